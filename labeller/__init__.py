@@ -1,0 +1,1 @@
+"""Review contract extractions and turn them into versioned gold data."""

@@ -1,0 +1,1 @@
+"""Documents, values, anchors, schema, rules, events and gold. Nothing here does I/O."""

@@ -1,0 +1,69 @@
+"""Frozen text and its clauses. Offsets are code points, end exclusive."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+
+from msgspec import Struct
+
+from labeller.core.exact_json import digest
+
+DOCUMENT_EXTENSIONS = (".pdf", ".docx", ".html", ".htm", ".md", ".markdown", ".txt", ".text")
+
+
+class Clause(Struct, frozen=True, array_like=True, gc=False):
+    """A span of frozen text. Clauses are flat: `2` ends where `2.1` starts."""
+
+    path: str
+    number: str | None
+    heading: str | None
+    level: int
+    """1 is a top-level clause of the main body, and 0 is front matter, recitals or an annex heading."""
+    start: int
+    end: int
+    page: int | None = None
+
+
+class Span(Struct, frozen=True, gc=False):
+    """A place in frozen text. `quote` always equals the slice."""
+
+    start: int
+    end: int
+    quote: str
+    clause: str | None = None
+
+
+@dataclass(frozen=True)
+class FrozenText:
+    text: str
+    clauses: tuple[Clause, ...]
+    pages: tuple[int, ...] = ()
+    """The offset at which each page starts. Empty where the source has no pages."""
+
+    @cached_property
+    def hash(self) -> str:
+        return digest(self.text)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [clause.start for clause in self.clauses]
+
+    def clause_at(self, offset: int) -> Clause | None:
+        index = bisect_right(self._starts, offset) - 1
+        return self.clauses[index] if index >= 0 else None
+
+    def page_at(self, offset: int) -> int | None:
+        if self.pages:
+            return bisect_right(self.pages, offset)
+        clause = self.clause_at(offset)
+        return clause.page if clause else None
+
+    def span(self, start: int, end: int) -> Span:
+        clause = self.clause_at(start)
+        return Span(start, end, self.text[start:end], clause.path if clause else None)
+
+
+def stem(name: str) -> str:
+    """A document's name less a known extension. `slack.com` has none."""
+    base, dot, extension = name.rpartition(".")
+    return base if base and (dot + extension).lower() in DOCUMENT_EXTENSIONS else name

@@ -1,0 +1,64 @@
+"""What a file of predictions or gold says, before the schema has read its values."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Role = Literal["predictions", "gold"]
+
+
+class Quote(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Words that a file offers as evidence. Offsets are a hint: the words decide."""
+
+    text: str
+    start: int | None = None
+    end: int | None = None
+
+
+class Entry(Struct, omit_defaults=True, gc=False):
+    """One cell as the file gives it. A cell that the file leaves unlabelled has no entry."""
+
+    value: Any = None
+    """Untouched, except that JSON decimals are Decimal and spreadsheet dates are ISO strings."""
+    status: Literal["stated", "not_stated", "failed"] = "stated"
+    quotes: tuple[Quote, ...] = ()
+    citations: tuple[str, ...] = ()
+    """Clause paths. In predictions they are hints, and may be malformed."""
+    confidence: Decimal | str | None = None
+    """A number from 0 to 1, or a band such as "high"."""
+    unit: str | None = None
+    rule: str | None = None
+    reason: str | None = None
+    provenance: dict[str, Any] | None = None
+    """From our own native export: the other keys of `GoldLabel`, which come out again unchanged."""
+    place: str = ""
+    """Where it stands, for messages: "gold.csv, line 4"."""
+
+
+class DocumentEntries(Struct):
+    id: str
+    """As the file spells it."""
+    entries: dict[str, Entry] = {}
+    """By field name as the file spells it."""
+    text: str | None = None
+    """The document itself, where the file holds it."""
+    type: str | None = None
+    carried: dict[str, Any] = {}
+    """Keys that labeller does not use. They travel with the document and come out again."""
+    held_out: bool | None = None
+    tags: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    place: str = ""
+
+
+@dataclass
+class Entries:
+    """A whole file or folder, with each document once."""
+
+    format: str
+    documents: list[DocumentEntries]
+    decimal_comma: bool = False
+    """The file's own layout, such as semicolons between columns, suggests decimal commas."""
+    warnings: list[str] = field(default_factory=list)

@@ -1,0 +1,57 @@
+"""What a release freezes."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec import Struct
+
+from labeller.core.document import Span
+from labeller.core.schema import Schema, Value
+
+
+class GoldLabel(Struct, omit_defaults=True, gc=False):
+    """A settled cell, with where it came from."""
+
+    value: Value
+    annotator: str
+    origin: str
+    how: str
+    time: str
+    events: tuple[str, ...]
+    evidence: tuple[Span, ...] = ()
+    citations: tuple[str, ...] = ()
+    """Clause paths: those that were imported, or else those of the evidence."""
+    rule: str | None = None
+    reason: str | None = None
+    guidelines: str | None = None
+    runs: tuple[str, ...] = ()
+    """The runs that were on screen."""
+    unassisted: bool = False
+
+
+class GoldDocument(Struct, omit_defaults=True, gc=False):
+    id: str
+    spelling: str
+    """The id as the imported gold spelt it, which is what exports write."""
+    type: str
+    labels: dict[str, GoldLabel] = {}
+    """In the schema's order. An unlabelled cell is absent."""
+    withheld: dict[str, str] = {}
+    """From a field to its state: flagged, disputed or stale."""
+    text_hash: str | None = None
+    carried: dict[str, Any] = {}
+    held_out: bool = False
+    tags: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Gold:
+    """A release as an export format sees it."""
+
+    version: str
+    schema: Schema
+    documents: Callable[[], Iterable[GoldDocument]]
+    """Each call streams the documents again, in the order of their ids."""
+    text: Callable[[GoldDocument], str | None]
