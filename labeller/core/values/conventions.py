@@ -1,0 +1,116 @@
+"""What settles a number or a date that could be read two ways."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from labeller.core.errors import Unreadable
+from labeller.core.schema import NUMERIC, Field
+from labeller.core.values.containers import as_container, as_items
+from labeller.core.values.dates import dates
+from labeller.core.values.numerals import from_digits
+from labeller.core.values.spelling import lazy, plain
+
+_SAMPLE = 20_000
+_COMMA_LANGUAGES = "bg ca cs da de el es et fi fr hr hu id it lt lv nb nl nn no pl pt ro ru sk sl sv tr uk vi"
+_POINT_LANGUAGES = "en he hi ja ko th zh"
+_POINT_PLACES = ("de_ch", "de_li", "it_ch", "es_mx", "es_us")
+_ENGLISH = (" the ", " and ", " of ", " shall ", " is ")
+_GERMAN = (" der ", " die ", " und ", " das ", " ist ", " wird ")
+
+_marked_number = lazy(r"[0-9](?<![0-9.,][0-9])[0-9]*+(?:[.,][0-9]+)++")
+_money_sign = lazy(r"[$€£%]|eur|usd|chf")
+_Vote = TypeVar("_Vote")
+
+
+@dataclass(frozen=True)
+class Conventions:
+    decimal: str | None = None
+    """The decimal mark, "." or ","."""
+    day_first: bool | None = None
+
+    @staticmethod
+    def of_locale(locale: str | None) -> "Conventions":
+        name = (locale or "").lower().replace("-", "_").partition(".")[0]
+        language, _, place = name.partition("_")
+        if language in _COMMA_LANGUAGES.split():
+            return Conventions(
+                "." if name in _POINT_PLACES else ",", None if language in ("hu", "lt") else True
+            )
+        if language not in _POINT_LANGUAGES.split():
+            return Conventions()
+        if language != "en" or place in ("", "ca"):
+            return Conventions(".")
+        return Conventions(".", place not in ("us", "ph"))
+
+    @staticmethod
+    def of_text(text: str) -> "Conventions":
+        """What the opening pages show by their own numbers and dates or, failing that, by their language."""
+        sample = plain(text[:_SAMPLE])
+        marks = set()
+        for found in _marked_number().finditer(sample):
+            # A lone "2.1" or "3,4" is as likely a clause or a list as a fraction.
+            is_long = found[0].count(".") + found[0].count(",") > 1
+            if is_long or _money_sign().search(sample, max(0, found.start() - 4), found.end() + 4):
+                marks.add(_proven_mark(found[0]))
+        orders = {dated.day_first for dated in dates(sample) if len(dated.readings) == 1}
+        english, german = (sum(map(sample.count, words)) for words in (_ENGLISH, _GERMAN))
+        language = Conventions()
+        if german > 2 * english + 1:
+            language = Conventions(",", True)
+        elif english > 2 * german + 1:
+            language = Conventions(".")
+        return Conventions(_agreed(marks), _agreed(orders)).or_else(language)
+
+    @staticmethod
+    def of_column(field: Field, raws: Iterable[Any]) -> "Conventions":
+        """What the values that can be read only one way show, unless they conflict."""
+        marks: set[str | None] = set()
+        orders: set[bool | None] = set()
+        if _has_digits(field):
+            for kind, text in {pair for raw in raws for pair in _texts(field, raw)}:
+                if kind != "date":
+                    numbers = _marked_number().findall(text)
+                    marks.add(_proven_mark(numbers[0]) if len(numbers) == 1 else None)
+                elif text[4:5] != "-":
+                    orders.update(dated.day_first for dated in dates(plain(text)) if len(dated.readings) == 1)
+        return Conventions(_agreed(marks), _agreed(orders))
+
+    def or_else(self, other: "Conventions") -> "Conventions":
+        return Conventions(
+            self.decimal or other.decimal, other.day_first if self.day_first is None else self.day_first
+        )
+
+
+UNSETTLED = Conventions()
+
+
+def _agreed(votes: set[_Vote | None]) -> _Vote | None:
+    cast = votes - {None}
+    return cast.pop() if len(cast) == 1 else None
+
+
+def _proven_mark(digits: str) -> str | None:
+    fitting = [mark for mark in ".," if from_digits(digits, mark) is not None]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _has_digits(field: Field) -> bool:
+    parts = [field.of] if field.of else field.keys.values()
+    return field.type in (*NUMERIC, "date", "duration") or any(map(_has_digits, parts))
+
+
+def _texts(field: Field, raw: Any) -> Iterator[tuple[str, str]]:
+    """The typed numbers and dates in a value, each with its type."""
+    try:
+        if field.type == "object":
+            parts = as_container(raw)
+            for name, key in field.keys.items():
+                yield from _texts(key, parts.get(name)) if isinstance(parts, dict) else ()
+        elif field.of:
+            for item in as_items(raw):
+                yield from _texts(field.of, item)
+        elif isinstance(raw, str) and len(raw) <= 300 and _has_digits(field):
+            yield field.type, raw
+    except Unreadable:
+        return
