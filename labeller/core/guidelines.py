@@ -20,8 +20,11 @@ _NUMBERED = re.compile(rf"(?P<word>{_WORD} ?)?(?P<id>{_ID})(?:(?P<stop>[.):])(?!
 _REFERENCE = re.compile(rf"(?:§|\b(?i:see|rules?|sections?|regel)) ?({_ID}(?:(?:,| and| or) {_ID})*)\b")
 _VERSION = re.compile(r"\b(?:v|version:? ?v?)(\d+(?:\.\d+)*)\b", re.IGNORECASE)
 _UNSEEN_HTML = re.compile(r"\s*<(?:!--|/?a\b)")
-_LEAD_IN = 7
-"""A lead-in ranks below the six levels of heading."""
+_AFTER_LEAD_IN = re.compile(r"^ ?(?:[.:→–—-] )*")
+# Markdown reads an underlined "4. Dates" as a list, but its writer meant a heading.
+_UNDERLINED = re.compile(r"((?:\A|\n\r?\n)\d{1,3})(?=[.)] [^\n]*\n(?:={3,}|-{3,}) *\r?$)", re.MULTILINE)
+# Lead-ins rank below the six levels of heading.
+_LEAD_IN, _LIST_ITEM = 7, 8
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class _Block(NamedTuple):
     level: int
     text: str
     line: int
+    listed: str = ""
+    """The number and bold first words of an item such as "4. **Dates** Keep…"."""
 
 
 @dataclass(frozen=True)
@@ -110,16 +115,19 @@ class Guidelines:
         """Every rule in order, repeated ids included."""
         found: list[tuple[str, str, list[str], int]] = []
         enclosing: list[tuple[int, list[str]]] = []
-        for level, text, line in self._blocks:
+        for level, text, line, listed in self._blocks:
+            lines: list[str] = []
+            # Inside another rule, a numbered list is that rule's steps.
+            if listed and (not enclosing or enclosing[-1][0] == _LIST_ITEM):
+                level, text, lines = _LIST_ITEM, listed, [_AFTER_LEAD_IN.sub("", text.removeprefix(listed))]
             while level and enclosing and enclosing[-1][0] >= level:
                 enclosing.pop()
             if level and (head := self._id_and_title(text)):
-                lines: list[str] = []
                 found.append((*head, lines, line))
                 enclosing.append((level, lines))
             elif enclosing and text:
                 enclosing[-1][1].append(text)
-        return [Rule(id, title, "\n".join(lines), line) for id, title, lines, line in found]
+        return [Rule(id, title, "\n".join(lines).strip(), line) for id, title, lines, line in found]
 
     @cached_property
     def _citable(self) -> dict[str, Rule]:
@@ -164,7 +172,8 @@ def _key(id: str) -> str:
 def _read_blocks(markdown: str) -> Iterator[_Block]:
     from markdown_it import MarkdownIt
 
-    tokens = MarkdownIt("commonmark").enable("table").parse(markdown.removeprefix("\ufeff"))
+    markdown = _UNDERLINED.sub(r"\1\\", markdown.removeprefix("\ufeff"))
+    tokens = MarkdownIt("commonmark").enable("table").parse(markdown)
     marker = ""
     cells: list[str] = []
     for index, token in enumerate(tokens):
@@ -196,11 +205,13 @@ def _paragraph(parts: list["Token"], marker: str, line: int) -> Iterator[_Block]
     def text() -> _Block:
         words = _plain(pending)
         if after_lead_in:
-            return _Block(0, re.sub(r"^(?:[.:→–—-] )+", "", words), start)
-        return _Block(0, words and marker + words, start)
+            return _Block(0, _AFTER_LEAD_IN.sub("", words), start)
+        first = next((run for run in _runs(pending) if _plain(run)), None)
+        listed = marker + _plain(first) if first and first[0].tag == "strong" and marker[:1].isdigit() else ""
+        return _Block(0, words and marker + words, start, listed)
 
     for run in _runs(parts):
-        if starts_line and run[0].type == "strong_open" and _is_lead_in(lead := _plain(run)):
+        if starts_line and run[0].type == "strong_open" and (lead := _lead_in(run)):
             yield text()
             yield _Block(_LEAD_IN, lead, line)
             pending, start, after_lead_in = [], line, True
@@ -225,14 +236,15 @@ def _runs(parts: list["Token"]) -> Iterator[list["Token"]]:
             run = []
 
 
-def _is_lead_in(bold: str) -> bool:
-    """True of "4.9 Signatory", "Rule 7" and "7. Dates", but not of "12 months" or "1.5 times"."""
+def _lead_in(run: list["Token"]) -> str | None:
+    """Bold words such as "4.9 Signatory", "Rule 7" or "7. Dates", but not "12 months" or "1.5 times"."""
+    bold = _plain(run)
     numbered = _NUMBERED.match(bold)
     if not numbered:
-        return False
+        return None
     first_word = bold[numbered.end() :].lstrip().partition(" ")[0]
-    prose = first_word.isalpha() and first_word.islower()
-    return bool(numbered["word"] or numbered["stop"] or (not numbered["id"].isdigit() and not prose))
+    prose = first_word.isalpha() and first_word.islower() and all(p.type != "code_inline" for p in run)
+    return bold if numbered["word"] or numbered["stop"] or not (numbered["id"].isdigit() or prose) else None
 
 
 def _plain(parts: list["Token"]) -> str:
