@@ -1,0 +1,113 @@
+"""Find where annexes start, as opposed to where they are listed or mentioned."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass
+
+from labeller.ingest.headings import heading_in, is_title
+from labeller.ingest.marks import LINE, Mark, place_at
+from labeller.ingest.sequence import best_sequence
+
+_KINDS = (
+    "Anlage",
+    "Anhang",
+    "Annexure",
+    "Annex",
+    "Appendix",
+    "Exhibit",
+    "Schedule",
+    "Attachment",
+    "Addendum",
+)
+_ANNEX = re.compile(
+    rf"(?P<kind>{'|'.join(_KINDS)}|{'|'.join(_KINDS).upper()}|別紙)(?![A-Za-z])"
+    r"(?:\s{0,4}(?:(?:No|NO|Nr)\. ?)?[\"“]?"
+    r"(?P<label>(?:\d{1,2}|[IVX]{1,5}|[A-Z])(?:[.-]\d{1,2})?[a-z]?)(?![\w'’])[\"”]?)?"
+)
+_RUNNING = re.compile(r"(?i:page|seite|cont(?:inued|['’]d)\b)|\d+\Z")
+_LISTED = 160
+"""Entries in a list of annexes are no further apart than this."""
+
+
+@dataclass(slots=True, eq=False)
+class Annex:
+    start: int
+    end: int
+    kind: str
+    label: str | None
+    heading: str | None
+
+
+def find_annexes(text: str, marks: list[Mark]) -> list[Annex]:
+    found = [annex for match in _ANNEX.finditer(text) if (annex := _heading(text, match))]
+    if not found:
+        return []
+    clauses = best_sequence(marks, 0, len(text))
+    clause_starts = [mark.start for mark in clauses]
+    plain = [mark.start for mark in marks if mark.place >= LINE and not mark.bare]
+    annexes: list[Annex] = []
+    for annex in _unlisted(found, len(text)):
+        # A contract filed as an exhibit says so at its top.
+        numbered = bisect_left(plain, annex.start)
+        if not annexes and annex.start < (0 if numbered else max(400, len(text) // 10)):
+            continue
+        index = bisect_left(clause_starts, annex.start)
+        if 0 < index < len(clauses) and bisect_left(plain, clause_starts[index]) == numbered:
+            continue  # The numbering carries straight on past it.
+        if not annexes or (annexes[-1].kind, annexes[-1].label) != (annex.kind, annex.label):
+            annexes.append(annex)
+    return annexes
+
+
+def _heading(text: str, match: re.Match[str]) -> Annex | None:
+    start, end = match.span()
+    if start and not text[start - 1].isspace():
+        return None
+    kind, label = match["kind"], match["label"]
+    if kind.lower() == "exhibit" and label and re.fullmatch(r"\d+\.\d+\w?|10|99", label):
+        return None  # The SEC's number for the whole filing.
+    place = place_at(text, start)
+    after = text[end : end + 200]
+    line = after.partition("\n")[0].strip()
+    title = line.lstrip(":–—-. \xa0\t")
+    if kind.isupper() and label and place >= 1.5 and not title[:1].islower() and line[:1] not in ",.;)":
+        line = line if len(line) < 100 else ""
+    elif place < (1 if kind.isupper() else 2) or (line and not title):
+        return None
+    elif title:
+        introduced = line[0] in ":–—-(（" or title.startswith(("to ", "zum ", "zur ", "zu "))
+        if (
+            len(title) > 120
+            or title.endswith((".", ",", ";"))
+            or not (introduced or (label and is_title(title)))
+        ):
+            return None
+    else:
+        following = after.lstrip()
+        if following[:1] in tuple(",.;)”") or (following[:1].islower() and place < 3 and not kind.isupper()):
+            return None
+        if not label and not (kind.isupper() or kind in ("Anlage", "Anhang", "Annex", "Appendix", "別紙")):
+            return None
+    if line and _RUNNING.match(title):
+        return None
+    return Annex(start, end, kind.lower(), label, heading_in(after))
+
+
+def _unlisted(found: list[Annex], length: int) -> list[Annex]:
+    last = {(annex.kind, annex.label): annex for annex in found}
+    runs: list[dict[tuple[str, str | None], Annex]] = []
+    end = -_LISTED
+    for annex in found:
+        key = (annex.kind, annex.label)
+        if annex.start - end >= _LISTED or key in runs[-1]:
+            runs.append({})
+        runs[-1][key] = annex
+        end = annex.end
+    kept: list[Annex] = []
+    for run in runs:
+        members = list(run.values())
+        echoed = sum(last[key] is not annex for key, annex in run.items())
+        early = members[-1].start < length / 3 and length > 3000
+        if len(members) == 1 or not (early or 2 * echoed >= len(members)):
+            kept.extend(members)
+    return kept

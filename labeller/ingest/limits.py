@@ -1,0 +1,21 @@
+"""What a document may not exceed. Each limit is far above any real contract."""
+
+from labeller.core.errors import LabellerError
+
+MB = 1_000_000
+FILE_BYTES = 200 * MB
+UNPACKED_BYTES = 100 * MB
+HTML_BYTES = 50 * MB
+MARKDOWN_BYTES = 4 * MB
+CHARACTERS = 10_000_000
+PAGES = 5_000
+FIELDS_ON_A_PAGE = 2_000
+PARTS = 10_000
+TAGS = 2_000_000
+NESTING = 200
+CLAUSE_NUMBERS = 100_000
+
+
+def check(name: str, amount: int, limit: int, unit: str) -> None:
+    if amount > limit:
+        raise LabellerError(f"{name}: more than {limit:,} {unit}; split it or save a simpler copy")

@@ -1,0 +1,95 @@
+"""Choose a reader by extension, and freeze what it reads."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from labeller.core.decoding import decode
+from labeller.core.document import DOCUMENT_EXTENSIONS, FrozenText
+from labeller.core.errors import LabellerError
+from labeller.ingest import limits
+from labeller.ingest.clauses import cut
+from labeller.ingest.layout import Layout
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_VISIBLE = re.compile("[^\\s\0\ufeff]")
+
+
+@dataclass(frozen=True)
+class ReadDocument:
+    frozen: FrozenText
+    warnings: tuple[str, ...] = ()
+    """One line each, naming the file and the remedy."""
+
+
+def read_document(path: Path) -> ReadDocument:
+    name, extension = path.name, path.suffix.lower()
+    if extension not in DOCUMENT_EXTENSIONS:
+        kinds = ", ".join(DOCUMENT_EXTENSIONS)
+        raise LabellerError(f"{name}: not a kind of document that can be read; save it as one of {kinds}")
+    data = _bytes(path)
+    try:
+        layout = _read(data, name, extension)
+    except LabellerError:
+        raise
+    except Exception as error:
+        # Given a damaged file, the parsers raise anything from KeyError to zlib.error.
+        raise LabellerError(
+            f"{name}: damaged, or not a {extension} file; open it and save it again"
+        ) from error
+    if not _VISIBLE.search(layout.text):
+        raise LabellerError(f"{name}: has no text; if it is a scan, OCR it and add the result")
+    limits.check(name, len(layout.text), limits.CHARACTERS, "characters")
+    return ReadDocument(FrozenText(layout.text, cut(layout), layout.pages), layout.warnings)
+
+
+def freeze_text(text: str, *, verbatim: bool = False) -> FrozenText:
+    """Freeze text that came inside another file. `verbatim` keeps another tool's offsets true."""
+    layout = Layout(text if verbatim else _plain(text))
+    return FrozenText(layout.text, cut(layout))
+
+
+def _plain(text: str) -> str:
+    """As little as possible, because users' offsets refer to this text."""
+    return _UNSTORABLE.sub("\ufffd", text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _bytes(path: Path) -> bytes:
+    try:
+        # A pipe or a device would never end.
+        if not path.is_file():
+            raise LabellerError(f"{path}: no such file; check the path")
+        limits.check(path.name, path.stat().st_size, limits.FILE_BYTES, "bytes")
+        return path.read_bytes()
+    except OSError as error:
+        raise LabellerError(f"{path}: {error.strerror}; check the path and its permissions") from error
+
+
+def _read(data: bytes, name: str, extension: str) -> Layout:
+    if not data:
+        raise LabellerError(f"{name}: is empty, so it has no text; save or copy it again")
+    if extension == ".pdf":
+        from labeller.ingest.pdf import read_pdf
+
+        return read_pdf(data, name)
+    if extension == ".docx":
+        from labeller.ingest.word import read_word
+
+        return read_word(data, name)
+    if data.startswith((b"%PDF-", b"PK\3\4")):
+        raise LabellerError(f"{name}: is a PDF or Word file, not text; rename it to .pdf or .docx")
+    if extension in (".html", ".htm"):
+        from labeller.ingest.html import read_html
+
+        limits.check(name, len(data), limits.HTML_BYTES, "bytes of HTML")
+        return read_html(_plain(decode(data, name)), name)
+    if extension in (".md", ".markdown"):
+        from labeller.ingest.markdown import read_markdown
+
+        limits.check(name, len(data), limits.MARKDOWN_BYTES, "bytes of Markdown")
+        return read_markdown(_plain(decode(data, name)), name)
+    limits.check(name, len(data), 4 * limits.CHARACTERS, "bytes of text")
+    text = decode(data, name)
+    if text.count("\0") > max(3, len(text) // 4):
+        raise LabellerError(f"{name}: is binary, or UTF-16 with no byte-order mark; save it as UTF-8")
+    return Layout(_plain(text))

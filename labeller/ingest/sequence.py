@@ -1,0 +1,111 @@
+"""Choose the marks that count up most convincingly. Cross-references and inner lists fall out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from labeller.ingest.marks import Mark
+
+Parts = tuple[int, ...]
+
+_SKIPPED = 1.5
+"""The cost of each number that a sequence leaves out."""
+_STOLEN = 1.0
+"""The cost of taking a number that carries on another list."""
+_OUTER = {"art-": 3, "I.": 2, "§": 1, "sec-": 1, "ziffer-": 1, "clause-": 1}
+
+
+@dataclass(slots=True)
+class _Link:
+    score: float
+    mark: Mark
+    previous: "_Link | None"
+
+
+def best_sequence(marks: list[Mark], start: int, end: int) -> list[Mark]:
+    """The clauses among `marks`, which lie between `start` and `end`."""
+    scored: list[tuple[float, str, list[Mark]]] = []
+    for family in sorted({mark.family for mark in marks if len(mark.parts) == 1} | {""}):
+        score, chain = count_up([mark for mark in marks if mark.family == family or len(mark.parts) > 1])
+        if not chain:
+            continue
+        # A list inside one clause may be long, but it does not reach across the contract.
+        reach = (chain[-1].start - chain[0].start) / max(1, end - start)
+        if _convinces(score, chain, reach):
+            scored.append((score * (0.25 + reach), family, chain))
+    if not scored:
+        return []
+    _, family, best = max(scored, key=lambda entry: entry[0])
+    for _, other, chain in scored:
+        tops = [mark for mark in chain if len(mark.parts) == 1]
+        outer = _OUTER.get(other, 0) > _OUTER.get(family, 0) and len(tops) > 1
+        if outer and tops[0].start <= best[0].start < tops[-1].start and tops[1].start < best[-1].start:
+            family, best = other, chain
+    return best
+
+
+def _convinces(score: float, chain: list[Mark], reach: float) -> bool:
+    if len(chain) == 1:
+        return score >= 4 and chain[0].place >= 2
+    if not any(mark.heading for mark in chain) and reach < 0.1:
+        return False
+    return score >= 3 and score / len(chain) >= 1.1 and any(mark.place > 1 for mark in chain)
+
+
+def count_up(marks: list[Mark]) -> tuple[float, list[Mark]]:
+    """The heaviest rising sequence. Each mark has few possible predecessors, so time is linear."""
+    at: dict[Parts, _Link] = {}
+    within: dict[Parts, _Link] = {}
+    latest: dict[int, _Link] = {}
+    best: _Link | None = None
+    for mark in marks:
+        parts = mark.parts
+        # An extract may start at any number, but only one that is plainly a clause.
+        late = min(sum(max(0, part - 1) for part in parts) * _SKIPPED, 4.5)
+        link = _Link(-late + (0.5 if mark.prefix and late else 0), mark, None)
+        neighbour = latest.get(len(parts))
+        if neighbour and neighbour.mark.parts != (*parts[:-1], parts[-1] - 1):
+            neighbour = None
+        options = list(_predecessors(parts, at, within))
+        if neighbour:
+            options.append((neighbour, 0))
+        if mark.number[-1].islower() and parts in within:
+            options.append((within[parts], 0))
+        for previous, cost in options:
+            if neighbour and previous.mark.start < neighbour.mark.start:
+                cost += _STOLEN
+            if previous.score - cost > link.score:
+                link.score, link.previous = previous.score - cost, previous
+        link.score += mark.weight
+        if mark.place > 1:
+            latest[len(parts)] = link
+        _keep(at, parts, link)
+        for depth in range(1, len(parts) + 1):
+            _keep(within, parts[:depth], link)
+        if best is None or link.score > best.score:
+            best = link
+    score, chain = best.score if best else 0, []
+    while best:
+        chain.append(best.mark)
+        best = best.previous
+    return score, chain[::-1]
+
+
+def _keep(table: dict[Parts, _Link], parts: Parts, link: _Link) -> None:
+    if parts not in table or link.score > table[parts].score:
+        table[parts] = link
+
+
+def _predecessors(
+    parts: Parts, at: dict[Parts, _Link], within: dict[Parts, _Link]
+) -> Iterator[tuple[_Link, float]]:
+    """Before 3.2 comes anything in 3.1, or at a cost 3 itself, or anything in 2."""
+    cost = 0.0
+    while parts:
+        parent, last = parts[:-1], parts[-1]
+        for skipped in range(min(last, 6)):
+            if link := within.get((*parent, last - 1 - skipped)):
+                yield link, cost + skipped * _SKIPPED
+        cost += max(0, last - 1) * _SKIPPED
+        if link := at.get(parent):
+            yield link, cost
+        parts, cost = parent, cost + 0.25
