@@ -1,0 +1,22 @@
+"""Other tools' files, in and out."""
+
+from labeller.formats.clauses import read_clauses
+from labeller.formats.document_rows import ROW_EXTENSIONS, read_document_rows
+from labeller.formats.json_schema import schema_from_json_schemas
+from labeller.formats.native import read_native
+from labeller.formats.registry import EXPORT_FORMATS, IMPORT_FORMATS, read_entries, write_gold
+from labeller.formats.schema_writing import schema_toml, with_checklist
+
+__all__ = [
+    "EXPORT_FORMATS",
+    "IMPORT_FORMATS",
+    "ROW_EXTENSIONS",
+    "read_clauses",
+    "read_document_rows",
+    "read_entries",
+    "read_native",
+    "schema_from_json_schemas",
+    "schema_toml",
+    "with_checklist",
+    "write_gold",
+]

@@ -1,0 +1,161 @@
+"""One cell's value, plain or cited, as an entry."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any, Literal
+
+from labeller.core.entries import Entry, Quote
+from labeller.core.schema import Field
+from labeller.formats import keys
+
+Status = Literal["stated", "not_stated", "failed"]
+
+_STATES: dict[Status | None, str] = {
+    "stated": "stated extracted found gold ok present success",
+    "not_stated": "not_stated not_found absent missing not_present not_applicable",
+    "failed": "failed extraction_failed error invalid",
+    None: "unlabelled unlabeled flagged disputed stale withheld",
+}
+STATES = {word: status for status, text in _STATES.items() for word in keys.spellings(text)}
+"""From a file's word for a cell's state to its status. None is a cell that holds no label."""
+
+_EVIDENCE = frozenset(("quote", "confidence", "citations", "not_found"))
+_CITATION = re.compile(r"[\w.-]+:\d+:([^\s:\]]+)")
+_SHARE = re.compile(r"(\d{1,9}(?:[.,]\d{0,30})?(?:[eE]-\d{1,2})?|[.,]\d{1,30})\s*(%?)")
+
+
+def is_cited(raw: Any, field: Field | None) -> bool:
+    """Whether `raw` wraps a value, rather than being an object value itself."""
+    if not isinstance(raw, dict):
+        return False
+    parts = keys.parts_of(tuple(raw))
+    if not parts:
+        return False
+    if field and field.type in ("object", "checklist"):
+        own = {keys.fold(key) for key in (*field.keys, *field.items)}
+        if "value" in parts and isinstance(raw[parts["value"]], dict):
+            return keys.fold(parts["value"]) not in own
+        if any(keys.fold(key) in own for key in raw):
+            return False
+    if "value" in parts:
+        return field is not None or len(raw) == 1 or not _EVIDENCE.isdisjoint(parts) or _has_state(raw, parts)
+    return "not_found" in parts or ("quote" in parts and "start" in parts) or _has_state(raw, parts)
+
+
+def _has_state(raw: dict[str, Any], parts: dict[str, str]) -> bool:
+    return "status" in parts and len(parts) == len(raw) and keys.fold(str(raw[parts["status"]])) in STATES
+
+
+def entry_of(raw: Any, field: Field | None, place: str) -> Entry | None:
+    """A null is not stated."""
+    if raw is None:
+        return Entry(None, "not_stated", place=place)
+    if not isinstance(raw, dict | list):
+        return Entry(raw, place=place)
+    if isinstance(raw, dict):
+        parts = keys.parts_of(tuple(raw))
+        if is_cited(raw, field):
+            if len(parts) < len(raw):
+                keys.refuse_misspelt(raw, keys.PART_WORDS, place)
+            return cited_entry(raw, parts, place)
+        if not (field and field.keys) and not _EVIDENCE.isdisjoint(parts):
+            keys.refuse_misspelt(raw, ("value",), place)
+    return _composite(raw, field, place)
+
+
+def _composite(raw: dict[str, Any] | list[Any], field: Field | None, place: str) -> Entry:
+    """A list or an object, whose items or keys may each be cited."""
+    inner: list[Entry] = []
+
+    def bare(part: Any, declared: Field | None) -> Any:
+        if not isinstance(part, dict | list):
+            return part
+        entry = entry_of(part, declared, place) or Entry()
+        inner.append(entry)
+        return entry.value if entry.status == "stated" else None
+
+    value: Any
+    if isinstance(raw, list):
+        value = [bare(item, field.of if field else None) for item in raw]
+    else:
+        value = {key: bare(part, field.keys.get(key) if field else None) for key, part in raw.items()}
+        if field and field.keys:
+            own = {keys.fold(key) for key in field.keys}
+            beside = keys.parts_of(tuple(key for key in raw if keys.fold(key) not in own))
+            evidence = {part: key for part, key in beside.items() if part in (*_EVIDENCE, "start", "end")}
+            inner.append(cited_entry(raw, evidence, place) or Entry())
+            value = {key: part for key, part in value.items() if key not in evidence.values()}
+    confidences = [entry.confidence for entry in inner if entry.confidence is not None]
+    shares = [confidence for confidence in confidences if isinstance(confidence, Decimal)]
+    return Entry(
+        value,
+        quotes=tuple(quote for entry in inner for quote in entry.quotes),
+        citations=tuple(dict.fromkeys(path for entry in inner for path in entry.citations)),
+        confidence=min(shares) if shares else confidences[0] if len(set(confidences)) == 1 else None,
+        place=place,
+    )
+
+
+def cited_entry(raw: dict[str, Any], parts: dict[str, str], place: str) -> Entry | None:
+    """None where the cell's state says that it holds no label."""
+    got = {part: raw.get(key) for part, key in parts.items()}
+    entry = Entry(got.get("value"), place=place)
+    if quote := got.get("quote"):
+        entry.quotes = quotes_of(quote, got.get("start"), got.get("end"))
+        if "value" not in got and "start" in got:
+            entry.value = quote
+    if entry.value is None:
+        entry.status = "not_stated"
+    if state := got.get("status"):
+        status = STATES.get(keys.fold(str(state)), "stated")
+        if status is None:
+            return None
+        if status != "stated":
+            entry.status = status
+    if "not_found" in got and keys.truth(got["not_found"]):
+        entry.status = "not_stated"
+    if cited := got.get("citations"):
+        cited = cited if isinstance(cited, list) else [cited]
+        entry.quotes += quotes_of([item for item in cited if isinstance(item, dict)])
+        entry.citations = tuple(_path(str(item)) for item in cited if item and not isinstance(item, dict))
+    if (confidence := got.get("confidence")) is not None:
+        entry.confidence = confidence_of(str(confidence))
+    for part in ("unit", "rule", "reason"):
+        if words := got.get(part):
+            setattr(entry, part, str(words))
+    return entry
+
+
+def _path(citation: str) -> str:
+    found = _CITATION.fullmatch(citation)
+    return found[1] if found else citation
+
+
+def quotes_of(raw: Any, start: Any = None, end: Any = None) -> tuple[Quote, ...]:
+    if isinstance(raw, list):
+        if len(raw) == 1:
+            return quotes_of(raw[0], start, end)
+        return tuple(quote for item in raw for quote in quotes_of(item))
+    if isinstance(raw, dict):
+        got = {part: raw[key] for part, key in keys.parts_of(tuple(raw)).items()}
+        return quotes_of(got.get("quote"), got.get("start", start), got.get("end", end))
+    if raw is None or isinstance(raw, bool) or not str(raw).strip():
+        return ()
+    return (Quote(str(raw), offset(start), offset(end)),)
+
+
+def offset(raw: Any) -> int | None:
+    if raw is None:
+        return None
+    digits = str(raw).removesuffix(".0")
+    return int(digits) if digits.isdecimal() and len(digits) < 12 else None
+
+
+@lru_cache(maxsize=4096)
+def confidence_of(text: str) -> Decimal | str | None:
+    found = _SHARE.fullmatch(text.strip())
+    if not found:
+        return text.strip().lower() or None
+    share = Decimal(found[1].replace(",", "."))
+    return share / 100 if found[2] else share

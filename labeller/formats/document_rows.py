@@ -1,0 +1,60 @@
+"""Files that hold one document in each row."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from labeller.core.entries import DocumentEntries
+from labeller.core.errors import LabellerError
+from labeller.formats import keys
+from labeller.formats.files import name_of
+from labeller.formats.json_records import read_records
+from labeller.formats.reading import Reading
+from labeller.formats.registry import JSON_EXTENSIONS, is_table
+from labeller.formats.tables import TABLE_EXTENSIONS, read_table
+
+ROW_EXTENSIONS = (*JSON_EXTENSIONS, *TABLE_EXTENSIONS)
+_TEXTS = keys.TEXTS + keys.spellings("document contract context input")
+_LABELS = keys.spellings("extractions annotations predictions fields")
+
+
+def read_document_rows(path: Path) -> list[DocumentEntries]:
+    """A row whose text is blank comes back with `text` None, for the caller to report."""
+    reading = Reading("gold", None)
+    for place, row, fallback in _rows(path):
+        text_key = keys.find(row, _TEXTS)
+        text = row.pop(text_key) if text_key else None
+        if not text_key or not isinstance(text, str | None):
+            raise LabellerError(f'{place}: has no text; put the document under "text"')
+        id_key = keys.find(row, keys.ANY_IDS)
+        document = reading.document(row.pop(id_key) if id_key else fallback, place)
+        text = text if text and text.strip() else None
+        if document.place != place and document.text != text:
+            raise LabellerError(
+                f"{place}: {document.id!r} has other text at {document.place}; give each its own id"
+            )
+        document.text = text
+        for key, value in row.items():
+            if keys.fold(key) in (*keys.TEXTS, "type"):  # A bare `type` need not be one of the schema's.
+                document.carried[key] = value
+            elif keys.fold(key) not in _LABELS:
+                reading.carry(document, key, value)
+    if not reading.documents:
+        raise LabellerError(f"{name_of(path)}: holds no documents; give each row an id and a text")
+    return list(reading.documents.values())
+
+
+def _rows(path: Path) -> Iterator[tuple[str, dict[str, Any], Any]]:
+    """Each row's place, its cells, and the id that it has if no cell gives one."""
+    if is_table(path):
+        table = read_table(path, trim=False)
+        text_key = keys.find(table.header, _TEXTS)
+        for place, row in table.rows:
+            yield place, row | {text_key: str(row.get(text_key, ""))} if text_key else row, None
+        return
+    for record in read_records(path):
+        row = record.data
+        if isinstance(row.get("data"), dict) and not keys.find(row, _TEXTS):  # A Label Studio task.
+            yield record.place, row["data"], row.get("id")
+        else:
+            yield record.place, row, record.key or record.stem

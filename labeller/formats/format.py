@@ -1,0 +1,25 @@
+"""What a format's module offers."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from labeller.core.release import Gold
+from labeller.formats.json_records import Record
+from labeller.formats.reading import Reading
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    fits: Callable[[Record], bool] | None = None
+    """Whether a file that starts with this record is in the format."""
+    read: Callable[[Iterable[Record], Reading], None] | None = None
+    write: Callable[[Gold, Path], list[str]] | None = None
+    """Writes the files of an export's `gold/` and returns warnings."""
+
+
+def create(path: Path) -> TextIO:
+    """The same bytes on every system."""
+    return path.open("w", encoding="utf-8", newline="\n")

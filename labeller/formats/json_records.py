@@ -1,0 +1,102 @@
+"""The records of a JSON or JSONL file, however the file wraps them."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from labeller.core.errors import LabellerError
+from labeller.formats import keys
+from labeller.formats.files import json_values, name_of, read_lines
+
+_WRAPPERS = keys.spellings(
+    "documents docs records rows items examples samples cases tasks contracts clauses rules predictions "
+    "results extractions annotations labels gold outputs data"
+)
+
+
+class Record(Struct, gc=False):
+    data: dict[str, Any]
+    place: str
+    key: str | None = None
+    """The key under which the record stands, in a file that maps ids to records."""
+    stem: str | None = None
+    """The name of the file, where the record is all that the file holds."""
+
+
+def read_records(
+    path: Path, is_cell: Callable[[str, Any], bool] = lambda key, value: False
+) -> Iterator[Record]:
+    """`is_cell` knows a field with its value from a document's id with its record."""
+    name = name_of(path)
+    values = _values(path, name)
+    head = [found for found in (next(values, None), next(values, None)) if found]
+    if len(head) == 1:
+        yield from _unwrapped(head.pop()[0], name, is_cell)
+        return
+    for value, line in chain(head, values):
+        place = f"{name}, line {line}"
+        if isinstance(value, list):
+            yield from _listed(value, place)
+        else:
+            yield Record(_object(value, place), place)
+
+
+def _values(path: Path, name: str) -> Iterator[tuple[Any, int]]:
+    lines = enumerate(read_lines(path), 1)
+    number, first = next(((number, line) for number, line in lines if line.strip()), (1, ""))
+    if first.rstrip().endswith("}"):
+        for at, line in chain([(number, first)], lines):
+            yield from json_values(line, name, at)
+    else:
+        yield from json_values(first + "".join(line for _, line in lines), name, number)
+
+
+def _object(value: Any, place: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise LabellerError(f"{place}: not a JSON object; see docs/formats.md for the shapes that are read")
+    return value
+
+
+def _listed(items: list[Any], name: str) -> Iterator[Record]:
+    for index, item in enumerate(items):
+        items[index] = None  # Frees each record once it has been read.
+        place = f"{name}, record {index + 1}"
+        yield Record(_object(item, place), place)
+
+
+def _holds_records(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
+
+
+def _unwrapped(value: Any, name: str, is_cell: Callable[[str, Any], bool]) -> Iterator[Record]:
+    if isinstance(value, list):
+        yield from _listed(value, name)
+        return
+    top = _object(value, name)
+    identifier = keys.find(top, keys.IDS)
+    named = identifier is not None and keys.as_name(top[identifier])
+    single = named or keys.find(top, ("fields", "text")) or any(is_cell(*pair) for pair in top.items())
+    if not single:
+        inner: Any = top.get(keys.find(top, _WRAPPERS) or "")
+        if _holds_records(inner) and all(keys.find(item, keys.ANY_IDS + keys.HOLDERS) for item in inner[:1]):
+            yield from _listed(inner, name)
+            return
+        if _maps_ids(inner) and not any(is_cell(*pair) for pair in inner.items()):
+            top = inner
+    if single or not _maps_ids(top):
+        yield Record(top, name, stem=name.rpartition(".")[0] or name)
+        return
+    for key in list(top):
+        body = top.pop(key)
+        yield Record(body if isinstance(body, dict) else {"fields": body or {}}, f"{name}, {key!r}", key)
+
+
+def _maps_ids(value: Any) -> bool:
+    return (
+        isinstance(value, dict)
+        and any(value.values())
+        and all(body is None or isinstance(body, dict) or _holds_records(body) for body in value.values())
+    )

@@ -1,0 +1,30 @@
+"""One entry from the several places that a span tool marks with one class."""
+
+from typing import Any
+
+from labeller.core.entries import DocumentEntries, Entry, Quote
+from labeller.core.exact_json import dumps
+from labeller.formats.reading import Reading
+
+Mention = tuple[Any, tuple[Quote, ...]]
+
+
+def entry_from(
+    mentions: list[Mention], name: str, document: DocumentEntries, reading: Reading, place: str
+) -> Entry:
+    values = list({dumps(value): value for value, _ in mentions}.values())
+    entry = Entry(values[0], quotes=tuple(quote for _, quotes in mentions for quote in quotes), place=place)
+    field = reading.field(name)
+    if field and field.type == "list":
+        entry.value = values
+    elif len(values) > 1:
+        # Gold must not be guessed: a single field cannot read several values, so its cell is flagged.
+        if field is None or reading.role == "gold":
+            entry.value = values
+        else:
+            warning = (
+                "several values for a field that is no list, so the first is kept, with the quotes of all"
+            )
+            reading.warnings.add(warning, f"{document.id} {name}")
+            entry.reason = "also extracted: " + "; ".join(map(str, values[1:]))
+    return entry

@@ -1,0 +1,76 @@
+"""Our own export: a line for each document, with evidence and provenance."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import msgspec
+
+from labeller.core.entries import Entry, Quote
+from labeller.core.errors import LabellerError
+from labeller.core.exact_json import dumps
+from labeller.core.release import Gold, GoldDocument, GoldLabel
+from labeller.formats import keys
+from labeller.formats.format import Format, create
+from labeller.formats.json_records import Record, read_records
+from labeller.formats.reading import Reading
+
+_FILE = "gold.jsonl"
+_PROVENANCE = ("annotator", "origin", "how", "time", "events", "guidelines", "runs", "unassisted")
+_DOCUMENT_KEYS = frozenset(GoldDocument.__struct_fields__)
+_LABEL_KEYS = frozenset(GoldLabel.__struct_fields__)
+
+
+def _document(record: Record) -> GoldDocument:
+    try:
+        document = msgspec.convert(record.data, GoldDocument)
+    except msgspec.ValidationError as error:
+        problem = " ".join(str(error).split())
+        raise LabellerError(f"{record.place}: not a native export ({problem}); export it again") from None
+    unknown = record.data.keys() - _DOCUMENT_KEYS
+    for label in record.data.get("labels", {}).values():
+        unknown |= label.keys() - _LABEL_KEYS
+    # Other unknown keys may come from a later labeller.
+    for key in sorted(unknown):
+        if word := keys.near(key, sorted(_DOCUMENT_KEYS | _LABEL_KEYS)):
+            raise LabellerError(f"{record.place}: unknown key {key!r}; did you mean {word!r}?")
+    return document
+
+
+def read_native(path: Path) -> Iterator[GoldDocument]:
+    """From gold.jsonl, its folder, or the export folder above that."""
+    file = next((file for file in (path / "gold" / _FILE, path / _FILE) if file.is_file()), path)
+    return map(_document, read_records(file))
+
+
+def _entry(label: GoldLabel, place: str) -> Entry:
+    return Entry(
+        label.value,
+        "not_stated" if label.value is None else "stated",
+        tuple(Quote(span.quote, span.start, span.end) for span in label.evidence),
+        label.citations,
+        rule=label.rule,
+        reason=label.reason,
+        provenance={key: getattr(label, key) for key in _PROVENANCE},
+        place=place,
+    )
+
+
+def _read(records: Iterable[Record], reading: Reading) -> None:
+    for record in records:
+        gold = _document(record)
+        document = reading.document(gold.spelling, record.place)
+        document.type, document.carried, document.held_out = gold.type, gold.carried, gold.held_out
+        document.tags, document.notes = gold.tags, gold.notes
+        for name, label in gold.labels.items():
+            reading.put(document, name, _entry(label, record.place))
+        for name in gold.withheld:
+            reading.warnings.add("withheld from the release, so unlabelled", f"{gold.spelling} {name}")
+
+
+def _write(gold: Gold, folder: Path) -> list[str]:
+    with create(folder / _FILE) as file:
+        file.writelines(dumps(document) + "\n" for document in gold.documents())
+    return []
+
+
+FORMAT = Format("native", lambda record: {"id", "spelling"} <= record.data.keys(), _read, _write)

@@ -1,0 +1,158 @@
+"""JSON of no particular tool: a record for each document or for each field."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from labeller.core.entries import DocumentEntries
+from labeller.core.errors import LabellerError
+from labeller.formats import keys
+from labeller.formats.cells import cited_entry, entry_of, is_cited
+from labeller.formats.format import Format
+from labeller.formats.json_records import Record
+from labeller.formats.reading import Reading
+
+_ITEM_NAMES = keys.FIELDS + keys.spellings("name key label type")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What each key of a record, or each column of a table, is for."""
+
+    id: str | None
+    field: str | None
+    """Set where a record is one cell, and then `parts` are the keys of its cited value."""
+    parts: dict[str, str]
+    holders: tuple[str, ...]
+    cells: tuple[str, ...]
+    """The keys that are fields, unless one of `holders` turns out to hold the fields."""
+    others: tuple[str, ...]
+
+
+def layout_of(names: tuple[str, ...], ids: tuple[str, ...], reading: Reading, place: str) -> Layout:
+    free = [name for name in names if not reading.field(name)]
+    identifier = keys.find(free, ids) or keys.find(names, ids)
+    if identifier is None and ids is keys.ANY_IDS and names and keys.words(names[0])[-1:] == ["id"]:
+        identifier = names[0]
+    rest = tuple(name for name in names if name != identifier)
+    field = keys.find(free, keys.FIELDS)
+    parts = keys.parts_of(tuple(name for name in rest if name != field))
+    if field or ("value" in parts and not any(reading.field(name) for name in rest)):
+        keys.refuse_misspelt(rest, keys.PART_WORDS if field else ("field",), place)
+    if field and (keys.fold(field) in keys.FIELDS[:2] or {"value", "not_found"} & parts.keys()):
+        used = {field, *parts.values()}
+        return Layout(identifier, field, parts, (), (), tuple(name for name in rest if name not in used))
+    folded = {keys.fold(name): name for name in free}
+    holders = tuple(folded[word] for word in keys.HOLDERS if word in folded)
+    cells = tuple(name for name in rest if reading.field(name) or not _is_aside(name, reading))
+    if any(reading.field(name) for name in cells) and ids:
+        # A near miss of a field's name stays a field, so that it is reported and not carried along.
+        cells = tuple(name for name in cells if reading.field(name) or keys.near(name, reading.fields, 2))
+    return Layout(identifier, None, {}, holders, cells, tuple(name for name in rest if name not in cells))
+
+
+def _is_aside(name: str, reading: Reading) -> bool:
+    folded = keys.fold(name)
+    return folded in (*keys.ASIDES, *keys.TEXTS, *keys.IDS) or (bool(reading.schema) and folded in keys.TYPES)
+
+
+def warn_of_unused(names: Iterable[str], reading: Reading) -> None:
+    for name in names:
+        if not _is_aside(name, reading):
+            reading.warnings.add("not in the schema, so kept with the documents and not as fields", name)
+
+
+def read(records: Iterable[Record], reading: Reading) -> None:
+    layouts: dict[tuple[tuple[str, ...], int], Layout] = {}
+    for record in records:
+        data, place = record.data, record.place
+        ids = _ids(record)
+        shape = (tuple(data), len(ids))
+        if shape not in layouts:
+            layouts[shape] = layout_of(shape[0], ids, reading, place)
+        layout = layouts[shape]
+        if layout.id is None and not (record.key or record.stem):
+            keys.refuse_misspelt(data, ("doc_id", "document_id", "doc"), place)
+        document = reading.document(data[layout.id] if layout.id else record.key or record.stem, place)
+        if layout.field:
+            _read_cell(data, layout.field, layout.parts, document, reading, place)
+            for key in layout.others:
+                reading.carry(document, key, data[key])
+        else:
+            _read_document(data, layout, document, reading, place)
+
+
+def _ids(record: Record) -> tuple[str, ...]:
+    if record.key is not None:
+        return ()
+    return keys.IDS if record.stem else keys.ANY_IDS
+
+
+def _read_cell(
+    data: dict[str, Any],
+    key: str,
+    parts: dict[str, str],
+    document: DocumentEntries,
+    reading: Reading,
+    place: str,
+) -> None:
+    name = keys.as_name(data[key])
+    if name is None:
+        raise LabellerError(f"{place}: {key!r} is not a field's name; fill it in")
+    entry = cited_entry(data, parts, place)
+    if entry and "value" not in parts and entry.value is None and not _says_absent(data, parts):
+        raise LabellerError(f'{place}: {name!r} has no value; give "value", or "not_found": true')
+    if entry and isinstance(entry.value, dict) and len(parts) == 1:
+        entry = entry_of(entry.value, reading.field(name), place)
+    reading.put_row(document, name, entry)
+
+
+def _says_absent(data: dict[str, Any], parts: dict[str, str]) -> bool:
+    return "status" in parts or ("not_found" in parts and bool(keys.truth(data[parts["not_found"]])))
+
+
+def _read_document(
+    data: dict[str, Any], layout: Layout, document: DocumentEntries, reading: Reading, place: str
+) -> None:
+    holder = next((key for key in layout.holders if _holds_fields(data[key])), None)
+    if holder is None:
+        nested = [
+            key for key, value in data.items() if isinstance(value, dict | list) and not reading.field(key)
+        ]
+        keys.refuse_misspelt(nested, keys.HOLDER_WORDS, place)
+        if stray := [key for key in layout.holders if keys.fold(key) in ("fields", "expected")]:
+            raise LabellerError(f"{place}: {stray[0]!r} must be an object from field names to values")
+        warn_of_unused(layout.others, reading)
+        cells, others = {key: data[key] for key in layout.cells}, layout.others
+    else:
+        cells, others = data[holder], tuple(key for key in data if key not in (holder, layout.id))
+        keys.refuse_misspelt(others, keys.HOLDER_WORDS, place)
+    for key in others:
+        reading.carry(document, key, data[key])
+    if isinstance(cells, dict):
+        put_cells(cells, document, reading, place)
+        return
+    for item in cells:
+        key = keys.find(item, _ITEM_NAMES) or ""
+        keys.refuse_misspelt(item, keys.PART_WORDS, place)
+        if not key:
+            raise LabellerError(f'{place}: an item of {holder!r} names no field; give it "field"')
+        _read_cell(
+            item, key, keys.parts_of(tuple(name for name in item if name != key)), document, reading, place
+        )
+
+
+def _holds_fields(value: Any) -> bool:
+    if isinstance(value, list):
+        return all(isinstance(item, dict) for item in value) and all(
+            keys.find(i, _ITEM_NAMES) for i in value[:1]
+        )
+    return isinstance(value, dict) and not (is_cited(value, None) and len(value) > 1)
+
+
+def put_cells(cells: dict[str, Any], document: DocumentEntries, reading: Reading, place: str) -> None:
+    for key, raw in cells.items():
+        reading.put(document, key, entry_of(raw, reading.field(key), place))
+
+
+FORMAT = Format("json", fits=lambda record: True, read=read)

@@ -1,0 +1,129 @@
+"""Every format, and the choice among them for a file or folder."""
+
+from collections.abc import Iterator
+from itertools import chain, groupby
+from pathlib import Path
+from typing import Any
+
+from labeller.core.entries import Entries, Role
+from labeller.core.errors import LabellerError, suggestion
+from labeller.core.release import Gold
+from labeller.core.schema import Schema
+from labeller.core.schema_text import parse_schema
+from labeller.formats import (
+    contractix,
+    label_studio,
+    langextract,
+    leaselens,
+    native,
+    plain_json,
+    snout,
+    spreadsheet,
+)
+from labeller.formats.cells import is_cited
+from labeller.formats.files import name_of, read_bytes, read_json
+from labeller.formats.format import Format
+from labeller.formats.json_records import Record, read_records
+from labeller.formats.reading import Reading
+from labeller.formats.tables import TABLE_EXTENSIONS, read_table
+
+# The first that fits a file reads it, so the most particular shapes come first.
+_FORMATS = (
+    native.FORMAT,
+    label_studio.FORMAT,
+    langextract.FORMAT,
+    snout.FORMAT,
+    contractix.FORMAT,
+    leaselens.FORMAT,
+    plain_json.FORMAT,
+)
+_READERS = {format.name: format for format in _FORMATS if format.read} | {"jsonl": plain_json.FORMAT}
+_WRITERS = {format.name: format.write for format in _FORMATS if format.write}
+_TABLES = ("csv", "xlsx")
+JSON_EXTENSIONS = (".json", ".jsonl", ".ndjson")
+
+IMPORT_FORMATS = (*_READERS, *_TABLES)
+EXPORT_FORMATS = tuple(_WRITERS)
+
+
+def write_gold(format: str, gold: Gold, folder: Path) -> list[str]:
+    """Writes the files of an export's `gold/` into `folder`, and returns warnings."""
+    if format not in _WRITERS:
+        raise LabellerError(f"there is no export format {format!r}; {suggestion(format, list(_WRITERS))}")
+    folder.mkdir(parents=True, exist_ok=True)
+    return _WRITERS[format](gold, folder)
+
+
+def read_entries(path: Path, role: Role, schema: Schema | None = None, format: str | None = None) -> Entries:
+    """What a file or folder of predictions or gold says. Its values are not yet read by their fields."""
+    if format is not None and format not in IMPORT_FORMATS:
+        raise LabellerError(
+            f"there is no import format {format!r}; {suggestion(format, list(IMPORT_FORMATS))}"
+        )
+    source = path
+    if (path / "manifest.json").is_file() and (path / "gold").is_dir():
+        exported_as, exported_schema = _manifest(path / "manifest.json")
+        source, format, schema = path / "gold", format or exported_as, schema or exported_schema
+    files = _files(source) if source.is_dir() else [source]
+    reading = Reading(role, schema)
+    if format in _TABLES or (format is None and is_table(files[0])):
+        for file in files:
+            spreadsheet.read(read_table(file), reading)
+        format = "xlsx" if files[0].suffix.lower().startswith(".xls") else "csv"
+    else:
+        opened = _opened(files, source.is_dir(), _READERS.get(format or ""), reading)
+        for found, group in groupby(opened, key=lambda pair: pair[0]):
+            assert found.read
+            found.read(chain.from_iterable(records for _, records in group), reading)
+            format = format or found.name
+    # A native line may rightly hold only withheld cells, and a table's rows only blanks.
+    if format is None or not reading.documents or (format == "label-studio" and not _has_entries(reading)):
+        raise LabellerError(
+            f"{name_of(path)}: holds no {role}; see docs/formats.md for the shapes that are read"
+        )
+    return reading.entries(format)
+
+
+def _has_entries(reading: Reading) -> bool:
+    return any(document.entries for document in reading.documents.values())
+
+
+def is_table(path: Path) -> bool:
+    if path.suffix.lower() in (*JSON_EXTENSIONS, *TABLE_EXTENSIONS):
+        return path.suffix.lower() in TABLE_EXTENSIONS
+    return read_bytes(path, 256).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] not in (b"{", b"[")
+
+
+def _manifest(path: Path) -> tuple[str | None, Schema | None]:
+    manifest = read_json(path)
+    if not isinstance(manifest, dict):
+        raise LabellerError(f"{name_of(path)}: not the manifest of an export; import the gold folder itself")
+    format, text = manifest.get("format"), manifest.get("schema")
+    schema = parse_schema(text, name_of(path)) if isinstance(text, str) else None
+    return format if format in IMPORT_FORMATS else None, schema
+
+
+def _files(folder: Path) -> list[Path]:
+    try:
+        files = sorted(file for file in folder.iterdir() if file.is_file() and file.name[0] not in ".~")
+    except OSError as error:
+        raise LabellerError(f"{name_of(folder)}: {error.strerror}; check the path") from None
+    for extensions in (JSON_EXTENSIONS, TABLE_EXTENSIONS):
+        if found := [file for file in files if file.suffix.lower() in extensions]:
+            return found
+    raise LabellerError(f"{name_of(folder)}: holds no JSON, CSV or xlsx file; give the folder that does")
+
+
+def _opened(
+    files: list[Path], in_folder: bool, format: Format | None, reading: Reading
+) -> Iterator[tuple[Format, Iterator[Record]]]:
+    def is_cell(key: str, value: Any) -> bool:
+        # Among many files, each is one document, even where all its values are objects.
+        lone_object = in_folder and len(files) > 1 and isinstance(value, dict)
+        return lone_object or reading.field(key) is not None or is_cited(value, None)
+
+    for file in files:
+        records = read_records(file, is_cell)
+        if first := next(records, None):
+            found = format or next(each for each in _FORMATS if each.fits and each.fits(first))
+            yield found, chain([first], records)
