@@ -2,6 +2,7 @@
 
 from labeller.formats.clauses import read_clauses
 from labeller.formats.document_rows import ROW_EXTENSIONS, read_document_rows
+from labeller.formats.drafting import draft_guidelines, draft_schema
 from labeller.formats.json_schema import schema_from_json_schemas
 from labeller.formats.native import read_native
 from labeller.formats.registry import EXPORT_FORMATS, IMPORT_FORMATS, read_entries, write_gold
@@ -11,6 +12,8 @@ __all__ = [
     "EXPORT_FORMATS",
     "IMPORT_FORMATS",
     "ROW_EXTENSIONS",
+    "draft_guidelines",
+    "draft_schema",
     "read_clauses",
     "read_document_rows",
     "read_entries",
