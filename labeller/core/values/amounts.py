@@ -105,7 +105,7 @@ def one_reading(quantity: Quantity, decimal: str | None, raw: str, whole: bool =
     if whole and len(readings) > 1:
         readings = tuple(number for number in readings if number == int(number)) or readings
     if len(readings) > 1:
-        small, large = sorted(readings, key=abs)
+        small, large = sorted(readings, key=lambda number: max(number, -number))
         raise Ambiguous(
             f"{cite(raw)} could be {digits_of(large)} or {digits_of(times(small, 1))}; "
             "write it without a thousands mark, or set a locale"

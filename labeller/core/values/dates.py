@@ -16,16 +16,16 @@ _MONTH_NAMES = (
     "october oct oktober okt", "november nov", "december dec dezember dez",
 )  # fmt: skip
 _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
-_ORDINALS = (
+_ORDINAL_WORDS = (
     "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
     "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
 )
-_DAYS = {word: number for number, word in enumerate(_ORDINALS.split(), 1)}
-_DAYS |= {f"twenty-{word}": 20 + number for word, number in _DAYS.items() if number < 10}
-_DAYS |= {"thirtieth": 30, "thirty-first": 31, "ersten": 1, "erster": 1}
+ORDINALS = {word: number for number, word in enumerate(_ORDINAL_WORDS.split(), 1)}
+ORDINALS |= {f"twenty-{word}": 20 + number for word, number in ORDINALS.items() if number < 10}
+ORDINALS |= {"thirtieth": 30, "thirty-first": 31, "ersten": 1, "erster": 1}
 
 _MONTH = any_of(_MONTHS)
-_DAY = rf"(?:[0-9]{{1,2}}(?:\s?(?:st|nd|rd|th))?|{any_of(_DAYS)}(?:\s\([0-9]{{1,2}}[a-z]{{2}}\))?)"
+_DAY = rf"(?:[0-9]{{1,2}}(?:\s?(?:st|nd|rd|th))?|{any_of(ORDINALS)}(?:\s\([0-9]{{1,2}}[a-z]{{2}}\))?)"
 _GAP = r"[\s_]{0,8}"
 
 # The digits of a year are cheap to find, so the rest of a date is only looked for in front of them.
@@ -109,7 +109,7 @@ def _with_month_name(text: str, found: re.Match[str], floor: int) -> Dated | Non
     day = ahead["day"] or ahead["day_second"]
     if not day:
         return Dated(ahead.start(), found.end(), (f"{year}-{month:02}",))
-    number = int(day.rstrip("stndrh").strip()) if day[0].isdigit() else _DAYS[day.split()[0]]
+    number = int(day.rstrip("stndrh").strip()) if day[0].isdigit() else ORDINALS[day.split()[0]]
     return Dated(ahead.start(), found.end(), _day(year, month, number))
 
 

@@ -15,7 +15,7 @@ from labeller.core.values.numerals import (
     from_words,
     times,
 )
-from labeller.core.values.spelling import any_of, lazy
+from labeller.core.values.spelling import any_of, lazy, matches
 from labeller.core.values.units import CURRENCY, UNIT, currency_named, unit_named
 
 
@@ -61,21 +61,15 @@ _opening = lazy(rf"{_GAP}\((?:{CURRENCY}{_GAP})?")
 _SIGN_ENDINGS = frozenset("$€£¥₹-.")
 
 
-def quantities(text: str, start: int = 0, end: int | None = None) -> Iterator[Quantity]:
-    """Every number that starts in a stretch of `plain` text, in order."""
-    end = len(text) if end is None else end
-    search = _number().search
-    while found := search(text, start, min(len(text), end + 300)):
-        if found.start() >= end:
-            return
-        quantity = _quantity(text, found, start)
-        if quantity is None:
-            start = found.end()
-            continue
-        if not quantity.digits:
-            _join_repeat(text, quantity)
-        yield quantity
-        start = quantity.end
+def quantities(text: str) -> Iterator[Quantity]:
+    """Every number in `plain` text, in order."""
+    done = 0
+    for found in matches(_number(), text):
+        if found.start() >= done and (quantity := _quantity(text, found, done)):
+            if not quantity.digits:
+                _join_repeat(text, quantity)
+            yield quantity
+            done = quantity.end
 
 
 def _readings(digits: str) -> tuple[Number, ...]:

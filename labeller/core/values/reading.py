@@ -60,7 +60,7 @@ def read_value(field: Field, raw: Any, conventions: Conventions = UNSETTLED) -> 
 
 def _as_text(raw: Any) -> str:
     if isinstance(raw, bool) or not isinstance(raw, int | float | Decimal):
-        shape = {list: "a list", dict: "an object"}.get(type(raw)) or cite(raw)
+        shape = "a list" if isinstance(raw, list) else "an object" if isinstance(raw, dict) else cite(raw)
         raise Unreadable(f"{shape} is not a piece of text")
     return digits_of(read_amount(_ANY_NUMBER, raw, None))
 

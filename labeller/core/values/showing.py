@@ -36,7 +36,7 @@ def _show_part(field: Field, name: str, part: Value) -> str:
 def _show_number(field: Field, number: Number) -> str:
     whole, _, fraction = format(Decimal(number), ",f").partition(".")
     fraction = fraction.rstrip("0").ljust(2 if field.type == "money" else 0, "0")
-    if field.type == "integer" and abs(number) < 10_000:
+    if field.type == "integer" and -10_000 < number < 10_000:
         whole = whole.replace(",", "")  # It may be a year.
     return whole + (f".{fraction}" if fraction else "") + (" %" if field.type == "percent" else "")
 

@@ -1,9 +1,10 @@
 """What every part of the grammar needs: plain lower-case text, and patterns that cost nothing until used."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
+STRIDE = 10_000
 TYPOGRAPHY = {
     **dict.fromkeys("“”„‟«»″", '"'),
     **dict.fromkeys("‘’‚‛′`‹›´", "'"),
@@ -31,6 +32,19 @@ def plain(text: str) -> str:
 
 def lazy(pattern: str) -> Callable[[], re.Pattern[str]]:
     return cache(lambda: re.compile(pattern))
+
+
+def matches(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """As `finditer`, for short matches. A regex holds the GIL, so no call looks far ahead."""
+    start = 0
+    while start < len(text):
+        stop = start + STRIDE
+        found = pattern.search(text, start, stop + 1000)
+        if found and found.start() < stop:
+            yield found
+            start = found.end()
+        else:
+            start = stop
 
 
 def any_of(words: Iterable[str]) -> str:

@@ -1,0 +1,6 @@
+"""Finding quotes, values and candidates in a document's frozen text."""
+
+from labeller.core.finding.finder import Finder, Found
+from labeller.core.finding.locating import can_locate
+
+__all__ = ["Finder", "Found", "can_locate"]

@@ -1,0 +1,140 @@
+"""The dates, amounts and lengths of time that a text mentions, read as values of a field."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from labeller.core.errors import Unreadable
+from labeller.core.finding.once import once
+from labeller.core.schema import Field, Value
+from labeller.core.values.amounts import are_one_period
+from labeller.core.values.conventions import Conventions
+from labeller.core.values.dates import ORDINALS, Dated, dates
+from labeller.core.values.durations import spell_duration
+from labeller.core.values.numerals import Number
+from labeller.core.values.quantities import Quantity, quantities, settle
+from labeller.core.values.spelling import any_of, lazy
+from labeller.core.values.units import TIME_UNITS, convert, same_currency, unit_of
+
+_reference = lazy(
+    r"(?:[^\W_][-/]?|[0-9]:)\Z|(?:§|#|\b(?:sections?|articles?|clauses?|paragraphs?|exhibit|schedule|annex|appendix|page|suites?|no\."
+    r"|ziffer|ziff\.|artikel|art\.|absatz|abs\.|anlage|seite|nr\.))\s{0,3}\Z"
+)
+_enumerator = lazy(r"(?:\.[0-9]+)*[.)]\s|(?<=\.[0-9])\s+[^\W\d]|(?<=\.[0-9]{2})\s+[^\W\d]")
+_joined = lazy(r"[^\W_]|[-/:][0-9]")
+_ordinal = lazy(
+    rf"\b(?:({any_of(ORDINALS)})|([0-9]{{1,2}})(?:st|nd|rd|th))(?:\s\([0-9a-z]{{1,4}}\))?[\s-]+\Z"
+)
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    value: Value
+    is_bare: bool = False
+    """It lacks the unit or currency that would show it to be of the field's kind."""
+
+
+class Mentions:
+    """Scans `plain` text once. Where nothing settles a mention, it has both its readings."""
+
+    def __init__(self, text: str, conventions: Conventions) -> None:
+        self._text = text
+        self._given = conventions
+
+    @once
+    def conventions(self) -> Conventions:
+        return Conventions.of_text(self._text).or_else(self._given)
+
+    @once
+    def _dates(self) -> list[Dated]:
+        return list(dates(self._text))
+
+    @once
+    def quantities(self) -> list[Quantity]:
+        starts = [dated.start for dated in self._dates]
+        found = []
+        for quantity in quantities(self._text):
+            index = bisect_right(starts, quantity.end - 1)
+            if not index or self._dates[index - 1].end <= quantity.start:
+                found.append(quantity)
+        return found
+
+    @once
+    def _periods(self) -> list[list[Quantity]]:
+        """Lengths of time, each with its parts: "two years and six months" has two."""
+        periods: list[list[Quantity]] = []
+        for quantity in self.quantities:
+            if quantity.unit in TIME_UNITS:
+                if periods and are_one_period(self._text, [*periods[-1], quantity]):
+                    periods[-1].append(quantity)
+                else:
+                    periods.append([quantity])
+        return periods + [[anniversary] for anniversary in self._anniversaries()]
+
+    def _anniversaries(self) -> Iterator[Quantity]:
+        at = -1
+        while (at := self._text.find("anniversary", at + 1)) >= 0:
+            if found := _ordinal().search(self._text, max(0, at - 30), at):
+                years = ORDINALS[found[1]] if found[1] else int(found[2])
+                yield Quantity(found.start(), at + len("anniversary"), (years,), unit="years")
+
+    def of(self, field: Field, wanted: Number | None = None) -> Iterator[Mention]:
+        """Mentions of the field's type. Giving the wanted number only saves work."""
+        if field.type == "date":
+            for dated in self._dates:
+                days = dated.settle(self.conventions.day_first) if dated.readings[1:] else dated.readings
+                yield from (Mention(dated.start, dated.end, day) for day in days)
+        elif field.type == "duration":
+            for parts in self._periods:
+                with suppress(Unreadable):
+                    value = spell_duration([(self._settled(part)[0], part.unit or "") for part in parts])
+                    yield Mention(parts[0].start, parts[-1].end, value)
+        else:
+            for mention in self._amounts(field, wanted):
+                if field.type != "integer":
+                    yield mention
+                elif mention.value == int(mention.value):
+                    yield mention._replace(value=int(mention.value))
+
+    def _settled(self, quantity: Quantity) -> tuple[Number, ...]:
+        return settle(quantity, self.conventions.decimal) if quantity.readings[1:] else quantity.readings
+
+    def _amounts(self, field: Field, wanted: Number | None) -> Iterator[Mention]:
+        unit = unit_of(field)
+        is_money = field.type == "money"
+        if unit in TIME_UNITS and not is_money:
+            for parts in self._periods:
+                counts = [convert(self._settled(part)[0], part.unit or "", unit) for part in parts]
+                if None not in counts:
+                    yield Mention(parts[0].start, parts[-1].end, sum(filter(None, counts)))
+        for quantity in self.quantities:
+            start, end = quantity.start, quantity.end
+            if quantity.unit and (unit or is_money):
+                if unit and not is_money and unit not in TIME_UNITS:
+                    numbers = (convert(number, quantity.unit, unit) for number in self._settled(quantity))
+                    yield from (Mention(start, end, number) for number in numbers if number is not None)
+            elif wanted is None or wanted in quantity.readings:
+                if quantity.currency:
+                    declared = field.currency or (None if is_money else unit)
+                    if declared and not same_currency(quantity.currency, declared):
+                        continue
+                    is_bare = False
+                elif quantity.unit or self._counts_something(quantity):
+                    is_named = unit and self._text[end : end + 40].lstrip().startswith(unit.removesuffix("s"))
+                    is_bare = bool(is_money or unit) and not is_named
+                else:
+                    continue
+                yield from (Mention(start, end, number, is_bare) for number in self._settled(quantity))
+
+    def _counts_something(self, quantity: Quantity) -> bool:
+        """False for a clause number, a cross-reference, part of a code, and "one" or "ein" as a mere word."""
+        text, start, end = self._text, quantity.start, quantity.end
+        if not quantity.digits:
+            return quantity.readings != (1,)
+        before = text[max(0, start - 14) : start]
+        if _joined().match(text, end) or _reference().search(before):
+            return False
+        opens_line = before.rstrip(" (")[-1:] in ("", "\n")
+        return not (opens_line and len(quantity.digits) < 6 and _enumerator().match(text, end))

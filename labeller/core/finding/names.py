@@ -1,0 +1,79 @@
+"""The companies, people and places that a text names."""
+
+from collections.abc import Iterator
+
+from labeller.core.finding.folding import Place
+from labeller.core.values.spelling import lazy, matches
+
+_FORM = (
+    r"(?:(?i:inc|corp|co|ltd)\b\.?|(?i:l\.l\.c|l\.l\.p|l\.p|n\.a|s\.a|b\.v|n\.v|p\.c|e\.v)\b\.?|(?:Jr|Sr)\b\.?"
+    r"|(?i:incorporated|corporation|company|limited|llc|llp|lllp|lp|plc|pllc|gmbh|mbh)\b|(?:AG|SE|KG|UG|OHG|GbR)\b)"
+)
+_WORD = r"(?:(?:[A-Z]\.){1,3}|[A-ZÀ-ÖØ-Þ]\w{0,30}(?:[-'/&]\w{1,30}){0,3}\b)"
+_SPACE = r"(?: {1,2}\n?|\n)"
+_LINK = rf"(?:&|of|of{_SPACE}the|de|van|von|No\.|[0-9]{{1,5}}|(?:for\sand\s)?on\sbehalf\sof(?:\sthe)?)"
+_RUN = (
+    rf"(?:[0-9]{{1,6}} )?{_WORD}"
+    rf"(?:(?:,|\sand|\s&)?{_SPACE}{_FORM}|{_SPACE}(?:{_LINK}{_SPACE}){{0,2}}{_WORD}){{0,10}}"
+)
+_run = lazy(rf"(?<![\w'/.-]){_RUN}")
+_following = lazy(
+    rf"[\s:\"]{{1,4}}(?:(?:of|the|des|der|ist|is)\s+|(?i:state|commonwealth)\s+of\s+){{0,4}}({_RUN})"
+)
+_form = lazy(rf"(?<=\s){_FORM}\Z")
+_preamble = lazy(
+    r"(?s).*\b(?:(?i:between|among|by|whereas|this|dear|attn|lease|agreement)|AND|WITH|Herrn?|Frau|Mrs?|Ms)\s+"
+)
+_introduced = lazy(r"(?:\b(?:between|zwischen|mrs?\.?|ms\.?|dr\.|herrn?|frau|dear|name:|by:)|/s/)\s{0,9}\Z")
+_labelled = lazy(r"\w\"?:\s{0,9}\Z")
+_described = lazy(
+    r",?\s{1,3}(?:\(\s?(?:(?:the|hereinafter|nachfolgend|im folgenden)[^()\"]{0,30})?\""
+    r"|an?\s(?:individual|[^.;()]{0,40}?(?:company|corporation|partnership|trust|body|association))"
+    r"|residing|wohnhaft|geboren|as\s(?:landlord|tenant|lessor|lessee)\b)"
+)
+_FULL_LINE = 55
+
+
+def names(text: str, lowered: str) -> Iterator[tuple[int, int, float]]:
+    """Runs of capitalised words in `even` text, each with how surely it is a name, from 0 to 1."""
+    for found in matches(_run(), text):
+        start, end = found.span()
+        if " " not in found[0] and "\n" not in found[0]:
+            continue
+        for line_start, line_end in _lines(text, start, end):
+            preamble = _preamble().match(text, line_start, line_end)
+            first = preamble.end() if preamble else line_start
+            if text[first : first + 1].isalnum() and (sureness := _sureness(text, lowered, first, line_end)):
+                yield first, line_end, sureness
+
+
+def _lines(text: str, start: int, end: int) -> Iterator[Place]:
+    """A name runs over the end of a full line, but not over the end of a heading."""
+    at = start
+    while (at := text.find("\n", at + 1, end)) >= 0:
+        if "\n" in text[max(0, at - _FULL_LINE) : at] or at < _FULL_LINE:
+            yield start, start + len(text[start:at].rstrip(" ,"))
+            start = at + 1
+    yield start, end
+
+
+def _sureness(text: str, lowered: str, start: int, end: int) -> float:
+    words = lowered[start:end].split()
+    if len(words) < 2 or (words[0] in ("the", "die", "der", "a", "an") and len(words) == 2):
+        return 0
+    if lowered[max(0, start - 3) : start].split()[-1:] in (["a"], ["an"]):
+        return 0  # "a Delaware Corporation" describes a party.
+    if _form().search(text, max(start, end - 14), end):
+        return 1
+    before = max(0, start - 20)
+    if _introduced().search(lowered, before, start):
+        return 0.8
+    if _described().match(lowered, end):
+        return 0.6
+    return 0.4 if _labelled().search(lowered, before, start) else 0
+
+
+def name_after(text: str, offset: int) -> Place | None:
+    """The capitalised words right after a search term, as "Ohio" in "laws of the State of Ohio"."""
+    found = _following().match(text, offset)
+    return next(_lines(text, *found.span(1))) if found else None
