@@ -1,13 +1,20 @@
 """Bytes to text, for every kind of file that people save."""
 
+from math import inf
+
 from charset_normalizer import from_bytes
 
 from labeller.core.errors import LabellerError
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
 
 def decode(data: bytes, name: str) -> str:
     """Line ends are left as they are."""
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if best is None:
+    # The first encoding that fits is right. Judged by its looks, "§ 1" in UTF-8 would come out as "Â§ 1".
+    fits = from_bytes(
+        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=16, threshold=inf, preemptive_behaviour=False
+    )
+    if not fits:
         raise LabellerError(f"{name}: not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    return str(best)
+    return str(min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding)))

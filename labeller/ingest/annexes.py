@@ -3,9 +3,11 @@
 import re
 from bisect import bisect_left
 from dataclasses import dataclass
+from itertools import islice
 
+from labeller.ingest import limits
 from labeller.ingest.headings import heading_in, is_title
-from labeller.ingest.marks import LINE, Mark, place_at
+from labeller.ingest.marks import Mark, place_at
 from labeller.ingest.sequence import best_sequence
 
 _KINDS = (
@@ -25,6 +27,7 @@ _ANNEX = re.compile(
     r"(?P<label>(?:\d{1,2}|[IVX]{1,5}|[A-Z])(?:[.-]\d{1,2})?[a-z]?)(?![\w'’])[\"”]?)?"
 )
 _RUNNING = re.compile(r"(?i:page|seite|cont(?:inued|['’]d)\b)|\d+\Z")
+_SIGNATURE = re.compile(r"^(?:Signature|Unterschrift|By:)", re.MULTILINE)
 _LISTED = 160
 """Entries in a list of annexes are no further apart than this."""
 
@@ -39,24 +42,36 @@ class Annex:
 
 
 def find_annexes(text: str, marks: list[Mark]) -> list[Annex]:
-    found = [annex for match in _ANNEX.finditer(text) if (annex := _heading(text, match))]
+    matches = islice(_ANNEX.finditer(text), limits.CLAUSE_NUMBERS)
+    found = [annex for match in matches if (annex := _heading(text, match))]
     if not found:
         return []
     clauses = best_sequence(marks, 0, len(text))
     clause_starts = [mark.start for mark in clauses]
-    plain = [mark.start for mark in marks if mark.place >= LINE and not mark.bare]
+    plain = [mark.start for mark in marks if mark.place >= 2 and not mark.bare]
+    last = {(annex.kind, annex.label): annex for annex in found}
     annexes: list[Annex] = []
-    for annex in _unlisted(found, len(text)):
-        # A contract filed as an exhibit says so at its top.
+    for annex in _unlisted(found, last, len(text)):
         numbered = bisect_left(plain, annex.start)
-        if not annexes and annex.start < (0 if numbered else max(400, len(text) // 10)):
+        # Ahead of every clause, it is an entry in the contents or the banner of a contract filed as an exhibit.
+        early = annex.start < max(400, len(text) // 10) or last[annex.kind, annex.label] is not annex
+        if early and not numbered and not annexes:
             continue
         index = bisect_left(clause_starts, annex.start)
         if 0 < index < len(clauses) and bisect_left(plain, clause_starts[index]) == numbered:
             continue  # The numbering carries straight on past it.
         if not annexes or (annexes[-1].kind, annexes[-1].label) != (annex.kind, annex.label):
             annexes.append(annex)
-    return annexes
+    return annexes[_on_cover_page(text, annexes, clauses, plain) :]
+
+
+def _on_cover_page(text: str, annexes: list[Annex], clauses: list[Mark], plain: list[int]) -> int:
+    """How many are parts of an unnumbered cover page, which is signed before the terms begin."""
+    count = bisect_left(annexes, clauses[0].start, key=lambda annex: annex.start) if clauses else 0
+    if not count or bisect_left(plain, annexes[0].start) > 1:
+        return 0
+    most = clauses[-1].start - clauses[0].start > len(text) / 2
+    return count if most and _SIGNATURE.search(text, annexes[count - 1].end, clauses[0].start) else 0
 
 
 def _heading(text: str, match: re.Match[str]) -> Annex | None:
@@ -93,8 +108,8 @@ def _heading(text: str, match: re.Match[str]) -> Annex | None:
     return Annex(start, end, kind.lower(), label, heading_in(after))
 
 
-def _unlisted(found: list[Annex], length: int) -> list[Annex]:
-    last = {(annex.kind, annex.label): annex for annex in found}
+def _unlisted(found: list[Annex], last: dict[tuple[str, str | None], Annex], length: int) -> list[Annex]:
+    """Leaves out runs of headings that come again later, or that come early in a long contract."""
     runs: list[dict[tuple[str, str | None], Annex]] = []
     end = -_LISTED
     for annex in found:

@@ -17,7 +17,10 @@ _RECITALS = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _SIGNED = re.compile(r"IN\sWITNESS\sWHEREOF|In\s[Ww]itness\s[Ww]hereof|/s/")
+_ARTICLES = ("art-", "I.", "A.")
 _INK = re.compile(r"\S")
+_LONGEST_FRONT_MATTER = 10_000
+"""Beyond this it is more than a title and parties: a letter, say, with a numbered form attached."""
 
 
 class _Opening(NamedTuple):
@@ -59,9 +62,16 @@ def _main_body(layout: Layout, marks: list[Mark], end: int, taken: Counter[str])
             _Opening(start, f"seq-{count}", 1, None, heading)
             for count, (start, heading) in enumerate(passages(layout, end), 1)
         ]
+    first = min(mark.start for mark, _ in body)
     openings = [_Opening(0, "front-matter", 0)]
-    if recitals := _RECITALS.search(layout.text, 0, min(mark.start for mark, _ in body)):
-        openings.append(_Opening(recitals.start(1), "praeambel", 0, None, recitals[1]))
+    if recitals := _RECITALS.search(layout.text, 0, first):
+        first = recitals.start(1)
+        openings.append(_Opening(first, "praeambel", 0, None, recitals[1]))
+    if first > _LONGEST_FRONT_MATTER:
+        openings += [
+            _Opening(start, f"seq-{count}", 0, None, heading)
+            for count, (start, heading) in enumerate(passages(layout, first)[1:], 1)
+        ]
     return openings + [_opening(mark, level, "", taken) for mark, level in body]
 
 
@@ -73,15 +83,17 @@ def _numbered(marks: list[Mark], start: int, end: int, text: str = "") -> list[t
     # Cover terms, or an attached form with no annex heading, count from 1 again.
     before = _second_sequence(marks, start, main[0].start)
     after = _second_sequence(marks, main[-1].end, end)
+    if main[-1].family in _ARTICLES and after and not _SIGNED.search(text, main[-1].end, after[0].start):
+        after = []  # These are the last article's sections.
+    if before and _RECITALS.search(text, max(start, before[0].start - 300), before[0].start):
+        before = []
     if before and _SIGNED.search(text, before[-1].end, main[0].start) and before[-1].parts[0] > 4:
-        main, before = before, main
+        main, before, after = before, [], [*main, *after]
     top = min(len(mark.parts) for mark in main)
     found = [(mark, len(mark.parts) - top + 1) for mark in main]
     others = [*before, *after]
-    if main[0].family in ("art-", "I.", "A."):
-        stops = [mark.start for mark in main[1:]] + [
-            min((m.start for m in others if m.start > main[-1].start), default=end)
-        ]
+    if main[0].family in _ARTICLES:
+        stops = [*(mark.start for mark in main[1:]), after[0].start if after else end]
         for mark, stop in zip(main, stops, strict=True):
             others += _sections(mark, _between(marks, mark.end, stop))
     return found + [(mark, len(mark.parts) + 1) for mark in others]
@@ -102,7 +114,9 @@ def _sections(article: Mark, marks: list[Mark]) -> list[Mark]:
 def _second_sequence(marks: list[Mark], start: int, end: int) -> list[Mark]:
     chain = best_sequence([mark for mark in _between(marks, start, end) if mark.place >= 2], start, end)
     headed = sum(bool(mark.heading) for mark in chain)
-    return chain if headed > 2 and chain[-1].start - chain[0].start > 100 * len(chain) + 500 else []
+    if (headed < 3 and len(chain) < 6) or chain[0].family in ("A.", "1)"):
+        return []
+    return chain if chain[-1].start - chain[0].start > 100 * len(chain) + 500 else []
 
 
 def _between(marks: list[Mark], start: int, end: int) -> list[Mark]:

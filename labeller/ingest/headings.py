@@ -5,14 +5,12 @@ import re
 REACH = 200
 """No heading ends further than this from its number."""
 
-_SMALL = frozenset(
-    re.findall(
-        r"\w+",
-        "a after against among an and as at be before between by during etc for from if in into its no not "
-        "of on or other over per re regarding than the this through to under upon v vs via with within without "
-        "am an auf aus bei das dem den der des die durch für im mit nach oder und über vom von zu zum zur",
-    )
-)
+_SMALL_WORDS = """
+    a after against among an and as at be before between by during etc for from if in into its no not of on or
+    other over per re regarding than the this through to under upon v vs via with within without
+    am auf aus bei das dem den der des die durch für im mit nach oder und über vom von zu zum zur
+"""
+_SMALL = frozenset(_SMALL_WORDS.split())
 _VERB = re.compile(r"\b(?:shall|will|must|may|is|are|means|has|have|agrees?|hereby|ist|sind|wird|hat)\b")
 _WORD = re.compile(r"[^\W\d_][\w'’]*(?:-\w+)*")
 _LEAD = re.compile(r"[\s.:–—-]*")
@@ -29,6 +27,8 @@ def is_title(words: str) -> bool:
     return (
         0 < len(found) <= 16
         and not found[0][0].islower()
+        # A script with no capitals has only length and punctuation to go by.
+        and (found[0][0].isupper() or (len(words) < 30 and "。" not in words and "、" not in words))
         and (found[-1] not in _SMALL or found[-1] == "etc")
         and all(not word[0].islower() or word in _SMALL for word in found)
         and not (words.isupper() and len(found) > 4 and _VERB.search(words.lower()))
@@ -49,19 +49,20 @@ def is_phrase(words: str, most: int) -> bool:
 
 def heading_in(after: str) -> str | None:
     """The heading at the start of the text after a number, on its own line or run in."""
-    after = after[len(_LEAD.match(after)[0]) :]  # type: ignore[index]
+    after = _LEAD.sub("", after, count=1)
     if bracketed := _BRACKETED.match(after):
         return bracketed[1]
     line, newline, rest = after.partition("\n")
     run_in = _STOP.split(after, maxsplit=1)[0]
     follows = after[len(run_in) + 1 :].strip()
     # Text taken from HTML breaks its lines wherever the type changes, even inside a heading.
+    wraps = (len(line.split()) < 3 or line.isupper()) and after[len(run_in) : len(run_in) + 1] != ":"
     whole = run_in.count("\n") <= 2 and len(run_in) < 140 and not (line.isupper() and not run_in.isupper())
-    if whole and is_title(run_in) and (len(line.split()) < 3 or "\n" not in run_in.strip() or line.isupper()):
+    if whole and (wraps or "\n" not in run_in.strip()) and is_title(run_in):
         return _trim(run_in)
-    if len(line) <= len(run_in) < REACH and newline and not rest.lstrip()[:1].islower():
-        if is_title(line) or is_phrase(line, 9 if rest[:1] == "\n" else 6):
-            return _trim(line)
+    alone = len(line) <= len(run_in) and newline and not rest.lstrip()[:1].islower()
+    if alone and (is_title(line) or is_phrase(line, 9 if rest[:1] == "\n" else 6)):
+        return _trim(line)
     before_gap = _GAP.split(line, maxsplit=1)[0]
     if len(before_gap) < len(run_in) and before_gap != line and is_title(before_gap):
         rest = line[len(before_gap) :].lstrip()
@@ -69,7 +70,7 @@ def heading_in(after: str) -> str | None:
             return _trim(before_gap)
     if capitals := _CAPITALS.match(after):
         return _trim(capitals[0])
-    if is_phrase(run_in, 4) and (follows or "." not in after):
+    if is_phrase(run_in, 4) and (follows or "." not in after or len(run_in.split()) < 3):
         return _trim(run_in)
     return None
 

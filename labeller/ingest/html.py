@@ -75,6 +75,7 @@ class _Page:
         hidden = bool(self._hidden or tag in _UNSEEN or "hidden" in attributes or _HIDDEN.search(style))
         block = tag in _BLOCKS and not (tag in ("div", "p") and _INLINE.search(style))
         self._open.append((" " if _SPACED.search(style) else "", block, hidden))
+        limits.check(self._name, len(self._open), limits.OPEN_TAGS, "tags inside one another")
         if hidden:
             self._hidden += 1
             return
@@ -100,7 +101,8 @@ class _Page:
         elif tag == "li" and self._lists:
             items = self._lists[-1]
             items.count = _integer(attributes.get("value"), items.count + 1)
-            self._label = f"{spell(items.count, items.form)}. " if items.form else "• "
+            stop = ")" if attributes.get("data-stop") == ")" else "."
+            self._label = f"{spell(items.count, items.form)}{stop} " if items.form else "• "
             if re.search(r"list-style(?:-type)?\s*:\s*none", style) or items.form == "none":
                 self._label = ""
         depth = max(len(self._flows), len(self._rows), len(self._lists))

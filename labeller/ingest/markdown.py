@@ -18,7 +18,21 @@ _NOT_A_TAG = re.compile(
 
 
 def read_markdown(source: str, name: str) -> Layout:
+    limits.check(name, source.count("["), limits.BRACKETS, "square brackets")
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING}).enable(["table", "strikethrough"])
     # Contracts indent their clauses, and do not mean code by it.
     parser.disable("code")
-    return read_html(parser.render(_NOT_A_TAG.sub("&lt;", source)), name)
+    tokens = parser.parse(_NOT_A_TAG.sub("&lt;", source))
+    typed: dict[int, int] = {}
+    for token in tokens:
+        # markdown-it would leave out whatever lies deeper, and say nothing.
+        limits.check(name, token.level + 2, limits.NESTING, "quotes or lists inside one another")
+        if token.type == "ordered_list_open":
+            typed[token.level + 1] = -1
+        elif token.type == "list_item_open" and token.info:
+            token.attrSet("data-stop", token.markup)
+            # Cross-references use the numbers as typed, unless every item is typed as 1.
+            if int(token.info) > typed[token.level]:
+                typed[token.level] = int(token.info)
+                token.attrSet("value", token.info)
+    return read_html(parser.renderer.render(tokens, parser.options, {}), name)

@@ -41,9 +41,11 @@ _REFERS = re.compile(
 _NOT_A_CLAUSE = re.compile(
     r"(?:Januar|Jänner|Februar|März|Mai|Juni|Juli|Oktober|Dezember|Abs|Absatz|Satz|Nr|[A-Z]GB|[A-Z]\w{0,5}[a-z]G"
     r"|EUR|USD|GBP|CHF|Euro|Mio|Million|Millionen|Prozent|Uhr)(?![\w-])"
-    r"|(?i:january|february|march|april|may|june|july|august|september|october|november|december)(?:,?\s+\d|[.,])"
+    r"|(?i:january|february|march|april|may|june|july|august|september|october|november|december)"
+    r"(?:,?\s+\d(?!\d{3} [A-Z][a-z]+\s?\.)|[.,])"
     r"|\([a-z\d]{1,4}\)(?:[,.()]|\s+(?:of|and|or|above|below|hereof)\b)"
 )
+_STREET = re.compile(r"\b(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Boulevard|Blvd|Plaza|Square|Way)\b", re.I)
 _OPENERS = "\"“„'‘«»[(（【"
 
 
@@ -160,6 +162,8 @@ def _weight(mark: Mark, styled: bool, nested: bool) -> float:
             return 0
         if mark.prefix and mark.place < SENTENCE:
             return 0
+    elif mark.bare and _STREET.search(mark.heading):
+        return 0
     if mark.family == "1)" and mark.place < SENTENCE:
         return 0
     weight = mark.place + styled + (mark.place > WRAPPED) * bool(mark.prefix)

@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from labeller.ingest.layout import PAGE_NUMBER
 from labeller.ingest.pdf_lines import Line, Page
+from labeller.ingest.pdf_paragraphs import LABEL
 
 _NUMBER = re.compile(r"\d{1,4}")
 _OPENING = re.compile(
@@ -51,7 +53,7 @@ def _edge(page: Page, foot: bool) -> list[Line]:
     """The outermost lines, from the outside in, as far as the last gap that sets them off from the body."""
     lines = sorted(page.lines, key=lambda line: line.top, reverse=foot)[:5]
     count = len(lines) if len(lines) == 1 else 0
-    for index, (line, inner) in enumerate(zip(lines, lines[1:], strict=False), 1):
+    for index, (line, inner) in enumerate(pairwise(lines), 1):
         if abs(inner.top - line.top) > 1.5 * line.height or PAGE_NUMBER.fullmatch(line.text):
             count = index
     return lines[:count]
@@ -70,6 +72,7 @@ def _keys(line: Line, foot: int, page: int) -> list[_Key]:
 def in_reading_order(lines: list[Line]) -> list[Line]:
     if not lines:
         return []
+    lines = _with_labels_joined(lines)
     left, right = min(line.left for line in lines), max(line.right for line in lines)
     middle = (left + right) / 2
     first = [line for line in lines if line.right < middle + 3]
@@ -94,6 +97,18 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     return ordered + waiting
 
 
+def _with_labels_joined(lines: list[Line]) -> list[Line]:
+    """A number hung beside its clause may be drawn level with any of the clause's lines."""
+    joined = [lines[0]]
+    for label, line in pairwise(lines):
+        beside = 0 <= line.left - label.right < 6 * line.height
+        if beside and -0.5 < (label.top - line.top) / line.height < 20 and LABEL.fullmatch(label.text):
+            joined.pop()
+            line.text, line.left = f"{label.text} {line.text}", label.left
+        joined.append(line)
+    return joined
+
+
 def _side_by_side(first: list[Line], second: list[Line], width: float) -> bool:
     full = [[line for line in side if line.right - line.left > 0.6 * width] for side in (first, second)]
     if min(map(len, full)) < 4:
@@ -106,7 +121,7 @@ def _side_by_side(first: list[Line], second: list[Line], width: float) -> bool:
 def _top_down(lines: list[Line]) -> list[Line]:
     """Blocks go by their place. Within one the drawing order holds, which keeps a table's cells whole."""
     blocks = [[lines[0]]]
-    for previous, line in zip(lines, lines[1:], strict=False):
+    for previous, line in pairwise(lines):
         if -0.5 * line.height < line.top - previous.top < 3 * line.height:
             blocks[-1].append(line)
         else:

@@ -7,11 +7,15 @@ from itertools import pairwise
 from labeller.ingest.layout import Layout
 from labeller.ingest.pdf_lines import Line
 
-_NUMBER = r"(?:(?:§|Article|ARTICLE|Artikel|Section|SECTION|Ziffer) ?[\dIVX][\d.IVX]*|\d+\.[\d.]*|\(?\w{1,4}\)|[A-Za-z]\.)"
+_NUMBER = (
+    r"(?:(?:§|Article|ARTICLE|Artikel|Section|SECTION|Ziffer) ?[\dIVX][\d.IVX]*"
+    r"|\d+\.[\d.]*|\(?\w{1,4}\)|[A-Za-z]\.|[ivxIVX]{2,4}\.)"
+)
 _ITEM = re.compile(rf"{_NUMBER}(?: [^a-z]|\Z)|[•▪●◦☐☒]|第\d+条|\(\w{{1,4}}\) ")
-_LABEL = re.compile(rf"{_NUMBER}|[•▪●◦]")
+LABEL = re.compile(rf"{_NUMBER}|[•▪●◦]")
 _ENDED = re.compile(r"(?:[.:;!?。][\"”’')\]]{0,2}|; (?:and|or))\Z")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_REFERRING = frozenset(("Section", "Sections", "Article", "Clause", "Paragraph", "Ziffer", "§", "Abs."))
 _KEEPS_HYPHEN = frozenset(
     re.findall(
         r"\w+", "non self co ex one two three four five six ten twenty thirty forty fifty sixty ninety"
@@ -60,25 +64,29 @@ def _opens(previous: Line, line: Line, pitch: float, new_page: bool) -> bool:
     step = (line.bottom - previous.bottom) / line.height
     if not new_page and abs(step) < 0.5 and line.left >= previous.right - 1:
         return False
-    if not new_page and abs(step) < 0.5 and _LABEL.fullmatch(previous.text):
-        return False
     ended = bool(_ENDED.search(previous.text[-8:]))
     item = bool(_ITEM.match(line.text))
-    carries_on = not ended and not item and line.text[0].islower()
     word = min(len(line.text.partition(" ")[0]), 20) + 1
     # Had the paragraph gone on, the next word would have fitted on the line.
     room = previous.edge - previous.right - 1.3 * word * (line.right - line.left) / len(line.text)
     short = room > 2 * line.height or (len(previous.text) < 25 and previous.text.isascii())
+    last = previous.text.rpartition(" ")[2]
+    dangling = len(previous.text) > 45 and (last.endswith(",") or (last.isalpha() and last.islower()))
+    carries_on = not ended and not item and line.text[0].islower()
     if new_page or step < 0:
-        return not carries_on and (ended or item or short or line.text.isupper() != previous.text.isupper())
+        if carries_on or (dangling and not item and len(line.text) > 45):
+            return False
+        capitals = line.text.isupper() and (len(line.text) < 40 or not previous.text.isupper())
+        return ended or item or capitals or (short and len(previous.text) < 80) or len(previous.text) < 30
     if step > pitch + 0.3:
-        return not (carries_on and not short and step < 2.7)
+        return short or not carries_on
     if carries_on:
         return False
-    if abs(line.height - previous.height) > 0.15 * line.height or (item and ended):
+    if abs(line.height - previous.height) > 0.15 * line.height:
         return True
-    last = previous.text.rpartition(" ")[2]
-    if len(previous.text) > 45 and not item and (last.endswith(",") or (last.isalpha() and last.islower())):
+    if item and (ended or (_ITEM.match(previous.text) and not dangling and last not in _REFERRING)):
+        return True
+    if dangling and not item:
         return False
     return short or (ended and line.left - previous.left > line.height and not _ITEM.match(previous.text))
 

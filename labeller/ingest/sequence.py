@@ -11,6 +11,9 @@ _SKIPPED = 1.5
 """The cost of each number that a sequence leaves out."""
 _STOLEN = 1.0
 """The cost of taking a number that carries on another list."""
+_REPEATED = 3.5
+_LEAP = 7.0
+"""The cost of any longer gap. It takes two plain clauses to pay it."""
 _OUTER = {"art-": 3, "I.": 2, "§": 1, "sec-": 1, "ziffer-": 1, "clause-": 1}
 
 
@@ -48,7 +51,27 @@ def _convinces(score: float, chain: list[Mark], reach: float) -> bool:
         return score >= 4 and chain[0].place >= 2
     if not any(mark.heading for mark in chain) and reach < 0.1:
         return False
-    return score >= 3 and score / len(chain) >= 1.1 and any(mark.place > 1 for mark in chain)
+    placed = any(mark.place > 1 for mark in chain) or (len(chain) > 2 and all(mark.heading for mark in chain))
+    return placed and score >= 3 and score / len(chain) >= 1.1
+
+
+def _inner_lists(marks: list[Mark]) -> set[Mark]:
+    """Short runs from 1, after which the count that they interrupted carries on."""
+    runs: list[list[Mark]] = []
+    for mark in marks:
+        if len(mark.parts) == 1 and mark.place > 1 and not mark.bare:
+            if not runs or runs[-1][-1].parts[0] + 1 != mark.parts[0]:
+                runs.append([])
+            runs[-1].append(mark)
+    return {
+        mark
+        for before, run, after in zip(runs, runs[1:], runs[2:], strict=False)
+        if run[0].parts == (1,)
+        and after[0].parts[0] == before[-1].parts[0] + 1
+        and len(run) < 15
+        and run[-1].start - run[0].start < (marks[-1].start - marks[0].start) / 2
+        for mark in run
+    }
 
 
 def count_up(marks: list[Mark]) -> tuple[float, list[Mark]]:
@@ -57,17 +80,22 @@ def count_up(marks: list[Mark]) -> tuple[float, list[Mark]]:
     within: dict[Parts, _Link] = {}
     latest: dict[int, _Link] = {}
     best: _Link | None = None
+    inner = _inner_lists(marks)
     for mark in marks:
         parts = mark.parts
         # An extract may start at any number, but only one that is plainly a clause.
         late = min(sum(max(0, part - 1) for part in parts) * _SKIPPED, 4.5)
         link = _Link(-late + (0.5 if mark.prefix and late else 0), mark, None)
-        neighbour = latest.get(len(parts))
-        if neighbour and neighbour.mark.parts != (*parts[:-1], parts[-1] - 1):
-            neighbour = None
         options = list(_predecessors(parts, at, within))
-        if neighbour:
+        neighbour = latest.get(len(parts))
+        if neighbour and _repeats(neighbour.mark, mark):
+            options.append((within[parts], _REPEATED))
+        if neighbour and neighbour.mark.parts == (*parts[:-1], parts[-1] - 1):
             options.append((neighbour, 0))
+        else:
+            neighbour = None
+        if best and best.mark.parts < parts:
+            options.append((best, _LEAP))
         if mark.number[-1].islower() and parts in within:
             options.append((within[parts], 0))
         for previous, cost in options:
@@ -75,8 +103,8 @@ def count_up(marks: list[Mark]) -> tuple[float, list[Mark]]:
                 cost += _STOLEN
             if previous.score - cost > link.score:
                 link.score, link.previous = previous.score - cost, previous
-        link.score += mark.weight
-        if mark.place > 1:
+        link.score += mark.weight / 10 if mark in inner else mark.weight
+        if mark.place > 1 and mark not in inner:
             latest[len(parts)] = link
         _keep(at, parts, link)
         for depth in range(1, len(parts) + 1):
@@ -88,6 +116,12 @@ def count_up(marks: list[Mark]) -> tuple[float, list[Mark]]:
         chain.append(best.mark)
         best = best.previous
     return score, chain[::-1]
+
+
+def _repeats(earlier: Mark, mark: Mark) -> bool:
+    """Drafters do give two clauses one number. A second 1 is more likely a list."""
+    headings = {earlier.heading, mark.heading} - {None}
+    return earlier.parts == mark.parts and mark.parts[-1] > 1 and len(headings) == 2
 
 
 def _keep(table: dict[Parts, _Link], parts: Parts, link: _Link) -> None:

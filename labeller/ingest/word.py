@@ -101,7 +101,10 @@ class _Reader:
             self._inline(block, pieces, boxes)
             properties = block.find(W + "pPr")
             # With its paragraph mark deleted, a paragraph runs on into the next and takes no number.
-            if all(setting(properties, "rPr", change) is None for change in ("del", "moveFrom")):
+            deleted = any(setting(properties, "rPr", change) is not None for change in ("del", "moveFrom"))
+            # Nor does Word number a paragraph that holds only a section break.
+            only_a_break = setting(properties, "sectPr") is not None and not any(pieces)
+            if not deleted and not only_a_break:
                 paragraphs += self._paragraph(properties, pieces, boxes)
         return paragraphs + self._paragraph(None, pieces, boxes)
 
@@ -140,7 +143,7 @@ class _Reader:
                 boxes.append(child)
             elif tag == W + "fldChar":
                 pieces.append(self._field(child))
-            elif len(child):
+            elif len(child) and tag != W + "t":
                 self._inline(child, pieces, boxes)
             elif not (self._fields and self._fields[-1]):
                 pieces.append(self._characters_of(child))
@@ -158,7 +161,7 @@ class _Reader:
         return _CHARACTERS.get(tag, "")
 
     def _field(self, element: Any) -> str:
-        """Follows a field's start, result and end. Check boxes and drop-downs keep their value in the start."""
+        """Follows a field's start, result and end. A check box or drop-down has its value in the start."""
         step = element.get(W + "fldCharType")
         if step != "begin":
             self._fields[-1:] = [False] if step == "separate" and self._fields else []
