@@ -27,7 +27,7 @@ _STATES = (
 _SHORT = dict(pair.split("=") for pair in f"{_STREETS} {_OTHERS} {_STATES}".split())
 _FILLERS = frozenset(("and", "the", "of", "at", "und"))
 _AROUND = 250
-_LONGEST_SKIP = 5
+_LONGEST_SKIP = 4
 
 _TWO_WORD_STATES = "|".join(state.replace("_", r"\s+") for state in _SHORT if "_" in state)
 _token = lazy(rf"(?:{_TWO_WORD_STATES})\b|(?:[^\W\d_]\.){{2}}|[^\W_]+")
@@ -41,10 +41,10 @@ _UNIT = (
     r"(?:\s(?:and|&)\s[0-9]+)?|\w{3,9}\sfloor))"
 )
 _address = lazy(
-    rf"\b[0-9]{{1,6}}[A-Z]?(?:(?:-|,\s|\sand\s)[0-9]{{1,6}}){{0,3}}\s{{1,3}}(?:(?:{_NAME}|[0-9]{{1,3}}\w{{0,2}})\s{{1,3}}){{0,4}}"
-    rf"(?=[A-Z])(?i:{_KIND})\b(?:\.(?=,))?(?:\s[NSEW]{{1,2}}\b)?{_UNIT}{{0,2}}"
+    rf"\b(?<![0-9][,.])[0-9]{{1,6}}(?!\s+[0-9]+\s)[A-Z]?(?:(?:-|,\s|\sand\s)[0-9]{{1,6}}){{0,3}}\s{{1,3}}(?:(?:{_NAME}|[0-9]{{1,3}}\w{{0,2}})\s{{1,3}}){{0,4}}"
+    rf"(?=[A-Z])(?i:{_KIND})\b(?!\s+(?i:f[eo]+t))(?:\.(?=,))?(?:\s[NSEW]{{1,2}}\b)?{_UNIT}{{0,2}}"
     rf"(?:\.?,?\s{{1,3}}(?:in\s(?:the\s[Cc]ity\sof\s)?)?(?:{_NAME},?\s{{1,3}}){{1,5}}?(?:(?i:{_STATE})|[A-Z]{{2}})\b"
-    r"(?:,?\s{1,3}[0-9]{5}(?:-[0-9]{4})?\b)?"
+    r"(?:[,.]?\s{1,3}[0-9]{5}(?:-[0-9]{4})?\b)?"
     rf"|,\s{_NAME}(?:\s{_NAME})?,?\s[A-Z]{{1,2}}[0-9]\w?\s[0-9][A-Z]{{2}})?"
     rf"|\b(?:[A-ZÄÖÜ][\w-]{{0,30}}(?:straße|strasse|str\.|allee|weg|platz|gasse|damm|ring|ufer)"
     rf"|{_NAME}\s(?:Straße|Strasse|Str\.|Allee|Weg|Platz))\s[0-9]{{1,4}}[a-z]?\b"

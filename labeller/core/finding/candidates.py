@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Hashable, Iterator
 from math import log
 
-from labeller.core.finding.folding import Place
+from labeller.core.finding.folding import Place, is_whole
 from labeller.core.finding.locating import earliness, part_of
 from labeller.core.finding.names import name_after
 from labeller.core.finding.phrases import words_of
@@ -83,5 +83,9 @@ def _sentence(text: str, hit: Place, clause_starts: list[int]) -> Place:
         elif stop.start() >= hit[1]:
             end = stop.start() + 1
             break
+    while start < hit[0] and not is_whole(text, start, 0):
+        start += 1
+    while end > hit[1] and not is_whole(text, 0, end):
+        end -= 1
     sentence = text[start:end]
     return start + len(sentence) - len(sentence.lstrip()), start + len(sentence.rstrip())

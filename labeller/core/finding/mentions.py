@@ -17,6 +17,8 @@ from labeller.core.values.quantities import Quantity, quantities, settle
 from labeller.core.values.spelling import any_of, lazy
 from labeller.core.values.units import TIME_UNITS, convert, same_currency, unit_of
 
+_LONGEST_NUMBER = 20
+
 _reference = lazy(
     r"(?:[^\W_][-/]?|[0-9]:)\Z|(?:§|#|\b(?:sections?|articles?|clauses?|paragraphs?|exhibit|schedule|annex|appendix|page|suites?|no\."
     r"|ziffer|ziff\.|artikel|art\.|absatz|abs\.|anlage|seite|nr\.))\s{0,3}\Z"
@@ -57,7 +59,8 @@ class Mentions:
         found = []
         for quantity in quantities(self._text):
             index = bisect_right(starts, quantity.end - 1)
-            if not index or self._dates[index - 1].end <= quantity.start:
+            is_in_date = index and self._dates[index - 1].end > quantity.start
+            if not is_in_date and len(quantity.digits) <= _LONGEST_NUMBER:
                 found.append(quantity)
         return found
 

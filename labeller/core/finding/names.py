@@ -6,23 +6,22 @@ from labeller.core.finding.folding import Place
 from labeller.core.values.spelling import lazy, matches
 
 _FORM = (
-    r"(?:(?i:inc|corp|co|ltd)\b\.?|(?i:l\.l\.c|l\.l\.p|l\.p|n\.a|s\.a|b\.v|n\.v|p\.c|e\.v)\b\.?|(?:Jr|Sr)\b\.?"
+    r"(?=[A-Z]|e\.V)(?:(?i:inc|corp|co|ltd)\b\.?|(?i:l\.l\.c|l\.l\.p|l\.p|n\.a|s\.a|b\.v|n\.v|p\.c|e\.v)\b\.?|(?i:jr|sr)\b\.?"
     r"|(?i:incorporated|corporation|company|limited|llc|llp|lllp|lp|plc|pllc|gmbh|mbh)\b|(?:AG|SE|KG|UG|OHG|GbR)\b)"
 )
-_WORD = r"(?:(?:[A-Z]\.){1,3}|[A-ZÀ-ÖØ-Þ]\w{0,30}(?:[-'/&]\w{1,30}){0,3}\b)"
+_WORD = r"(?!N[Oo]\.\s)(?:(?:[A-Z]\.){1,3}|[A-ZÀ-ÖØ-Þ]\w{0,30}(?:[-'/&]\w{1,30}){0,3}\b)"
 _SPACE = r"(?: {1,2}\n?|\n)"
-_LINK = rf"(?:&|of|of{_SPACE}the|de|van|von|No\.|[0-9]{{1,5}}|(?:for\sand\s)?on\sbehalf\sof(?:\sthe)?)"
+_LINK = rf"(?:&|of|of{_SPACE}the|de|van|von|N[Oo]\.|[0-9]{{1,5}}|(?:for\sand\s)?on\sbehalf\sof(?:\sthe)?)"
 _RUN = (
-    rf"(?:[0-9]{{1,6}} )?{_WORD}"
+    rf"(?:[0-9]{{1,6}} )?{_WORD}(?:,\s{_WORD}(?=\s(?:and|&)\sCo))?"
     rf"(?:(?:,|\sand|\s&)?{_SPACE}{_FORM}|{_SPACE}(?:{_LINK}{_SPACE}){{0,2}}{_WORD}){{0,10}}"
 )
 _run = lazy(rf"(?<![\w'/.-]){_RUN}")
-_following = lazy(
-    rf"[\s:\"]{{1,4}}(?:(?:of|the|des|der|ist|is)\s+|(?i:state|commonwealth)\s+of\s+){{0,4}}({_RUN})"
-)
+_following = lazy(rf"[\s:\"]{{1,4}}(?i:(?:of|the|des|der|ist|is|laws|state|commonwealth)\s+){{0,6}}({_RUN})")
 _form = lazy(rf"(?<=\s){_FORM}\Z")
 _preamble = lazy(
     r"(?s).*\b(?:(?i:between|among|by|whereas|this|dear|attn|lease|agreement)|AND|WITH|Herrn?|Frau|Mrs?|Ms)\s+"
+    r"|(?<=\n)[A-Z]\.\s"
 )
 _introduced = lazy(r"(?:\b(?:between|zwischen|mrs?\.?|ms\.?|dr\.|herrn?|frau|dear|name:|by:)|/s/)\s{0,9}\Z")
 _labelled = lazy(r"\w\"?:\s{0,9}\Z")
@@ -31,6 +30,9 @@ _described = lazy(
     r"|an?\s(?:individual|[^.;()]{0,40}?(?:company|corporation|partnership|trust|body|association))"
     r"|residing|wohnhaft|geboren|as\s(?:landlord|tenant|lessor|lessee)\b)"
 )
+_other_name = lazy(r"(?:formerly(?:\sknown\sas)?|[fa]/?k/?a|d/?b/?a|c/o|interest\sto|vormals)\s{1,3}\Z")
+_mid_sentence = lazy(r"\b[a-z]+,? \Z")
+_shouted_word = lazy(r"\s(?:WITHOUT|WITH|AND|OR|FOR|AS|IN|TO|THAT|APPLICABLE|EXCLUDING|SHALL|WILL)\b")
 _FULL_LINE = 55
 
 
@@ -44,14 +46,16 @@ def names(text: str, lowered: str) -> Iterator[tuple[int, int, float]]:
             preamble = _preamble().match(text, line_start, line_end)
             first = preamble.end() if preamble else line_start
             if text[first : first + 1].isalnum() and (sureness := _sureness(text, lowered, first, line_end)):
-                yield first, line_end, sureness
+                is_other = _other_name().search(lowered, max(0, first - 22), first)
+                yield first, line_end, sureness / 2 if is_other else sureness
 
 
 def _lines(text: str, start: int, end: int) -> Iterator[Place]:
-    """A name runs over the end of a full line, but not over the end of a heading."""
+    """A name runs over a line end in the middle of a sentence, but not over the end of a heading."""
     at = start
     while (at := text.find("\n", at + 1, end)) >= 0:
-        if "\n" in text[max(0, at - _FULL_LINE) : at] or at < _FULL_LINE:
+        is_short = "\n" in text[max(0, at - _FULL_LINE) : at] or at < _FULL_LINE
+        if is_short and not _mid_sentence().search(text, max(0, start - 20), start):
             yield start, start + len(text[start:at].rstrip(" ,"))
             start = at + 1
     yield start, end
@@ -76,4 +80,9 @@ def _sureness(text: str, lowered: str, start: int, end: int) -> float:
 def name_after(text: str, offset: int) -> Place | None:
     """The capitalised words right after a search term, as "Ohio" in "laws of the State of Ohio"."""
     found = _following().match(text, offset)
-    return next(_lines(text, *found.span(1))) if found else None
+    if not found:
+        return None
+    start, end = next(_lines(text, *found.span(1)))
+    # In a sentence that is all capitals, only its small words show where the name ends.
+    stop = _shouted_word().search(text, start, end)
+    return start, stop.start() if stop else end

@@ -12,7 +12,7 @@ _COMPOUND_LENGTH = 7
 
 _ending = lazy(r"(?:e?[sdn]|e|al|ing)?(?![^\W\d])")
 _defines_next = lazy(r'"?\)?\s{0,9}(?::|(?:shall\s+)?(?:means?|be|is)\b)')
-_definition = lazy(r'\([^()]{0,60}"\s?\Z|\b(?:as|called|nachfolgend)\s+(?:the\s+)?"?\Z|\((?:the\s)?\Z')
+_definition = lazy(r'\([^()]{0,60}"\s{0,3}\Z|\b(?:as|called|nachfolgend)\s+(?:the\s+)?"?\Z|\((?:the\s)?\Z')
 
 
 @lru_cache(maxsize=4096)
@@ -49,7 +49,7 @@ class Nearness:
             if index and (gap := max(0, start - places[index - 1][1])) < REACH:
                 best = 1 / (1 + gap / 60)
                 if gap < 60 and _defines_next().match(self._text, places[index - 1][1]):
-                    best *= 2
+                    best *= 1.7
             if index < len(places) and (gap := max(0, places[index][0] - end)) < REACH:
                 is_defined = self._is_defined(end, places[index][0])
                 best = max(best, 2.5 / (1 + gap / 200) if is_defined else 0.8 / (1 + gap / 40))
@@ -62,16 +62,14 @@ class Nearness:
         return found is not None and '")' not in self._text[end : found.start()]
 
     def ranked_hits(self) -> list[Place]:
-        """Hits that define a term or stand among the other terms come first. None overlaps a better one."""
+        """Hits that define a term or stand among the other terms come first. No two overlap."""
         scored = []
+        taken: set[int] = set()
         for rank, places in enumerate(self.hits):
             for start, end in places[:500]:
+                if not taken.isdisjoint(range(start, end)):
+                    continue
+                taken.update(range(start, end))
                 is_quoted = self._text[start - 1 : start] == '"' or self._text[end : end + 1] == ":"
                 scored.append((-weight(rank) * (2 + is_quoted) - self.score(start, end) / 2, start, end))
-        taken: set[int] = set()
-        ranked = []
-        for _, start, end in sorted(scored):
-            if taken.isdisjoint(range(start, end)):
-                taken.update(range(start, end))
-                ranked.append((start, end))
-        return ranked
+        return [(start, end) for _, start, end in sorted(scored)]

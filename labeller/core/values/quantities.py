@@ -54,7 +54,7 @@ _after = lazy(
     rf"(?:[.,]--?(?![0-9])|\sand\s(?P<cents>[0-9]{{2}}|no|xx)/100(?:ths)?|(?P<half>\sand\s(?:a|one)[\s-]half|\s?½|\s1/2))?"
     rf"(?:{_GAP}(?P<scale>{any_of(_SCALES)})(?![\w²]))?"
     rf"(?:{_GAP}\({_GAP}(?P<echo>[0-9][0-9.,]{{0,20}}|[^\W\d][^()0-9]{{2,60}}?){_GAP}(?P<sign>%)?\))?"
-    rf"(?:{_GAP}(?P<currency>{CURRENCY}){_END}(?!\s?[0-9]+[.,][0-9])"
+    rf"(?:{_GAP}(?P<currency>{CURRENCY}){_END}(?!\s?[0-9]+[.,][0-9]|(?<=[$£]){_GAP}[0-9])"
     rf"|[\s_-]{{0,6}}(?:{_QUALIFIER},?\s{{1,3}}){{0,3}}(?P<unit>{UNIT}){_END})?"
 )
 _opening = lazy(rf"{_GAP}\((?:{CURRENCY}{_GAP})?")
