@@ -92,13 +92,14 @@ def _milliseconds(work: Callable[[], object], times: int = 3) -> float:
 
 SMALL_LEASE = """LEASE
 
-This is made on 12 January 2024 between Alder Yard, LLC ("Landlord") and Birch Bakery, Inc. ("Tenant").
+This is made on 12 January 2024 between Alder Yard, LLC ("Landlord") and
+Birch Bakery, Inc. ("Tenant").
 1. Premises. Landlord lets the retail unit at 14 Mill Road, Dayton, Ohio 45402, of 2,205 square feet.
 2. Term. The term of twelve (12) months commences on March 1, 2024 and expires on February 28, 2025.
 3. Rent. Tenant shall pay base rent of $30,000.00 a year, in monthly installments of $2,500.00.
 """ + "".join(
     f"{number}. Care. Tenant shall keep the premises clean and in good repair, and shall tell Landlord of "
-    "any damage within ten (10) days, whether or not the damage is covered by the insurance of either party.\n"
+    "any damage within ten (10) days, whether or not that damage is covered by either insurance policy.\n"
     for number in range(4, 15)
 )
 SMALL_VALUES = (

@@ -121,6 +121,8 @@ REFUSED = [
     (NUMBER, "two three"),
     (NUMBER, [1]),
     (NUMBER, "5 trillion"),
+    (NUMBER, "5 dozen"),
+    (MONEY, "EUR 5 USD"),
     (INTEGER, "1.5"),
     (MONTHS, "45 days"),
     (MONTHS, "twelve (13) months"),

@@ -64,7 +64,10 @@ def _by_words(text: str, words: list[str], window: Place) -> Near | None:
     from difflib import SequenceMatcher
 
     tokens = list(_token().finditer(text, *window))
-    matcher = SequenceMatcher(None, words, [token[0] for token in tokens], autojunk=len(words) > 100)
+    theirs = [token[0] for token in tokens]
+    # Aligning every common word of a long quote, or of a repetitive table, would take seconds.
+    is_costly = len(words) > 100 or len(theirs) > 20 * len(set(theirs))
+    matcher = SequenceMatcher(None, words, theirs, autojunk=is_costly)
     blocks = matcher.get_matching_blocks()[:-1]
     # The best run of blocks. Each skip costs, so that stray small words do not stretch the match.
     best, score, opening = (0.0, 0, 0), 0.0, 0

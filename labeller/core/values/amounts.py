@@ -20,7 +20,10 @@ _trail = lazy(
     r"(?:\s*(?:(?:per|a|each|pro|je|im|/)\s*[^\W\d]+\.?|p\.\s?[am]\.|monthly|yearly|annually|weekly"
     r"|monatlich|jährlich|gross|net|brutto|netto)(?!\w)){0,3}\s*\.?"
 )
-_plain_words = lazy(r"\s+(?!(?:or|to|and|bis|oder|und|plus|\w+illions?|m|mm|b)\b)[^\W\d]+(?: [^\W\d]+)?\.?")
+_plain_words = lazy(
+    r"\s+(?!(?:or|to|and|bis|oder|und|plus|\w+illion\w*|hundred|hundert|dozen|dutzend|m|mm|b)\b)"
+    r"[^\W\d]+(?: [^\W\d]+)?\.?"
+)
 
 
 def read_amount(field: Field, raw: Any, decimal: str | None) -> Number:

@@ -16,7 +16,7 @@ from labeller.core.values.numerals import (
     times,
 )
 from labeller.core.values.spelling import any_of, lazy, matches
-from labeller.core.values.units import CURRENCY, UNIT, currency_named, unit_named
+from labeller.core.values.units import CURRENCY, UNIT, currency_named, same_currency, unit_named
 
 
 class Quantity(Struct, gc=False):
@@ -127,8 +127,11 @@ def _read_after(quantity: Quantity, after: re.Match[str]) -> None:
         quantity.readings = agreed
         quantity.digits = quantity.digits or (echo if echo[0].isdigit() else "")
     if after["currency"]:
-        if quantity.currency in (None, "$"):
-            quantity.currency = currency_named(after["currency"])
+        currency = currency_named(after["currency"])
+        if quantity.currency and not same_currency(quantity.currency, currency):
+            quantity.end = after.start("currency")
+        elif quantity.currency in (None, "$"):
+            quantity.currency = currency
     elif (unit := after["unit"] or after["sign"]) and quantity.currency:
         quantity.end = max(after.start(), after.end("scale"))  # "$12 sq. ft." is a price, not an area.
     elif unit:
