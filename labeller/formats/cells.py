@@ -35,7 +35,9 @@ def is_cited(raw: Any, field: Field | None) -> bool:
     if field and field.type in ("object", "checklist"):
         own = {keys.fold(key) for key in (*field.keys, *field.items)}
         if "value" in parts and isinstance(raw[parts["value"]], dict):
-            return keys.fold(parts["value"]) not in own
+            inside = set(map(keys.fold, raw[parts["value"]]))
+            outside = own.intersection(map(keys.fold, raw))
+            return keys.fold(parts["value"]) not in own or (len(outside) == 1 and inside <= own)
         if any(keys.fold(key) in own for key in raw):
             return False
     if "value" in parts:

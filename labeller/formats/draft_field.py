@@ -76,6 +76,8 @@ def _typed(name: str, values: list[Any]) -> Field | None:
 def _candidates(name: str, sample: list[Any]) -> Iterator[tuple[Field, float]]:
     """Each type worth trying, with the share of the values that it must read."""
     hint, unit = hint_of(name), unit_of(name)
+    if not sample and hint != hint_of("".join(keys.words(name)[-1:])):
+        hint = None  # With no value to go by, `rent_review` is not money.
     texts = [value for value in sample if isinstance(value, str)]
     if any(isinstance(value, bool) or str(value).isalpha() for value in sample):
         yield Field(name=name, type="boolean"), 0.9

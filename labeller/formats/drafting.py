@@ -176,7 +176,7 @@ def _rule(field: Field) -> str:
         advice = f"Give those of its parts that the document states: {', '.join(field.keys)}."
     elif field.unit:
         advice = f"Give the number in {field.unit}."
-    meaning = field.description or f"The {' '.join(keys.words(field.name))} as the document states it."
+    meaning = field.description or f"What the document gives as the {' '.join(keys.words(field.name))}."
     return _as_text(f"{meaning} {advice}")
 
 

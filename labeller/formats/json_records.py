@@ -15,6 +15,7 @@ _WRAPPERS = keys.spellings(
     "documents docs records rows items examples samples cases tasks contracts clauses rules predictions "
     "results extractions annotations labels gold outputs data"
 )
+_DOCUMENT_IDS = tuple(spelling for spelling in keys.IDS if spelling != "id")
 
 
 class Record(Struct, gc=False):
@@ -45,7 +46,8 @@ def read_records(
 
 
 def _values(path: Path, name: str) -> Iterator[tuple[Any, int]]:
-    lines = enumerate(read_lines(path), 1)
+    # A model's answer often keeps its Markdown fence.
+    lines = enumerate(("\n" if line.startswith("```") else line for line in read_lines(path)), 1)
     number, first = next(((number, line) for number, line in lines if line.strip()), (1, ""))
     if first.rstrip().endswith("}"):
         for at, line in chain([(number, first)], lines):
@@ -79,8 +81,11 @@ def _unwrapped(value: Any, name: str, is_cell: Callable[[str, Any], bool]) -> It
     identifier = keys.find(top, keys.IDS)
     named = identifier is not None and keys.as_name(top[identifier])
     single = named or keys.find(top, ("fields", "text")) or any(is_cell(*pair) for pair in top.items())
+    single = single or (isinstance(top.get("data"), dict) and isinstance(top.get("predictions"), list))
+    inner: Any = top.get(keys.find(top, _WRAPPERS) or "")
+    if _holds_records(inner) and inner and keys.find(inner[0], _DOCUMENT_IDS):
+        single = False  # The id above records that name their documents is the run's.
     if not single:
-        inner: Any = top.get(keys.find(top, _WRAPPERS) or "")
         if _holds_records(inner) and all(keys.find(item, keys.ANY_IDS + keys.HOLDERS) for item in inner[:1]):
             yield from _listed(inner, name)
             return

@@ -41,13 +41,22 @@ TEXTS = spellings("text document_text doc_text full_text contract_text content c
 TYPES = spellings("doc_type document_type type")
 FIELDS = spellings("field field_name feld attribute control question")
 HOLDERS = spellings(
-    "fields expected labels gold predictions prediction extracted extraction extractions extracted_fields "
-    "extracted_data answers values output outputs result results reference target verdicts data"
+    "fields expected labels gold predictions prediction predicted extracted extraction extractions "
+    "extracted_fields extracted_data answers values output outputs result results reference target "
+    "verdicts data"
 )
 """Keys under which a record keeps its fields."""
+OF_ROLE = {
+    "gold": spellings("gold gold_value expected label labels reference target"),
+    "predictions": spellings(
+        "prediction predictions predicted predicted_value extracted extracted_value output outputs"
+    ),
+}
+"""A file may hold gold and predictions side by side."""
 ASIDES = spellings(
     "notes note comment comments source slices meta metadata model model_version run run_id annotator "
-    "reviewer timestamp created_at updated_at usage latency latency_ms split tags held_out url error"
+    "reviewer timestamp created_at updated_at usage latency latency_ms split tags held_out url error "
+    "remarks confidence"
 )
 """Keys beside the fields that are about the record, unless the schema has such a field."""
 

@@ -46,7 +46,8 @@ def hint_of(name: str) -> str | None:
             parts = parts[: parts.index(joint, 1)]
     for word in reversed(parts):
         word = next((ending for ending in _GERMAN_ENDINGS if word.endswith(ending)), word)
-        if word in _KINDS:
+        # `tenant_duties` is no name.
+        if word in _KINDS and (_KINDS[word] != "name" or word == parts[-1]):
             return _KINDS[word]
     return None
 

@@ -36,19 +36,29 @@ def layout_of(names: tuple[str, ...], ids: tuple[str, ...], reading: Reading, pl
         identifier = names[0]
     rest = tuple(name for name in names if name != identifier)
     field = keys.find(free, keys.FIELDS)
-    parts = keys.parts_of(tuple(name for name in rest if name != field))
+    other_role = _other_role(free, reading)
+    parts = keys.parts_of(tuple(name for name in rest if name != field and name not in other_role))
     if field or ("value" in parts and not any(reading.field(name) for name in rest)):
         keys.refuse_misspelt(rest, keys.PART_WORDS if field else ("field",), place)
     if field and (keys.fold(field) in keys.FIELDS[:2] or {"value", "not_found"} & parts.keys()):
-        used = {field, *parts.values()}
+        used = {field, *parts.values(), *other_role}
         return Layout(identifier, field, parts, (), (), tuple(name for name in rest if name not in used))
-    folded = {keys.fold(name): name for name in free}
+    folded = {keys.fold(name): name for name in free if name not in other_role}
     holders = tuple(folded[word] for word in keys.HOLDERS if word in folded)
     cells = tuple(name for name in rest if reading.field(name) or not _is_aside(name, reading))
     if any(reading.field(name) for name in cells) and ids:
+        holders = tuple(name for name in holders if keys.fold(name) == "fields")
         # A near miss of a field's name stays a field, so that it is reported and not carried along.
         cells = tuple(name for name in cells if reading.field(name) or keys.near(name, reading.fields, 2))
     return Layout(identifier, None, {}, holders, cells, tuple(name for name in rest if name not in cells))
+
+
+def _other_role(names: list[str], reading: Reading) -> list[str]:
+    """The keys that hold predictions where gold is wanted and is there too, and the reverse."""
+    if not keys.find(names, keys.OF_ROLE[reading.role]):
+        return []
+    other = keys.OF_ROLE["gold" if reading.role == "predictions" else "predictions"]
+    return [name for name in names if keys.fold(name) in other]
 
 
 def _is_aside(name: str, reading: Reading) -> bool:

@@ -76,7 +76,7 @@ def read_entries(path: Path, role: Role, schema: Schema | None = None, format: s
             assert found.read
             found.read(chain.from_iterable(records for _, records in group), reading)
             format = format or found.name
-    # A native line may rightly hold only withheld cells, and a table's rows only blanks.
+    # Other files may rightly name documents and no cell, but bare tasks are the wrong file.
     if format is None or not reading.documents or (format == "label-studio" and not _has_entries(reading)):
         raise LabellerError(
             f"{name_of(path)}: holds no {role}; see docs/formats.md for the shapes that are read"

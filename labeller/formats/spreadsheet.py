@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
@@ -20,6 +20,8 @@ from labeller.formats.tables import Table
 
 _SUFFIXES = {spelling: part for part, spellings in keys.PARTS.items() for spelling in spellings}
 _CITATION_BREAK = re.compile(r"[;,|\s]+")
+_TOTALS = frozenset(("total", "totals", "grand total", "sum", "average", "summe", "gesamt"))
+_UNIT = re.compile(r"[(\[].{1,20}[)\]]|\D{1,4}")
 _LONGEST_LITERAL = 100_000
 
 Rows = Iterable[tuple[str, dict[str, Any]]]
@@ -30,10 +32,21 @@ def read(table: Table, reading: Reading) -> None:
     for title in table.other_sheets:
         reading.warnings.add("only the sheet with the most columns was read, and not", title)
     layout = layout_of(table.header, keys.ANY_IDS, reading, table.place)
+    table.rows = _without_summaries(table.rows, layout.id or "", reading)
     if layout.field:
         _read_long(table, layout, layout.field, reading)
     else:
         _read_wide(table, reading)
+
+
+def _without_summaries(rows: Rows, ids: str, reading: Reading) -> Iterator[tuple[str, dict[str, Any]]]:
+    for index, (place, row) in enumerate(rows):
+        name = str(row.get(ids, ""))
+        is_units = index == 0 and not name and all(_UNIT.fullmatch(str(cell)) for cell in row.values())
+        if is_units or name.lower().rstrip(":") in _TOTALS:
+            reading.warnings.add("rows of units or totals were left out", place)
+        else:
+            yield place, row
 
 
 def _read_long(table: Table, layout: Layout, field_column: str, reading: Reading) -> None:
