@@ -53,7 +53,7 @@ def find_annexes(text: str, marks: list[Mark]) -> list[Annex]:
     annexes: list[Annex] = []
     for annex in _unlisted(found, last, len(text)):
         numbered = bisect_left(plain, annex.start)
-        # Ahead of every clause, it is an entry in the contents or the banner of a contract filed as an exhibit.
+        # Ahead of every clause, it is an entry in the contents, or the banner of a filed exhibit.
         early = annex.start < max(400, len(text) // 10) or last[annex.kind, annex.label] is not annex
         if early and not numbered and not annexes:
             continue

@@ -46,6 +46,8 @@ _NOT_A_CLAUSE = re.compile(
     r"|\([a-z\d]{1,4}\)(?:[,.()]|\s+(?:of|and|or|above|below|hereof)\b)"
 )
 _STREET = re.compile(r"\b(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Boulevard|Blvd|Plaza|Square|Way)\b", re.I)
+_FIRST_WORD = re.compile(r"[^\W\d_]{1,6}|\Z")
+_PAGE_END = re.compile(r"[.;]\s+-? ?\d{1,3} ?-?\Z")
 _OPENERS = "\"“„'‘«»[(（【"
 
 
@@ -102,7 +104,7 @@ def place_at(text: str, start: int) -> float:
         return LINE if breaks or len(gap) > 2 else SENTENCE
     if breaks or len(gap) > 2:
         return 1.0 if last.endswith(",") or (last.islower() and last.isalpha()) else 2.0
-    return WRAPPED
+    return SENTENCE if _PAGE_END.search(words[-20:]) or last.endswith(";") else WRAPPED
 
 
 def _marks(text: str, match: re.Match[str]) -> list[Mark]:
@@ -175,8 +177,9 @@ def _weight(mark: Mark, styled: bool, nested: bool) -> float:
 
 def _without_contents(text: str, marks: list[Mark]) -> list[Mark]:
     """A contents page is a run of numbers with little between them, which come again later."""
-    keys = [(mark.parts, text[mark.end : mark.end + 60].casefold().strip(" .:–—-\t\n\xa0")) for mark in marks]
-    names = [(parts, "".join(words.split())[:4]) for parts, words in keys]
+    names = [
+        (mark.parts, _FIRST_WORD.findall(text[mark.end : mark.end + 60].casefold())[0]) for mark in marks
+    ]
     last = {name: index for index, name in enumerate(names)}
     listed: set[int] = set()
     run: list[int] = []

@@ -52,7 +52,9 @@ def _convinces(score: float, chain: list[Mark], reach: float) -> bool:
     if not any(mark.heading for mark in chain) and reach < 0.1:
         return False
     placed = any(mark.place > 1 for mark in chain) or (len(chain) > 2 and all(mark.heading for mark in chain))
-    return placed and score >= 3 and score / len(chain) >= 1.1
+    # Text that has lost its line breaks has only weak marks, but many, from end to end.
+    least = 0.5 if len(chain) > 5 and reach > 0.4 else 1.1
+    return placed and score >= 3 and score / len(chain) >= least
 
 
 def _inner_lists(marks: list[Mark]) -> set[Mark]:

@@ -27,7 +27,8 @@ CASES = {
     ),
     "articles in words": ("ARTICLE ONE\nRENT\n~\nARTICLE TWO\nKEYS\n~", "art-one art-two"),
     "sections that count on": (
-        "ARTICLE I RENT\nSection 1. Sum. ~\nSection 2. Day. ~\nARTICLE II KEYS\nSection 3. Loss. ~\nSection 4. Copy. ~",
+        "ARTICLE I RENT\nSection 1. Sum. ~\nSection 2. Day. ~\n"
+        "ARTICLE II KEYS\nSection 3. Loss. ~\nSection 4. Copy. ~",
         "art-i sec-1:2 sec-2:2 art-ii sec-3:2 sec-4:2",
     ),
     "ziffer": ("Ziffer 1 Miete\n^\nZiff. 2 Dauer\n^", "ziffer-1 ziffer-2"),
@@ -37,6 +38,7 @@ CASES = {
     "alone on a line": ("1.\nRent\n. ~\n2\n2.\nKeys\n. ~", "1 2"),
     "alone with no stop": ("1\nRent\n~\n2\nKeys\n~\n3\nEnd\n~", "1 2 3"),
     "one line": ("They agree: 1. Rent. ~2. Keys. ~3. End. ~", "front-matter:0 1 2 3"),
+    "one line, weakly marked": ("".join(f"{n}) ~" for n in range(1, 8)), "1 2 3 4 5 6 7"),
     "no parents": ("1.1 Sum. ~\n1.2 Day. ~\n2.1 Loss. ~\n2.1.1 ~", "1.1 1.2 2.1 2.1.1:2"),
     "point zero": ("1.0 Rent\n1.1 ~\n2.0 Keys\n~", "1.0 1.1:2 2.0"),
     "a gap": ("1. Rent\n~\n2. Keys\n~\n4. End\n~", "1 2 4"),
@@ -45,7 +47,8 @@ CASES = {
     "a typing slip": ("1. Rent\n~\n2. Keys\n~\n20. End\n~\n21. Law\n~", "1 2 20 21"),
     "one clause": ("Lease\n\n1. Rent\n~", "front-matter:0 1"),
     "contents": (
-        "Contents\n1. Rent .... 1\n2. Keys .... 2\n3. End .... 2\nExhibit A Plan\n\n1. Rent\n~\n2. Keys\n~\n3. End\n~\n\nExhibit A\nPlan\n~",
+        "Contents\n1. Rent .... 1\n2. Keys .... 2\n3. End .... 2\nExhibit A Plan\n\n"
+        "1. Rent\n~\n2. Keys\n~\n3. End\n~\n\nExhibit A\nPlan\n~",
         "front-matter:0 1 2 3 anlage-a:0",
     ),
     "short contents": ("Inhalt\n§ 1 Miete\n§ 2 Dauer\n\n§ 1 Miete\n^\n§ 2 Dauer\n^", "front-matter:0 §1 §2"),

@@ -39,7 +39,8 @@ def test_a_page_of_images_needs_ocr(tmp_path):
 
 
 def test_markdown_reads_as_it_is_shown(tmp_path):
-    source = "# Lease\n\n1. **Rent**. <Tenant name> pays\n   [it](http://x.invalid).\n1. *Keys*. <b>Two</b> are lent.\n"
+    source = "# Lease\n\n1. **Rent**. <Tenant name> pays\n   [it](#a).\n"
+    source += "1. *Keys*. <b>Two</b> are lent.\n"
     frozen = read(tmp_path, "a.md", source + "\n|a|b|\n|-|-|\n|c|d|\n").frozen
     assert frozen.text == "Lease\n\n1. Rent. <Tenant name> pays it.\n\n2. Keys. Two are lent.\n\na\tb\n\nc\td"
     assert [(c.path, c.heading) for c in frozen.clauses[1:]] == [("1", "Rent"), ("2", "Keys")]
