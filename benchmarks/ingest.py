@@ -1,9 +1,9 @@
 """Reading speed on one core, and outlines against ../shared. Run: python benchmarks/ingest.py"""
 
 import json
+import os
 import sys
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -15,12 +15,12 @@ SENTENCE = "The Tenant pays €950 under Section 2 by 3 March, and keeps the boa
 
 
 def seconds(work: Callable[[], object]) -> float:
-    """CPU time, the best of three."""
+    """CPU time, with that of child processes, the best of three."""
     times = []
     for _ in range(3):
-        start = time.process_time()
+        start = sum(os.times()[:4])
         work()
-        times.append(time.process_time() - start)
+        times.append(sum(os.times()[:4]) - start)
     return min(times)
 
 
@@ -32,7 +32,7 @@ def text_speed() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "lease.txt"
         path.write_text(contract(9), "utf-8")
-        taken = seconds(lambda: [read_document(path) for _ in range(200)]) / 200
+        taken = seconds(lambda: [read_document(path) for _ in range(500)]) / 500
         print(f"text: {path.stat().st_size:,} bytes read and cut in {taken * 1000:.2f} ms")
     for shape, text in (("clauses", contract(7000)), ("one line", contract(7000).replace("\n", " "))):
         whole, tenth = (seconds(lambda t=text[:size]: freeze_text(t)) for size in (2_000_000, 200_000))

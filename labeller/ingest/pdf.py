@@ -1,7 +1,5 @@
 """PDF: lines and their places from pdfium, then paragraphs from the lines."""
 
-import re
-import zlib
 from contextlib import closing
 from dataclasses import replace
 from itertools import groupby
@@ -10,16 +8,28 @@ import pypdfium2 as pdfium
 
 from labeller.core.errors import LabellerError
 from labeller.ingest import limits
+from labeller.ingest.bounded import bounded
 from labeller.ingest.layout import Layout
 from labeller.ingest.pdf_lines import Field, Page, read_page
 from labeller.ingest.pdf_order import in_reading_order, without_running_text
 from labeller.ingest.pdf_paragraphs import rebuild
 
-_STREAM = re.compile(rb"stream\r?\n(?=[\x08\x18\x28\x38\x48\x58\x68\x78])")
+_Form = tuple[dict[int, list[Field]], list[str]]
 
 
 def read_pdf(data: bytes, name: str) -> Layout:
-    _check_unpacked_size(data, name)
+    layout = bounded(lambda: _read(data, name, None), name)
+    if layout is None:
+        # Imported here, between the two readings, it is imported once rather than once a file.
+        from labeller.ingest.pdf_fields import filled_fields
+
+        layout = bounded(lambda: _read(data, name, filled_fields(data, name)), name)
+    assert layout is not None
+    return layout
+
+
+def _read(data: bytes, name: str, form: _Form | None) -> Layout | None:
+    """None if the file has a form and none was given."""
     try:
         document = pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
@@ -27,14 +37,11 @@ def read_pdf(data: bytes, name: str) -> Layout:
             raise LabellerError(f"{name}: needs a password; save a copy without one") from error
         raise
     pages: list[Page] = []
-    warnings: list[str] = []
+    fields, warnings = form or ({}, [])
     with closing(document):
         limits.check(name, len(document), limits.PAGES, "pages")
-        fields: dict[int, list[Field]] = {}
-        if document.get_formtype() != pdfium.raw.FORMTYPE_NONE:
-            from labeller.ingest.pdf_fields import filled_fields
-
-            fields, warnings = filled_fields(data, name)
+        if form is None and document.get_formtype() != pdfium.raw.FORMTYPE_NONE:
+            return None
         characters = 0
         for index in range(len(document)):
             with closing(document[index]) as page, closing(page.get_textpage()) as text:
@@ -49,23 +56,6 @@ def read_pdf(data: bytes, name: str) -> Layout:
         where = f"page {blank[0]} has" if len(blank) == 1 else f"pages {_ranges(blank)} have"
         warnings.append(f"{name}: {where} no text layer; if scanned, OCR it and add the result")
     return replace(rebuild([in_reading_order(page.lines) for page in pages]), warnings=tuple(warnings))
-
-
-def _check_unpacked_size(data: bytes, name: str) -> None:
-    """pdfium would unpack a stream of any size. It leaves images packed, so they do not count."""
-    size = 0
-    for stream in _STREAM.finditer(data):
-        if b"/Image" in data[max(0, stream.start() - 400) : stream.start()].rpartition(b" obj")[2]:
-            continue
-        unpacker = zlib.decompressobj()
-        for offset in range(stream.end(), len(data), 4096):
-            try:
-                size += max(len(unpacker.decompress(data[offset : offset + 4096])), 256)
-            except zlib.error:
-                break
-            limits.check(name, size, 5 * limits.UNPACKED_BYTES, "bytes when unpacked")
-            if unpacker.eof:
-                break
 
 
 def _ranges(numbers: list[int]) -> str:

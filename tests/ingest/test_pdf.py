@@ -1,6 +1,7 @@
 import pytest
 
 from labeller.core.errors import LabellerError
+from labeller.ingest import limits
 from tests.ingest.files import column, paths, pdf, read
 
 WRAPPED = [
@@ -111,3 +112,23 @@ def test_pages_with_no_text_are_reported(tmp_path):
     assert len(document.frozen.pages) == 5
     with pytest.raises(LabellerError, match="OCR"):
         read(tmp_path, "a.pdf", pdf([[]]))
+
+
+@pytest.mark.parametrize(("limit", "amount"), [("PDF_SECONDS", 1), ("PDF_MEMORY", 50 * limits.MB)])
+def test_a_small_file_that_draws_without_end_is_refused(tmp_path, monkeypatch, capfd, limit, amount):
+    def uses(number):
+        return f"/Resources<</XObject<</X {number} 0 R>>>>"
+
+    drawing = "/X Do " * 10
+    stream = f"/Length {len(drawing)}>>stream\n{drawing}\nendstream"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R{uses(5)}>>",
+        *(f"<</Subtype/Form/BBox[0 0 9 9]{uses(number)}{stream}" for number in range(5, 16)),
+    ]
+    body = "".join(f"{number} 0 obj\n{item}\nendobj\n" for number, item in enumerate(objects, 1))
+    monkeypatch.setattr(limits, limit, amount)
+    with pytest.raises(LabellerError, match="needs more than"):
+        read(tmp_path, "a.pdf", f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>")
+    assert capfd.readouterr() == ("", "")

@@ -109,7 +109,7 @@ def test_a_missing_file_is_refused(tmp_path):
     ("limit", "name"),
     [
         *(("FILE_BYTES", "a.txt"), ("CHARACTERS", "a.txt"), ("CHARACTERS", "a.pdf"), ("PAGES", "a.pdf")),
-        *(("UNPACKED_BYTES", "a.pdf"), ("UNPACKED_BYTES", "a.docx"), ("PARTS", "a.docx"), ("TAGS", "a.docx")),
+        *(("UNPACKED_BYTES", "a.docx"), ("PARTS", "a.docx"), ("TAGS", "a.docx")),
         *(("TAGS", "a.html"), ("HTML_BYTES", "a.html"), ("MARKDOWN_BYTES", "a.md")),
     ],
 )
