@@ -1,12 +1,13 @@
 """What a file of predictions or gold says, before the schema has read its values."""
 
 from dataclasses import dataclass, field
-from decimal import Decimal
 from typing import Any, Literal
 
 from msgspec import Struct
 
 Role = Literal["predictions", "gold"]
+Confidence = Any
+"""A Decimal from 0 to 1, a band such as "high", or None. msgspec cannot decode that union."""
 
 
 class Quote(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -26,8 +27,7 @@ class Entry(Struct, omit_defaults=True, gc=False):
     quotes: tuple[Quote, ...] = ()
     citations: tuple[str, ...] = ()
     """Clause paths. In predictions they are hints, and may be malformed."""
-    confidence: Decimal | str | None = None
-    """A number from 0 to 1, or a band such as "high"."""
+    confidence: Confidence = None
     unit: str | None = None
     rule: str | None = None
     reason: str | None = None

@@ -1,0 +1,183 @@
+"""Commands that label: the review screen, the demo, and single decisions."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from labeller.cli.app import AsJson, Doc, app, confirm_done, notify, options, workspace
+from labeller.cli.inputs import OriginChoice, TypeName
+from labeller.cli.printing import print_json, say, warn
+from labeller.core.errors import LabellerError, Unreadable
+
+if TYPE_CHECKING:
+    from labeller.workspace.desks import Desk
+
+
+def on_a_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def open_screen(desk: "Desk", greeting: str | None = None) -> None:
+    from labeller.cli.printing import ProgressLine
+    from labeller.tui import review_in_terminal
+
+    if not on_a_terminal():
+        raise LabellerError("the review screen needs a terminal; in a script, use `labeller label`")
+    ProgressLine.clear()
+    desk.ws.progress = lambda task, done, total: None
+    for line in review_in_terminal(desk, greeting):
+        warn(line)
+
+
+@app.command()
+def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("labeller-demo")) -> None:
+    """Try labeller on six fictional leases, with mistakes planted in their predictions."""
+    from labeller.workspace.demo import open_demo
+    from labeller.workspace.desks import ReviewDesk
+
+    command = f"labeller -w {shlex.quote(str(folder))}"
+    with open_demo(folder, options.annotator) as ws:
+        if on_a_terminal():
+            open_screen(ReviewDesk(ws), "demo")
+    say(f"The demo workspace is in {folder}. Its contracts and predictions are invented.")
+    notify(
+        "Next:",
+        *(
+            f"  {command} {rest}"
+            for rest in ("review", "status", "release", "export --format native --out gold")
+        ),
+    )
+
+
+@app.command()
+def review(
+    doc: Annotated[str | None, typer.Argument(metavar="[DOC]", help="Default: where you left off.")] = None,
+    run: Annotated[str | None, typer.Option(help="The run to review. Default: the newest.")] = None,
+    field: Annotated[str | None, typer.Option(help="Work on this one field across all documents.")] = None,
+    queue: Annotated[
+        str | None,
+        typer.Option(
+            help="open, flagged, disputed, stale, disagree, anchor-missing, low-confidence, rule-changed or no-text."
+        ),
+    ] = None,
+) -> None:
+    """Open the review screen."""
+    from labeller.workspace.desks import ReviewDesk
+
+    with workspace() as ws:
+        desk = ReviewDesk(ws, doc=doc, run=run, field=field, queue=queue)
+        if why := desk.why_empty():
+            say(why)
+        else:
+            open_screen(desk)
+
+
+@app.command()
+def label(
+    doc: Doc,
+    field: Annotated[str, typer.Argument(metavar="FIELD")],
+    value: Annotated[
+        str | None, typer.Option(metavar="V", help="The value. An object or a list may be JSON.")
+    ] = None,
+    absent: Annotated[bool, typer.Option("--absent", help="The document does not state it.")] = False,
+    flag: Annotated[bool, typer.Option("--flag", help="It needs another look.")] = False,
+    quote: Annotated[
+        list[str] | None, typer.Option(metavar="Q", help="Evidence, copied from the text.")
+    ] = None,
+    clause: Annotated[
+        list[str] | None, typer.Option(metavar="PATH", help="Where a repeated quote is meant.")
+    ] = None,
+    rule: Annotated[
+        str | None, typer.Option(metavar="R", help="The rule that decides it, or `none`.")
+    ] = None,
+    reason: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Needed to change gold or clear a flag.")
+    ] = None,
+    origin: Annotated[OriginChoice, typer.Option(help="Who decided.")] = OriginChoice.human,
+    as_json: AsJson = False,
+) -> None:
+    """Decide one cell without the screen."""
+    from labeller.core.values import read_value, show_value
+    from labeller.workspace.deciding import Decision, decide, evidence_from_quotes
+    from labeller.workspace.naming import find_document
+    from labeller.workspace.sheets import open_sheet
+    from labeller.workspace.typing_in import infer_type, typing_conventions
+
+    if (value is not None) + absent + flag != 1:
+        raise LabellerError("give one of --value V, --absent or --flag")
+    with workspace() as ws:
+        doc = find_document(ws, doc)
+        infer_type(ws, doc, field)
+        sheet = open_sheet(ws, doc)
+        target = sheet.kind.field(field)
+        try:
+            if value is not None and not value.strip():
+                raise Unreadable(
+                    "the value is empty; give one, or pass --absent if the document does not state it"
+                )
+            read = None if value is None else read_value(target, value, typing_conventions(ws, sheet))
+        except Unreadable as error:
+            raise LabellerError(f"{doc}, {target.name}: {error}") from None
+        evidence = evidence_from_quotes(sheet, field, quote or [], clause or [])
+        event = decide(
+            ws,
+            sheet,
+            Decision(field, "flag" if flag else "label", read, evidence, rule, reason, origin.value),
+        )
+        state = open_sheet(ws, doc, sheet).cells[target.name].state
+    if as_json:
+        print_json({"id": event.id, "doc": doc, "field": target.name, "value": read, "state": state})
+    else:
+        saved = "flagged" if flag else show_value(target, read)
+        confirm_done(
+            f"Saved {doc} {target.name}: {saved}"
+            + ("" if flag or state == "gold" else f". The cell is {state}.")
+        )
+
+
+@app.command()
+def undo(as_json: AsJson = False) -> None:
+    """Undo your last decision."""
+    from labeller.workspace import deciding
+
+    with workspace() as ws:
+        undone = deciding.undo(ws)
+    if as_json:
+        print_json({"undone": undone.id, "doc": undone.doc, "field": undone.field})
+    else:
+        confirm_done(f"Undid the {undone.kind} on {undone.doc} {undone.field}.")
+
+
+@app.command()
+def mark(
+    docs: Annotated[list[str], typer.Argument(metavar="DOC...")],
+    note: Annotated[str | None, typer.Option(metavar="TEXT", help="Add a note.")] = None,
+    tag: Annotated[list[str] | None, typer.Option(help="Add a tag.")] = None,
+    untag: Annotated[list[str] | None, typer.Option(metavar="TAG", help="Remove a tag.")] = None,
+    held_out: Annotated[
+        bool | None, typer.Option("--held-out/--not-held-out", help="Score it apart.")
+    ] = None,
+    exclude: Annotated[
+        str | None, typer.Option(metavar="REASON", help="Leave it out of review and releases.")
+    ] = None,
+    include: Annotated[bool, typer.Option("--include", help="Take back an exclusion.")] = False,
+    type_name: TypeName = None,
+) -> None:
+    """Put a note, a tag, a held-out mark, an exclusion or a type on documents."""
+    from labeller.core.plain_text import listed
+    from labeller.workspace.marking import mark_document
+    from labeller.workspace.naming import find_document
+
+    if not (note or tag or untag or include or type_name) and held_out is None and exclude is None:
+        raise LabellerError("say what to mark; see `labeller mark --help`")
+    with workspace() as ws, ws.db.writing():
+        found = [find_document(ws, doc) for doc in docs]
+        for doc in found:
+            mark_document(
+                ws, doc, note=note, tag=tag or (), untag=untag or (), held_out=held_out,
+                exclude=exclude, include=include, type_name=type_name,
+            )  # fmt: skip
+    confirm_done(f"Marked {listed(found)}.")

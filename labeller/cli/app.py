@@ -1,0 +1,95 @@
+"""The `labeller` command, its global options, and what every subcommand shares."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from labeller.cli.printing import ProgressLine, warn
+
+if TYPE_CHECKING:
+    from labeller.workspace.base import Workspace
+
+app = typer.Typer(
+    help="Review a model's contract extractions and turn them into versioned gold. Try `labeller demo`.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Doc = Annotated[str, typer.Argument(metavar="DOC", help="A document's id. Its extension may be left off.")]
+
+
+@dataclass
+class Options:
+    workspace: Path | None = None
+    annotator: str | None = None
+    quiet: bool = False
+
+
+options = Options()
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"labeller {version('labeller')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _global_options(
+    workspace: Annotated[
+        Path | None,
+        typer.Option("--workspace", "-w", envvar="LABELLER_WORKSPACE", metavar="DIR", help="The workspace."),
+    ] = None,
+    annotator: Annotated[
+        str | None,
+        typer.Option(
+            "--as",
+            envvar="LABELLER_ANNOTATOR",
+            metavar="NAME",
+            help="Who is working. Default: the login name.",
+        ),
+    ] = None,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only results and errors.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    options.workspace, options.annotator, options.quiet = workspace, annotator, quiet
+
+
+@contextmanager
+def workspace(*, edits: bool = True) -> Iterator["Workspace"]:
+    from labeller.workspace.opening import open_workspace
+
+    with (
+        ProgressLine(options.quiet) as progress,
+        open_workspace(options.workspace, options.annotator, progress, edits=edits) as ws,
+    ):
+        notify(*ws.notices)
+        ws.notices.clear()
+        yield ws
+    notify(*ws.notices)
+
+
+def notify(*lines: str) -> None:
+    """Warnings and hints, which `--quiet` leaves out."""
+    if not options.quiet:
+        for line in lines:
+            warn(line)
+
+
+def confirm_done(*lines: str) -> None:
+    """What a command that writes has done, which `--quiet` leaves out."""
+    from labeller.cli.printing import say
+
+    if not options.quiet:
+        say(*lines)

@@ -1,0 +1,237 @@
+"""Commands that only look: status, show, log and search."""
+
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from labeller.cli.app import AsJson, Doc, app, notify, workspace
+from labeller.cli.printing import bar, print_json, say, table
+from labeller.core.plain_text import counted, listed, one_line
+
+if TYPE_CHECKING:
+    from labeller.core.events import Event
+    from labeller.workspace.base import Workspace
+    from labeller.workspace.sheets import FullSheet
+    from labeller.workspace.status import Status
+
+_STATES = ("gold", "unlabelled", "flagged", "disputed", "stale")
+
+
+@app.command()
+def status(as_json: AsJson = False) -> None:
+    """Show how far the work has come, and what is waiting."""
+    from labeller.workspace.exporting import unreleased_events
+    from labeller.workspace.gold_sets import all_releases
+    from labeller.workspace.queues import QUEUES
+    from labeller.workspace.status import status_of
+    from labeller.workspace.summaries import settle
+
+    with workspace() as ws:
+        settle(ws)
+        now, versions, since = (
+            status_of(ws),
+            [release.version for release in all_releases(ws)],
+            unreleased_events(ws),
+        )
+        people = {
+            name: {
+                "decided": now.decided[name],
+                "assigned": now.assigned[name],
+                "assigned_left": now.queue[f"mine:{name}"],
+            }
+            for name in sorted({*now.decided, *now.assigned})
+        }
+        queues = {name: now.queue[name] for name in QUEUES if now.queue[name]}
+        if as_json:
+            return print_json({
+                "documents": {"total": now.documents.total(), **{s: now.documents[s] for s in ("text", "textless", "untyped", "excluded")}, "complete": now.complete["text"]},
+                "cells": _by_state(now.cells["text"]),
+                "cells_without_text": _by_state(now.cells["textless"]),
+                "fields": {kind: {name: _by_state(states) for name, states in fields.items()} for kind, fields in now.fields.items()},
+                "queues": queues,
+                "runs": {run: {"anchors": now.anchors.get(run, {})} for run in ws.runs},
+                "annotators": people,
+                "guidelines": {"hash": ws.guidelines.hash, "version": ws.guidelines.version},
+                "releases": versions,
+            })  # fmt: skip
+        if not now.documents:
+            return say("This workspace is empty. Add documents with `labeller add PATH...`.")
+        lines = [
+            *_progress_lines(now),
+            ("Queues", ", ".join(f"{name} {count:,}" for name, count in queues.items()) or "all empty"),
+            ("Runs", ", ".join(ws.runs) or "none; import one with `labeller import predictions PATH`"),
+            (
+                "Releases",
+                listed(versions[::-1]) + f"; {counted(since, 'decision')} since" * bool(since)
+                if versions
+                else "none",
+            ),
+        ]
+        for name, work in people.items():
+            assigned = f"; {work['assigned_left']:,} of {work['assigned']:,} assigned cells left" * bool(
+                work["assigned"]
+            )
+            lines.append((name, f"{counted(work['decided'], 'cell')} decided{assigned}"))
+        say(table(lines))
+        for kind, fields in now.fields.items():
+            rows = [
+                [name, *(fields[name][state] for state in _STATES)]
+                for name in ws.schema.types[kind].active
+                if name in fields
+            ]
+            say("", table([[kind, *_STATES], *rows]))
+    return None
+
+
+def _by_state(states: Counter[str]) -> dict[str, int]:
+    return {"total": states.total(), **{state: states[state] for state in _STATES}}
+
+
+def _progress_lines(now: "Status") -> list[tuple[str, str]]:
+    cells, documents = now.cells["text"], now.documents
+    lines = [("Documents", f"{documents['text']:,} with text, {now.complete['text']:,} of them complete")]
+    if cells:
+        lines.append(
+            ("Gold", f"{bar(cells['gold'] / cells.total(), 20)} {cells['gold']:,} of {cells.total():,} cells")
+        )
+    if textless := now.cells["textless"]:
+        gold = f"{textless['gold']:,} of {textless.total():,} cells are gold"
+        lines.append(("No text", f"{counted(documents['textless'], 'document')}, which review skips; {gold}"))
+    if documents["untyped"]:
+        lines.append(
+            ("No type", f"{counted(documents['untyped'], 'document')}; see `labeller mark DOC --type TYPE`")
+        )
+    if documents["excluded"]:
+        lines.append(("Excluded", counted(documents["excluded"], "document")))
+    return lines
+
+
+@app.command()
+def show(
+    doc: Doc,
+    text: Annotated[bool, typer.Option("--text", help="Print the frozen text, clause by clause.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Show a document's fields, gold and predictions."""
+    from labeller.workspace.naming import find_document
+    from labeller.workspace.reports import document_report
+
+    with workspace() as ws:
+        report, sheet = document_report(ws, find_document(ws, doc))
+    if as_json:
+        return print_json(report)
+    size = (
+        f"{len(report['text']):,} characters in {counted(len(report['clauses']), 'clause')}"
+        if report["text"]
+        else "no text"
+    )
+    say(one_line(f"{report['id']} ({report['type'] or 'no type'}; {size})"))
+    marks = [
+        *report["tags"],
+        *["held out"] * report["held_out"],
+        *[f"excluded: {report['excluded']}"] * bool(report["excluded"]),
+    ]
+    say(
+        *(one_line(line) for line in [*marks, *(f"note by {n.annotator}: {n.text}" for n in report["notes"])])
+    )
+    if sheet:
+        say("", table(_field_rows(sheet)))
+    if report["predictions_hidden"]:
+        notify("Predictions are hidden until this document has been labelled unassisted.")
+    for clause in report["clauses"] if text else []:
+        say("", f"── {one_line(clause['path'])}", report["text"][clause["start"] : clause["end"]].strip("\n"))
+    return None
+
+
+def _field_rows(sheet: "FullSheet") -> list[list[str]]:
+    from labeller.core.values import show_value
+    from labeller.workspace.wording import cell_words, prediction_words
+
+    rows = []
+    for name, cell in sheet.cells.items():
+        field, label = sheet.kind.active[name], cell.label
+        where = (
+            listed(list(dict.fromkeys([*label.citations, *(s.clause or "" for s in label.evidence)])))
+            if label
+            else ""
+        )
+        rows.append(
+            [
+                name,
+                cell.state,
+                one_line(show_value(field, cell.value) if label else cell_words(field, cell), 60),
+                where,
+            ]
+        )
+        for run, prediction in sheet.predictions(name).items():
+            clause = (prediction.anchor.spans[0].clause or "") if prediction.anchor.spans else ""
+            anchor = (
+                "" if prediction.anchor.status == "none" else f"{clause} ({prediction.anchor.status})".strip()
+            )
+            rows.append(["", f"  {run}", one_line(prediction_words(field, prediction), 60), anchor])
+    return rows
+
+
+@app.command()
+def log(
+    doc: Annotated[str | None, typer.Argument(metavar="[DOC]")] = None,
+    field: Annotated[str | None, typer.Argument(metavar="[FIELD]")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List every decision, oldest first."""
+    from labeller.workspace.naming import find_document
+    from labeller.workspace.reports import logged_events
+
+    with workspace() as ws:
+        events = logged_events(ws, doc and find_document(ws, doc), field)
+        if as_json:
+            return print_json([_event_json(event) for event in events])
+        for event in events:
+            say(_event_line(ws, event))
+    return None
+
+
+def _event_json(event: "Event") -> dict[str, Any]:
+    from msgspec import structs
+
+    return structs.asdict(event)
+
+
+def _event_line(ws: "Workspace", event: "Event") -> str:
+    from labeller.workspace.wording import event_words, field_named, when
+
+    words = event_words(field_named(ws.schema, event), event)
+    return one_line(f"{when(event.time)} · {event.annotator} · {event.doc} · {event.field} · {words}")
+
+
+@app.command()
+def search(
+    text: Annotated[str, typer.Argument(metavar="TEXT")],
+    limit: Annotated[int, typer.Option(min=1, help="How many documents to list.")] = 50,
+    as_json: AsJson = False,
+) -> None:
+    """Find words in every document."""
+    from labeller.workspace.searching import search_corpus
+
+    with workspace() as ws:
+        hits = search_corpus(ws, text, limit + 1)
+    if as_json:
+        print_json([
+            {"doc": h.doc, "clause": h.span.clause, "start": h.span.start, "end": h.span.end, "quote": h.span.quote,
+             "context": h.before + h.span.quote + h.after}
+            for h in hits[:limit]
+        ])  # fmt: skip
+    elif hits:
+        say(
+            table(
+                [
+                    [h.doc, h.span.clause or "", one_line(h.before + h.span.quote + h.after)]
+                    for h in hits[:limit]
+                ]
+            )
+        )
+    else:
+        notify("No document has these words.")
+    if len(hits) > limit:
+        notify(f"More than {limit} documents have these words; raise --limit to see the rest.")

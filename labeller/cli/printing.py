@@ -1,0 +1,122 @@
+"""Output. Users' text passes through here, and no control character gets out."""
+
+import re
+import sys
+import time
+from collections.abc import Sequence
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from labeller.core.plain_text import visible, visible_lines
+
+if TYPE_CHECKING:
+    from rich.progress import Progress, TaskID
+
+_NUMBER = re.compile(r"[-+−]?[\d,./ ]+%?|–|")
+
+
+def say(*lines: str) -> None:
+    ProgressLine.clear()
+    for line in lines:
+        print(visible_lines(line))
+
+
+def warn(line: str) -> None:
+    ProgressLine.clear()
+    print(visible(line), file=sys.stderr)
+
+
+def print_json(value: Any) -> None:
+    from labeller.core.exact_json import pretty
+
+    ProgressLine.clear()
+    # JSON escapes the C0 controls, but a terminal also acts on these.
+    print(
+        re.sub(
+            "[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda match: f"\\u{ord(match[0]):04x}", pretty(value)
+        )
+    )
+
+
+def table(rows: Sequence[Sequence[object]], indent: str = "") -> str:
+    """Aligned columns. One that holds only numbers below its first row is set to the right."""
+    from rich.cells import cell_len
+
+    cells = [[f"{cell:,}" if type(cell) is int else visible(str(cell)) for cell in row] for row in rows]
+    columns = list(zip(*cells, strict=True))
+    widths = [max(map(cell_len, column)) for column in columns]
+    right = [
+        i > 0 and len(cells) > 1 and all(map(_NUMBER.fullmatch, column[1:]))
+        for i, column in enumerate(columns)
+    ]
+
+    def padded(cell: str, width: int, to_right: bool) -> str:
+        gap = " " * (width - cell_len(cell))
+        return gap + cell if to_right else cell + gap
+
+    return "\n".join((indent + "  ".join(map(padded, row, widths, right))).rstrip() for row in cells)
+
+
+def bar(share: float, width: int = 10) -> str:
+    filled = round(share * width)
+    return "█" * filled + "░" * (width - filled)
+
+
+class ProgressLine:
+    """Shows a task only once it has taken a while: as a bar on a terminal, and as occasional lines elsewhere."""
+
+    _DELAY = 0.5
+    _LINE_EVERY = 3.0
+    _bars: ClassVar["Progress | None"] = None
+    _tasks: ClassVar[dict[str, "TaskID"]] = {}
+
+    def __init__(self, quiet: bool) -> None:
+        self._quiet = quiet
+        self._next = time.monotonic() + self._DELAY
+
+    def __call__(self, task: str, done: int, total: int) -> None:
+        if self._quiet or (time.monotonic() < self._next and not (done == total and task in self._tasks)):
+            return
+        if not sys.stderr.isatty():
+            warn(f"{task}: {done:,} of {total:,}")
+            self._next = time.monotonic() + self._LINE_EVERY
+            return
+        self._next = time.monotonic() + 0.1
+        bars = ProgressLine._bars = ProgressLine._bars or self._start()
+        if task not in self._tasks:
+            self._tasks[task] = bars.add_task(visible(task), total=total)
+        bars.update(self._tasks[task], completed=done, total=total, refresh=True)
+
+    @staticmethod
+    def _start() -> "Progress":
+        from rich import progress
+        from rich.console import Console
+
+        bars = progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            progress.TimeRemainingColumn(),
+            console=Console(stderr=True),
+            transient=True,
+            auto_refresh=False,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        bars.start()
+        return bars
+
+    @classmethod
+    def clear(cls) -> None:
+        if cls._bars:
+            cls._bars.stop()
+            cls._bars = None
+            cls._tasks.clear()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.clear()

@@ -1,0 +1,114 @@
+"""Commands that release gold, compare releases and export them."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from labeller.cli.app import AsJson, app, confirm_done, notify, workspace
+from labeller.cli.printing import print_json, say
+from labeller.core.plain_text import counted
+
+_WITHHELD_LINES = 50
+
+
+@app.command()
+def release(
+    version: Annotated[
+        str | None, typer.Argument(metavar="[VERSION]", help="Default: proposed from the change.")
+    ] = None,
+    message: Annotated[
+        str, typer.Option("--message", "-m", metavar="TEXT", help="Opens the changelog's entry.")
+    ] = "",
+    withhold: Annotated[
+        bool, typer.Option("--withhold", help="Release without flagged, disputed and stale cells.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Freeze the gold as a version."""
+    from labeller.workspace.releasing import make_release, size_words
+
+    with workspace() as ws:
+        made = make_release(ws, version, message, withhold=withhold)
+    if as_json:
+        return print_json(
+            {"version": made.version, "hash": made.hash, "counts": made.counts, "withheld": made.withheld}
+        )
+    confirm_done(f"Released {made.version} ({made.hash[:19]}): {size_words(made.counts)}")
+    confirm_done(
+        *(f"  withheld: {cell.doc} {cell.field} ({cell.state})" for cell in made.withheld[:_WITHHELD_LINES])
+    )
+    if len(made.withheld) > _WITHHELD_LINES:
+        confirm_done(f"  and {len(made.withheld) - _WITHHELD_LINES:,} more, which an export's manifest lists")
+    return None
+
+
+@app.command()
+def diff(
+    before: Annotated[str, typer.Argument(metavar="A", help="A release.")],
+    after: Annotated[
+        str, typer.Argument(metavar="[B]", help="A later release. Default: the gold as it stands.")
+    ] = "current",
+    as_json: AsJson = False,
+) -> None:
+    """Show what changed between two versions of the gold."""
+    from labeller.workspace import comparing
+
+    with workspace() as ws:
+        found = comparing.diff(ws, before, after, itemise=as_json)
+    if as_json:
+        print_json(
+            {
+                "before": found.before,
+                "after": found.after,
+                "changes": found.changes,
+                "confirmed": found.confirmed,
+            }
+        )
+    else:
+        say("\n\n".join([f"## {found.before} → {found.after}", *found.comparison.blocks()]))
+
+
+@app.command()
+def changelog(as_json: AsJson = False) -> None:
+    """Print the changelog of every release, newest first."""
+    from labeller.workspace.gold_sets import all_releases, find_release
+    from labeller.workspace.releasing import full_changelog
+
+    with workspace() as ws:
+        if as_json:
+            keys = ("version", "hash", "time", "annotator", "message", "counts", "changelog")
+            print_json([{key: getattr(each, key) for key in keys} for each in reversed(all_releases(ws))])
+        else:
+            find_release(ws)
+            say(full_changelog(ws).rstrip())
+
+
+@app.command()
+def export(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder, or an earlier export to replace.")],
+    format: Annotated[
+        str,
+        typer.Option(
+            metavar="F", help="native, contractix, leaselens, snout, eval-harness, veryfront, inspect or csv."
+        ),
+    ] = "native",
+    version: Annotated[
+        str | None, typer.Option("--release", metavar="VERSION", help="Default: the latest.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write a release in the form that an eval harness reads."""
+    from labeller.workspace.exporting import export_release
+
+    with workspace() as ws:
+        done = export_release(ws, format, out, version)
+    if as_json:
+        print_json(
+            {"version": done.release.version, "out": str(out), "files": done.files, "warnings": done.warnings}
+        )
+    else:
+        confirm_done(
+            f"Exported {done.release.version} as {format} to {out} ({counted(len(done.files), 'file')})."
+        )
+    notify(*done.warnings)

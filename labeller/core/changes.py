@@ -1,0 +1,97 @@
+"""What differs between two versions of the gold."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from labeller.core.release import GoldDocument, GoldLabel
+from labeller.core.schema import Field, Schema
+from labeller.core.values import value_key
+
+Kind = Literal["corrected", "added", "withheld", "removed", "converted", "confirmed"]
+Pair = tuple[GoldDocument | None, GoldDocument | None]
+
+
+class Side(Struct, frozen=True, gc=False):
+    state: str
+    """gold, unlabelled, flagged, disputed or stale."""
+    field: Field | None = None
+    label: GoldLabel | None = None
+
+
+class Change(Struct, frozen=True, gc=False):
+    doc: str
+    field: str
+    kind: Kind
+    """`converted`: the same label under a changed field. `confirmed`: a new label with the same value."""
+    before: Side
+    after: Side
+
+    @property
+    def by_undo(self) -> bool:
+        """An older label is back, because the one that had superseded it was undone."""
+        old, new = self.before.label, self.after.label
+        return bool(old and new and new.how != "imported" and new.time < old.time)
+
+
+_UNLABELLED = Side("unlabelled")
+
+
+def paired(before: Iterable[GoldDocument], after: Iterable[GoldDocument]) -> Iterator[Pair]:
+    """Both come in the order of their ids."""
+    earlier = iter(before)
+    old = next(earlier, None)
+    for new in after:
+        while old and old.id < new.id:
+            yield old, None
+            old = next(earlier, None)
+        if old and old.id == new.id:
+            yield old, new
+            old = next(earlier, None)
+        else:
+            yield None, new
+    while old:
+        yield old, None
+        old = next(earlier, None)
+
+
+def document_changes(pair: Pair, old_schema: Schema, new_schema: Schema) -> list[Change]:
+    old, new = pair
+    either = new or old
+    if either is None or (old == new and old_schema is new_schema):
+        return []
+    names = new_schema.types[either.type].current_names if either.type in new_schema.types else {}
+    before = {names.get(name, name): side for name, side in _sides(old, old_schema).items()}
+    after = _sides(new, new_schema)
+    changes = []
+    for name in before | after:
+        was, now = before.get(name, _UNLABELLED), after.get(name, _UNLABELLED)
+        if kind := _kind(was, now):
+            changes.append(Change(either.id, name, kind, was, now))
+    return changes
+
+
+def _sides(document: GoldDocument | None, schema: Schema) -> dict[str, Side]:
+    if document is None:
+        return {}
+    fields = schema.types[document.type].fields
+    sides = {name: Side("gold", fields[name], label) for name, label in document.labels.items()}
+    return sides | {name: Side(state, fields[name]) for name, state in document.withheld.items()}
+
+
+def _kind(was: Side, now: Side) -> Kind | None:
+    if now.label is None or now.field is None:
+        if was.state == now.state:
+            return None
+        return "removed" if now.state == "unlabelled" else "withheld"
+    if was.label is None or was.field is None:
+        return "added"
+    old, new = was.label, now.label
+    if was.field.shape == now.field.shape:
+        equal = value_key(now.field, old.value) == value_key(now.field, new.value)
+    else:
+        equal = old.value == new.value
+    if old.events == new.events:
+        return None if equal else "converted"
+    return "confirmed" if equal else "corrected"

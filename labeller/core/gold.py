@@ -1,0 +1,124 @@
+"""The gold rule: the state of a cell as a pure function of its events, whatever their order."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Literal
+
+from msgspec import Struct, structs
+
+from labeller.core.errors import Unreadable
+from labeller.core.events import Event
+from labeller.core.schema import DocumentType, Field, Value
+from labeller.core.values import read_value, value_key
+
+State = Literal["unlabelled", "gold", "flagged", "disputed", "stale"]
+BLOCKING: tuple[State, ...] = ("flagged", "disputed", "stale")
+
+
+class Cell(Struct, frozen=True, gc=False):
+    state: State = "unlabelled"
+    labels: tuple[Event, ...] = ()
+    """The labels that count, oldest first, with their values as the field reads them today."""
+    standing: tuple[Event, ...] = ()
+    """Every label and flag that nothing supersedes, oldest first. A new decision supersedes these."""
+
+    @property
+    def label(self) -> Event | None:
+        """The label that speaks for a gold cell: the newest, and a person's if there is one."""
+        if self.state != "gold":
+            return None
+        return max(self.labels, key=lambda label: (label.by_person_here, label.order))
+
+    @property
+    def value(self) -> Value:
+        """None both when not stated and when there is no gold: `state` tells them apart."""
+        return label.value if (label := self.label) else None
+
+    @property
+    def flags(self) -> list[Event]:
+        return [event for event in self.standing if event.kind == "flag"]
+
+    @property
+    def reviewed(self) -> bool:
+        """Whether a person has settled it here, as against an import or a model."""
+        return self.state == "gold" and any(label.by_person_here for label in self.labels)
+
+
+UNLABELLED = Cell()
+
+
+def cell_state(
+    events: Sequence[Event], field: Field, text: str | None = None, blind: str | None = None
+) -> Cell:
+    """`text` is the hash of the document's text today. With `blind`, only that pass's labels count."""
+    standing = standing_events(events, blind)
+    if not standing:
+        return UNLABELLED
+    labels = [event for event in standing if event.kind == "label"]
+    flagged = len(labels) < len(standing)
+    voting = [label for label in labels if label.origin != "model"] or labels
+    current = tuple(kept for label in voting if (kept := as_of_today(label, field, text)))
+    if flagged:
+        return Cell("flagged", current, standing)
+    if not current:
+        return Cell("stale", current, standing)
+    agreed = len(current) == 1 or len({value_key(field, label.value) for label in current}) == 1
+    return Cell("gold" if agreed else "disputed", current, standing)
+
+
+def standing_events(events: Sequence[Event], blind: str | None = None) -> tuple[Event, ...]:
+    alive = alive_events(events, blind)
+    if len(alive) < 2:
+        return tuple(alive)
+    gone = superseded_by([event for event in alive if event.kind == "label"], {e.id: e for e in events})
+    return tuple(sorted((event for event in alive if event.id not in gone), key=lambda event: event.order))
+
+
+def alive_events(events: Sequence[Event], blind: str | None = None) -> list[Event]:
+    """The labels and flags that have not been undone."""
+    undone = {event.undoes for event in events if event.undoes}
+    return [e for e in events if e.kind != "undo" and e.blind == blind and e.id not in undone]
+
+
+def superseded_by(labels: Iterable[Event], by_id: Mapping[str, Event]) -> set[str]:
+    """Directly or through a chain, in which undone links count too."""
+    gone: set[str] = set()
+    waiting = [earlier for label in labels for earlier in label.supersedes]
+    while waiting:
+        earlier = waiting.pop()
+        if earlier not in gone:
+            gone.add(earlier)
+            if earlier in by_id:
+                waiting.extend(by_id[earlier].supersedes)
+    return gone
+
+
+def as_of_today(label: Event, field: Field, text: str | None) -> Event | None:
+    """The label as today's field reads it, or None if the field or the text has moved on from it."""
+    if label.revision < field.revision or (label.text and text and label.text != text):
+        return None
+    if label.shape == field.shape or label.value is None:
+        return label
+    try:
+        value = read_value(field, label.value)
+    except Unreadable:
+        return None
+    # A stated value must not turn into "not stated", as the dropped choice "none" would.
+    return None if value is None else structs.replace(label, value=value)
+
+
+def by_field(events: Iterable[Event], kind: DocumentType) -> dict[str, list[Event]]:
+    """A document's events under the names that their fields have today."""
+    grouped: dict[str, list[Event]] = {}
+    for event in events:
+        grouped.setdefault(kind.current_names.get(event.field, event.field), []).append(event)
+    return grouped
+
+
+def cells_of(
+    events: Iterable[Event], kind: DocumentType, text: str | None, blind: str | None = None
+) -> dict[str, Cell]:
+    grouped = by_field(events, kind)
+    return {
+        name: cell_state(grouped[name], field, text, blind) if name in grouped else UNLABELLED
+        for name, field in kind.active.items()
+    }

@@ -1,0 +1,62 @@
+"""What is known about a document, folded from the marks that were put on it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+
+
+class Mark(Struct, frozen=True, gc=False):
+    """One fact about a document. For each key the highest clock wins, so copies agree after a sync."""
+
+    id: str
+    doc: str
+    key: str
+    """text, type, spelling, carried, held_out, excluded, or one of tag:NAME, note:ID and assigned:NAME."""
+    value: Any
+    clock: int
+    annotator: str
+    time: str
+
+
+class Note(Struct, frozen=True):
+    text: str
+    annotator: str
+    time: str
+
+
+class DocumentInfo(Struct):
+    id: str
+    type: str | None = None
+    edition: str | None = None
+    """The id of the stored text with its clauses."""
+    text_hash: str | None = None
+    file: str | None = None
+    spelling: str | None = None
+    carried: dict[str, Any] = {}
+    held_out: bool = False
+    excluded: str | None = None
+    """The reason, if the document is left out of review, releases and scores."""
+    tags: list[str] = []
+    notes: list[Note] = []
+    assigned: list[str] = []
+    clocks: dict[str, int] = {}
+
+
+def fold_marks(doc: str, marks: Iterable[Mark]) -> DocumentInfo:
+    latest = {mark.key: mark for mark in sorted(marks, key=lambda mark: (mark.clock, mark.id))}
+    info = DocumentInfo(doc)
+    for key, mark in latest.items():
+        info.clocks[key] = mark.clock
+        kind, _, name = key.partition(":")
+        if kind == "text":
+            info.edition, info.text_hash, info.file = (mark.value[k] for k in ("edition", "hash", "file"))
+        elif not name:
+            setattr(info, key, mark.value)
+        elif mark.value and kind == "note":
+            info.notes.append(Note(mark.value, mark.annotator, mark.time))
+        elif mark.value:
+            (info.tags if kind == "tag" else info.assigned).append(name)
+    info.tags.sort()
+    info.assigned.sort()
+    return info

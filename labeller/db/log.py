@@ -1,0 +1,180 @@
+"""Reading the log, and the rows in which it is written."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from labeller.core.document import Clause, FrozenText
+from labeller.core.entries import Entry
+from labeller.core.events import Event
+from labeller.core.exact_json import decoder, digest, dumps, loads
+from labeller.core.marks import DocumentInfo, Mark, fold_marks
+from labeller.db.connection import Connection
+
+COLUMNS = {
+    "records": ("id", "kind", "annotator", "time", "body"),
+    "texts": ("id", "doc", "hash", "layout", "body"),
+    "marks": ("id", "doc", "body"),
+    "events": ("id", "doc", "field", "kind", "decider", "rule", "body"),
+    "predictions": ("id", "doc", "run", "body"),
+    "release_rows": ("id", "doc", "release", "digest", "body"),
+}
+PUBLISHED = "batch NOT IN staged"
+AMONG = "IN (SELECT value FROM json_each(?))"
+
+_event = decoder(Event).decode
+_mark = decoder(Mark).decode
+_entries = decoder(dict[str, Entry]).decode
+_layout = decoder(tuple[tuple[Clause, ...], tuple[int, ...]]).decode
+
+
+class Row(NamedTuple):
+    table: str
+    values: tuple[Any, ...]
+    """In the order of `COLUMNS`."""
+
+    @property
+    def doc(self) -> str | None:
+        return None if self.table == "records" else str(self.values[1])
+
+
+class Record(NamedTuple):
+    id: str
+    kind: str
+    annotator: str
+    time: str
+    body: Any
+
+
+def event_row(event: Event) -> Row:
+    own = event.kind != "undo" and event.how != "imported" and not event.carried_from
+    decider = event.annotator if own else None
+    return Row("events", (event.id, event.doc, event.field, event.kind, decider, event.rule, dumps(event)))
+
+
+def mark_row(mark: Mark) -> Row:
+    return Row("marks", (mark.id, mark.doc, dumps(mark)))
+
+
+def text_row(doc: str, frozen: FrozenText) -> Row:
+    layout = dumps([frozen.clauses, frozen.pages])
+    return Row("texts", (edition_id(doc, frozen.hash, layout), doc, frozen.hash, layout, frozen.text))
+
+
+def edition_id(doc: str, text_hash: str, layout: str) -> str:
+    return digest(f"{doc}\n{text_hash}\n{layout}")[7:39]
+
+
+def prediction_row(run: str, doc: str, entries: dict[str, Entry]) -> Row:
+    return Row("predictions", (dumps([run, doc]), doc, run, dumps(entries)))
+
+
+def record_row(record: Record) -> Row:
+    return Row("records", (*record[:4], dumps(record.body)))
+
+
+def insert(db: Connection, rows: Iterable[Row], batch: int = 0) -> None:
+    grouped: dict[str, list[tuple[Any, ...]]] = {}
+    for row in rows:
+        grouped.setdefault(row.table, []).append(row.values)
+    for table, values in grouped.items():
+        columns = COLUMNS[table]
+        sql = f"INSERT INTO {table} (batch, {', '.join(columns)}) VALUES ({batch}{', ?' * len(columns)})"
+        db.run_many(sql, values)
+
+
+def infos(db: Connection, docs: Sequence[str]) -> dict[str, DocumentInfo]:
+    """A document that is not there is left out."""
+    marks: dict[str, list[Mark]] = {}
+    for doc, body in db.stream(f"SELECT doc, body FROM marks WHERE doc {AMONG} AND {PUBLISHED}", dumps(docs)):
+        marks.setdefault(doc, []).append(_mark(body))
+    return {doc: fold_marks(doc, marks[doc]) for doc in docs if doc in marks}
+
+
+def ids_starting(db: Connection, prefix: str) -> list[str]:
+    sql = f"SELECT DISTINCT doc FROM marks WHERE doc >= ? AND doc < ? AND {PUBLISHED}"
+    return db.column(sql, prefix, prefix + "\U0010ffff")
+
+
+def events(db: Connection, docs: Sequence[str]) -> dict[str, list[Event]]:
+    found: dict[str, list[Event]] = {doc: [] for doc in docs}
+    for doc, body in db.stream(
+        f"SELECT doc, body FROM events WHERE doc {AMONG} AND {PUBLISHED}", dumps(docs)
+    ):
+        found[doc].append(_event(body))
+    return found
+
+
+def all_events(db: Connection) -> Iterator[Event]:
+    """Oldest first."""
+    sql = f"SELECT body FROM events WHERE {PUBLISHED} ORDER BY json_extract(body, '$.time'), id"
+    return (_event(body) for (body,) in db.stream(sql))
+
+
+def last_seq(db: Connection, table: str) -> int:
+    return int(db.one(f"SELECT coalesce(max(seq), 0) FROM {table}"))
+
+
+def events_since(db: Connection, seq: int) -> int:
+    return int(db.one(f"SELECT count(*) FROM events WHERE seq > ? AND {PUBLISHED}", seq))
+
+
+def decisions_by(db: Connection, annotator: str) -> Iterator[Event]:
+    """Newest first."""
+    last = 2**62
+    sql = f"SELECT seq, body FROM events WHERE decider = ? AND seq < ? AND {PUBLISHED} ORDER BY seq DESC"
+    while rows := db.rows(sql + " LIMIT 50", annotator, last):
+        yield from (_event(body) for _, body in rows)
+        last = rows[-1][0]
+
+
+def citing(db: Connection, rule: str, limit: int) -> list[Event]:
+    """Newest first."""
+    sql = f"SELECT body FROM events WHERE rule = ? AND {PUBLISHED} ORDER BY seq DESC LIMIT ?"
+    return [_event(body) for body in db.column(sql, rule, limit)]
+
+
+def frozen_text(db: Connection, edition: str) -> FrozenText:
+    [(layout, text)] = db.rows("SELECT layout, body FROM texts WHERE id = ?", edition)
+    return FrozenText(text, *_layout(layout))
+
+
+def text_by_hash(db: Connection, doc: str, text_hash: str) -> str | None:
+    text: str | None = db.one("SELECT body FROM texts WHERE doc = ? AND hash = ?", doc, text_hash)
+    return text
+
+
+def has_row(db: Connection, table: str, row_id: str) -> bool:
+    return bool(db.one(f"SELECT 1 FROM {table} WHERE id = ?", row_id))
+
+
+def runs_of(db: Connection, docs: Sequence[str]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    sql = f"SELECT doc, run FROM predictions WHERE doc {AMONG} AND {PUBLISHED}"
+    for doc, run in db.stream(sql, dumps(docs)):
+        found.setdefault(doc, []).append(run)
+    return found
+
+
+def entries_of(db: Connection, doc: str) -> dict[str, dict[str, Entry]]:
+    """By run, then by field."""
+    rows = db.rows(f"SELECT run, body FROM predictions WHERE doc = ? AND {PUBLISHED}", doc)
+    return {run: _entries(body) for run, body in rows}
+
+
+def records(db: Connection, *kinds: str) -> list[Record]:
+    """Oldest first."""
+    sql = f"SELECT id, kind, annotator, time, body FROM records WHERE kind {AMONG} AND {PUBLISHED}"
+    rows = db.rows(sql + " ORDER BY time, id", dumps(kinds))
+    return [Record(row[0], row[1], row[2], row[3], loads(row[4])) for row in rows]
+
+
+def record_count(db: Connection) -> int:
+    """Changes whenever a schema, guidelines or a run may have."""
+    return int(db.one(f"SELECT count(*) FROM records WHERE {PUBLISHED}"))
+
+
+def labelled_fields(db: Connection) -> list[tuple[str, str]]:
+    """Each document type with each field name that its events use."""
+    return db.rows(
+        f"SELECT DISTINCT type, field FROM events JOIN documents ON documents.id = doc WHERE {PUBLISHED}"
+    )

@@ -1,0 +1,43 @@
+"""The rows of releases. Each release stores what differs from its parent, and is read through its ancestry."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from labeller.core.exact_json import decoder, dumps
+from labeller.core.release import GoldDocument
+from labeller.db.connection import Connection
+from labeller.db.log import AMONG, PUBLISHED, Row
+
+decode_document = decoder(GoldDocument).decode
+_DOCUMENTS_AT_ONCE = 500
+
+Contents = dict[str, tuple[str, int]]
+"""From each document of a release, in order, to its digest and the number of the row that holds it."""
+
+
+def release_row(release: str, doc: str, digest: str | None, body: str | None) -> Row:
+    return Row("release_rows", (f"{release}/{doc}", doc, release, digest, body))
+
+
+def contents(db: Connection, ancestry: Sequence[str]) -> Contents:
+    """`ancestry` is a release's id, its parent's, and so on."""
+    distance = {release: index for index, release in enumerate(ancestry)}
+    sql = f"SELECT doc, release, digest, seq FROM release_rows WHERE release {AMONG} AND {PUBLISHED} ORDER BY doc"
+    found = {}
+    for doc, rows in groupby(db.stream(sql, dumps(ancestry)), key=lambda row: row[0]):
+        _, _, digest, seq = min(rows, key=lambda row: distance[row[1]])
+        if digest is not None:
+            found[doc] = digest, seq
+    return found
+
+
+def bodies(db: Connection, rows: Sequence[int]) -> Iterator[str | None]:
+    """In the order given. None stands for a purged document."""
+    for start in range(0, len(rows), _DOCUMENTS_AT_ONCE):
+        part = rows[start : start + _DOCUMENTS_AT_ONCE]
+        found = dict(db.rows(f"SELECT seq, body FROM release_rows WHERE seq {AMONG}", dumps(part)))
+        yield from (found[seq] for seq in part)
+
+
+def documents(db: Connection, release: Contents) -> Iterator[GoldDocument]:
+    return (decode_document(body) for body in bodies(db, [seq for _, seq in release.values()]) if body)

@@ -1,0 +1,144 @@
+"""An open workspace: its database, who is working in it, and its schema and guidelines today."""
+
+import secrets
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from labeller.core.errors import LabellerError, suggestion
+from labeller.core.exact_json import digest, dumps
+from labeller.core.guidelines import Guidelines, parse_guidelines
+from labeller.core.marks import DocumentInfo, Mark
+from labeller.core.rule_changes import Revision
+from labeller.core.schema import Schema
+from labeller.core.schema_text import parse_schema
+from labeller.core.values import Conventions
+from labeller.db import log
+from labeller.db.connection import Connection
+from labeller.db.log import Record, Row
+
+DATABASE = "labeller.db"
+FILES = {"schema": "schema.toml", "guidelines": "guidelines.md"}
+
+Progress = Callable[[str, int, int], None]
+"""Told a task's name, how much of it is done, and its size."""
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
+
+
+def new_id() -> str:
+    """Unique across machines. The time comes first so that indexes grow at one end."""
+    return f"{time.time_ns() // 1000:014x}{secrets.token_hex(7)}"
+
+
+def heads(versions: list[Record]) -> list[Record]:
+    """The versions of the schema or guidelines that no other version was made from."""
+    parents = {parent for version in versions for parent in version.body["parents"]}
+    return [version for version in versions if version.id not in parents]
+
+
+class Workspace:
+    def __init__(self, root: Path, db: Connection, annotator: str, progress: Progress | None = None) -> None:
+        self.root = root
+        self.db = db
+        self.annotator = annotator
+        self.progress: Progress = progress or (lambda task, done, total: None)
+        self.notices: list[str] = []
+        """What the user should be told besides a command's result."""
+        self._records_seen = -1
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Take in any schema, guidelines or run that has been stored since the last call."""
+        count = log.record_count(self.db)
+        if count == self._records_seen:
+            return
+        self._records_seen = count
+        self.versions = {kind: log.records(self.db, kind) for kind in FILES}
+        self.runs = {record.body["name"]: record for record in log.records(self.db, "run")}
+        self._schemas: dict[str, Schema] = {}
+        self._guidelines: dict[str, Guidelines] = {}
+        self._revisions: dict[str, Revision] = {}
+        for name in ("schema", "guidelines", "conventions", "reading_basis"):
+            self.__dict__.pop(name, None)
+
+    def current(self, kind: str) -> Record:
+        return heads(self.versions[kind])[-1]
+
+    def text_of(self, kind: str, version_hash: str) -> str:
+        return str(next(v.body["text"] for v in self.versions[kind] if v.body["hash"] == version_hash))
+
+    def schema_at(self, version_hash: str) -> Schema:
+        if version_hash not in self._schemas:
+            self._schemas[version_hash] = parse_schema(self.text_of("schema", version_hash))
+        return self._schemas[version_hash]
+
+    def guidelines_at(self, version_hash: str) -> Guidelines:
+        if version_hash not in self._guidelines:
+            names = [name for kind in self.schema.types.values() for name in kind.current_names]
+            self._guidelines[version_hash] = parse_guidelines(self.text_of("guidelines", version_hash), names)
+        return self._guidelines[version_hash]
+
+    def revision_since(self, guidelines_hash: str | None) -> Revision | None:
+        if guidelines_hash is None or guidelines_hash == self.guidelines.hash:
+            return None
+        if guidelines_hash not in self._revisions:
+            self._revisions[guidelines_hash] = Revision(self.guidelines_at(guidelines_hash), self.guidelines)
+        return self._revisions[guidelines_hash]
+
+    @cached_property
+    def schema(self) -> Schema:
+        return self.schema_at(self.current("schema").body["hash"])
+
+    @cached_property
+    def guidelines(self) -> Guidelines:
+        return self.guidelines_at(self.current("guidelines").body["hash"])
+
+    @cached_property
+    def conventions(self) -> Conventions:
+        return Conventions.of_locale(self.schema.locale)
+
+    @cached_property
+    def reading_basis(self) -> dict[str, str]:
+        """For each document type, a digest of all in the schema that bears on reading a prediction."""
+        return {
+            name: digest(
+                dumps(
+                    [
+                        self.schema.locale,
+                        [(f.name, f.was, f.shape, f.terms, f.synonyms, f.address) for f in fields],
+                    ]
+                )
+            )[7:19]
+            for name, kind in self.schema.types.items()
+            if (fields := kind.active.values())
+        }
+
+    def run(self, name: str) -> Record:
+        if name not in self.runs:
+            raise LabellerError(f"there is no run {name!r}; {suggestion(name, list(self.runs))}")
+        return self.runs[name]
+
+    def record(self, kind: str, body: Any, record_id: str | None = None) -> Row:
+        return log.record_row(Record(record_id or new_id(), kind, self.annotator, now(), body))
+
+    def mark(self, info: DocumentInfo, key: str, value: Any) -> Row:
+        info.clocks[key] = info.clocks.get(key, 0) + 1
+        return log.mark_row(Mark(new_id(), info.id, key, value, info.clocks[key], self.annotator, now()))
+
+    def close(self) -> None:
+        self.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()

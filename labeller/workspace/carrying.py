@@ -1,0 +1,56 @@
+"""Carrying labels over to a document's new text."""
+
+from msgspec import structs
+
+from labeller.core.anchors import resolve
+from labeller.core.document import FrozenText, Span
+from labeller.core.entries import Quote
+from labeller.core.events import Event
+from labeller.core.finding import Finder
+from labeller.core.gold import by_field, standing_events
+from labeller.core.marks import DocumentInfo
+from labeller.core.schema import Field
+from labeller.db import log
+from labeller.workspace.base import Workspace, new_id, now
+
+_CONTEXT = 40
+
+
+def carried_labels(ws: Workspace, info: DocumentInfo, new: FrozenText) -> tuple[list[Event], int]:
+    """The events to write, and how many labels become stale.
+
+    A label whose quotes are all found again is repeated on the new text. Any other goes stale, even one
+    with no quotes: nothing shows that it still holds.
+    """
+    kind = ws.schema.types.get(info.type or "")
+    if kind is None or info.edition is None:
+        return [], 0
+    old, finder = log.frozen_text(ws.db, info.edition).text, Finder(new)
+    repeated, stale = [], 0
+    for name, events in by_field(log.events(ws.db, [info.id])[info.id], kind).items():
+        for label in standing_events(events):
+            if label.kind != "label" or label.text == new.hash:
+                continue
+            spans = [_found_again(finder, kind.fields[name], old, span) for span in label.evidence]
+            copy = structs.replace(
+                label, id=new_id(), time=now(), supersedes=(label.id,), carried_from=label.id
+            )
+            if spans and all(spans):
+                repeated.append(structs.replace(copy, evidence=tuple(spans), citations=(), text=new.hash))
+                continue
+            stale += 1
+            if label.text is None:
+                # It was imported before there was a text, and has stood for the old one since.
+                repeated.append(structs.replace(copy, text=info.text_hash))
+    return repeated, stale
+
+
+def _found_again(finder: Finder, field: Field, old: str, span: Span) -> Span | None:
+    text = finder.frozen.text
+    before, after = old[max(0, span.start - _CONTEXT) : span.start], old[span.end : span.end + _CONTEXT]
+    for lead, tail in ((before, after), (before, ""), ("", after)):
+        if (lead or tail) and text.count(lead + span.quote + tail) == 1:
+            start = text.index(lead + span.quote + tail) + len(lead)
+            return finder.frozen.span(start, start + len(span.quote))
+    anchor = resolve(finder, field, None, [Quote(span.quote)], [span.clause] if span.clause else [])
+    return anchor.spans[0] if anchor.status in ("exact", "folded") else None

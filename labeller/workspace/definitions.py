@@ -1,0 +1,111 @@
+"""Keeping `schema.toml` and `guidelines.md` in step with their stored versions."""
+
+from collections.abc import Sequence
+
+from labeller.core.errors import LabellerError
+from labeller.core.exact_json import digest, dumps
+from labeller.core.schema import Schema
+from labeller.core.schema_text import parse_schema
+from labeller.db import derived, log
+from labeller.db.batches import staging
+from labeller.db.log import Row
+from labeller.db.opening import bulk_lock
+from labeller.workspace import files
+from labeller.workspace.base import FILES, Workspace, heads
+from labeller.workspace.summaries import settle
+
+
+def version_row(ws: Workspace, kind: str, text: str, parents: Sequence[str]) -> Row:
+    """The id comes from the content, so the same edit in two copies is one version."""
+    body = {"hash": digest(text), "parents": sorted(parents), "text": text}
+    return ws.record(kind, body, digest(dumps([kind, body]))[7:39])
+
+
+def take_in_edits(ws: Workspace) -> None:
+    """Store an edited file as a new version, or bring a file up to a version that a sync stored."""
+    if all(_in_step(ws, kind) for kind in FILES):
+        return
+    with bulk_lock(ws.db.path):
+        for kind, name in FILES.items():
+            ws.catch_up()
+            if _in_step(ws, kind):
+                continue
+            path, stored = ws.root / name, ws.current(kind).body
+            if not path.exists() or digest(path.read_bytes()) == _seen(ws, kind)[0]:
+                restore(ws, kind)
+                continue
+            as_saved = digest(path.read_bytes())
+            text = files.read_text(path)
+            if text == stored["text"]:
+                ws.db.set_local(f"file:{kind}", [as_saved, stored["hash"]])
+            else:
+                store_version(ws, kind, text, as_saved)
+
+
+def _seen(ws: Workspace, kind: str) -> list[str | None]:
+    """The digest of the file's bytes when it was last looked at, and the version that they stood for."""
+    return ws.db.local(f"file:{kind}") or [None, None]
+
+
+def _in_step(ws: Workspace, kind: str) -> bool:
+    path = ws.root / FILES[kind]
+    return path.is_file() and _seen(ws, kind) == [digest(path.read_bytes()), ws.current(kind).body["hash"]]
+
+
+def restore(ws: Workspace, kind: str) -> None:
+    stored = ws.current(kind).body
+    files.write_text(ws.root / FILES[kind], stored["text"])
+    ws.db.set_local(f"file:{kind}", [stored["hash"], stored["hash"]])
+
+
+def store_version(ws: Workspace, kind: str, text: str, as_saved: str | None = None) -> None:
+    """`as_saved` is the digest of the file that holds this text. Without it, the file is written."""
+    settle(ws)
+    if kind == "schema":
+        refuse_orphans(ws, parse_schema(text))
+    with staging(ws.db, kind) as batch:
+        batch.add(version_row(ws, kind, text, [head.id for head in heads(ws.versions[kind])]))
+        batch.touch(derived.document_ids(ws.db))
+        if as_saved:
+            batch.local[f"file:{kind}"] = [as_saved, digest(text)]
+    ws.catch_up()
+    if not as_saved:
+        restore(ws, kind)
+    settle(ws)
+    ws.notices.append(f"{FILES[kind]} has changed, and is stored as version {len(ws.versions[kind])}.")
+    ws.notices.extend(definition_warnings(ws))
+
+
+def refuse_orphans(ws: Workspace, schema: Schema) -> None:
+    for name in derived.types_in_use(ws.db):
+        if name not in schema.types:
+            raise LabellerError(
+                f"schema.toml: [types.{name}] is gone, but documents have that type; put it back "
+                "(delete schema.toml to get the stored version)"
+            )
+    for name, field in log.labelled_fields(ws.db):
+        if name and field not in schema.types[name].current_names:
+            raise LabellerError(
+                f"schema.toml: [types.{name}.fields.{field}] is gone, which would orphan its labels; "
+                f'if you renamed it, add was = ["{field}"] to the new field; '
+                "to stop labelling it, put it back with retired = true"
+            )
+    for name, kind in schema.types.items():
+        earlier = ws.schema.types[name].fields.values() if name in ws.schema.types else ()
+        for old in earlier:
+            new = kind.fields.get(kind.current_names.get(old.name, ""))
+            if new and new.revision < old.revision:
+                raise LabellerError(
+                    f"schema.toml: [types.{name}.fields.{new.name}] had revision {old.revision}, "
+                    "and a revision never goes down; put it back"
+                )
+
+
+def definition_warnings(ws: Workspace) -> list[str]:
+    warnings = [f"guidelines.md: {warning}" for warning in ws.guidelines.warnings]
+    cited = {
+        rule for kind in ws.schema.types.values() for field in kind.active.values() for rule in field.rules
+    }
+    if unknown := sorted(rule for rule in cited if rule not in ws.guidelines.rules):
+        warnings.append(f"schema.toml names rules that guidelines.md does not have: {', '.join(unknown)}")
+    return warnings

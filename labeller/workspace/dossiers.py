@@ -1,0 +1,91 @@
+"""All that the log says about a document, loaded and worked out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from labeller.core.events import Event
+from labeller.core.finding import Finder
+from labeller.core.gold import Cell, cells_of
+from labeller.core.marks import DocumentInfo
+from labeller.core.predictions import read_prediction
+from labeller.core.schema import DocumentType
+from labeller.core.values import Conventions
+from labeller.db import derived, log
+from labeller.db.derived import Readings
+from labeller.workspace.base import Workspace
+
+AT_ONCE = 200
+
+
+@dataclass
+class Dossier:
+    info: DocumentInfo
+    kind: DocumentType | None
+    events: list[Event]
+    cells: dict[str, Cell]
+    predictions: Readings
+    fresh_basis: str | None = None
+    """Set when the predictions had to be read anew, and so are worth storing."""
+
+
+def load_dossiers(ws: Workspace, docs: Sequence[str], *, predictions: bool = True) -> list[Dossier]:
+    with ws.db.reading():
+        ws.catch_up()
+        infos, events = log.infos(ws.db, docs), log.events(ws.db, docs)
+        runs = log.runs_of(ws.db, docs) if predictions else {}
+        kept = derived.readings(ws.db, list(runs))
+        dossiers = []
+        for doc, info in infos.items():
+            kind = ws.schema.types.get(info.type or "")
+            dossier = Dossier(
+                info, kind, events[doc], cells_of(events[doc], kind, info.text_hash) if kind else {}, {}
+            )
+            if kind and doc in runs:
+                # Runs are only ever added, so their number stands for them.
+                basis = f"{info.edition} {kind.name} {ws.reading_basis[kind.name]} {len(runs[doc])}"
+                if doc in kept and kept[doc][0] == basis:
+                    dossier.predictions = kept[doc][1]
+                else:
+                    earlier = kept[doc][1] if doc in kept and _same_but_runs(kept[doc][0], basis) else {}
+                    dossier.predictions, dossier.fresh_basis = read_runs(ws, info, kind, earlier), basis
+            dossiers.append(dossier)
+        return dossiers
+
+
+def _same_but_runs(basis: str, other: str) -> bool:
+    return basis.rpartition(" ")[0] == other.rpartition(" ")[0]
+
+
+def load_dossier(ws: Workspace, doc: str) -> Dossier | None:
+    return next(iter(load_dossiers(ws, [doc])), None)
+
+
+def each_dossier(
+    ws: Workspace, docs: Sequence[str], task: str, *, predictions: bool = True
+) -> Iterator[Dossier]:
+    for start in range(0, len(docs), AT_ONCE):
+        yield from load_dossiers(ws, docs[start : start + AT_ONCE], predictions=predictions)
+        ws.progress(task, min(start + AT_ONCE, len(docs)), len(docs))
+
+
+def finder_for(ws: Workspace, info: DocumentInfo) -> Finder | None:
+    return Finder(log.frozen_text(ws.db, info.edition), ws.conventions) if info.edition else None
+
+
+def read_runs(ws: Workspace, info: DocumentInfo, kind: DocumentType, earlier: Readings) -> Readings:
+    finder = finder_for(ws, info)
+    language = Conventions.of_text(finder.frozen.text) if finder else Conventions()
+    entries = log.entries_of(ws.db, info.id)
+    readings: Readings = {}
+    for run, record in ws.runs.items():
+        for given_name, entry in entries.get(run, {}).items():
+            field = kind.active.get(kind.current_names.get(given_name, ""))
+            if field is None:
+                continue
+            prediction = earlier.get(field.name, {}).get(run)
+            if prediction is None:
+                column = Conventions(*record.body["conventions"].get(given_name, ()))
+                conventions = column.or_else(ws.conventions).or_else(language)
+                prediction = read_prediction(field, entry, finder, conventions)
+            readings.setdefault(field.name, {})[run] = prediction
+    return readings

@@ -1,0 +1,47 @@
+"""Notes, tags, held-out marks, exclusion and a document's type."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from labeller.core.errors import LabellerError
+from labeller.core.plain_text import listed
+from labeller.db import log
+from labeller.workspace.base import Workspace, new_id
+from labeller.workspace.summaries import refresh
+
+
+def mark_document(
+    ws: Workspace,
+    doc: str,
+    *,
+    note: str | None = None,
+    tag: Sequence[str] = (),
+    untag: Sequence[str] = (),
+    held_out: bool | None = None,
+    exclude: str | None = None,
+    include: bool = False,
+    type_name: str | None = None,
+) -> None:
+    """`exclude` is the reason for leaving the document out of review, releases and scores."""
+    marks: dict[str, Any] = {f"tag:{name.strip()}": name in tag for name in (*untag, *tag) if name.strip()}
+    if note and note.strip():
+        marks[f"note:{new_id()}"] = note.strip()
+    if held_out is not None:
+        marks["held_out"] = held_out
+    if exclude is not None and not exclude.strip():
+        raise LabellerError(f"{doc}: excluding a document needs a reason")
+    if exclude or include:
+        marks["excluded"] = exclude.strip() if exclude else None
+    with ws.db.writing():
+        if type_name:
+            known = ws.schema.type(type_name).current_names
+            if orphans := sorted({e.field for e in log.events(ws.db, [doc])[doc] if e.field not in known}):
+                raise LabellerError(
+                    f"{doc} has labels for {listed(orphans)}, which a {type_name} lacks; keep its type"
+                )
+            marks["type"] = type_name
+        info = log.infos(ws.db, [doc]).get(doc)
+        if info is None:
+            raise LabellerError(f"{doc} is no longer in this workspace")
+        log.insert(ws.db, [ws.mark(info, key, value) for key, value in marks.items()])
+        refresh(ws, [doc])

@@ -1,0 +1,149 @@
+"""Making a workspace, finding one and opening it."""
+
+import getpass
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from labeller.core.errors import LabellerError, suggestion
+from labeller.core.exact_json import digest
+from labeller.core.guidelines import parse_guidelines
+from labeller.core.schema import Schema
+from labeller.core.schema_text import parse_schema
+from labeller.db import log, opening
+from labeller.resources import resource
+from labeller.workspace import files
+from labeller.workspace.base import DATABASE, FILES, Progress, Workspace
+from labeller.workspace.definitions import take_in_edits, version_row
+
+
+def find_root(given: Path | None = None) -> Path:
+    """The folder given, or else the nearest workspace at or above the current folder."""
+    folders = [given] if given else [Path.cwd(), *Path.cwd().parents]
+    for folder in folders:
+        if (folder / DATABASE).is_file():
+            return folder
+    raise LabellerError(
+        f"{given or 'this folder'} is not a workspace; pass -w DIR, or make one with `labeller init DIR --pack lease`"
+    )
+
+
+def annotator_name(given: str | None = None) -> str:
+    try:
+        name = (given or os.environ.get("LABELLER_ANNOTATOR") or getpass.getuser()).strip()
+    except (KeyError, OSError):
+        name = ""
+    if not name or not name.isprintable():
+        raise LabellerError("the annotator needs a printable name; pass --as NAME")
+    return name
+
+
+def open_workspace(
+    root: Path | None = None,
+    annotator: str | None = None,
+    progress: Progress | None = None,
+    *,
+    edits: bool = True,
+) -> Workspace:
+    """With `edits` off, the schema and guidelines files are not looked at, so nothing is written."""
+    root, annotator = find_root(root), annotator_name(annotator)
+    db = opening.connect(root / DATABASE)
+    try:
+        ws = Workspace(root, db, annotator, progress)
+        if edits:
+            take_in_edits(ws)
+    except BaseException:
+        db.close()
+        raise
+    return ws
+
+
+def packs() -> list[str]:
+    return sorted(path.parent.name for path in resource("guidelines").glob("*/schema.toml"))
+
+
+def starting_texts(
+    pack: str | None = None,
+    schemas: Sequence[Path] = (),
+    sample: Path | None = None,
+    guidelines: Path | None = None,
+    locale: str | None = None,
+) -> dict[str, str]:
+    """The schema and guidelines of a new workspace, from a pack, from schema files or from a file of values."""
+    from labeller import formats
+
+    if sum(map(bool, (pack, schemas, sample))) != 1:
+        raise LabellerError(f"give one of --pack ({', '.join(packs())}), --schema FILE or --from FILE")
+    rules = None
+    if pack:
+        if pack not in packs():
+            raise LabellerError(f"there is no pack {pack!r}; {suggestion(pack, packs())}")
+        schema_text, rules = (
+            files.read_text(resource("guidelines") / pack / name) for name in FILES.values()
+        )
+    elif sample:
+        schema_text = formats.schema_toml(formats.draft_schema(formats.read_entries(sample, "predictions")))
+    elif [path.suffix.lower() for path in schemas] == [".toml"]:
+        schema_text = files.read_text(schemas[0])
+    else:
+        schema_text = formats.schema_toml(formats.schema_from_json_schemas(schemas))
+    schema = parse_schema(schema_text, str(schemas[0]) if schemas else "schema.toml")
+    if guidelines:
+        rules = files.read_text(guidelines)
+        if pack or sample:
+            schema_text = _without_rule_ids(schema_text, schema, rules)
+    if locale:
+        schema_text = with_setting(schema_text, "locale", locale)
+        parse_schema(schema_text, "--locale")
+    return {
+        "schema": schema_text,
+        "guidelines": rules if rules is not None else formats.draft_guidelines(schema),
+    }
+
+
+def with_setting(schema_text: str, key: str, value: str | float) -> str:
+    import tomlkit
+
+    document = tomlkit.parse(schema_text)
+    document[key] = value
+    return document.as_string()
+
+
+def _without_rule_ids(schema_text: str, schema: Schema, rules: str) -> str:
+    """A pack's rule numbers would point at other rules in somebody else's guidelines."""
+    known = parse_guidelines(rules, [name for kind in schema.types.values() for name in kind.fields])
+    names = {name for name in known.rules if not re.match(r"\W*\w?[.-]?\d", name)}
+    import tomlkit
+
+    document = tomlkit.parse(schema_text)
+    for kind in schema.types.values():
+        for field in kind.fields.values():
+            if not set(field.rules) <= names:
+                del document["types"][kind.name]["fields"][field.name]["rules"]
+    return document.as_string()
+
+
+def create_workspace(
+    root: Path, texts: dict[str, str], annotator: str | None = None, progress: Progress | None = None
+) -> Workspace:
+    annotator = annotator_name(annotator)
+    if (root / DATABASE).exists():
+        raise LabellerError(f"{root} is already a workspace; choose another folder")
+    for kind, text in texts.items():
+        if (path := root / FILES[kind]).exists() and files.read_text(path) != text:
+            option = "--schema" if kind == "schema" else "--guidelines"
+            raise LabellerError(
+                f"{path} would be overwritten; pass {option} {path}, or choose another folder"
+            )
+    root.mkdir(parents=True, exist_ok=True)
+    # The database takes its name last, so a folder is either a whole workspace or none.
+    for leftover in root.glob(".new.db*"):
+        leftover.unlink()
+    with Workspace(root, opening.create(root / ".new.db"), annotator) as ws, ws.db.writing():
+        for kind, text in texts.items():
+            files.write_text(root / FILES[kind], text)
+            log.insert(ws.db, [version_row(ws, kind, text, [])])
+            ws.db.set_local(f"file:{kind}", [digest(text)] * 2)
+    (root / ".new.db").replace(root / DATABASE)
+    return Workspace(root, opening.connect(root / DATABASE), annotator, progress)

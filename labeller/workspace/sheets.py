@@ -1,0 +1,104 @@
+"""A document as one annotator may see it. What a sheet does not hold, no screen can show."""
+
+import hashlib
+from dataclasses import dataclass, field
+
+from labeller.core.document import FrozenText
+from labeller.core.errors import LabellerError
+from labeller.core.events import Event
+from labeller.core.gold import Cell, by_field, cells_of
+from labeller.core.guidelines import Guidelines
+from labeller.core.marks import DocumentInfo
+from labeller.core.predictions import Prediction
+from labeller.core.schema import DocumentType, Schema
+from labeller.db import log
+from labeller.db.derived import Readings
+from labeller.workspace.base import Workspace
+from labeller.workspace.dossiers import Dossier, load_dossier
+from labeller.workspace.summaries import decided_fields, fields_left_to
+
+
+@dataclass
+class Sheet:
+    """Text, fields, guidelines and the annotator's own work: all that a blind pass may show."""
+
+    id: str
+    kind: DocumentType
+    guidelines: Guidelines
+    edition: str | None
+    text_hash: str | None
+    frozen: FrozenText | None
+    cells: dict[str, Cell]
+    history: dict[str, list[Event]]
+    blind: str | None = None
+
+    def predictions(self, name: str) -> dict[str, Prediction]:
+        return {}
+
+
+@dataclass(kw_only=True)
+class FullSheet(Sheet):
+    info: DocumentInfo
+    readings: Readings = field(default_factory=dict)
+    unassisted: bool = False
+    """Predictions are withheld until every field has been decided."""
+    independent: bool = False
+    """Other annotators' labels are withheld until this one has decided every field."""
+
+    def predictions(self, name: str) -> dict[str, Prediction]:
+        return self.readings.get(name, {})
+
+
+def in_unassisted_share(schema: Schema, doc: str) -> bool:
+    draw = hashlib.sha256(f"{schema.unassisted_seed}\n{doc}".encode()).digest()
+    return int.from_bytes(draw[:8]) / 2**64 < schema.unassisted_share
+
+
+def typed_dossier(ws: Workspace, doc: str) -> tuple[Dossier, DocumentType]:
+    dossier = load_dossier(ws, doc)
+    if dossier is None:
+        raise LabellerError(f"{doc} is no longer in this workspace")
+    if dossier.kind is None:
+        types = "|".join(ws.schema.types)
+        raise LabellerError(
+            f"{doc} has no document type; give it one with `labeller mark {doc} --type {types}`"
+        )
+    return dossier, dossier.kind
+
+
+def text_of(ws: Workspace, edition: str | None, earlier: Sheet | None) -> FrozenText | None:
+    """`earlier` saves reading the same text again."""
+    if earlier and earlier.edition == edition:
+        return earlier.frozen
+    return log.frozen_text(ws.db, edition) if edition else None
+
+
+def open_sheet(ws: Workspace, doc: str, earlier: Sheet | None = None) -> FullSheet:
+    dossier, kind = typed_dossier(ws, doc)
+    info, cells = dossier.info, dossier.cells
+    events = [event for event in dossier.events if not event.blind]
+    overlap = len(info.assigned) > 1 and ws.annotator in info.assigned
+    independent = overlap and bool(fields_left_to(ws.annotator, dossier, decided_fields(dossier)))
+    if independent:
+        events = [event for event in events if event.annotator == ws.annotator or not event.by_person_here]
+        cells = cells_of(events, kind, info.text_hash)
+    unassisted = (
+        in_unassisted_share(ws.schema, doc)
+        and any(cell.state == "unlabelled" for cell in cells.values())
+        # Once a prediction has been on screen for this document, hiding the rest would prove nothing.
+        and not any(event.runs for event in events)
+    )
+    return FullSheet(
+        doc,
+        kind,
+        ws.guidelines,
+        info.edition,
+        info.text_hash,
+        text_of(ws, info.edition, earlier),
+        cells,
+        by_field(sorted(events, key=lambda event: event.order), kind),
+        info=info,
+        readings={} if unassisted else dossier.predictions,
+        unassisted=unassisted,
+        independent=independent,
+    )

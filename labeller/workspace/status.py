@@ -1,0 +1,42 @@
+"""How far the work has come, from the stored tallies."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from labeller.db import derived
+from labeller.workspace.base import Workspace
+
+
+@dataclass
+class Status:
+    documents: Counter[str] = field(default_factory=Counter)
+    """By scope: text, textless, untyped and excluded."""
+    complete: Counter[str] = field(default_factory=Counter)
+    cells: dict[str, Counter[str]] = field(default_factory=lambda: {"text": Counter(), "textless": Counter()})
+    """By scope, then by state."""
+    fields: dict[str, dict[str, Counter[str]]] = field(default_factory=dict)
+    """For documents with text: by type, field and state."""
+    anchors: dict[str, Counter[str]] = field(default_factory=dict)
+    """By run, then by anchor status, or `invalid` or `failed`."""
+    decided: Counter[str] = field(default_factory=Counter)
+    assigned: Counter[str] = field(default_factory=Counter)
+    queue: Counter[str] = field(default_factory=Counter)
+
+    def state(self, state: str) -> int:
+        return sum(states[state] for states in self.cells.values())
+
+
+def status_of(ws: Workspace) -> Status:
+    status = Status()
+    for key, count in derived.tallies(ws.db).items():
+        what, *parts = key.split("\t")
+        if what == "cells":
+            scope, kind, name, state = parts[0], parts[1], "\t".join(parts[2:-1]), parts[-1]
+            status.cells[scope][state] += count
+            if scope == "text":
+                status.fields.setdefault(kind, {}).setdefault(name, Counter())[state] += count
+        elif what == "anchor":
+            status.anchors.setdefault(parts[0], Counter())[parts[1]] = count
+        else:
+            getattr(status, what)[parts[0]] = count
+    return status
