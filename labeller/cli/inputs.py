@@ -14,7 +14,9 @@ from labeller.core.plain_text import counted, listed
 
 if TYPE_CHECKING:
     from labeller.workspace.adding import Added
-    from labeller.workspace.importing import Imported
+    from labeller.workspace.imported_documents import Imported
+
+_FLAGS_SHOWN = 20
 
 TypeName = Annotated[
     str | None, typer.Option("--type", metavar="TYPE", help="The documents' type, where there are several.")
@@ -47,7 +49,9 @@ def init(
     ] = None,
     sample: Annotated[
         Path | None,
-        typer.Option("--from", metavar="FILE", help="Predictions or gold to draft the schema from."),
+        typer.Option(
+            "--from", metavar="FILE", help="Predictions, gold or an export to take the schema from."
+        ),
     ] = None,
     guidelines: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your guidelines, in Markdown.")
@@ -58,6 +62,7 @@ def init(
 ) -> None:
     """Make a workspace."""
     from labeller.core.errors import LabellerError
+    from labeller.formats import exported_texts
     from labeller.workspace.definitions import definition_warnings
     from labeller.workspace.opening import create_workspace, starting_texts
 
@@ -70,7 +75,7 @@ def init(
         )
         confirm_done(f"Made a workspace in {folder}: {types}; {counted(len(ws.guidelines.rules), 'rule')}.")
         notify(*definition_warnings(ws))
-    if sample:
+    if sample and not exported_texts(sample):
         notify("schema.toml and guidelines.md are drafts: read them, and correct them at any time.")
     notify(f"Next: labeller -w {shlex.quote(str(folder))} add PATH...")
 
@@ -188,10 +193,12 @@ def gold(
         counts += f", {result.unchanged:,} unchanged" * bool(result.unchanged)
         counts += f", {len(result.flagged):,} flagged" * bool(result.flagged)
         confirm_done(f"Gold: {counts} {_scope(result)}.")
-    notify(*result.flagged[:20], *result.warnings)
+    more = len(result.flagged) - _FLAGS_SHOWN
+    notify(*result.flagged[:_FLAGS_SHOWN], *[f"… and {more:,} more."] * (more > 0), *result.warnings)
     if result.flagged:
         notify(
-            "Values that could not be read are kept as typed. Settle them with `labeller review --queue flagged`."
+            "Values that could not be read are kept as typed. "
+            "Settle them with `labeller review --queue flagged`."
         )
 
 
@@ -215,7 +222,7 @@ def checklist(
         list[str] | None, typer.Option("--type", metavar="TYPE", help="Default: every type.")
     ] = None,
 ) -> None:
-    """Load a checklist's items and severities into the schema from a catalogue."""
+    """Load a checklist's items and severities into the schema from a catalogue or a file of flags."""
     from labeller import formats
     from labeller.workspace.definitions import store_version
 

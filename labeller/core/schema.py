@@ -127,7 +127,9 @@ class DocumentType(Declared, frozen=True, dict=True):
     def field(self, name: str) -> Field:
         found = self.active.get(self.current_names.get(name, name))
         if found is None:
-            raise LabellerError(f"a {self.name} has no field {name!r}; {suggestion(name, list(self.active))}")
+            raise LabellerError(
+                f"the type {self.name} has no field {name!r}; {suggestion(name, list(self.active))}"
+            )
         return found
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from labeller.core.entries import Entry, Quote
 from labeller.core.schema import Field
+from labeller.core.values import read_value
 from labeller.formats import keys
 
 Status = Literal["stated", "not_stated", "failed"]
@@ -158,6 +159,8 @@ def offset(raw: Any) -> int | None:
 def confidence_of(text: str) -> Decimal | str | None:
     found = _SHARE.fullmatch(text.strip())
     if not found:
-        return text.strip().lower() or None
+        # A band is a word. "n/a" and a spreadsheet's error are no confidence at all.
+        band = text.strip().lower()
+        return None if band.startswith("#") or read_value(Field(), band) is None else band
     share = Decimal(found[1].replace(",", "."))
     return share / 100 if found[2] else share

@@ -15,10 +15,12 @@ from labeller.formats.json_records import Record
 from labeller.formats.listing import Listing
 from labeller.formats.reading import Reading
 
+FLAGS_FIELD = "red_flags"
+"""Where flags go when the schema has no checklist."""
 _SEVERITIES = ("red", "amber", "info")
 
 
-def _is_flags(data: dict[str, Any]) -> bool:
+def is_flags(data: dict[str, Any]) -> bool:
     if "field" in data or "fields" in data:
         return False
     expected = keys.get(data, "expected")
@@ -29,7 +31,7 @@ def _is_flags(data: dict[str, Any]) -> bool:
 
 def _fits(record: Record) -> bool:
     data = record.data
-    if _is_flags(data):
+    if is_flags(data):
         return True
     if "doc" not in data:
         return False
@@ -41,7 +43,7 @@ def _fits(record: Record) -> bool:
 def _read(records: Iterable[Record], reading: Reading) -> None:
     def without_flags() -> Iterator[Record]:
         for record in records:
-            if _is_flags(record.data):
+            if is_flags(record.data):
                 _read_flags(record, reading)
             else:
                 yield record
@@ -73,7 +75,7 @@ def _read_flags(record: Record, reading: Reading) -> None:
     field = max(checklists, key=lambda field: len(field.items.keys() & flags.keys()), default=None)
     usual = field.items if field else {}
     value = {rule: usual.get(rule, True) if verdict is True else verdict for rule, verdict in flags.items()}
-    reading.put(document, field.name if field else "red_flags", Entry(value, place=place))
+    reading.put(document, field.name if field else FLAGS_FIELD, Entry(value, place=place))
 
 
 def _flag(item: Any, place: str) -> tuple[str, Any]:

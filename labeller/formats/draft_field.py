@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
+from msgspec.structs import replace
+
 from labeller.core.errors import Ambiguous, Unreadable
 from labeller.core.schema import Field
 from labeller.core.schema_text import MAX_NESTING
 from labeller.core.values import read_value
 from labeller.formats import keys
-from labeller.formats.catalogue import GRAVEST_FIRST, by_gravity
+from labeller.formats.catalogue import GRAVEST_FIRST, by_gravity, checklist_of
 from labeller.formats.naming import hint_of, unit_of
 from labeller.formats.snout import VERDICTS
 
@@ -22,6 +24,11 @@ _MOSTLY = 0.75
 _TEXT = Field()
 _CURRENCY = re.compile(r"[$€£¥₹]|\b(?:usd|eur|euros?|gbp|chf|inr|dollars?)\b", re.IGNORECASE)
 _CATEGORY = re.compile(r"[^\W\d][\w /-]{0,39}")
+_SAME_PERIOD = (
+    ("annual", "annually", "yearly", "per year", "per annum", "jährlich"),
+    ("quarterly", "per quarter", "vierteljährlich"),
+    ("monthly", "per month", "monatlich"),
+)
 
 
 def draft_field(name: str, raws: list[Any], depth: int = 0) -> Field:
@@ -51,15 +58,11 @@ def _checklist(name: str, objects: list[dict[str, Any]]) -> Field | None:
     marks = [(item, mark) for value in objects for item, mark in value.items()]
     if not all(isinstance(mark, str | bool) for _, mark in marks):
         return None
-    given = {item: mark for item, mark in marks if isinstance(mark, str)}
     severities = by_gravity(mark for _, mark in marks if isinstance(mark, str))
     graded = severities and set(severities) <= set(GRAVEST_FIRST) and any(mark is False for _, mark in marks)
     if not graded and "flags" not in keys.words(name):
         return None
-    # An item that is only ever "not expected" shows no severity, so it gets the mildest.
-    severities = severities or ("red",)
-    items = {item: given.get(item, severities[-1]) for item, _ in marks}
-    return Field(name=name, type="checklist", items=items, severities=severities)
+    return replace(checklist_of(marks), name=name)
 
 
 def _typed(name: str, values: list[Any]) -> Field | None:
@@ -141,15 +144,16 @@ def _choice(name: str, values: list[Any], raws: list[Any]) -> Field | None:
         once > len(values) / 5 or any(" " in word and word.istitle() for word in counts)
     ):
         return None
-    choices: dict[str, list[str]] = {}
+    choices: dict[str, tuple[str, ...]] = {}
     for word, count in counts.most_common():
-        slip_of = keys.near(
-            word, [choice for choice in choices if len(choice) > 7 and counts[choice] > count]
-        )
-        choices.setdefault(slip_of or word, []).extend([word] if slip_of else [])
+        commoner = [choice for choice in choices if len(choice) > 7 and counts[choice] > count]
+        same = next((group for group in _SAME_PERIOD if word.lower() in group), ())
+        # A slip of a commoner choice is left out, so that importing flags it.
+        if not keys.near(word, commoner) and not any(choice.lower() in same for choice in choices):
+            choices[word] = tuple(other for other in same if other != word.lower())
     if "none" in raws and all(choice.islower() for choice in choices):
-        choices["none"] = []
-    synonyms = {choice: tuple(slips) for choice, slips in choices.items() if slips}
+        choices["none"] = ()
+    synonyms = {choice: others for choice, others in choices.items() if others}
     return Field(name=name, type="choice", choices=tuple(choices), synonyms=synonyms)
 
 

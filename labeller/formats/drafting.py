@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,6 +15,7 @@ from labeller.core.schema import DocumentType, Field, Schema
 from labeller.formats import keys
 from labeller.formats.draft_field import draft_field, verdict_field
 from labeller.formats.naming import search_terms
+from labeller.formats.registry import read_entries
 from labeller.formats.snout import VERDICTS
 
 _MAX_TYPES = 20
@@ -58,6 +61,25 @@ _ADVICE = {
     "list": "Give every item that the document states.",
     "checklist": "Mark each item with its severity or as not expected. Leave out what you have not checked.",
 }
+
+
+def read_sample(path: Path) -> Entries:
+    """All that a file says, where it holds predictions, gold, or the two side by side."""
+    try:
+        sample = read_entries(path, "predictions")
+    except LabellerError as problem:
+        with suppress(LabellerError):
+            return read_entries(path, "gold")
+        raise problem from None
+    predicted = {document.id: document.entries for document in sample.documents}
+    with suppress(LabellerError):
+        for document in read_entries(path, "gold").documents:
+            known = predicted.get(document.id, {})
+            new = {k: e for k, e in document.entries.items() if k not in known or known[k].value != e.value}
+            if document.id in predicted:
+                known |= {key: new.pop(key) for key in list(new) if key not in known}
+            sample.documents.append(replace(document, entries=new))
+    return sample
 
 
 def draft_schema(entries: Entries) -> Schema:

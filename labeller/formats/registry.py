@@ -61,7 +61,7 @@ def read_entries(path: Path, role: Role, schema: Schema | None = None, format: s
             f"there is no import format {format!r}; {suggestion(format, list(IMPORT_FORMATS))}"
         )
     source = path
-    if (path / "manifest.json").is_file() and (path / "gold").is_dir():
+    if _is_export(path):
         exported_as, exported_schema = _manifest(path / "manifest.json")
         source, format, schema = path / "gold", format or exported_as, schema or exported_schema
     files = _files(source) if source.is_dir() else [source]
@@ -92,6 +92,20 @@ def is_table(path: Path) -> bool:
     if path.suffix.lower() in (*JSON_EXTENSIONS, *TABLE_EXTENSIONS):
         return path.suffix.lower() in TABLE_EXTENSIONS
     return read_bytes(path, 256).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] not in (b"{", b"[")
+
+
+def _is_export(path: Path) -> bool:
+    return (path / "manifest.json").is_file() and (path / "gold").is_dir()
+
+
+def exported_texts(path: Path) -> tuple[str, str] | None:
+    """The schema and guidelines of an export, given its folder or its manifest."""
+    folder = path.parent if path.name == "manifest.json" else path
+    manifest = read_json(folder / "manifest.json") if _is_export(folder) else None
+    if not isinstance(manifest, dict):
+        return None
+    schema, guidelines = manifest.get("schema"), manifest.get("guidelines")
+    return (schema, guidelines) if isinstance(schema, str) and isinstance(guidelines, str) else None
 
 
 def _manifest(path: Path) -> tuple[str | None, Schema | None]:

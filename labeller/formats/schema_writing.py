@@ -90,7 +90,7 @@ def with_checklist(
     import tomlkit
     from tomlkit.items import InlineTable
 
-    from labeller.formats.catalogue import read_catalogue
+    from labeller.formats.catalogue import by_gravity, read_catalogue
 
     schema = parse_schema(schema_text)
     checklist = read_catalogue(catalogue)
@@ -105,12 +105,18 @@ def with_checklist(
         inline = isinstance(fields, InlineTable) or isinstance(fields.get(field), InlineTable)
         new_table = tomlkit.inline_table if inline else tomlkit.table
         table = fields[field] if existing else new_table()
-        table.update(type="checklist", severities=list(checklist.severities), ruleset=checklist.ruleset)
+        items, severities = checklist.items, checklist.severities
+        if existing and not checklist.ruleset:  # Only a whole catalogue may drop or regrade an item.
+            items = items | existing.items
+            severities = by_gravity([*existing.severities, *existing.items.values(), *severities])
+        table.update(type="checklist", severities=list(severities))
+        if checklist.ruleset:
+            table["ruleset"] = checklist.ruleset
         if not existing:
             table["items"] = new_table()
-        for item in [item for item in table["items"] if item not in checklist.items]:
+        for item in [item for item in table["items"] if item not in items]:
             del table["items"][item]
-        for item, severity in checklist.items.items():
+        for item, severity in items.items():
             if table["items"].get(item) != severity:
                 table["items"][item] = severity
         if not existing:

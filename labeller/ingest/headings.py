@@ -16,7 +16,9 @@ _WORD = re.compile(r"[^\W\d_][\w'’]*(?:-\w+)*")
 _LEAD = re.compile(r"[\s.:–—-]*")
 _BRACKETED = re.compile(r"[（【]([^）】\n]{1,60})[）】]")
 _STOP = re.compile(
-    r"(?<!\b[A-Z])(?<!\bNo)\.(?=\s|$|[A-Z(])|:(?=\s|$)|\n[^\S\n]*\n|\.?\s[–—]\s(?=\S+ [a-z])|\Z"
+    # Each branch opens with one plain character, which lets the search skip ahead to it.
+    r"\.(?<!\b[A-Z]\.)(?<!\bNo\.)(?=\s|$|[A-Z(])|:(?=\s|$)|\n[^\S\n]*\n"
+    r"|–(?<=\s.)\s(?=\S+ [a-z])|—(?<=\s.)\s(?=\S+ [a-z])"
 )
 _GAP = re.compile(r"[^\S\n]{2,}|\t|\s(?=\([a-z1]\)\s)")
 _CAPITALS = re.compile(r"(?:[A-Z][A-Z'’/&,;-]+\s){1,10}(?=[A-Z][a-z])")
@@ -53,7 +55,7 @@ def heading_in(after: str) -> str | None:
     if bracketed := _BRACKETED.match(after):
         return bracketed[1]
     line, newline, rest = after.partition("\n")
-    run_in = _STOP.split(after, maxsplit=1)[0]
+    run_in = _up_to_stop(after)
     follows = after[len(run_in) + 1 :].strip()
     # Text taken from HTML breaks its lines wherever the type changes, even inside a heading.
     wraps = (len(line.split()) < 3 or line.isupper()) and after[len(run_in) : len(run_in) + 1] != ":"
@@ -73,6 +75,13 @@ def heading_in(after: str) -> str | None:
     if is_phrase(run_in, 4) and (follows or "." not in after or len(run_in.split()) < 3):
         return _trim(run_in)
     return None
+
+
+def _up_to_stop(words: str) -> str:
+    stop = _STOP.search(words)
+    if stop is None:
+        return words
+    return words[: stop.start() - 1].removesuffix(".") if stop[0][0] in "–—" else words[: stop.start()]
 
 
 def _trim(words: str) -> str:

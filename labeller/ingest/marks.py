@@ -22,7 +22,7 @@ _WORDS = {
 }
 _DIGITS = r"[0-9]{1,3}(?:\.[0-9]{1,3}){0,4}"
 _MARK = re.compile(
-    rf"""(?<!\S)(?=[0-9A-Z§(第])(?:
+    rf"""(?=[0-9A-Z§(第])(?<!\S)(?:
         (?P<word>Article|ARTICLE|Artikel|ARTIKEL|Art\.|Section|SECTION|Sec\.|Abschnitt|ABSCHNITT
             |Ziffer|ZIFFER|Ziff\.|Clause|CLAUSE|§)\s{{0,12}}
         (?P<named>{_DIGITS}[a-z]?(?!\d)|(?<=\s)[A-Z][A-Za-z]{{0,11}}\b)\.?(?=[\s:–—A-Z-]|\Z)

@@ -1,4 +1,6 @@
-"""Carrying labels over to a document's new text."""
+"""Carrying labels over to a document's first text, or to a new one."""
+
+from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
@@ -32,9 +34,7 @@ def carried_labels(ws: Workspace, info: DocumentInfo, new: FrozenText) -> tuple[
             if label.kind != "label" or label.text == new.hash:
                 continue
             spans = [_found_again(finder, kind.fields[name], old, span) for span in label.evidence]
-            copy = structs.replace(
-                label, id=new_id(), time=now(), supersedes=(label.id,), carried_from=label.id
-            )
+            copy = _repeated(label)
             if spans and all(spans):
                 repeated.append(structs.replace(copy, evidence=tuple(spans), citations=(), text=new.hash))
                 continue
@@ -43,6 +43,32 @@ def carried_labels(ws: Workspace, info: DocumentInfo, new: FrozenText) -> tuple[
                 # It was imported before there was a text, and has stood for the old one since.
                 repeated.append(structs.replace(copy, text=info.text_hash))
     return repeated, stale
+
+
+def labels_given_evidence(ws: Workspace, info: DocumentInfo, first: FrozenText) -> Iterator[Event]:
+    """Labels that were imported with quotes before there was a text, repeated with those quotes placed."""
+    kind = ws.schema.types.get(info.type or "")
+    if kind is None:
+        return
+    finder = Finder(first, ws.conventions)
+    for name, events in by_field(log.events(ws.db, [info.id])[info.id], kind).items():
+        for label in standing_events(events):
+            if label.kind == "label" and label.quotes:
+                placed = with_evidence(label, kind.fields[name], label.quotes, finder)
+                if placed.evidence:
+                    yield structs.replace(_repeated(placed), text=first.hash)
+
+
+def with_evidence(event: Event, field: Field, quotes: Sequence[Quote], finder: Finder | None) -> Event:
+    """Quotes that have one sure place become evidence, and the others are kept as they are."""
+    anchors = {quote: resolve(finder, field, None, [quote], event.citations) for quote in quotes}
+    placed = {quote: each.spans[0] for quote, each in anchors.items() if each.status in ("exact", "folded")}
+    unplaced = tuple(quote for quote in anchors if quote not in placed)
+    return structs.replace(event, evidence=tuple(placed.values()), quotes=unplaced)
+
+
+def _repeated(label: Event) -> Event:
+    return structs.replace(label, id=new_id(), time=now(), supersedes=(label.id,), carried_from=label.id)
 
 
 def _found_again(finder: Finder, field: Field, old: str, span: Span) -> Span | None:

@@ -5,12 +5,10 @@ from typing import get_args
 
 from msgspec import structs
 
-from labeller.core.anchors import resolve
 from labeller.core.entries import DocumentEntries, Entry
 from labeller.core.errors import LabellerError, Unreadable
 from labeller.core.events import Event, Origin
 from labeller.core.exact_json import dumps
-from labeller.core.finding import Finder
 from labeller.core.gold import as_of_today, by_field, superseded_by
 from labeller.core.marks import DocumentInfo
 from labeller.core.predictions import entry_value
@@ -19,6 +17,7 @@ from labeller.core.values import Conventions
 from labeller.db import log
 from labeller.db.batches import Batch
 from labeller.workspace.base import Workspace, new_id, now
+from labeller.workspace.carrying import with_evidence
 from labeller.workspace.deciding import same
 from labeller.workspace.dossiers import finder_for
 
@@ -74,7 +73,8 @@ class ImportedLabels:
                 self.flagged.append(f"{entry.place or document.id}: {field.name}: {event.reason}")
             self.written += 1
             if entry.quotes:
-                event = self._with_evidence(event, field, entry, finder)
+                event = with_evidence(event, field, entry.quotes, finder)
+                self.unplaced += bool(finder and event.quotes)
             yield structs.replace(event, supersedes=tuple(e.id for e in latest)) if latest else event
 
     def _read(self, info: DocumentInfo, field: Field, entry: Entry, conventions: Conventions) -> Event:
@@ -104,17 +104,6 @@ class ImportedLabels:
             text=info.text_hash,
             provenance=entry.provenance,
         )
-
-    def _with_evidence(self, event: Event, field: Field, entry: Entry, finder: Finder | None) -> Event:
-        anchors = {quote: resolve(finder, field, None, [quote], entry.citations) for quote in entry.quotes}
-        placed = {
-            quote: anchor.spans[0]
-            for quote, anchor in anchors.items()
-            if anchor.status in ("exact", "folded")
-        }
-        unplaced = tuple(quote for quote in anchors if quote not in placed)
-        self.unplaced += bool(unplaced)
-        return structs.replace(event, evidence=tuple(placed.values()), quotes=unplaced)
 
 
 def _says_the_same(field: Field, earlier: Event, new: Event) -> bool:

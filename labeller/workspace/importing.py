@@ -1,38 +1,24 @@
 """Importing a run's predictions and importing gold."""
 
 import hashlib
+import shlex
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from labeller import formats, ingest
-from labeller.core.entries import DocumentEntries, Entries
-from labeller.core.errors import LabellerError, NotSaved, suggestion
+from labeller import formats
+from labeller.core.entries import Entries
+from labeller.core.errors import LabellerError
 from labeller.core.events import Origin
 from labeller.core.exact_json import dumps
-from labeller.core.marks import DocumentInfo
 from labeller.core.plain_text import counted, listed
 from labeller.core.schema import Schema
 from labeller.core.values import Conventions
 from labeller.db import log
 from labeller.workspace.base import Workspace
+from labeller.workspace.imported_documents import Imported, documents_of
 from labeller.workspace.imported_labels import ImportedLabels
-from labeller.workspace.intake import Intake, intake
-
-
-@dataclass
-class Imported:
-    format: str
-    documents: int = 0
-    without_text: int = 0
-    written: int = 0
-    """Predictions, or labels."""
-    unchanged: int = 0
-    flagged: list[str] = field(default_factory=list)
-    """A line for each gold value that could not be read."""
-    warnings: list[str] = field(default_factory=list)
+from labeller.workspace.intake import intake
 
 
 def import_predictions(
@@ -47,6 +33,11 @@ def import_predictions(
     result = Imported(entries.format, warnings=list(entries.warnings))
     given = Counter(field for document in entries.documents for field in document.entries)
     known = [name for kind in ws.schema.types.values() for name in kind.current_names]
+    if advice := _checklist_advice(ws.schema, entries, source):
+        # A run never changes, but it may come before its field: only one with nothing else is refused.
+        if not given.keys() & set(known):
+            raise LabellerError(advice)
+        result.warnings.append(advice)
     if not given.keys() & set(known):
         raise LabellerError(
             f"{label}: none of its fields ({listed(list(given)) or 'it has none'}) is in schema.toml; "
@@ -59,17 +50,31 @@ def import_predictions(
         if name in ws.runs:
             if ws.runs[name].body["digest"] != body["digest"]:
                 raise LabellerError(
-                    f"{label}: the run {name!r} has other predictions, and a run never changes; choose a new --name"
+                    f"{label}: the run {name!r} has other predictions, and a run never changes; "
+                    "choose a new --name"
                 )
             result.unchanged = given.total()
             return result
         conventions = column_conventions(ws.schema, entries)
         body["conventions"] = {field: [c.decimal, c.day_first] for field, c in conventions.items()}
-        for info, document in _documents(taken, entries, type_name, result, strict=False):
+        for info, document in documents_of(taken, entries, type_name, result, strict=False):
             taken.batch.add(log.prediction_row(name, info.id, document.entries))
             result.written += len(document.entries)
         taken.batch.add(ws.record("run", body, f"run/{name}"))
     return result
+
+
+def _checklist_advice(schema: Schema, entries: Entries, source: Path | Entries) -> str | None:
+    """What to run, where a file holds red flags and the schema has no place for them."""
+    name = formats.FLAGS_FIELD
+    if entries.format != "contractix" or any(name in kind.current_names for kind in schema.types.values()):
+        return None
+    if not isinstance(source, Path) or not any(name in document.entries for document in entries.documents):
+        return None
+    return (
+        f"{source.name}: holds red flags, and schema.toml has no checklist; run `labeller import checklist "
+        f"{shlex.quote(str(source))}`, or give that command your catalogue of rules, and import this again"
+    )
 
 
 def _digest(entries: Entries) -> str:
@@ -92,10 +97,12 @@ def import_gold(
 ) -> Imported:
     entries = formats.read_entries(source, "gold", ws.schema, format) if isinstance(source, Path) else source
     result = Imported(entries.format, warnings=list(entries.warnings))
+    if advice := _checklist_advice(ws.schema, entries, source):
+        raise LabellerError(advice)
     default_reason = source.resolve().name if isinstance(source, Path) else "imported"
     with intake(ws, "gold") as taken:
         labels = ImportedLabels(ws, column_conventions(ws.schema, entries), origin, reason, default_reason)
-        for info, document in _documents(taken, entries, type_name, result, strict=True):
+        for info, document in documents_of(taken, entries, type_name, result, strict=True):
             if document.id != (info.spelling or info.id):
                 taken.set(info, "spelling", document.id)
             taken.set_extras(info, document)
@@ -103,8 +110,8 @@ def import_gold(
     result.written, result.unchanged, result.flagged = labels.written, labels.unchanged, labels.flagged
     if labels.unplaced:
         result.warnings.append(
-            f"{counted(labels.unplaced, 'label has', 'labels have')} quotes that could not be placed in the text. "
-            "They are kept, but not as evidence."
+            f"{counted(labels.unplaced, 'label has', 'labels have')} quotes that could not be placed "
+            "in the text. They are kept, but not as evidence."
         )
     return result
 
@@ -119,71 +126,7 @@ def column_conventions(schema: Schema, entries: Entries) -> dict[str, Convention
         for name, entry in document.entries.items():
             columns.setdefault(name, []).append(entry.value)
     layout = Conventions(decimal=",") if entries.decimal_comma and not schema.locale else Conventions()
-    return {
-        name: Conventions.of_column(fields[name], values).or_else(layout)
-        for name, values in columns.items()
-        if name in fields
-    }
-
-
-def _documents(
-    taken: Intake, entries: Entries, type_name: str | None, result: Imported, *, strict: bool
-) -> Iterator[tuple[DocumentInfo, DocumentEntries]]:
-    """Each document of the file, found or made, with its type and any text that the file holds for it."""
-    schema = taken.ws.schema
-    if type_name:
-        schema.type(type_name)
-    spelt: dict[str, str] = {}
-    untyped, other_text = [], []
-    total = len(entries.documents)
-    entries.documents.reverse()
-    while entries.documents:
-        # Letting each document go once it is staged keeps a large import's memory down.
-        document = entries.documents.pop()
-        try:
-            info = taken.info(taken.directory.find(document.id) or document.id)
-            if spelt.setdefault(info.id, document.id) != document.id:
-                raise LabellerError(
-                    f"{document.id!r} and {spelt[info.id]!r} are one document; spell it one way"
-                )
-            if document.text and document.text.strip():
-                frozen = ingest.freeze_text(document.text, verbatim=True)
-                if info.text_hash is None:
-                    taken.set_text(info, frozen, document.id)
-                elif info.text_hash != frozen.hash:
-                    other_text.append(info.id)
-            taken.set_type(info, info.type or type_name or _fitting_type(schema, document, strict))
-        except NotSaved:
-            raise
-        except LabellerError as error:
-            raise LabellerError(f"{document.place or document.id}: {error}") from None
-        if info.type is None:
-            untyped.append(info.id)
-        result.documents += 1
-        result.without_text += info.edition is None
-        yield info, document
-        taken.ws.progress("Importing", result.documents, total)
-    if untyped:
-        result.warnings.append(
-            f"No one type fits {listed(untyped)}; set it with `labeller mark DOC --type TYPE`."
-        )
-    if other_text:
-        result.warnings.append(
-            f"The file holds other text for {listed(other_text)}. The frozen text stays, and quotes decide."
-        )
-
-
-def _fitting_type(schema: Schema, document: DocumentEntries, strict: bool) -> str | None:
-    if document.type in schema.types:
-        return document.type
-    fit = {
-        name: len(document.entries.keys() & kind.current_names.keys()) for name, kind in schema.types.items()
-    }
-    best = [name for name in fit if fit[name] == max(fit.values())]
-    if len(best) > 1 and strict and document.entries:
-        if not max(fit.values()):
-            name = next(iter(document.entries))
-            known = [field for kind in schema.types.values() for field in kind.active]
-            raise LabellerError(f"schema.toml has no field {name!r}; {suggestion(name, known)}")
-        raise LabellerError(f"the fields of {document.id} fit {' and '.join(best)}; pass --type")
-    return best[0] if len(best) == 1 else None
+    own = {name: Conventions.of_column(fields[name], columns[name]) for name in columns if name in fields}
+    if entries.format in ("csv", "xlsx"):  # One program saved all of a table's columns.
+        layout = Conventions.shared_by(own.values()).or_else(layout)
+    return {name: column.or_else(layout) for name, column in own.items()}

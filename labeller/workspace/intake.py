@@ -12,7 +12,7 @@ from labeller.core.marks import DocumentInfo
 from labeller.db import log
 from labeller.db.batches import Batch, staging
 from labeller.workspace.base import Workspace
-from labeller.workspace.carrying import carried_labels
+from labeller.workspace.carrying import carried_labels, labels_given_evidence
 from labeller.workspace.naming import directory
 from labeller.workspace.summaries import settle
 
@@ -58,8 +58,12 @@ class Intake:
         *,
         replace: bool = False,
         new_clauses: bool = False,
+        place_quotes: bool = True,
     ) -> Outcome:
-        """With `new_clauses`, the same text takes this cut of it in place of the one that it has."""
+        """With `new_clauses`, the same text takes this cut of it in place of the one that it has.
+
+        With `place_quotes`, labels that came before a first text get their quotes as evidence.
+        """
         if info.id in self._staged_texts:
             if self._staged_texts[info.id] != frozen.hash:
                 raise LabellerError(f"two different texts would both be {info.id!r}; rename one")
@@ -67,6 +71,7 @@ class Intake:
         row = log.text_row(info.id, frozen)
         edition = row.values[0]
         if info.text_hash == frozen.hash and (not new_clauses or edition == info.edition):
+            self._staged_texts[info.id] = frozen.hash
             return "unchanged"
         if info.text_hash not in (None, frozen.hash) and not replace:
             raise LabellerError(
@@ -79,6 +84,8 @@ class Intake:
             self.batch.add(*map(log.event_row, events))
             self.carried += sum(event.text == frozen.hash for event in events)
             self.stale += stale
+        elif outcome == "attached" and place_quotes:
+            self.batch.add(*map(log.event_row, labels_given_evidence(self.ws, info, frozen)))
         if not log.has_row(self.ws.db, "texts", edition):
             self.batch.add(row)
         self.batch.add(self.ws.mark(info, "text", {"edition": edition, "hash": frozen.hash, "file": file}))

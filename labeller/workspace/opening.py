@@ -25,7 +25,8 @@ def find_root(given: Path | None = None) -> Path:
         if (folder / DATABASE).is_file():
             return folder
     raise LabellerError(
-        f"{given or 'this folder'} is not a workspace; pass -w DIR, or make one with `labeller init DIR --pack lease`"
+        f"{given or 'this folder'} is not a workspace; pass -w DIR, "
+        "or make one with `labeller init DIR --pack lease`"
     )
 
 
@@ -70,7 +71,7 @@ def starting_texts(
     guidelines: Path | None = None,
     locale: str | None = None,
 ) -> dict[str, str]:
-    """The schema and guidelines of a new workspace, from a pack, from schema files or from a file of values."""
+    """A new workspace's schema and guidelines, from a pack, schema files, an export or a file of values."""
     from labeller import formats
 
     if sum(map(bool, (pack, schemas, sample))) != 1:
@@ -82,8 +83,10 @@ def starting_texts(
         schema_text, rules = (
             files.read_text(resource("guidelines") / pack / name) for name in FILES.values()
         )
+    elif sample and (exported := formats.exported_texts(sample)):
+        schema_text, rules = exported
     elif sample:
-        schema_text = formats.schema_toml(formats.draft_schema(formats.read_entries(sample, "predictions")))
+        schema_text = formats.schema_toml(formats.draft_schema(formats.read_sample(sample)))
     elif [path.suffix.lower() for path in schemas] == [".toml"]:
         schema_text = files.read_text(schemas[0])
     else:

@@ -21,7 +21,9 @@ def find_phrase(text: str, folded: Folded, phrase: str) -> Iterator[Place]:
     words = words_of(phrase)
     if not words:
         return
-    spellings = [words, words_of(phrase.replace("&", " and ")), [word for word in words if word != "and"]]
+    spellings = [words]
+    if "&" in phrase or "and" in words:
+        spellings += [words_of(phrase.replace("&", " and ")), [word for word in words if word != "and"]]
     if len(words) > 1 and words[-1] in _OTHER_FORM:
         spellings += [[*spelling[:-1], _OTHER_FORM[words[-1]]] for spelling in spellings]
     for spelling in filter(None, dict.fromkeys(map(tuple, spellings))):

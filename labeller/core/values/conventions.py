@@ -1,7 +1,8 @@
 """What settles a number or a date that could be read two ways."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from labeller.core.errors import Unreadable
@@ -46,7 +47,11 @@ class Conventions:
     @staticmethod
     def of_text(text: str) -> "Conventions":
         """What the opening pages show by their own numbers and dates or, failing that, by their language."""
-        sample = plain(text[:_SAMPLE])
+        return Conventions._of_sample(plain(text[:_SAMPLE]))
+
+    @staticmethod
+    @lru_cache(maxsize=8)  # Both a document's values and its predictions ask.
+    def _of_sample(sample: str) -> "Conventions":
         marks = set()
         for found in _marked_number().finditer(sample):
             # A lone "2.1" or "3,4" is as likely a clause or a list as a fraction.
@@ -75,6 +80,10 @@ class Conventions:
                 elif text[4:5] != "-":
                     orders.update(dated.day_first for dated in dates(plain(text)) if len(dated.readings) == 1)
         return Conventions(_agreed(marks), _agreed(orders))
+
+    @staticmethod
+    def shared_by(columns: Collection["Conventions"]) -> "Conventions":
+        return Conventions(_agreed({c.decimal for c in columns}), _agreed({c.day_first for c in columns}))
 
     def or_else(self, other: "Conventions") -> "Conventions":
         return Conventions(

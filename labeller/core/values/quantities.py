@@ -16,7 +16,14 @@ from labeller.core.values.numerals import (
     times,
 )
 from labeller.core.values.spelling import any_of, lazy, matches
-from labeller.core.values.units import CURRENCY, UNIT, currency_named, same_currency, unit_named
+from labeller.core.values.units import (
+    CURRENCY,
+    CURRENCY_SPELLINGS,
+    UNIT,
+    currency_named,
+    same_currency,
+    unit_named,
+)
 
 
 class Quantity(Struct, gc=False):
@@ -58,7 +65,6 @@ _after = lazy(
     rf"|[\s_-]{{0,6}}(?:{_QUALIFIER},?\s{{1,3}}){{0,3}}(?P<unit>{UNIT}){_END})?"
 )
 _opening = lazy(rf"{_GAP}\((?:{CURRENCY}{_GAP})?")
-_SIGN_ENDINGS = frozenset("$€£¥₹-.")
 
 
 def quantities(text: str) -> Iterator[Quantity]:
@@ -84,8 +90,8 @@ def _quantity(text: str, found: re.Match[str], floor: int) -> Quantity | None:
     currency = None
     negative = False
     if digits:
-        lead = text[max(floor, start - 9) : start].rstrip()
-        if lead and (lead[-1] in _SIGN_ENDINGS or lead[-1].isalpha()):
+        lead = text[max(floor, start - 12) : start]
+        if lead.endswith(("-", ".")) or lead.rstrip().endswith(CURRENCY_SPELLINGS):
             before = _before().search(text, max(floor, start - 12), start)
             assert before  # Every part of it is optional.
             start, negative = before.start(), bool(before[1] or before[3])

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
+from unicodedata import normalize
 
 from labeller.core.errors import Unreadable, suggestion
 from labeller.core.schema import NUMERIC, Field, Value
@@ -37,7 +38,7 @@ def read_value(field: Field, raw: Any, conventions: Conventions = UNSETTLED) -> 
         return _read_choice(field, raw)
     if isinstance(raw, str):
         raw = raw.strip()
-        if len(raw) < 16 and raw.lower() in _NOT_STATED:
+        if len(raw) < 17 and _means_not_stated(raw):
             return None
     if kind in ("text", "name"):
         return raw if isinstance(raw, str) else _as_text(raw)
@@ -58,6 +59,10 @@ def read_value(field: Field, raw: Any, conventions: Conventions = UNSETTLED) -> 
     return _read_checklist(field, as_container(raw))
 
 
+def _means_not_stated(text: str) -> bool:
+    return text.lower() in _NOT_STATED or (len(text) > 1 and text.lower().removesuffix(".") in _NOT_STATED)
+
+
 def _as_text(raw: Any) -> str:
     if isinstance(raw, bool) or not isinstance(raw, int | float | Decimal):
         shape = "a list" if isinstance(raw, list) else "an object" if isinstance(raw, dict) else cite(raw)
@@ -68,7 +73,7 @@ def _as_text(raw: Any) -> str:
 def _read_boolean(raw: Any) -> bool:
     if isinstance(raw, bool):
         return raw
-    answer = _BOOLEANS.get(_as_text(raw) if isinstance(raw, int) else str(raw).lower())
+    answer = _BOOLEANS.get(_as_text(raw) if isinstance(raw, int) else str(raw).lower().removesuffix("."))
     if answer is None:
         raise Unreadable(f"{cite(raw)} is neither yes nor no")
     return answer
@@ -76,7 +81,8 @@ def _read_boolean(raw: Any) -> bool:
 
 @lru_cache(maxsize=4096)
 def _bare(word: str) -> str:
-    return "".join(plain(word).casefold().replace("-", " ").replace("_", " ").split())
+    word = plain(normalize("NFKC", word)).casefold().removesuffix(".")
+    return "".join(word.replace("-", " ").replace("_", " ").split())
 
 
 def _among(word: str, known: Iterable[str]) -> str | None:
@@ -99,7 +105,7 @@ def _read_choice(field: Field, raw: Any) -> str | None:
         for choice, synonyms in field.synonyms.items():
             if _bare(word) in map(_bare, synonyms):
                 return choice
-    if spellings[0].lower() in _NOT_STATED:
+    if _means_not_stated(spellings[0]):
         return None
     raise Unreadable(f"{cite(raw)} is not one of the choices; {_hint(spellings[0], field.choices)}")
 

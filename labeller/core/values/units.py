@@ -48,6 +48,7 @@ _CURRENCIES = {
 }
 _SHARED_SIGNS = {"$": ("USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN"), "¥": ("JPY", "CNY")}
 CURRENCY = any_of(_CURRENCIES)
+CURRENCY_SPELLINGS = tuple(_CURRENCIES)
 CURRENCY_CODES = frozenset(_CODES.upper().split())
 
 
