@@ -4,18 +4,30 @@ import os
 import sys
 from collections.abc import Sequence
 
+import typer
+
 from labeller.cli import annotating, inputs, looking, releases  # noqa: F401  Importing registers the commands.
 from labeller.cli.app import app
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import one_line
 
+_GLOBAL_OPTIONS = ("-w", "--workspace", "--as", "-q", "--quiet")
+
 
 def run(arguments: Sequence[str]) -> int:
     """Returns the exit code: 0 on success, 1 when a gate or check fails, 2 on bad input."""
     try:
-        app(list(arguments), prog_name="labeller")
+        code = app(list(arguments), prog_name="labeller", standalone_mode=False)
+        sys.stdout.flush()
+    except typer.Abort:
+        return 130
+    except typer.TyperException as error:
+        print(_usage_words(error), file=sys.stderr)
+        return 2
     except SystemExit as stop:
-        return stop.code if isinstance(stop.code, int) else 0
+        # Typer exits with 1 when a reader such as `head` has seen enough, but 1 means a failed check here.
+        failed = isinstance(stop.code, int) and not isinstance(stop.__context__, BrokenPipeError)
+        return int(stop.code or 0) if failed else 0
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
@@ -24,7 +36,18 @@ def run(arguments: Sequence[str]) -> int:
             raise
         print(f"labeller: {one_line(message)}", file=sys.stderr)
         return 2
-    return 0
+    return code if isinstance(code, int) else 0
+
+
+def _usage_words(error: typer.TyperException) -> str:
+    """One line like every other refusal, except that a bare command gets its help."""
+    message = error.format_message()
+    if message.startswith("Usage:"):
+        return message
+    if (option := getattr(error, "option_name", "")) in _GLOBAL_OPTIONS and message.startswith("No such"):
+        return f"labeller: {option} is a global option; put it before the command"
+    command = context.command_path if (context := getattr(error, "ctx", None)) else "labeller"
+    return one_line(f"labeller: {message.rstrip('.')} (see `{command} --help`)")
 
 
 def _explained(error: Exception) -> str | None:

@@ -10,8 +10,6 @@ from labeller.cli.printing import bar, print_json, say, table
 from labeller.core.plain_text import counted, listed, one_line
 
 if TYPE_CHECKING:
-    from labeller.core.events import Event
-    from labeller.workspace.base import Workspace
     from labeller.workspace.sheets import FullSheet
     from labeller.workspace.status import Status
 
@@ -44,17 +42,16 @@ def status(as_json: AsJson = False) -> None:
         }
         queues = {name: now.queue[name] for name in QUEUES if now.queue[name]}
         if as_json:
-            return print_json({
-                "documents": {"total": now.documents.total(), **{s: now.documents[s] for s in ("text", "textless", "untyped", "excluded")}, "complete": now.complete["text"]},
-                "cells": _by_state(now.cells["text"]),
-                "cells_without_text": _by_state(now.cells["textless"]),
-                "fields": {kind: {name: _by_state(states) for name, states in fields.items()} for kind, fields in now.fields.items()},
-                "queues": queues,
-                "runs": {run: {"anchors": now.anchors.get(run, {})} for run in ws.runs},
-                "annotators": people,
-                "guidelines": {"hash": ws.guidelines.hash, "version": ws.guidelines.version},
-                "releases": versions,
-            })  # fmt: skip
+            return print_json(
+                {
+                    **_progress_json(now),
+                    "queues": queues,
+                    "runs": {run: {"anchors": now.anchors.get(run, {})} for run in ws.runs},
+                    "annotators": people,
+                    "guidelines": {"hash": ws.guidelines.hash, "version": ws.guidelines.version},
+                    "releases": versions,
+                }
+            )
         if not now.documents:
             return say("This workspace is empty. Add documents with `labeller add PATH...`.")
         lines = [
@@ -82,6 +79,19 @@ def status(as_json: AsJson = False) -> None:
             ]
             say("", table([[kind, *_STATES], *rows]))
     return None
+
+
+def _progress_json(now: "Status") -> dict[str, Any]:
+    scopes = {scope: now.documents[scope] for scope in ("text", "textless", "untyped", "excluded")}
+    return {
+        "documents": {"total": now.documents.total(), **scopes, "complete": now.complete["text"]},
+        "cells": _by_state(now.cells["text"]),
+        "cells_without_text": _by_state(now.cells["textless"]),
+        "fields": {
+            kind: {name: _by_state(states) for name, states in fields.items()}
+            for kind, fields in now.fields.items()
+        },
+    }
 
 
 def _by_state(states: Counter[str]) -> dict[str, int]:
@@ -180,29 +190,28 @@ def log(
     as_json: AsJson = False,
 ) -> None:
     """List every decision, oldest first."""
+    from msgspec import structs
+
     from labeller.workspace.naming import find_document
     from labeller.workspace.reports import logged_events
+    from labeller.workspace.wording import event_words, field_named, when
 
     with workspace() as ws:
         events = logged_events(ws, doc and find_document(ws, doc), field)
         if as_json:
-            return print_json([_event_json(event) for event in events])
+            return print_json([structs.asdict(event) for event in events])
+        undoable: dict[str | None, str] = {}
+        event = None
         for event in events:
-            say(_event_line(ws, event))
+            words = event_words(field_named(ws.schema, event), event)
+            if event.undoes in undoable:
+                words = f"undid: {undoable[event.undoes]}"
+            elif event.how != "imported":
+                undoable[event.id] = words
+            say(one_line(f"{when(event.time)} · {event.annotator} · {event.doc} · {event.field} · {words}"))
+        if event is None:
+            notify("No decision has been made yet.")
     return None
-
-
-def _event_json(event: "Event") -> dict[str, Any]:
-    from msgspec import structs
-
-    return structs.asdict(event)
-
-
-def _event_line(ws: "Workspace", event: "Event") -> str:
-    from labeller.workspace.wording import event_words, field_named, when
-
-    words = event_words(field_named(ws.schema, event), event)
-    return one_line(f"{when(event.time)} · {event.annotator} · {event.doc} · {event.field} · {words}")
 
 
 @app.command()
@@ -212,25 +221,20 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Find words in every document."""
+    from msgspec import structs
+
     from labeller.workspace.searching import search_corpus
 
     with workspace() as ws:
         hits = search_corpus(ws, text, limit + 1)
+    found = [
+        {"doc": hit.doc, **structs.asdict(hit.span), "context": hit.before + hit.span.quote + hit.after}
+        for hit in hits[:limit]
+    ]
     if as_json:
-        print_json([
-            {"doc": h.doc, "clause": h.span.clause, "start": h.span.start, "end": h.span.end, "quote": h.span.quote,
-             "context": h.before + h.span.quote + h.after}
-            for h in hits[:limit]
-        ])  # fmt: skip
-    elif hits:
-        say(
-            table(
-                [
-                    [h.doc, h.span.clause or "", one_line(h.before + h.span.quote + h.after)]
-                    for h in hits[:limit]
-                ]
-            )
-        )
+        print_json(found)
+    elif found:
+        say(table([[hit["doc"], hit["clause"] or "", one_line(hit["context"])] for hit in found]))
     else:
         notify("No document has these words.")
     if len(hits) > limit:

@@ -58,12 +58,13 @@ def table(rows: Sequence[Sequence[object]], indent: str = "") -> str:
 
 
 def bar(share: float, width: int = 10) -> str:
-    filled = round(share * width)
+    """Full only when all is done."""
+    filled = int(share * width)
     return "█" * filled + "░" * (width - filled)
 
 
 class ProgressLine:
-    """Shows a task only once it has taken a while: as a bar on a terminal, and as occasional lines elsewhere."""
+    """Shows a task once it has taken a while: as a bar on a terminal, and as occasional lines elsewhere."""
 
     _DELAY = 0.5
     _LINE_EVERY = 3.0

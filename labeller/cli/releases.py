@@ -66,7 +66,7 @@ def diff(
             }
         )
     else:
-        say("\n\n".join([f"## {found.before} → {found.after}", *found.comparison.blocks()]))
+        say("\n\n".join([f"## {found.before} → {found.after}", *found.blocks]))
 
 
 @app.command()
@@ -88,10 +88,7 @@ def changelog(as_json: AsJson = False) -> None:
 def export(
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder, or an earlier export to replace.")],
     format: Annotated[
-        str,
-        typer.Option(
-            metavar="F", help="native, contractix, leaselens, snout, eval-harness, veryfront, inspect or csv."
-        ),
+        str, typer.Option(metavar="F", help="Such as native, contractix or leaselens.")
     ] = "native",
     version: Annotated[
         str | None, typer.Option("--release", metavar="VERSION", help="Default: the latest.")

@@ -27,12 +27,8 @@ class Change(Struct, frozen=True, gc=False):
     """`converted`: the same label under a changed field. `confirmed`: a new label with the same value."""
     before: Side
     after: Side
-
-    @property
-    def by_undo(self) -> bool:
-        """An older label is back, because the one that had superseded it was undone."""
-        old, new = self.before.label, self.after.label
-        return bool(old and new and new.how != "imported" and new.time < old.time)
+    cause: str | None = None
+    """Why a label is removed, where the two versions show it."""
 
 
 _UNLABELLED = Side("unlabelled")
@@ -68,8 +64,15 @@ def document_changes(pair: Pair, old_schema: Schema, new_schema: Schema) -> list
     for name in before | after:
         was, now = before.get(name, _UNLABELLED), after.get(name, _UNLABELLED)
         if kind := _kind(was, now):
-            changes.append(Change(either.id, name, kind, was, now))
+            cause = _cause(new, new_schema, name) if kind == "removed" else None
+            changes.append(Change(either.id, name, kind, was, now, cause))
     return changes
+
+
+def _cause(document: GoldDocument | None, schema: Schema, name: str) -> str | None:
+    if document is None:
+        return "The document is no longer in the gold"
+    return None if name in schema.types[document.type].active else "The field is no longer labelled"
 
 
 def _sides(document: GoldDocument | None, schema: Schema) -> dict[str, Side]:

@@ -31,6 +31,11 @@ def markdown(text: str, limit: int | None = None) -> str:
     return _MARKUP.sub(r"\\\g<0>", one_line(text, limit))
 
 
+def paragraph(text: str) -> str:
+    """For a line of its own, whose first character could also open a list or draw a rule."""
+    return re.sub(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))", r"\1\\", markdown(text))
+
+
 def fence(text: str, least: int) -> str:
     """More backticks in a row than the text has anywhere."""
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -114,8 +114,11 @@ def last_seq(db: Connection, table: str) -> int:
     return int(db.one(f"SELECT coalesce(max(seq), 0) FROM {table}"))
 
 
-def events_since(db: Connection, seq: int) -> int:
-    return int(db.one(f"SELECT count(*) FROM events WHERE seq > ? AND {PUBLISHED}", seq))
+def decisions_since(db: Connection, seq: int) -> int:
+    """A decision and its undo cancel out. Undoing an earlier decision counts as one."""
+    since = f"FROM events WHERE seq > ?1 AND {PUBLISHED}"
+    undone = f"SELECT json_extract(body, '$.undoes') {since} AND kind = 'undo'"
+    return int(db.one(f"SELECT count(*) - 2 * total(id IN ({undone})) {since}", seq))
 
 
 def decisions_by(db: Connection, annotator: str) -> Iterator[Event]:

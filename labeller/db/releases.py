@@ -1,4 +1,4 @@
-"""The rows of releases. Each release stores what differs from its parent, and is read through its ancestry."""
+"""The rows of releases. Each stores what differs from its parent, and is read through its ancestry."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -22,9 +22,9 @@ def release_row(release: str, doc: str, digest: str | None, body: str | None) ->
 def contents(db: Connection, ancestry: Sequence[str]) -> Contents:
     """`ancestry` is a release's id, its parent's, and so on."""
     distance = {release: index for index, release in enumerate(ancestry)}
-    sql = f"SELECT doc, release, digest, seq FROM release_rows WHERE release {AMONG} AND {PUBLISHED} ORDER BY doc"
+    sql = f"SELECT doc, release, digest, seq FROM release_rows WHERE release {AMONG} AND {PUBLISHED}"
     found = {}
-    for doc, rows in groupby(db.stream(sql, dumps(ancestry)), key=lambda row: row[0]):
+    for doc, rows in groupby(db.stream(sql + " ORDER BY doc", dumps(ancestry)), key=lambda row: row[0]):
         _, _, digest, seq = min(rows, key=lambda row: distance[row[1]])
         if digest is not None:
             found[doc] = digest, seq

@@ -5,13 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from labeller.core.changes import Change, Side
-from labeller.core.events import NO_RULE, rule_words
-from labeller.core.plain_text import code, counted, listed, markdown
+from labeller.core.events import NO_RULE
+from labeller.core.plain_text import code, counted, markdown
+from labeller.core.release import GoldLabel
 from labeller.core.values import show_value
+from labeller.db import log
 from labeller.workspace.base import Workspace
 from labeller.workspace.gold_sets import Release, Withheld
+from labeller.workspace.release_notes import LINES_PER_GROUP, bullets, rule_title
 
-LINES_PER_GROUP = 200
 _HEADINGS = {
     "corrected": "Corrected",
     "added": "Added",
@@ -30,16 +32,29 @@ class Grounds:
     rule: str | None = None
     reason: str | None = None
     guidelines: str | None = None
+    label: GoldLabel | None = None
+    """The label that made the change. An undo or a flag has none."""
 
 
-def grounds_of(change: Change, withheld: dict[tuple[str, str], Withheld]) -> Grounds:
-    if change.by_undo:
-        return Grounds(reason="a later label was undone")
+def grounds_of(ws: Workspace, change: Change, withheld: dict[tuple[str, str], Withheld]) -> Grounds:
+    if change.cause:
+        return Grounds(reason=change.cause)
+    if undoer := _undone_by(ws, change):
+        return Grounds(undoer, reason="A decision was undone")
     if (label := change.after.label) and change.kind != "converted":
-        return Grounds(label.annotator, label.rule, label.reason, label.guidelines)
+        return Grounds(label.annotator, label.rule, label.reason, label.guidelines, label)
     if held := withheld.get((change.doc, change.field)):
-        return Grounds(held.annotator, held.rule, held.reason)
+        return Grounds(held.annotator, held.rule, held.reason, held.guidelines)
     return Grounds()
+
+
+def _undone_by(ws: Workspace, change: Change) -> str | None:
+    """Who undid the earlier label, if that left the cell empty or brought an older label back."""
+    old, new = change.before.label, change.after.label
+    if old is None or change.kind == "withheld" or (new and new.time >= old.time):
+        return None
+    events = log.events(ws.db, [change.doc])[change.doc]
+    return next((event.annotator for event in events if event.undoes in old.events), None)
 
 
 def side_words(side: Side) -> str:
@@ -67,10 +82,9 @@ class Changelog:
         self.documents += any(change.kind != "confirmed" for change in changes)
         for change in changes:
             self.kinds[change.kind] += 1
-            grounds = grounds_of(change, withheld)
-            label = change.after.label
-            imported = label is not None and label.how == "imported"
-            why = f"imported: {grounds.reason}" if imported and grounds.reason else grounds.reason or ""
+            grounds = grounds_of(self._ws, change, withheld)
+            imported = grounds.label is not None and grounds.label.how == "imported"
+            why = f"Imported ({grounds.reason})" if imported and grounds.reason else grounds.reason or ""
             group = self._groups[change.kind].setdefault((self._rule_title(grounds), why), _Group())
             group.count += 1
             # A first release would list its whole import, which says no more than the export does.
@@ -81,12 +95,13 @@ class Changelog:
         """As the rule read when it was cited."""
         key = grounds.rule, grounds.guidelines
         if key not in self._rule_titles:
-            words = rule_words(grounds.rule)
             known = {version.body["hash"] for version in self._ws.versions["guidelines"]}
-            if grounds.rule not in (None, NO_RULE) and grounds.guidelines in known:
-                rule = self._ws.guidelines_at(grounds.guidelines or "").rules.get(grounds.rule or "")
-                words += f" ({rule.title})" if rule and rule.title and rule.title != rule.id else ""
-            self._rule_titles[key] = words[:1].upper() + words[1:]
+            rules = self._ws.guidelines_at(key[1]).rules if key[1] and key[1] in known else {}
+            if grounds.rule in (None, NO_RULE):
+                words = "No rule covers this" if grounds.rule else ""
+            else:
+                words = rule_title(rules[grounds.rule]) if grounds.rule in rules else f"Rule {grounds.rule}"
+            self._rule_titles[key] = words
         return self._rule_titles[key]
 
     def summary(self) -> str:
@@ -108,45 +123,30 @@ class Changelog:
             if groups:
                 blocks.append(f"### {_HEADINGS[kind]}")
             for (rule, reason), group in sorted(groups.items(), key=lambda item: (not item[0][0], item[0])):
-                title = (
-                    ": ".join(markdown(part, 300) for part in (rule, reason) if part)
-                    or "No rule or reason given"
-                )
-                if rule or reason or len(groups) > 1:
-                    blocks.append(f"**{title[:1].upper() + title[1:]}** ({group.count:,})")
-                more = group.count - len(group.lines)
+                title = ": ".join(markdown(part, 300) for part in (rule, reason) if part)
+                if title or len(groups) > 1 or not group.lines:
+                    blocks.append(f"**{title or 'No rule or reason given'}**: {counted(group.count, 'cell')}")
                 if group.lines:
-                    blocks.append(
-                        "\n".join(
-                            [
-                                *group.lines,
-                                *[f"- and {more:,} more; `labeller diff --json` has them all"] * bool(more),
-                            ]
-                        )
-                    )
+                    where = "a native export" if self._first else "`labeller diff --json`"
+                    blocks.append(bullets(group.lines, group.count, f"; {where} has them all"))
         return blocks
 
 
 def _line(change: Change, grounds: Grounds) -> str:
+    # Cutting a correction short could cut off the very words that changed.
+    limit = None if change.kind == "corrected" else 200
     before, after = (
-        markdown(side_words(side), 200)
+        markdown(side_words(side), limit)
         if side.label and side.label.value is not None
         else f"*{side_words(side)}*"
         for side in (change.before, change.after)
     )
-    label = change.after.label
     who = [markdown(grounds.annotator)] if grounds.annotator else []
-    if label and who:
-        who += [label.how, *[f"origin {label.origin}"] * (label.origin != "human"), label.time[:10]]
+    if label := grounds.label:
+        who += [markdown(label.how)] * (label.how not in (change.kind, "imported", "entered"))
+        who += [*[f"origin {label.origin}"] * (label.origin != "human"), label.time[:10]]
     values = after if change.kind == "confirmed" else f"{before} → {after}"
-    return f"- {code(change.doc)} {code(change.field)}: {values}" + (f" ({', '.join(who)})" if who else "")
-
-
-def exclusion_lines(before: dict[str, str], after: dict[str, str]) -> list[str]:
-    lines = [f"- {code(doc)} is excluded: {markdown(why)}" for doc, why in after.items() if doc not in before]
-    back = [code(doc) for doc in before if doc not in after]
-    lines += [f"- No longer excluded: {listed(back, 20)}"] * bool(back)
-    return ["### Documents", "\n".join(lines[:LINES_PER_GROUP])] if lines else []
+    return f"{code(change.doc)} {code(change.field)}: {values}" + (f" ({', '.join(who)})" if who else "")
 
 
 def entry(release: Release, body: str | None = None) -> str:

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from labeller.core.changes import Change, document_changes, paired
 from labeller.core.release import GoldDocument
 from labeller.core.schema import Schema
+from labeller.db import derived, log
+from labeller.workspace import release_notes
 from labeller.workspace.base import Workspace
-from labeller.workspace.changelog import Changelog, grounds_of
+from labeller.workspace.changelog import Changelog, Grounds, grounds_of
 from labeller.workspace.gold_sets import (
     CURRENT,
+    Release,
     Withheld,
     find_release,
     gold_document,
@@ -20,17 +23,35 @@ from labeller.workspace.gold_sets import (
 )
 
 
+class Setting(NamedTuple):
+    """What a version of the gold holds besides its schema and documents."""
+
+    guidelines: str
+    excluded: dict[str, str]
+
+
+def setting_of(ws: Workspace, release: Release | None) -> Setting:
+    """Without a release, today's."""
+    if release:
+        return Setting(release.guidelines, release.excluded)
+    infos = log.infos(ws.db, derived.document_ids(ws.db, ["excluded"]))
+    return Setting(ws.guidelines.hash, {doc: info.excluded or "" for doc, info in infos.items()})
+
+
 class Comparison:
     """Goes once through both versions, holding one document of each at a time."""
 
     def __init__(self, ws: Workspace, before: Schema, after: Schema, *, first: bool = False) -> None:
-        self._before, self._after = before, after
+        self._ws, self._before, self._after, self._first = ws, before, after, first
+        self._documents: list[str] = []
         self.changelog = Changelog(ws, first=first)
         self.withheld: dict[tuple[str, str], Withheld] = {}
 
     def walk(self, before: Iterable[GoldDocument], after: Iterable[GoldDocument]) -> Iterator[Change]:
         for pair in paired(before, after):
             changes = document_changes(pair, self._before, self._after)
+            if not self._first and (line := release_notes.document_line(pair)):
+                self._documents.append(line)
             self.changelog.take(changes, self.withheld)
             yield from changes
 
@@ -40,9 +61,17 @@ class Comparison:
             self.withheld.update({(cell.doc, cell.field): cell for cell in withheld_cells(dossier)})
             yield gold_document(dossier)
 
-    def blocks(self) -> list[str]:
-        """As Markdown."""
-        return [self.changelog.summary(), *self.changelog.sections()]
+    def blocks(self, before: Setting, after: Setting) -> list[str]:
+        """As Markdown, once the walk is over."""
+        rules = [self._ws.guidelines_at(setting.guidelines) for setting in (before, after)]
+        exclusions = release_notes.exclusion_lines(before.excluded, after.excluded)
+        return [
+            self.changelog.summary(),
+            *release_notes.section("Guidelines", release_notes.guideline_lines(*rules)),
+            *release_notes.section("Schema", list(release_notes.schema_lines(self._before, self._after))),
+            *self.changelog.sections(),
+            *release_notes.section("Documents", [*exclusions, *self._documents]),
+        ]
 
 
 @dataclass
@@ -52,25 +81,27 @@ class Diff:
     changes: list[dict[str, Any]]
     confirmed: list[dict[str, Any]]
     comparison: Comparison
+    blocks: list[str]
+    """As Markdown."""
 
 
 def diff(ws: Workspace, before: str, after: str = CURRENT, *, itemise: bool = True) -> Diff:
     old, new = gold_named(ws, before), gold_named(ws, after)
     comparison = Comparison(ws, old.schema, new.schema)
     documents = comparison.current_documents(ws) if after == CURRENT else new.documents()
-    if after != CURRENT:
-        comparison.withheld = {(cell.doc, cell.field): cell for cell in find_release(ws, after).withheld}
-    result = Diff(old.version, new.version, [], [], comparison)
+    first, second = (None if name == CURRENT else find_release(ws, name) for name in (before, after))
+    if second:
+        comparison.withheld = {(cell.doc, cell.field): cell for cell in second.withheld}
+    result = Diff(old.version, new.version, [], [], comparison, [])
     for change in comparison.walk(old.documents(), documents):
         if itemise:
-            (result.confirmed if change.kind == "confirmed" else result.changes).append(
-                _item(change, comparison)
-            )
+            items = result.confirmed if change.kind == "confirmed" else result.changes
+            items.append(_item(change, grounds_of(ws, change, comparison.withheld)))
+    result.blocks = comparison.blocks(setting_of(ws, first), setting_of(ws, second))
     return result
 
 
-def _item(change: Change, comparison: Comparison) -> dict[str, Any]:
-    grounds = grounds_of(change, comparison.withheld)
+def _item(change: Change, grounds: Grounds) -> dict[str, Any]:
     return {
         "doc": change.doc,
         "field": change.field,

@@ -68,13 +68,16 @@ def decide(ws: Workspace, sheet: Sheet, decision: Decision) -> Event:
         if sheet.frozen is None or not span.quote or sheet.frozen.span(span.start, span.end) != span:
             raise LabellerError(f"{sheet.id}: the evidence is not a slice of the text; select it again")
     how = _how(field, cell, decision) if labelling else None
+    evidence = decision.evidence
     citations: tuple[str, ...] = ()
     if how == "confirmed" and (gold := cell.label):
         # Confirming a label must not cost it the grounds on which it was made.
         revision = ws.revision_since(gold.guidelines) if not sheet.blind else None
         rule = rule or (revision.id_today(gold.rule) if revision and gold.rule else gold.rule)
         reason = reason or (gold.reason if gold.how != "imported" else None)
-        citations = () if decision.evidence else gold.citations
+        evidence = evidence or gold.evidence
+        if evidence == gold.evidence or all(span.clause in gold.citations for span in evidence):
+            citations = gold.citations
     event = Event(
         id=new_id(),
         doc=sheet.id,
@@ -85,7 +88,7 @@ def decide(ws: Workspace, sheet: Sheet, decision: Decision) -> Event:
         time=now(),
         how=how,
         value=decision.value,
-        evidence=decision.evidence,
+        evidence=evidence,
         citations=citations,
         rule=rule,
         reason=reason,
@@ -105,6 +108,8 @@ def decide(ws: Workspace, sheet: Sheet, decision: Decision) -> Event:
         sample=decision.sample,
     )
     _append(ws, [event])
+    if labelling and decision.origin == "model" and any(label.by_person_here for label in cell.labels):
+        ws.notices.append("A model's label never replaces a person's, so it is only logged.")
     return event
 
 
@@ -144,7 +149,7 @@ def evidence_from_quotes(
             raise LabellerError(f"{place} is in clauses {paths}; quote more words, or add --clause PATH")
         if anchor.status not in ("exact", "folded"):
             near = f" (the nearest is {one_line(anchor.spans[0].quote, 80)!r})" if anchor.spans else ""
-            raise LabellerError(f"{place} is not in the text{near}; copy it from `labeller show`")
+            raise LabellerError(f"{place} is not in the text{near}; copy it from `labeller show DOC --text`")
         spans.append(anchor.spans[0])
     return tuple(spans)
 

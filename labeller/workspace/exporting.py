@@ -96,7 +96,7 @@ def file_hashes(folder: Path) -> dict[str, str]:
 
 
 def _flush(folder: Path, names: list[str]) -> None:
-    """So that a power cut cannot leave a whole folder of empty files. One file a document is too many for that."""
+    """So that a power cut cannot leave a folder of empty files. Flushing thousands would take too long."""
     for name in [MANIFEST, *names[:100]]:
         with (folder / name).open("r+b") as file:
             os.fsync(file.fileno())
@@ -146,4 +146,4 @@ def _left_out(ws: Workspace, release: Release, latest: bool) -> list[str]:
 
 def unreleased_events(ws: Workspace) -> int:
     seq = ws.db.local(RELEASED_AT)
-    return 0 if seq is None else log.events_since(ws.db, seq)
+    return 0 if seq is None else log.decisions_since(ws.db, seq)

@@ -27,6 +27,7 @@ class Withheld(Struct, frozen=True):
     annotator: str
     rule: str | None
     reason: str | None
+    guidelines: str | None = None
 
 
 class Release(Struct, frozen=True):
@@ -46,7 +47,7 @@ class Release(Struct, frozen=True):
     excluded: dict[str, str]
     changelog: str
     """Its entry, less the heading. Frozen with the rest, so that an export never changes."""
-    datacard: str = ""
+    datacard: str
 
 
 def all_releases(ws: Workspace) -> list[Release]:
@@ -147,7 +148,7 @@ def gold_document(dossier: Dossier) -> GoldDocument:
 def _gold_label(cell: Cell, label: Event, has_text: bool) -> GoldLabel:
     evidence = label.evidence
     if label.provenance and not has_text:
-        # It was a slice of the text in the workspace that exported it, and there is nothing here to gainsay that.
+        # It was a slice of the text in the workspace that exported it, and nothing here gainsays that.
         clause = label.citations[0] if len(label.citations) == 1 else None
         evidence = tuple(
             Span(q.start, q.end, q.text, clause) for q in label.quotes if q.start is not None and q.end
@@ -181,4 +182,4 @@ def withheld_cells(dossier: Dossier) -> Iterator[Withheld]:
             last = (cell.flags or cell.standing)[-1]
             who = ", ".join(dict.fromkeys(event.annotator for event in cell.flags or cell.standing))
             rule, reason = (last.rule, last.reason) if cell.flags else (None, None)
-            yield Withheld(dossier.info.id, name, cell.state, who, rule, reason)
+            yield Withheld(dossier.info.id, name, cell.state, who, rule, reason, last.guidelines)

@@ -23,7 +23,12 @@ def mark_document(
     type_name: str | None = None,
 ) -> None:
     """`exclude` is the reason for leaving the document out of review, releases and scores."""
-    marks: dict[str, Any] = {f"tag:{name.strip()}": name in tag for name in (*untag, *tag) if name.strip()}
+    adding, removing = ({name.strip() for name in names} - {""} for names in (tag, untag))
+    if both := sorted(adding & removing):
+        raise LabellerError(f"{doc}: the tag {both[0]!r} is both added and removed; choose one")
+    if include and exclude is not None:
+        raise LabellerError(f"{doc}: give --exclude or --include, not both")
+    marks: dict[str, Any] = {f"tag:{name}": name in adding for name in sorted(adding | removing)}
     if note and note.strip():
         marks[f"note:{new_id()}"] = note.strip()
     if held_out is not None:
@@ -32,6 +37,8 @@ def mark_document(
         raise LabellerError(f"{doc}: excluding a document needs a reason")
     if exclude or include:
         marks["excluded"] = exclude.strip() if exclude else None
+    if not marks and not type_name:
+        raise LabellerError(f"{doc}: the note or tag is empty; give it some text")
     with ws.db.writing():
         if type_name:
             known = ws.schema.type(type_name).current_names

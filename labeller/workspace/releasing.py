@@ -2,13 +2,12 @@
 
 import hashlib
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest, dumps
 from labeller.core.gold import BLOCKING
-from labeller.core.plain_text import counted, listed, markdown
+from labeller.core.plain_text import counted, listed, markdown, paragraph
 from labeller.core.release import GoldDocument
 from labeller.core.schema import Schema
 from labeller.db import derived, log, releases
@@ -16,7 +15,8 @@ from labeller.db.batches import Batch, staging
 from labeller.db.connection import Connection
 from labeller.workspace import changelog
 from labeller.workspace.base import Workspace, new_id, now
-from labeller.workspace.comparing import Comparison
+from labeller.workspace.comparing import Comparison, setting_of
+from labeller.workspace.datacard import Datacard
 from labeller.workspace.gold_sets import CURRENT, Release, all_releases, contents_of
 from labeller.workspace.summaries import settle
 
@@ -79,9 +79,7 @@ def _freeze(
     old_schema = ws.schema_at(parent.schema) if parent else ws.schema
     comparison = Comparison(ws, old_schema, ws.schema, first=parent is None)
     digests: dict[str, str] = {}
-    counts: Counter[str] = Counter(
-        dict.fromkeys(["documents", "cells", "labels", "not_stated", "withheld"], 0)
-    )
+    datacard = Datacard(ws.schema)
 
     def stored(documents: Iterable[GoldDocument]) -> Iterator[GoldDocument]:
         for document in documents:
@@ -89,7 +87,7 @@ def _freeze(
             digests[document.id] = digest(body)
             if inherited.get(document.id, ("",))[0] != digests[document.id]:
                 batch.add(releases.release_row(release_id, document.id, digests[document.id], body))
-            counts.update(_counts(document, ws.schema))
+            datacard.take(document)
             yield document
 
     for _ in comparison.walk(releases.documents(ws.db, inherited), stored(comparison.current_documents(ws))):
@@ -97,18 +95,16 @@ def _freeze(
     batch.add(*(releases.release_row(release_id, doc, None, None) for doc in inherited if doc not in digests))
     hashes = ws.current("schema").body["hash"], ws.guidelines.hash
     content = content_hash(*hashes, digests.values())
+    counts = datacard.counts()
     if parent is None and not counts["labels"]:
         raise LabellerError("there is no gold to release; label some cells with `labeller review` first")
     if parent and content == parent.hash:
         raise LabellerError(f"nothing has changed since release {parent.version}; export that one")
-    infos = log.infos(ws.db, derived.document_ids(ws.db, ["excluded"]))
-    excluded = {doc: info.excluded or "" for doc, info in infos.items()}
-    counts["unlabelled"] = counts["cells"] - counts["labels"] - counts["withheld"]
+    today = setting_of(ws, None)
     blocks = [
-        *[markdown(message)] * bool(message),
+        *[paragraph(message)] * bool(message),
         f"Released by {markdown(ws.annotator)}. {size_words(counts)}",
-        *comparison.blocks(),
-        *changelog.exclusion_lines(parent.excluded if parent else {}, excluded),
+        *comparison.blocks(setting_of(ws, parent) if parent else today._replace(excluded={}), today),
     ]
     return Release(
         id=release_id,
@@ -120,21 +116,12 @@ def _freeze(
         annotator=ws.annotator,
         time=now(),
         message=message,
-        counts=dict(counts),
+        counts=counts,
         withheld=tuple(comparison.withheld.values()),
-        excluded=excluded,
+        excluded=today.excluded,
         changelog="\n\n".join(blocks),
+        datacard=datacard.text(),
     )
-
-
-def _counts(document: GoldDocument, schema: Schema) -> dict[str, int]:
-    return {
-        "documents": 1,
-        "cells": len(schema.types[document.type].active),
-        "labels": len(document.labels),
-        "not_stated": sum(label.value is None for label in document.labels.values()),
-        "withheld": len(document.withheld),
-    }
 
 
 def size_words(counts: dict[str, int]) -> str:
@@ -162,7 +149,7 @@ def _next_version(earlier: list[Release], comparison: Comparison, before: Schema
 
 
 def _meaning_changed(before: Schema, after: Schema) -> bool:
-    """Whether a harness that read the last release's fields could misread these. A new field or choice is safe."""
+    """Whether a harness for the last release could misread this one. A new field or choice is safe."""
     for kind in before.types.values():
         for name, old in kind.active.items():
             new = after.types[kind.name].active.get(name) if kind.name in after.types else None

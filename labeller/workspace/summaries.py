@@ -122,7 +122,7 @@ def settle(ws: Workspace) -> None:
             seen = derived.unsettled_among(ws.db, docs)
         if not docs:
             break
-        # The slow part runs outside the write lock. Whoever touches a document meanwhile settles it themselves.
+        # The slow part runs outside the write lock. Whoever touches a document meanwhile settles it.
         results = [(dossier, summarise(ws, dossier)) for dossier in dossiers]
         with ws.db.writing():
             still = derived.unsettled_among(ws.db, docs)
