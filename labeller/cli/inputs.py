@@ -146,7 +146,7 @@ def predictions(
 
     name = path.resolve().stem if name is None else name
     with workspace() as ws:
-        result = import_predictions(ws, path, name, format, type_name)
+        result = import_predictions(ws, path, name, format, type_name, workers=os.cpu_count() or 1)
         anchors: dict[str, int] = status_of(ws).anchors.get(name, {})
     if as_json:
         print_json({"run": name, **vars(result), "anchors": anchors})

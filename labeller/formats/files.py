@@ -16,6 +16,7 @@ MAX_NESTING = 64
 
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_FENCE = re.compile(r"(\s*+)```\w*")
 _SPACE = re.compile(r"\s*")
 
 
@@ -41,7 +42,14 @@ def read_bytes(path: Path, count: int = -1) -> bytes:
 def read_text(path: Path) -> str:
     from labeller.core.decoding import decode
 
-    return decode(read_bytes(path), name_of(path)).lstrip("\ufeff")
+    return _unfenced(decode(read_bytes(path), name_of(path)).lstrip("\ufeff"))
+
+
+def _unfenced(text: str) -> str:
+    """A model's answer is often saved with its Markdown fence. The lines keep their numbers."""
+    if fence := _FENCE.match(text):
+        return fence[1] + text[fence.end() :].rstrip().removesuffix("```")
+    return text
 
 
 def read_lines(path: Path) -> Iterator[str]:

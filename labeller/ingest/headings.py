@@ -25,14 +25,17 @@ _CAPITALS = re.compile(r"(?:[A-Z][A-Z'’/&,;-]+\s){1,10}(?=[A-Z][a-z])")
 
 
 def is_title(words: str) -> bool:
-    found = _WORD.findall(words)
+    found: list[str] = []
+    for match in _WORD.finditer(words):  # Most sentences give themselves away in a word or two.
+        if match[0][0].islower() and match[0] not in _SMALL:
+            return False
+        found.append(match[0])
     return (
         0 < len(found) <= 16
         and not found[0][0].islower()
         # A script with no capitals has only length and punctuation to go by.
         and (found[0][0].isupper() or (len(words) < 30 and "。" not in words and "、" not in words))
         and (found[-1] not in _SMALL or found[-1] == "etc")
-        and all(not word[0].islower() or word in _SMALL for word in found)
         and not (words.isupper() and len(found) > 4 and _VERB.search(words.lower()))
     )
 

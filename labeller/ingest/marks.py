@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -22,7 +23,7 @@ _WORDS = {
 }
 _DIGITS = r"[0-9]{1,3}(?:\.[0-9]{1,3}){0,4}"
 _MARK = re.compile(
-    rf"""(?=[0-9A-Z§(第])(?<!\S)(?:
+    rf"""(?:
         (?P<word>Article|ARTICLE|Artikel|ARTIKEL|Art\.|Section|SECTION|Sec\.|Abschnitt|ABSCHNITT
             |Ziffer|ZIFFER|Ziff\.|Clause|CLAUSE|§)\s{{0,12}}
         (?P<named>{_DIGITS}[a-z]?(?!\d)|(?<=\s)[A-Z][A-Za-z]{{0,11}}\b)\.?(?=[\s:–—A-Z-]|\Z)
@@ -33,6 +34,8 @@ _MARK = re.compile(
     )""",
     re.VERBOSE,
 )
+# Opening with a set of characters lets the search skip over the rest, which `_MARK` would try one by one.
+_OPENING = re.compile(r"[0-9A-Z§(第](?<!\S.)")
 _REFERS = re.compile(
     r"(?:\b(?:sub)?(?:sections?|articles?|clauses?|paragraphs?|exhibit|schedule|annex|appendix|rule|item|suite"
     r"|artikel|ziffer|anlage|absatz|satz|ex-?)|\b(?:nos?|nr|abs|art|sec|ziff|vgl|gem)\.|[§$€£#])\Z",
@@ -70,7 +73,7 @@ class Mark:
 
 def find_marks(layout: Layout) -> list[Mark]:
     text = layout.text
-    found = (mark for match in _MARK.finditer(text) for mark in _marks(text, match))
+    found = (mark for match in _matches(text) for mark in _marks(text, match))
     marks = list(islice(found, limits.CLAUSE_NUMBERS))
     styled = set(layout.headings)
     limit = following = len(text)
@@ -85,6 +88,14 @@ def find_marks(layout: Layout) -> list[Mark]:
     repeats = Counter(mark.heading for mark in marks if mark.bare)
     kept = [mark for mark in marks if mark.weight > 0 and not (mark.bare and repeats[mark.heading] > 2)]
     return _without_contents(text, kept)
+
+
+def _matches(text: str) -> Iterator[re.Match[str]]:
+    done = 0
+    for opening in _OPENING.finditer(text):
+        if opening.start() >= done and (match := _MARK.match(text, opening.start())):
+            yield match
+            done = match.end()
 
 
 def place_at(text: str, start: int) -> float:
@@ -177,6 +188,8 @@ def _weight(mark: Mark, styled: bool, nested: bool) -> float:
 
 def _without_contents(text: str, marks: list[Mark]) -> list[Mark]:
     """A contents page is a run of numbers with little between them, which come again later."""
+    if len({mark.parts for mark in marks}) > len(marks) - 3:
+        return marks  # Too few numbers come twice.
     names = [
         (mark.parts, _FIRST_WORD.findall(text[mark.end : mark.end + 60].casefold())[0]) for mark in marks
     ]

@@ -28,7 +28,8 @@ def best_sequence(marks: list[Mark], start: int, end: int) -> list[Mark]:
     """The clauses among `marks`, which lie between `start` and `end`."""
     scored: list[tuple[float, str, list[Mark]]] = []
     for family in sorted({mark.family for mark in marks if len(mark.parts) == 1} | {""}):
-        score, chain = count_up([mark for mark in marks if mark.family == family or len(mark.parts) > 1])
+        members = [mark for mark in marks if mark.family == family or len(mark.parts) > 1]
+        score, chain = count_up(members) if members else (0, [])
         if not chain:
             continue
         # A list inside one clause may be long, but it does not reach across the contract.

@@ -40,7 +40,7 @@ def add_documents(
     files = list(dict.fromkeys(_files(ws, paths, result)))
     tables = [path for path in files if path.suffix.lower() in formats.ROW_EXTENSIONS]
     documents = [path for path in files if path.suffix.lower() not in formats.ROW_EXTENSIONS]
-    with intake(ws, "add") as taken:
+    with intake(ws, "add", workers) as taken:
         for done, (path, read) in enumerate(read_all(documents, workers), 1):
             ws.progress("Reading documents", done, len(documents))
             if isinstance(read, str):

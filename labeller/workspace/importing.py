@@ -22,7 +22,13 @@ from labeller.workspace.intake import intake
 
 
 def import_predictions(
-    ws: Workspace, source: Path | Entries, name: str, format: str | None = None, type_name: str | None = None
+    ws: Workspace,
+    source: Path | Entries,
+    name: str,
+    format: str | None = None,
+    type_name: str | None = None,
+    *,
+    workers: int = 1,
 ) -> Imported:
     if not name.strip() or not name.isprintable():
         raise LabellerError("a run needs a printable name; pass one with --name")
@@ -46,7 +52,7 @@ def import_predictions(
     if unknown := [field for field in given if field not in known]:
         result.warnings.append(f"Not in schema.toml, so kept but not shown: {listed(unknown)}.")
     body: dict[str, Any] = {"name": name, "digest": _digest(entries), "format": entries.format}
-    with intake(ws, "predictions") as taken:
+    with intake(ws, "predictions", workers) as taken:
         if name in ws.runs:
             if ws.runs[name].body["digest"] != body["digest"]:
                 raise LabellerError(

@@ -11,6 +11,7 @@ from labeller.core.exact_json import digest
 from labeller.core.marks import DocumentInfo
 from labeller.db import log
 from labeller.db.batches import Batch, staging
+from labeller.workspace.anchoring_pool import anchor_ahead
 from labeller.workspace.base import Workspace
 from labeller.workspace.carrying import carried_labels, labels_given_evidence
 from labeller.workspace.naming import directory
@@ -107,10 +108,11 @@ class Intake:
 
 
 @contextmanager
-def intake(ws: Workspace, source: str) -> Iterator[Intake]:
+def intake(ws: Workspace, source: str, workers: int = 1) -> Iterator[Intake]:
     with staging(ws.db, source) as batch:
         ws.catch_up()
         settle(ws)
         yield Intake(ws, batch)
     ws.catch_up()
+    anchor_ahead(ws, workers)
     settle(ws)

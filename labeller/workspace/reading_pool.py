@@ -1,23 +1,22 @@
 """Reading many documents on all cores. Processes, because PDFium is not safe in threads."""
 
-import multiprocessing
-import os
-import signal
-import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from pathlib import Path
 
 from labeller.core.errors import LabellerError
 from labeller.ingest import ReadDocument, read_document
+from labeller.workspace.pools import pool_of
 
 Result = tuple[Path, ReadDocument | str]
 """A file with its text, or with the line that says why it has none."""
 
-_SHARE = 100
-"""The work in one task, counted in plain text files. Any other kind of file counts as half a task."""
+_SHARE = 125_000
+"""The work in one task, in bytes of plain text. Any other kind of file is a task of its own."""
+_OPENING_A_FILE = 500
 _TASKS_WORTH_A_POOL = 8
 
 
@@ -45,7 +44,7 @@ def read_all(paths: Sequence[Path], workers: int) -> Iterator[Result]:
 
 def _pooled(tasks: deque[list[Path]], workers: int) -> Iterator[Result]:
     """A task leaves `tasks` only once its results are out. Few run ahead, so memory stays flat."""
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent) as pool:
+    with pool_of(workers) as pool:
         running: deque[Future[list[Result]]] = deque()
         while tasks:
             while len(running) < min(len(tasks), 3 * workers):
@@ -59,12 +58,19 @@ def _tasks(paths: Sequence[Path]) -> Iterator[list[Path]]:
     work = 0
     for path in paths:
         task.append(path)
-        work += 1 if path.suffix.lower() == ".txt" else _SHARE // 2
+        work += _work(path)
         if work >= _SHARE:
             yield task
             task, work = [], 0
     if task:
         yield task
+
+
+def _work(path: Path) -> int:
+    if path.suffix.lower() == ".txt":
+        with suppress(OSError):  # The reader will say what is wrong.
+            return _OPENING_A_FILE + path.stat().st_size
+    return _SHARE
 
 
 def _read(paths: list[Path]) -> list[Result]:
@@ -75,15 +81,3 @@ def _read(paths: list[Path]) -> list[Result]:
         except LabellerError as error:
             results.append((path, str(error)))
     return results
-
-
-def _follow_parent() -> None:
-    """A worker would otherwise outlive a parent that is killed, and print over one that is interrupted."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=wait, daemon=True).start()

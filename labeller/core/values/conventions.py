@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from labeller.core.errors import Unreadable
 from labeller.core.schema import NUMERIC, Field
 from labeller.core.values.containers import as_container, as_items
-from labeller.core.values.dates import dates
+from labeller.core.values.dates import dates_in_digits
 from labeller.core.values.numerals import from_digits
 from labeller.core.values.spelling import lazy, plain
 
@@ -58,14 +58,18 @@ class Conventions:
             is_long = found[0].count(".") + found[0].count(",") > 1
             if is_long or _money_sign().search(sample, max(0, found.start() - 4), found.end() + 4):
                 marks.add(_proven_mark(found[0]))
-        orders = {dated.day_first for dated in dates(sample) if len(dated.readings) == 1}
-        english, german = (sum(map(sample.count, words)) for words in (_ENGLISH, _GERMAN))
+        orders = {dated.day_first for dated in dates_in_digits(sample) if len(dated.readings) == 1}
+        shown = Conventions(_agreed(marks), _agreed(orders))
+        german = sum(map(sample.count, _GERMAN))
+        if shown.decimal and german < 2:  # English would settle nothing more.
+            return shown
+        english = sum(map(sample.count, _ENGLISH))
         language = Conventions()
         if german > 2 * english + 1:
             language = Conventions(",", True)
         elif english > 2 * german + 1:
             language = Conventions(".")
-        return Conventions(_agreed(marks), _agreed(orders)).or_else(language)
+        return shown.or_else(language)
 
     @staticmethod
     def of_column(field: Field, raws: Iterable[Any]) -> "Conventions":
@@ -78,7 +82,9 @@ class Conventions:
                     numbers = _marked_number().findall(text)
                     marks.add(_proven_mark(numbers[0]) if len(numbers) == 1 else None)
                 elif text[4:5] != "-":
-                    orders.update(dated.day_first for dated in dates(plain(text)) if len(dated.readings) == 1)
+                    orders.update(
+                        dated.day_first for dated in dates_in_digits(plain(text)) if len(dated.readings) == 1
+                    )
         return Conventions(_agreed(marks), _agreed(orders))
 
     @staticmethod

@@ -74,6 +74,11 @@ def dates(text: str) -> Iterator[Dated]:
             yield dated
 
 
+def dates_in_digits(text: str) -> Iterator[Dated]:
+    """Only these can show whether the day comes first."""
+    return filter(None, (_in_digits(text, found) for found in _digits().finditer(text) if found[1]))
+
+
 def _in_digits(text: str, found: re.Match[str]) -> Dated | None:
     start, end = found.span()
     mark = found[1]

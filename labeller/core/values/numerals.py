@@ -27,7 +27,8 @@ SCALES = {
     **dict.fromkeys(("billion", "milliarde", "milliarden"), 10**9),
 }
 _WORD = any_of([*_WORDS, *SCALES])
-IN_WORDS = rf"{any_of(_WORDS)}(?:(?:und|,?[\s-]{{1,3}}(?:and[\s-]{{1,3}})?)?{_WORD}){{0,24}}"
+FIRST_WORD = any_of(_WORDS)
+IN_WORDS = rf"{FIRST_WORD}(?:(?:und|,?[\s-]{{1,3}}(?:and[\s-]{{1,3}})?)?{_WORD}){{0,24}}"
 IN_DIGITS = r"[0-9]{1,3}(?: [0-9]{3}){1,6}(?:,[0-9]{1,2}(?![0-9])|(?= ?(?:€|eur)))|[0-9]+(?:[.,'][0-9]+)*+"
 
 _word = lazy(rf"{_WORD}|and|und")

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import chain
 
 from msgspec import Struct
 
 from labeller.core.values.numerals import (
+    FIRST_WORD,
     IN_DIGITS,
     IN_WORDS,
     SCALES,
@@ -56,6 +58,8 @@ _QUALIFIER = (
 )
 
 _number = lazy(rf"(?<!\w)(?P<words>{IN_WORDS})(?:\b|(?=jährig|monatig|wöchig|tägig))|(?P<digits>{IN_DIGITS})")
+# Opening with a set of characters lets the search skip over letters, which `_number` would try one by one.
+_sign_of_number = lazy(rf"[\W0-9](?:(?<=[0-9])[0-9]*|(?={FIRST_WORD}))")
 _before = lazy(rf"(?:(?<![\w)%.])(-))?(?:(?<![^\W\d])({CURRENCY}){_GAP}(-)?)?(?:(?<![\w.)])(\.))?\Z")
 _after = lazy(
     rf"(?:[.,]--?(?![0-9])|\sand\s(?P<cents>[0-9]{{2}}|no|xx)/100(?:ths)?|(?P<half>\sand\s(?:a|one)[\s-]half|\s?½|\s1/2))?"
@@ -70,12 +74,21 @@ _opening = lazy(rf"{_GAP}\((?:{CURRENCY}{_GAP})?")
 def quantities(text: str) -> Iterator[Quantity]:
     """Every number in `plain` text, in order."""
     done = 0
-    for found in matches(_number(), text):
+    for found in _numbers(text):
         if found.start() >= done and (quantity := _quantity(text, found, done)):
             if not quantity.digits:
                 _join_repeat(text, quantity)
             yield quantity
             done = quantity.end
+
+
+def _numbers(text: str) -> Iterator[re.Match[str]]:
+    number, done = _number(), 0
+    starts = (sign.start() + (not "0" <= sign[0][0] <= "9") for sign in matches(_sign_of_number(), text))
+    for start in chain([0], starts):
+        if start >= done and (found := number.match(text, start)):
+            yield found
+            done = found.end()
 
 
 def _readings(digits: str) -> tuple[Number, ...]:

@@ -1,0 +1,28 @@
+"""Worker processes that end with the command that started them."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from concurrent.futures import ProcessPoolExecutor
+
+
+def pool_of(workers: int, *, uses_database: bool = False) -> ProcessPoolExecutor:
+    """A fork starts at once, but is unsafe beside threads, and SQLite must not be used across one."""
+    can_fork = sys.platform == "linux" and threading.active_count() == 1 and not uses_database
+    return ProcessPoolExecutor(
+        workers, multiprocessing.get_context("fork" if can_fork else "spawn"), _follow_parent
+    )
+
+
+def _follow_parent() -> None:
+    """A worker would otherwise outlive a parent that is killed, and print over one that is interrupted."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
