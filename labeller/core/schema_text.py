@@ -17,7 +17,9 @@ _Table = TypeVar("_Table", bound=msgspec.Struct)
 def parse_schema(text: str, source: str = "schema.toml") -> Schema:
     try:
         table = tomllib.loads(text, parse_float=Decimal)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise LabellerError(f"{source}: nested too deeply; flatten it") from None
+    except ValueError as error:
         raise LabellerError(f"{source}: {error}; correct the TOML there") from None
     try:
         return _schema(table)

@@ -14,6 +14,7 @@ from labeller.core.errors import LabellerError
 from labeller.core.schema import DocumentType, Field, Schema
 from labeller.formats import keys
 from labeller.formats.draft_field import draft_field, verdict_field
+from labeller.formats.files import name_of, read_bytes, read_json
 from labeller.formats.naming import search_terms
 from labeller.formats.registry import read_entries
 from labeller.formats.snout import VERDICTS
@@ -65,6 +66,10 @@ _ADVICE = {
 
 def read_sample(path: Path) -> Entries:
     """All that a file says, where it holds predictions, gold, or the two side by side."""
+    if path.suffix.lower() in (".pdf", ".docx", ".html", ".htm", ".toml"):
+        raise LabellerError(f"{name_of(path)}: --from takes predictions or gold; else use --pack or --schema")
+    if _is_json_schema(path):
+        raise LabellerError(f"{name_of(path)}: is a JSON Schema; pass it with --schema")
     try:
         sample = read_entries(path, "predictions")
     except LabellerError as problem:
@@ -80,6 +85,14 @@ def read_sample(path: Path) -> Entries:
                 known |= {key: new.pop(key) for key in list(new) if key not in known}
             sample.documents.append(replace(document, entries=new))
     return sample
+
+
+def _is_json_schema(path: Path) -> bool:
+    top = None
+    with suppress(LabellerError):
+        if path.suffix.lower() == ".json" and b'"properties"' in read_bytes(path, 2**20):
+            top = read_json(path)
+    return isinstance(top, dict) and ("$schema" in top or top.get("type") == "object") and "properties" in top
 
 
 def draft_schema(entries: Entries) -> Schema:

@@ -129,6 +129,15 @@ def json_values(text: str, name: str, line: int = 1) -> Iterator[tuple[Any, int]
         raise LabellerError(f"{name}, line {line}: {problem}")
 
 
+def json_in(answer: str) -> Any:
+    """The JSON that a model's raw answer holds, or None where it is broken."""
+    try:
+        values = [value for value, _ in json_values(_unfenced(answer), "")]
+    except LabellerError:
+        return None
+    return values[0] if len(values) == 1 else None
+
+
 def read_json(path: Path) -> Any:
     values = [value for value, _ in json_values(read_text(path), name_of(path))]
     if len(values) != 1:

@@ -78,6 +78,9 @@ def _unwrapped(value: Any, name: str, is_cell: Callable[[str, Any], bool]) -> It
         yield from _listed(value, name)
         return
     top = _object(value, name)
+    if rows := _rows_of_frame(top):
+        yield from _listed(rows, name)
+        return
     identifier = keys.find(top, keys.IDS)
     named = identifier is not None and keys.as_name(top[identifier])
     single = named or keys.find(top, ("fields", "text")) or any(is_cell(*pair) for pair in top.items())
@@ -97,6 +100,20 @@ def _unwrapped(value: Any, name: str, is_cell: Callable[[str, Any], bool]) -> It
     for key in list(top):
         body = top.pop(key)
         yield Record(body if isinstance(body, dict) else {"fields": body or {}}, f"{name}, {key!r}", key)
+
+
+def _rows_of_frame(top: dict[str, Any]) -> list[Any]:
+    """The rows of a table that pandas wrote column by column, as it does by default, or split."""
+    columns, rows = top.get("columns"), top.get("data")
+    if isinstance(columns, list) and isinstance(rows, list) and all(isinstance(c, str) for c in columns):
+        is_split = all(isinstance(row, list) and len(row) == len(columns) for row in rows)
+        return [dict(zip(columns, row, strict=True)) for row in rows] if is_split else []
+    ids = top.get(keys.find(top, keys.IDS) or "")
+    if not isinstance(ids, dict) or not all(index.isdecimal() for index in ids):
+        return []
+    if not all(isinstance(column, dict) and column.keys() == ids.keys() for column in top.values()):
+        return []
+    return [{name: column[index] for name, column in top.items()} for index in ids]
 
 
 def _maps_ids(value: Any) -> bool:

@@ -34,7 +34,7 @@ IDS = spellings(
 )
 ANY_IDS = IDS + spellings(
     "contract_id lease_id agreement_id case_id sample_id record_id custom_id document_name contract "
-    "vertrag path domain uid key name title"
+    "vertrag pdf pdf_name pdf_file pdf_path path domain uid key name title"
 )
 """Those past `IDS` may as well be fields, so they name a document only where nothing else does."""
 TEXTS = spellings("text document_text doc_text full_text contract_text content contents body page_content")
@@ -43,7 +43,7 @@ FIELDS = spellings("field field_name feld attribute control question")
 HOLDERS = spellings(
     "fields expected labels gold predictions prediction predicted extracted extraction extractions "
     "extracted_fields extracted_data answers values output outputs result results reference target "
-    "verdicts data"
+    "verdicts data structured_output parsed response completion"
 )
 """Keys under which a record keeps its fields."""
 OF_ROLE = {

@@ -8,6 +8,7 @@ from labeller.core.entries import DocumentEntries
 from labeller.core.errors import LabellerError
 from labeller.formats import keys
 from labeller.formats.cells import cited_entry, entry_of, is_cited
+from labeller.formats.files import json_in
 from labeller.formats.format import Format
 from labeller.formats.json_records import Record
 from labeller.formats.reading import Reading
@@ -124,7 +125,13 @@ def _says_absent(data: dict[str, Any], parts: dict[str, str]) -> bool:
 def _read_document(
     data: dict[str, Any], layout: Layout, document: DocumentEntries, reading: Reading, place: str
 ) -> None:
+    for key in layout.holders:
+        if isinstance(data[key], str) and data[key].lstrip().startswith(("{", "```")):
+            data[key] = json_in(data[key])
     holder = next((key for key in layout.holders if _holds_fields(data[key])), None)
+    if holder is None and _is_unanswered(data, layout):
+        reading.warnings.add("no readable answer, so no cells, for", document.id)
+        return
     if holder is None:
         nested = [
             key for key, value in data.items() if isinstance(value, dict | list) and not reading.field(key)
@@ -150,6 +157,12 @@ def _read_document(
         _read_cell(
             item, key, keys.parts_of(tuple(name for name in item if name != key)), document, reading, place
         )
+
+
+def _is_unanswered(data: dict[str, Any], layout: Layout) -> bool:
+    """A call that failed or was cut off. Its `output` is no field, and says nothing about any."""
+    outputs = [key for key in layout.holders if keys.fold(key) not in ("fields", "expected")]
+    return bool(outputs) and all(key in outputs and data[key] in (None, "") for key in layout.cells)
 
 
 def _holds_fields(value: Any) -> bool:

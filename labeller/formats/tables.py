@@ -147,7 +147,7 @@ def _cells(
         for name, cell in zip(names, cells, strict=False):
             if isinstance(cell, str):
                 bare = cell.strip()
-                if not bare or bare in ("NaN", "nan"):  # pandas spells a blank so.
+                if not bare or bare in ("NaN", "nan", "NaT", "<NA>"):  # pandas spells a blank so.
                     continue
                 cell = bare if trim else cell
                 if cell[0] == "'" and _GUARDED.match(cell):

@@ -76,6 +76,7 @@ def starting_texts(
 
     if sum(map(bool, (pack, schemas, sample))) != 1:
         raise LabellerError(f"give one of --pack ({', '.join(packs())}), --schema FILE or --from FILE")
+    schemas = [file for path in schemas for file in sorted(path.glob("*.json")) or [path]]
     rules = None
     if pack:
         if pack not in packs():

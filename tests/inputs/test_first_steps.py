@@ -6,7 +6,7 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
-from tests.driving import new_project
+from tests.driving import Project, new_project
 
 TEXTS = {
     "a.txt": "1. Parties\nThe tenant is Müller GmbH.\n\n2. Rent\nThe rent is $2,500.50 from March 1, 2024.\n",
@@ -55,6 +55,13 @@ SHAPES = {
     "paths for ids": lambda save: save(
         "p.json", json.dumps({"results": [{"file": f"in/{d}", "output": v} for d, v in VALUES.items()]})
     ),
+    "raw answers": lambda save: save(
+        "p.jsonl", lines({"pdf": d, "response": f"```json\n{json.dumps(v)}\n```"} for d, v in VALUES.items())
+    ),
+    "pandas": lambda save: save(
+        "p.json", json.dumps({column[0]: dict(enumerate(column[1:])) for column in zip(*WIDE, strict=True)})
+    ),
+    "pandas, split": lambda save: save("p.json", json.dumps({"columns": WIDE[0], "data": WIDE[1:]})),
     "a folder": folder,
     "a folder of fenced answers": lambda save: folder(save, "```json\n{}\n```\n"),
     "wide": lambda save: save("p.csv", table(WIDE)),
@@ -115,6 +122,22 @@ def test_a_draft_takes_other_words_for_a_period_and_leaves_a_slip_to_be_flagged(
     project("import", "gold", path)
     fields = project.json("show", "10")["fields"]
     assert (fields["use_type"]["state"], fields["frequency"]["value"]) == ("flagged", "annual")
+
+
+def test_a_failed_call_gives_no_predictions_and_no_field(tmp_path, save):
+    outputs = {"a": '{"rent": 900}', "b": None, "c": '{"rent": 9'}
+    path = save("p.jsonl", lines({"id": doc, "output": output} for doc, output in outputs.items()))
+    project = new_project(tmp_path / "ws", "--from", path)
+    result = project.json("import", "predictions", path)
+    assert (result["written"], len(result["warnings"])) == (1, 1)
+    assert list(project.json("show", "b")["fields"]) == ["rent"]
+
+
+def test_a_json_schema_is_no_sample_but_its_folder_gives_the_types(tmp_path, save):
+    path = save("types/nda.json", '{"type": "object", "properties": {"party": {"type": "string"}}}')
+    project = Project(tmp_path / "ws")
+    assert "--schema" in project.refused("init", project.root, "--from", path)
+    assert "nda (1 field)" in project("init", project.root, "--schema", path.parent)
 
 
 def test_a_fenced_json_schema_from_pydantic(tmp_path, save):
