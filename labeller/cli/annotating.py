@@ -60,7 +60,8 @@ def review(
     queue: Annotated[
         str | None,
         typer.Option(
-            help="open, flagged, disputed, stale, disagree, anchor-missing, low-confidence, rule-changed or no-text."
+            help="open, mine, flagged, disputed, stale, disagree, anchor-missing, low-confidence, "
+            "rule-changed or no-text."
         ),
     ] = None,
 ) -> None:

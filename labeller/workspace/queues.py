@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from labeller.core.errors import LabellerError, suggestion
 from labeller.db import derived
 from labeller.workspace.base import Workspace
+from labeller.workspace.offers import Offer
 from labeller.workspace.sheets import Sheet
 
 QUEUES = {
@@ -23,12 +24,20 @@ QUEUES = {
 _PER_RUN = ("anchor-missing", "low-confidence")
 
 
+def stored_name(ws: Workspace, name: str, run: str | None) -> str:
+    if name == "mine":
+        return f"mine:{ws.annotator}"
+    return f"{name}:{run}" if run and name in _PER_RUN else name
+
+
 class Route:
     """Documents in order, and the cells in them that wait for a decision."""
 
     name: str
     field: str | None = None
     """Set when only this field is worked on."""
+    ranked = False
+    """Whether a document's cells come in an order of the route's own."""
 
     def __init__(self, documents: Sequence[str]) -> None:
         self.documents = documents
@@ -66,9 +75,7 @@ class StoredRoute(Route):
 
     def __init__(self, ws: Workspace, name: str, field: str | None, run: str | None) -> None:
         self._db, self.name, self.field = ws.db, name, field
-        self._key = f"{name}:{run}" if run and name in _PER_RUN else name
-        if name == "mine":
-            self._key = f"mine:{ws.annotator}"
+        self._key = stored_name(ws, name, run)
         if name == "open":
             types = [kind.name for kind in ws.schema.types.values() if field in kind.active]
             # Finished documents stay on the way, so that ] and [ go through them all.
@@ -107,12 +114,14 @@ class Stop:
     doc: str
     field: str
     reasons: tuple[str, ...] = ()
-    run: str | None = None
-    """The run whose reading is the other side of the question."""
+    rivals: tuple[Offer, ...] = ()
+    """Contenders that the cell itself does not hold."""
 
 
 class ListedRoute(Route):
     """Cells that were picked beforehand. Each waits until it has been decided on this route."""
+
+    ranked = True
 
     def __init__(self, name: str, stops: Sequence[Stop], done: Sequence[tuple[str, str]] = ()) -> None:
         self.name = name

@@ -73,12 +73,18 @@ def text_of(ws: Workspace, edition: str | None, earlier: Sheet | None) -> Frozen
     return log.frozen_text(ws.db, edition) if edition else None
 
 
+def labels_independently(ws: Workspace, dossier: Dossier) -> bool:
+    """Whether this annotator shares the document with others, and has fields left in it."""
+    assigned = dossier.info.assigned
+    overlap = len(assigned) > 1 and ws.annotator in assigned
+    return overlap and bool(fields_left_to(ws.annotator, dossier, decided_fields(dossier)))
+
+
 def open_sheet(ws: Workspace, doc: str, earlier: Sheet | None = None) -> FullSheet:
     dossier, kind = typed_dossier(ws, doc)
     info, cells = dossier.info, dossier.cells
     events = [event for event in dossier.events if not event.blind]
-    overlap = len(info.assigned) > 1 and ws.annotator in info.assigned
-    independent = overlap and bool(fields_left_to(ws.annotator, dossier, decided_fields(dossier)))
+    independent = labels_independently(ws, dossier)
     if independent:
         events = [event for event in events if event.annotator == ws.annotator or not event.by_person_here]
         cells = cells_of(events, kind, info.text_hash)

@@ -1,0 +1,186 @@
+"""The cell in focus: what it shows, on what evidence, and what else it could be."""
+
+from collections.abc import Sequence
+
+from labeller.core.anchors import differences
+from labeller.core.plain_text import counted, one_line
+from labeller.core.predictions import Prediction
+from labeller.core.schema import Field
+from labeller.core.values import show_value
+from labeller.tui.focus import Focus
+from labeller.tui.ink import Line, apart, fit, joined, width_of, wrap
+from labeller.tui.phrases import anchor_mark, cell_symbol, confidence_mark, evidence_rows, in_context
+from labeller.tui.session import Session
+from labeller.workspace.offers import options_of
+from labeller.workspace.wording import cell_words, grounds_words, prediction_words, when
+
+_DIFFERENCE_STYLES = {"same": "", "quote": "struck", "text": "warn"}
+
+
+def rows(session: Session, width: int, height: int) -> list[Line]:
+    focus = session.focus
+    spare = 1 + height // 11
+    head = [
+        *_warnings(session, width, spare),
+        *_state(session, width, spare),
+        *_evidence(session, width, spare),
+    ]
+    if focus.findings is None:
+        return [*head, [("Looking for candidates…", "dim")]]
+    head = head[: max(2, height - 3)]
+    shown, hits = focus.question.shown, focus.findings.term_hits
+    in_doubt = shown is None or shown.value is None or not focus.places
+    gap: list[Line] = [[]] * (height > 14)
+    room = height - len(head) - len(gap)
+    # Whoever may be about to say "not stated" must see where the field's words are.
+    kept = min(1 + len(hits), max(2, room // 3)) if in_doubt and session.finder else 0
+    offers = offer_rows(session, width, room - kept - len(gap))
+    terms = _term_rows(session, width, room - len(offers) - len(gap)) if session.finder else []
+    return [*head, *gap, *offers, *gap[: len(offers)], *terms]
+
+
+def _warnings(session: Session, width: int, spare: int) -> list[Line]:
+    lines = session.desk.warnings(session.sheet, session.focus.name)
+    return [row for line in lines for row in wrap([("! ", "warn"), (line, "warn")], width, 2, 1 + spare)]
+
+
+def _state(session: Session, width: int, spare: int) -> list[Line]:
+    question = session.focus.question
+    field, cell, prediction = question.field, question.cell, question.prediction
+    symbol, style = cell_symbol(cell)
+    lines: list[Line] = []
+    if label := cell.label:
+        origin = f" ({label.origin})" if label.origin != "human" else ""
+        who = f"gold, {label.how} by {label.annotator}{origin}" + f" on {when(label.time)}" * (spare > 1)
+        agreeing = [
+            run for run, p in question.predictions.items() if p.usable and question.same(p.value, cell.value)
+        ]
+        about = [who, grounds_words(label), f"as in {', '.join(agreeing)}" * bool(agreeing)]
+        lines += wrap([(symbol + " ", style), (show_value(field, cell.value), "strong")], width, 2, 1 + spare)
+        lines += wrap([("  ", ""), *joined([(part, "dim")] for part in about)], width, 2, 1 + spare)
+        if (
+            prediction
+            and question.run not in agreeing
+            and (not prediction.usable or prediction.value is None)
+        ):
+            lines.append([(f"  {question.run}: {prediction_words(field, prediction)}", "warn")])
+        return lines
+    if cell.state != "unlabelled":
+        who = ", ".join(dict.fromkeys(event.annotator for event in cell.flags or cell.standing))
+        words = f"{cell.state} ({who})" + (f": {held}" if (held := cell_words(field, cell)) else "")
+        if cell.flags and cell.flags[-1].typed is not None:
+            words += f"; {cell.flags[-1].reason}"
+        lines += wrap([(f"{symbol} {words}", style)], width, 2, 1 + spare)
+    if prediction and question.run and (question.shown or not prediction.usable):
+        return [*lines, *_prediction(field, question.run, prediction, width, spare)]
+    return lines or [[("· unlabelled", "dim"), (", and no prediction" * (not session.sheet.blind), "dim")]]
+
+
+def _prediction(field: Field, run: str, prediction: Prediction, width: int, spare: int) -> list[Line]:
+    words: Line = [(prediction_words(field, prediction), "strong" if prediction.usable else "bad")]
+    marks = joined([[(run, "dim")], confidence_mark(prediction), anchor_mark(prediction)], " ")
+    if width_of(words) + width_of(marks) + 3 <= width:
+        lines = [apart([("a " if prediction.usable else "  ", "key"), *words], marks, width)]
+    else:
+        lines = [
+            *wrap([("a " if prediction.usable else "  ", "key"), *words], width, 2, 2 * spare),
+            [("  ", ""), *marks],
+        ]
+    if note := prediction.problem or prediction.anchor.note:
+        lines += wrap([(f"  {note}", "warn")], width, 2, 1 + spare)
+    return lines
+
+
+def _evidence(session: Session, width: int, spare: int) -> list[Line]:
+    focus, frozen = session.focus, session.sheet.frozen
+    question, prediction = focus.question, focus.question.prediction
+    if focus.doubtful and prediction:
+        return _doubts(focus, prediction, session, width, spare)
+    if focus.draft is None and (
+        question.shown is None or not (focus.places or question.shown.value is not None)
+    ):
+        return []
+    if not focus.places and focus.draft is None:
+        label = question.cell.label
+        quotes = label.quotes if label else prediction.quotes if prediction else ()
+        if quotes:
+            return wrap(
+                [(f"  not in the text: “{one_line(quotes[0].text, 300)}”", "warn")], width, 2, 1 + spare
+            )
+        if label and label.citations:
+            return [[("  cites " + ", ".join(label.citations), "dim")]]
+    lines = evidence_rows(frozen, focus.evidence, width, spare)
+    label = question.cell.label
+    notes = [
+        "changed, not saved" * (focus.draft is not None),
+        "a adds this as evidence" * bool(label and focus.draft is None and focus.evidence != label.evidence),
+        f"place {focus.index + 1} of {len(focus.places)} (. steps)" * (len(focus.places) > 1),
+    ]
+    note = joined([(each, "warn" if focus.draft is not None else "dim")] for each in notes)
+    return [*lines, [("  ", ""), *note]] if note else lines
+
+
+def _doubts(focus: Focus, prediction: Prediction, session: Session, width: int, spare: int) -> list[Line]:
+    place = focus.place
+    assert place is not None
+    if prediction.anchor.status == "approximate" and len(prediction.quotes) == 1:
+        runs = differences(prediction.quotes[0].text, place.quote)
+        # Brackets as well as styles, since a terminal may have no strike-through.
+        marks = {"same": "{} ", "quote": "[-{}-] ", "text": "{{+{}+}} "}
+        line = [
+            (marks[kind].format(_abridged(kind, words)), _DIFFERENCE_STYLES[kind]) for kind, words in runs
+        ]
+        lines = wrap([("  ", ""), *line], width, 2, 2 + spare)
+    else:
+        lines = [[("  ", ""), *in_context(session.sheet.frozen, place, width - 2)]]
+    step: Line = [(" . ", "key"), (f"{focus.index + 1} of {len(focus.places)}", "dim")] * (
+        len(focus.places) > 1
+    )
+    return [*lines, [("  t ", "key"), ("takes it", "dim"), (" - ", "key"), ("rejects it", "dim"), *step]]
+
+
+def _abridged(kind: str, words: str) -> str:
+    parts = words.split()
+    return " ".join([*parts[:2], "…", *parts[-2:]]) if kind == "same" and len(parts) > 5 else words
+
+
+def offer_rows(session: Session, width: int, height: int, taken: Sequence[int] = ()) -> list[Line]:
+    focus = session.focus
+    field, offers = focus.question.field, focus.findings.offers if focus.findings else ()
+    if not offers or height < 1:
+        return []
+    values = [show_value(field.of or field if offer.is_item else field, offer.value) for offer in offers]
+    numbers = [(f"{n}{'✓' if n in taken else ' '}", "badge") for n in range(1, len(offers) + 1)]
+    if options_of(field) and len(offers) > height:
+        options = joined(([number, (value, "")] for number, value in zip(numbers, values, strict=True)), "  ")
+        return wrap(
+            [(text.replace(" ", "\u2800"), s) if s == "badge" else (text, s) for text, s in options],
+            width,
+            most=height,
+        )
+    roomy = height >= 2 * len(offers) + 2 and not options_of(field)
+    column = min(max(map(len, values)) + 1, width * 3 // 5)
+    lines: list[Line] = []
+    for number, value, offer in zip(numbers, values, offers, strict=True):
+        sources: Line = [(", ".join(offer.sources) + " ", "warn")] if offer.sources else []
+        room = width - 2 - (0 if roomy else column + width_of(sources))
+        context = in_context(session.sheet.frozen, offer.evidence[0], room) if offer.evidence else []
+        if roomy:
+            lines += [apart([number, (value, "")], sources, width), *[[("  ", ""), *context]] * bool(context)]
+        else:
+            lines.append([number, *fit([(value, "")], column - 1), (" ", ""), *sources, *context])
+    if len(lines) > height > 1:
+        lines[height - 1 :] = [[(f"  {height} to {len(offers)} are numbered in the text", "dim")]]
+    return lines[:height]
+
+
+def _term_rows(session: Session, width: int, height: int) -> list[Line]:
+    findings, field = session.findings(), session.focus.question.field
+    hits = findings.term_hits
+    if height < 1:
+        return []
+    if not hits:
+        return wrap([(f"No search term is in the text: {', '.join(field.terms)}", "dim")], width, 2, height)
+    count = counted(len(hits), "search-term hit") + " or more" * (len(hits) >= 50)
+    lines = [in_context(session.sheet.frozen, hit, width - 2, "term") for hit in hits[: min(height - 1, 8)]]
+    return [[("n ", "key"), (count, "dim")], *([("  ", ""), *line] for line in lines)]

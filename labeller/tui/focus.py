@@ -1,0 +1,114 @@
+"""The cell in focus: its candidates, and the evidence that would be saved with it."""
+
+import time
+from dataclasses import dataclass, field
+
+from labeller.core.document import Span
+from labeller.core.errors import LabellerError
+from labeller.core.guidelines import Rule
+from labeller.tui.text_pane import Highlight, lit
+from labeller.workspace.offers import Findings, Question
+
+
+@dataclass
+class Focus:
+    question: Question
+    findings: Findings | None = None
+    """None until the text has been searched."""
+    draft: tuple[Span, ...] | None = None
+    """Evidence that the annotator has changed and not yet saved."""
+    index: int = 0
+    """Which of `places` is in focus."""
+    reached: float = field(default_factory=time.monotonic)
+    rules: list[Rule] | None = None
+
+    @property
+    def name(self) -> str:
+        return self.question.field.name
+
+    @property
+    def doubtful(self) -> tuple[Span, ...]:
+        """Where an approximate or ambiguous anchor might be. None of it is evidence until it is taken."""
+        prediction = self.question.prediction
+        if self.draft is not None or self.question.cell.label or not prediction or not self.question.shown:
+            return ()
+        return () if prediction.evidence else prediction.anchor.spans
+
+    @property
+    def _ranked(self) -> tuple[tuple[Span, ...], int]:
+        """The places that state the shown value, and how many of the first make up its evidence."""
+        shown, prediction = self.question.shown, self.question.prediction
+        if shown is None:
+            return (), 0
+        if prediction and prediction.evidence and not self.question.cell.label:
+            return prediction.anchor.spans, len(prediction.evidence)
+        if not shown.evidence and self.findings:
+            return self.findings.located, self.findings.parts
+        return shown.evidence, len(shown.evidence)
+
+    @property
+    def places(self) -> tuple[Span, ...]:
+        """What `.` and `,` step through."""
+        if self.draft is not None:
+            return self.draft
+        spans, parts = self._ranked
+        return self.doubtful or (spans if parts == 1 else spans[:parts])
+
+    @property
+    def place(self) -> Span | None:
+        places = self.places
+        return places[min(self.index, len(places) - 1)] if places else None
+
+    @property
+    def evidence(self) -> tuple[Span, ...]:
+        """What `a` would save. Of several places that each state the value, it is the one in focus."""
+        if self.draft is not None:
+            return self.draft
+        spans, parts = self._ranked
+        return spans[self.index : self.index + 1] if parts == 1 else spans[:parts]
+
+    def step(self, by: int) -> None:
+        if not self.places:
+            raise LabellerError("There is no evidence to step through. e selects some.")
+        self.index = (self.index + by) % len(self.places)
+
+    def take_doubtful(self) -> None:
+        prediction, place = self.question.prediction, self.place
+        if not self.doubtful or prediction is None or place is None:
+            raise LabellerError("There is no approximate or ambiguous anchor to take here.")
+        leading = self.doubtful[: prediction.anchor.parts]
+        self.set_draft(leading if place in leading else (place,))
+
+    def remove_place(self) -> None:
+        if self.place is None:
+            raise LabellerError("There is no evidence to remove.")
+        self.set_draft(tuple(span for span in self.evidence if span != self.place))
+
+    def set_draft(self, spans: tuple[Span, ...] | None) -> None:
+        self.draft = None if spans is None else tuple(dict.fromkeys(spans))
+        self.index = len(self.draft) - 1 if self.draft else 0
+
+    def backdrop(self) -> list[Highlight]:
+        """Search terms and numbered candidates."""
+        if self.findings is None:
+            return []
+        numbered = [
+            Highlight(span.start, span.end, "candidate", None if part else number)
+            for number, offer in enumerate(self.findings.offers, 1)
+            for part, span in enumerate(offer.evidence)
+        ]
+        return [*lit(self.findings.term_hits, "term"), *numbered]
+
+    def highlights(self) -> list[Highlight]:
+        in_focus = lit([self.place], "unsure" if self.doubtful else "focus") if self.place else []
+        return [*self.backdrop(), *lit(self.doubtful, "hit"), *lit(self.evidence, "evidence"), *in_focus]
+
+    def opening(self) -> Span | None:
+        """Where the text goes on arrival: the field's own evidence, or else the likeliest place for it."""
+        if self.place or self.findings is None:
+            return self.place
+        shown, offers = self.question.shown, self.findings.offers
+        said = next((offer.evidence[0] for offer in offers if offer.sources and offer.evidence), None)
+        found = next((offer.evidence[0] for offer in offers if offer.evidence), None)
+        term = next(iter(self.findings.term_hits), None)
+        return said or (term or found if shown and shown.value is None else found or term)

@@ -1,0 +1,98 @@
+"""The contenders for one cell side by side, each with its evidence in the text."""
+
+from labeller.core.errors import LabellerError
+from labeller.core.values import show_value
+from labeller.tui.ink import Line, box, fit, wrap
+from labeller.tui.modes.base import Mode, Panel
+from labeller.tui.modes.grounds import cite_and_save
+from labeller.tui.phrases import rules_rows
+from labeller.tui.session import Session
+from labeller.tui.text_pane import TextPane, lit
+from labeller.workspace.deciding import Decision
+from labeller.workspace.offers import Offer, contenders, evidence_for
+
+_NARROWEST = 25
+_PASSED_DOWN = {"c", "x", "f", "tab", "u", "g", "q"}
+
+
+class Contest(Mode):
+    context = "contest"
+    room = "body"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        question = session.focus.question
+        self._offers = contenders(question)
+        if len(self._offers) < 2:
+            raise LabellerError("Nobody disagrees about this cell, and no run does.")
+        self._panes: dict[int, TextPane] = {}
+
+    def press(self, key: str) -> None:
+        if key in _PASSED_DOWN:
+            self.below().press(key)
+        else:
+            super().press(key)
+
+    def needs_findings(self, key: str) -> bool:
+        return key in ("c", "x")
+
+    def pick(self, number: int) -> None:
+        if number > len(self._offers):
+            raise LabellerError(f"There is no contender {number}.")
+        offer = self._offers[number - 1]
+        decision = Decision(self.session.focus.name, value=offer.value, evidence=offer.evidence)
+        cite_and_save(self.session, decision)
+
+    def wheel(self, rows: int) -> None:
+        for pane in self._panes.values():
+            pane.scroll(rows)
+
+    def down(self) -> None:
+        self.wheel(2)
+
+    def up(self) -> None:
+        self.wheel(-2)
+
+    def panel(self, width: int, height: int) -> Panel:
+        field = self.session.focus.question.field
+        across = min(len(self._offers), max(1, width // _NARROWEST))
+        rest: list[Line] = [
+            [
+                (f"{number} ", "key"),
+                (show_value(field, offer.value), "strong"),
+                (f"  {', '.join(offer.sources)}", "dim"),
+            ]
+            for number, offer in enumerate(self._offers[across:], across + 1)
+        ]
+        rules = rules_rows(self.session.governing(), width, max(2, height // 6))
+        tall = height - len(rest) - len(rules)
+        columns = [self._column(index, width // across, tall) for index in range(across)]
+        rows = [[piece for column in columns for piece in column[row]] for row in range(tall)]
+        return Panel(f"Which is right for {field.name}?", [*rows, *rest, *rules], field.type)
+
+    def _column(self, index: int, width: int, height: int) -> list[Line]:
+        offer, session = self._offers[index], self.session
+        field, head = session.focus.question.field, min(6, max(3, height // 3))
+        rows = wrap([(show_value(field, offer.value), "strong")], width - 4, most=2)
+        rows += wrap(
+            [("; ".join(offer.grounds) or "no rule or reason given", "dim")],
+            width - 4,
+            most=head - 1 - len(rows),
+        )
+        title: Line = [(f"{index + 1} ", "key"), (", ".join(offer.sources), "accent")]
+        lines = box(title, rows, width, head, closed=False)
+        pane = self._pane(index, offer, width, height - head)
+        if pane is None:
+            return lines + box([], [[("No text.", "dim")]], width, height - head, top="├┤")
+        shown = lit(offer.evidence, "rival" if index % 2 else "focus")
+        text = pane.draw(shown, width, height - head, top="├┤", caption="" if shown else "no evidence")
+        return [fit(line, width) for line in lines + text]
+
+    def _pane(self, index: int, offer: Offer, width: int, height: int) -> TextPane | None:
+        session = self.session
+        if index not in self._panes and session.pane:
+            pane = self._panes[index] = TextPane(session.pane.frozen, width - 4, height - 2)
+            near = offer.evidence or evidence_for(session.focus.question, session.finder, offer.value)[0]
+            if span := next(iter(near or session.findings().term_hits), None):
+                pane.reveal(span)
+        return self._panes.get(index)

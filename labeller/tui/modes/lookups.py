@@ -1,0 +1,183 @@
+"""Lists for getting around: the outline, the documents, the corpus search and the palette."""
+
+from functools import partial
+
+from labeller.core.errors import LabellerError
+from labeller.core.plain_text import one_line
+from labeller.tui.bindings import DIGITS
+from labeller.tui.hits import Hits
+from labeller.tui.ink import Line, apart, bar, fit
+from labeller.tui.modes.base import Mode
+from labeller.tui.modes.lists import Choice, Listing, Menu
+from labeller.tui.phrases import clause_words, shortened
+from labeller.tui.session import Session
+from labeller.tui.text_pane import clause_title
+from labeller.workspace.desks import SHOWINGS
+from labeller.workspace.searching import Hit, search_corpus
+
+_MOST_DOCUMENTS = 50
+
+
+class Outline(Listing):
+    """The text follows the cursor, and goes back if nothing is chosen."""
+
+    title = "Outline"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        if session.pane is None:
+            raise LabellerError("This document has no text, and so no clauses.")
+        self._pane, self._top = session.pane, session.pane.top
+        self._clauses = list(session.pane.frozen.clauses)
+        self.cursor = max(0, sum(clause.start <= self._top for clause in self._clauses) - 1)
+
+    def count(self) -> int:
+        return len(self._clauses)
+
+    def narrow(self, text: str) -> None:
+        clauses, words = self._pane.frozen.clauses, text.lower().split()
+        self._clauses = [
+            c for c in clauses if all(word in f"{c.path} {clause_title(c)}".lower() for word in words)
+        ]
+        self.first()
+
+    def wheel(self, rows: int) -> None:
+        super().wheel(rows)
+        if self._clauses:
+            self._pane.go_to(self._clauses[self.cursor].start)
+
+    def lines(self, shown: range, width: int) -> list[Line]:
+        text = self._pane.frozen.text
+        return [
+            apart(
+                [
+                    ("  " * min(3, max(0, c.level - 1)) + clause_title(c), "strong" if c.level == 1 else ""),
+                    (
+                        "" if c.heading else " " + one_line(text[c.start : min(c.end, c.start + 2 * width)]),
+                        "dim",
+                    ),
+                ],
+                [(f"p.{c.page}" if c.page else "", "dim")],
+                width,
+            )
+            for c in self._clauses[shown.start : shown.stop]
+        ]
+
+    def chosen(self, index: int) -> None:
+        self.wheel(0)
+        self.session.pop()
+
+    def back(self) -> None:
+        self._pane.top = self._top
+        super().back()
+
+
+class Documents(Listing):
+    room = "body"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._desk, self._showing = session.review, 0
+        self.narrow("")
+        self.cursor = self._ids.index(session.sheet.id) if session.sheet.id in self._ids else 0
+
+    def count(self) -> int:
+        return len(self._ids)
+
+    def narrow(self, text: str) -> None:
+        self._ids = self._desk.documents(SHOWINGS[self._showing], text.split())
+        self.title = (
+            f"Documents: {SHOWINGS[self._showing]} (Tab shows others; / filters by name, type or tag)"
+        )
+        self.cursor = 0
+
+    def switch(self) -> None:
+        self._showing = (self._showing + 1) % len(SHOWINGS)
+        self.narrow("")
+
+    def lines(self, shown: range, width: int) -> list[Line]:
+        ids = self._ids[shown.start : shown.stop]
+        listings = self._desk.listings(ids)
+        lines: list[Line] = []
+        for doc in ids:
+            each = listings.get(doc)
+            if each is None:
+                lines.append([(doc, "dim")])
+                continue
+            scope = {"text": "", "textless": "no text", "untyped": "no type"}.get(each.scope, each.scope)
+            done = each.cells and each.settled == each.cells
+            symbol = ("⚑ ", "warn") if each.blocked else ("✓ ", "good") if done else ("· ", "dim")
+            progress = [*bar(each.settled, each.cells, 10), (f"{each.settled:>4}/{each.cells:<3}", "dim")]
+            marks = " ".join(filter(None, (scope, each.badges, each.type)))
+            name = shortened(doc, max(width // 3, width - 23 - len(marks)))
+            lines.append(
+                [
+                    symbol,
+                    *apart([(name, "dim" if scope else "")], [(marks + " ", "dim")], width - 20),
+                    *progress,
+                ]
+            )
+        return lines
+
+    def chosen(self, index: int) -> None:
+        self.session.visit(self._ids[index])
+
+
+class CorpusSearch(Listing):
+    room = "body"
+    title = "Search every document"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._ws = session.review.ws
+        self.narrow("")
+
+    def count(self) -> int:
+        return len(self._hits)
+
+    def narrow(self, text: str) -> None:
+        self._query, self.cursor = text.strip(), 0
+        self._hits: list[Hit] = search_corpus(self._ws, text, _MOST_DOCUMENTS)
+        self.empty = "No document has these words." if self._query else "Type the words to look for."
+        more = f": the first {_MOST_DOCUMENTS} that match" * (len(self._hits) == _MOST_DOCUMENTS)
+        self.title = type(self).title + more
+
+    def lines(self, shown: range, width: int) -> list[Line]:
+        names, lead = width // 3, width // 5
+        return [
+            [
+                *fit([(shortened(hit.doc, names - 1), "accent")], names),
+                *fit([(clause_words(hit.span), "dim")], 8),
+                (hit.before[-lead:], "dim"),
+                (one_line(hit.span.quote), "hit"),
+                (hit.after, "dim"),
+            ]
+            for hit in self._hits[shown.start : shown.stop]
+        ]
+
+    def chosen(self, index: int) -> None:
+        hit, session = self._hits[index], self.session
+        session.visit(hit.doc)
+        session.findings()
+        spans = (session.finder.search(self._query) if session.finder else []) or [hit.span]
+        session.hits = Hits(self._query, spans)
+        session.reveal(session.hits.step(1, hit.span.start))
+        session.say(session.hits.words())
+
+
+def palette(session: Session, mode: Mode) -> Menu:
+    menu = Menu(
+        session,
+        "Commands",
+        [
+            Choice(
+                binding.help[0].upper() + binding.help[1:],
+                partial(mode.press, binding.keys[0]),
+                binding.shown,
+            )
+            for binding in mode.bindings()
+            if binding.keys != DIGITS and binding.action != "palette"
+        ],
+    )
+    menu.room = "body"
+    return menu

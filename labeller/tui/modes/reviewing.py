@@ -1,0 +1,227 @@
+"""The mode that the screen rests in: moving between cells, and deciding them."""
+
+from labeller.core.document import Span
+from labeller.core.errors import LabellerError
+from labeller.tui import detail_pane
+from labeller.tui.bindings import ACTIONS, Binding
+from labeller.tui.modes import lookups, pages, workflow
+from labeller.tui.modes.base import Mode, Panel
+from labeller.tui.modes.contest import Contest
+from labeller.tui.modes.editors import editor_for
+from labeller.tui.modes.grounds import Explaining, cite_and_save, save
+from labeller.tui.modes.prompts import Searching, ask_to_quit, step_hit
+from labeller.tui.modes.selecting import Selecting
+from labeller.tui.modes.ticking import Gathering
+from labeller.tui.themes import THEMES
+from labeller.workspace.deciding import Decision
+from labeller.workspace.desks import ReviewDesk
+
+_LEAVING = ("next_field", "previous_field", "next_document", "previous_document", "next_open", "undo", "quit")
+_REVIEW_ONLY = (
+    "accept", "take_anchor", "contest", "precedents", "documents", "search_corpus", "marks", "queues", "runs",
+    "release", "changelog",
+)  # fmt: skip
+
+
+class Reviewing(Mode):
+    context = "review"
+
+    def needs_findings(self, key: str) -> bool:
+        action = ACTIONS[self.context].get(key)
+        shown = self.session.focus.question.shown
+        return action not in _LEAVING and not (action == "accept" and shown and shown.evidence)
+
+    def bindings(self) -> list[Binding]:
+        blind = not isinstance(self.session.desk, ReviewDesk)
+        return [binding for binding in super().bindings() if not (blind and binding.action in _REVIEW_ONLY)]
+
+    def panel(self, width: int, height: int) -> Panel:
+        field = self.session.focus.question.field
+        return Panel(field.name, detail_pane.rows(self.session, width, height), field.type)
+
+    # Deciding
+
+    def accept(self) -> None:
+        focus = self.session.focus
+        question, prediction = focus.question, focus.question.prediction
+        if question.shown is not None:
+            return save(
+                self.session, Decision(focus.name, value=question.shown.value, evidence=focus.evidence)
+            )
+        if question.cell.state in ("flagged", "disputed"):
+            why = f"This cell is {question.cell.state}"
+        elif prediction is None:
+            why = "There is no prediction to accept"
+        else:
+            why = "The extraction failed" if prediction.status == "failed" else "The prediction is invalid"
+        raise LabellerError(f"{why}. Take a candidate with 1-9, type with c, or press x.")
+
+    def take(self, number: int) -> None:
+        offers = self.session.findings().offers
+        if number > len(offers):
+            raise LabellerError(f"There is no candidate {number}. c types a value, and e selects one.")
+        offer, focus = offers[number - 1], self.session.focus
+        if offer.is_item:
+            return self.session.push(Gathering(self.session, number))
+        # An option has no place of its own, so evidence that was just selected is meant for it.
+        selected = focus.draft if focus.question.field.type in ("choice", "boolean") else None
+        evidence = offer.evidence if selected is None else selected
+        return cite_and_save(self.session, Decision(focus.name, value=offer.value, evidence=evidence))
+
+    def correct(self) -> None:
+        self.session.push(editor_for(self.session))
+
+    def not_stated(self) -> None:
+        save(self.session, Decision(self.session.focus.name, evidence=self.session.focus.draft or ()))
+
+    def flag(self) -> None:
+        focus = self.session.focus
+        self.session.push(Explaining(self.session, Decision(focus.name, "flag", evidence=focus.draft or ())))
+
+    def undo(self) -> None:
+        self.session.undo()
+
+    def contest(self) -> None:
+        self.session.push(Contest(self.session))
+
+    # Evidence
+
+    def select(self) -> None:
+        self.session.push(Selecting(self.session))
+
+    def add_span(self) -> None:
+        self.session.push(Selecting(self.session, adding=True))
+
+    def drag(self, span: Span) -> None:
+        self.session.push(Selecting(self.session, span=span))
+
+    def remove_span(self) -> None:
+        self.session.focus.remove_place()
+        self.session.say("Removed. a saves the value with the evidence that is left; Esc puts it back.")
+
+    def take_anchor(self) -> None:
+        self.session.focus.take_doubtful()
+        self.session.say("Taken as evidence. a saves it.")
+
+    def _step_place(self, by: int) -> None:
+        self.session.focus.step(by)
+        self.session.reveal(self.session.focus.place)
+
+    def next_place(self) -> None:
+        self._step_place(1)
+
+    def previous_place(self) -> None:
+        self._step_place(-1)
+
+    def back(self) -> None:
+        if self.session.hits:
+            self.session.hits = None
+        elif self.session.focus.draft is not None:
+            self.session.focus.set_draft(None)
+            self.session.say("The evidence is back as it was.")
+
+    # Moving
+
+    def _step_field(self, by: int) -> None:
+        names = self.session.names
+        index = names.index(self.session.focus.name) + by
+        if not 0 <= index < len(names):
+            raise LabellerError(
+                "This is the last field. ] goes on." if by > 0 else "This is the first field."
+            )
+        self.session.go_to_field(names[index])
+
+    def next_field(self) -> None:
+        self._step_field(1)
+
+    def previous_field(self) -> None:
+        self._step_field(-1)
+
+    def _step_document(self, by: int) -> None:
+        doc = self.session.desk.route.beside(self.session.sheet.id, by)
+        if doc is None:
+            raise LabellerError(f"This is the {'last' if by > 0 else 'first'} document.")
+        self.session.visit(doc)
+
+    def next_document(self) -> None:
+        self._step_document(1)
+
+    def previous_document(self) -> None:
+        self._step_document(-1)
+
+    def next_open(self) -> None:
+        if not self.session.go_on(skipping=True):
+            raise LabellerError("No other cell is waiting in this queue.")
+
+    def wheel(self, rows: int) -> None:
+        self._step_field(1 if rows > 0 else -1)
+
+    def line_down(self) -> None:
+        self.scroll_text(1)
+
+    def line_up(self) -> None:
+        self.scroll_text(-1)
+
+    def text_start(self) -> None:
+        if pane := self.session.pane:
+            pane.go_to(0)
+
+    def text_end(self) -> None:
+        if pane := self.session.pane:
+            pane.go_to(len(pane.frozen.text))
+
+    def search(self) -> None:
+        self.session.push(Searching(self.session))
+
+    def next_hit(self) -> None:
+        step_hit(self.session, 1)
+
+    def previous_hit(self) -> None:
+        step_hit(self.session, -1)
+
+    # Other views
+
+    def guidelines(self) -> None:
+        self.session.push(pages.guidelines_page(self.session))
+
+    def precedents(self) -> None:
+        self.session.push(pages.precedents_page(self.session))
+
+    def history(self) -> None:
+        self.session.push(pages.history_page(self.session))
+
+    def changelog(self) -> None:
+        self.session.push(pages.changelog_page(self.session))
+
+    def outline(self) -> None:
+        self.session.push(lookups.Outline(self.session))
+
+    def documents(self) -> None:
+        self.session.push(lookups.Documents(self.session))
+
+    def search_corpus(self) -> None:
+        lookups.CorpusSearch(self.session).open_typing("Search all:")
+
+    def palette(self) -> None:
+        lookups.palette(self.session, self).open_typing("›")
+
+    def marks(self) -> None:
+        self.session.push(workflow.marks_menu(self.session))
+
+    def queues(self) -> None:
+        self.session.push(workflow.queues_menu(self.session))
+
+    def runs(self) -> None:
+        self.session.push(workflow.runs_menu(self.session))
+
+    def release(self) -> None:
+        workflow.start_release(self.session)
+
+    def theme(self) -> None:
+        session = self.session
+        session.theme = THEMES[(THEMES.index(session.theme) + 1) % len(THEMES)]
+        session.desk.prefer("theme", session.theme)
+        session.say(f"Theme: {session.theme}")
+
+    def quit(self) -> None:
+        ask_to_quit(self.session)

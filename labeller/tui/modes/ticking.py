@@ -1,0 +1,148 @@
+"""Values that are put together by single keys: a checklist, and a list made of candidates."""
+
+from labeller.core.errors import LabellerError, Unreadable
+from labeller.core.schema import Value
+from labeller.core.values import show_value
+from labeller.tui.detail_pane import offer_rows
+from labeller.tui.ink import Line, apart, fit, joined, thumb_at, window, wrap
+from labeller.tui.modes.base import Mode, Panel
+from labeller.tui.modes.forms import Form
+from labeller.tui.modes.grounds import cite_and_save
+from labeller.tui.modes.values import Editing
+from labeller.tui.session import Session
+from labeller.tui.text_pane import Highlight, lit
+from labeller.workspace.deciding import Decision
+
+
+class Checklist(Editing):
+    context = "checklist"
+    room = "column"
+
+    def __init__(self, session: Session, value: Value = None) -> None:
+        super().__init__(session)
+        if not self.field.items:
+            raise LabellerError(
+                "This checklist has no items. Load them with `labeller import checklist FILE`."
+            )
+        self._items = list(self.field.items)
+        self._severities = self.field.severities or tuple(dict.fromkeys(self.field.items.values()))
+        given = value if isinstance(value, dict) else {}
+        self._start = {
+            item: mark for item, mark in given.items() if mark is False or mark in self._severities
+        }
+        self._marks: dict[str, str | bool] = dict(self._start)
+        self._cursor = 0
+        self.edited()
+
+    def read(self) -> Value:
+        if not (marks := {item: self._marks[item] for item in self._items if item in self._marks}):
+            raise Unreadable("no item is labelled; y marks one as expected, and x as not expected")
+        return marks
+
+    def _mark(self, mark: str | bool | None, step: int = 1) -> None:
+        item = self._items[self._cursor]
+        self._marks.pop(item, None)
+        if mark is not None:
+            self._marks[item] = mark
+        self.edited()
+        self.wheel(step)
+
+    def expected(self) -> None:
+        self._mark(self.field.items[self._items[self._cursor]])
+
+    def severity(self, number: int) -> None:
+        if number > len(self._severities):
+            raise LabellerError(f"There is no severity {number}.")
+        self._mark(self._severities[number - 1])
+
+    def not_expected(self) -> None:
+        self._mark(False)
+
+    def unlabelled(self) -> None:
+        self._mark(None)
+
+    def cycle(self) -> None:
+        item = self._items[self._cursor]
+        mark = self._marks.get(item)
+        self._mark(self.field.items[item] if mark is None else False if mark else None, 0)
+
+    def wheel(self, rows: int) -> None:
+        self._cursor = max(0, min(self._cursor + rows, len(self._items) - 1))
+
+    def down(self) -> None:
+        self.wheel(1)
+
+    def up(self) -> None:
+        self.wheel(-1)
+
+    def unsent(self) -> str | None:
+        return show_value(self.field, self._marks) if self._marks != self._start else None
+
+    def panel(self, width: int, height: int) -> Panel:
+        legend = wrap(
+            joined([(f"{n} ", "key"), (name, "dim")] for n, name in enumerate(self._severities, 1)), width
+        )
+        shown = window(self._cursor, len(self._items), height - len(legend) - 1)
+        rows: list[Line] = []
+        for index in shown:
+            item, marked = self._items[index], index == self._cursor
+            mark = self._marks.get(item)
+            symbol, words, style = (
+                ("·", "", "dim")
+                if mark is None
+                else ("●", str(mark), "warn")
+                if mark
+                else ("○", "not expected", "")
+            )
+            line = apart(
+                [("▶" if marked else " ", "key"), (f"{symbol} ", style), (item, "")], [(words, style)], width
+            )
+            rows.append(fit(line, width, "cursor" * marked))
+        thumb = thumb_at(shown.start, shown.stop, len(self._items), height)
+        note = f"{len(self._marks)} of {len(self._items)} labelled"
+        return Panel(self.field.name, [*rows, [], *legend], note, thumb)
+
+
+class Gathering(Mode):
+    context = "items"
+
+    def __init__(self, session: Session, first: int) -> None:
+        super().__init__(session)
+        self._offers = session.findings().offers
+        self._numbers: list[int] = []
+        self.toggle(first)
+
+    def toggle(self, number: int) -> None:
+        if number > len(self._offers) or not self._offers[number - 1].is_item:
+            raise LabellerError(f"{number} is not a candidate for one item of the list.")
+        if number in self._numbers:
+            self._numbers.remove(number)
+        else:
+            self._numbers.append(number)
+            self.session.reveal(self._offers[number - 1].evidence[0])
+
+    @property
+    def _decision(self) -> Decision:
+        taken = [self._offers[number - 1] for number in self._numbers]
+        evidence = tuple(span for offer in taken for span in offer.evidence)
+        return Decision(self.session.focus.name, value=[offer.value for offer in taken], evidence=evidence)
+
+    def done(self) -> None:
+        if not self._numbers:
+            raise LabellerError(
+                "The list is empty. A digit adds an item; Esc, then x, says that it is not stated."
+            )
+        cite_and_save(self.session, self._decision)
+
+    def edit(self) -> None:
+        self.session.push(Form(self.session, self._decision.value or None))
+
+    def highlights(self) -> list[Highlight]:
+        return [*self.session.focus.backdrop(), *lit(self._decision.evidence, "focus")]
+
+    def panel(self, width: int, height: int) -> Panel:
+        field = self.session.focus.question.field
+        rows = wrap([("= ", "good"), (show_value(field, self._decision.value), "good")], width, 2, 2)
+        return Panel(
+            f"Gather {field.name}", rows + offer_rows(self.session, width, height - len(rows), self._numbers)
+        )

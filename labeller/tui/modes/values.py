@@ -1,0 +1,169 @@
+"""Typing a value, with a preview of how it is read and of the evidence that goes with it."""
+
+from labeller.core.document import Span
+from labeller.core.errors import LabellerError, Unreadable
+from labeller.core.finding.locating import part_of
+from labeller.core.schema import Field, Value
+from labeller.core.values import Conventions, editable, read_value, show_value, value_key
+from labeller.tui.ink import Line, wrap
+from labeller.tui.line_editor import LineEditor
+from labeller.tui.modes.base import Mode, Panel
+from labeller.tui.modes.grounds import cite_and_save
+from labeller.tui.phrases import evidence_rows, type_words
+from labeller.tui.session import Session
+from labeller.tui.text_pane import Highlight, lit
+from labeller.workspace.deciding import Decision
+from labeller.workspace.offers import evidence_for, options_of
+
+_LOCATED_WHILE_TYPING = 300_000
+"""In a longer text, locating a value takes long enough to feel, so it waits for Enter or Tab."""
+
+
+def conventions_of(session: Session) -> Conventions:
+    ws = session.desk.ws
+    return ws.conventions.or_else(session.finder.conventions) if session.finder else ws.conventions
+
+
+def suggestions(session: Session, part: Field) -> list[Value]:
+    """For the field in focus, or for one of its keys or items."""
+    whole = session.focus.question.field
+    if options := options_of(part):
+        return list(options)
+    if part is whole:
+        return [offer.value for offer in session.findings().offers if offer.value is not None]
+    return (
+        [found.value for found in session.finder.candidates(part_of(whole, part))] if session.finder else []
+    )
+
+
+class Editing(Mode):
+    """What the editors share. The value is read once for each change, so what is saved is what was shown."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.field = session.focus.question.field
+        self.conventions = conventions_of(session)
+        self.value: Value = None
+        self.problem: str | None = None
+        self._ways: list[tuple[Span, ...]] | None = None
+        self._way = 0
+
+    def read(self) -> Value:
+        raise NotImplementedError
+
+    def edited(self) -> None:
+        before = self.problem, value_key(self.field, self.value)
+        try:
+            self.value, self.problem = self.read(), None
+        except Unreadable as error:
+            self.value, self.problem = None, str(error)
+        if self._ways is None or before != (self.problem, value_key(self.field, self.value)):
+            self._ways, self._way = None, 0
+            frozen = self.session.sheet.frozen
+            if (
+                frozen is None
+                or len(frozen.text) < _LOCATED_WHILE_TYPING
+                or self.session.focus.draft is not None
+            ):
+                self._locate()
+
+    def _locate(self) -> list[tuple[Span, ...]]:
+        focus = self.session.focus
+        shown = focus.question.shown
+        if self._ways is None:
+            if focus.draft is not None:
+                self._ways = [focus.draft]
+            else:
+                unchanged = (
+                    shown
+                    and focus.evidence
+                    and not self.problem
+                    and focus.question.same(shown.value, self.value)
+                )
+                found = evidence_for(focus.question, self.session.finder, self.value)
+                self._ways = list(dict.fromkeys([focus.evidence, *found] if unchanged else found))
+                self.session.reveal(next(iter(self._ways[0]), None))
+        return self._ways
+
+    @property
+    def evidence(self) -> tuple[Span, ...]:
+        return self._ways[self._way] if self._ways else ()
+
+    def next_place(self) -> None:
+        located = self._ways is not None
+        self._way = (self._way + located) % len(self._locate())
+        self.session.reveal(next(iter(self.evidence), None))
+
+    def done(self) -> None:
+        if self.problem:
+            raise LabellerError(f"Not saved: {self.problem}")
+        self._locate()
+        cite_and_save(self.session, Decision(self.field.name, value=self.value, evidence=self.evidence))
+
+    def highlights(self) -> list[Highlight]:
+        return [*self.session.focus.backdrop(), *lit(self.evidence, "focus")]
+
+    def preview(self, width: int, height: int) -> list[Line]:
+        if self.problem:
+            return wrap([("✗ ", "bad"), (self.problem, "warn")], width, 2, height)
+        rows = wrap(
+            [("= ", "good"), (show_value(self.field, self.value), "good")], width, 2, max(1, height // 2)
+        )
+        if self._ways is not None and self.value is not None:
+            rows += evidence_rows(
+                self.session.sheet.frozen, self.evidence, width, max(1, height - len(rows) - 1)
+            )
+            if len(self._ways) > 2 and self.evidence and self.context == "value":
+                rows.append([(f"  place {self._way + 1} of {len(self._ways) - 1}; Tab for the next", "dim")])
+        return rows[:height]
+
+
+class Typing(Editing):
+    context = "value"
+    editor: LineEditor
+
+    def __init__(self, session: Session, value: Value = None, raw: str | None = None) -> None:
+        """`raw` is text that could not be read, offered for mending."""
+        super().__init__(session)
+        self._offered = editable(self.field, value, self.conventions), value
+        self.editor = LineEditor(self._offered[0] if raw is None else raw)
+        self._suggested = -1
+        self.edited()
+
+    def read(self) -> Value:
+        text = self.editor.text
+        if not text.strip():
+            raise Unreadable(f"type {type_words(self.field)}; or Esc, then x, if it is not stated")
+        return (
+            self._offered[1] if text == self._offered[0] else read_value(self.field, text, self.conventions)
+        )
+
+    def _suggest(self, by: int) -> None:
+        values = suggestions(self.session, self.field)
+        if not values:
+            raise LabellerError("The text suggests no value of this type.")
+        self._suggested = (
+            (self._suggested + by) % len(values) if self._suggested >= 0 or by > 0 else len(values) - 1
+        )
+        value = values[self._suggested]
+        self._offered = editable(self.field, value, self.conventions), value
+        self.editor.offer(self._offered[0])
+        self.edited()
+
+    def next_suggestion(self) -> None:
+        self._suggest(1)
+
+    def previous_suggestion(self) -> None:
+        self._suggest(-1)
+
+    def unsent(self) -> str | None:
+        return self.editor.text if self.editor.touched else None
+
+    def panel(self, width: int, height: int) -> Panel:
+        rows: list[Line] = [
+            [("› ", "key"), *self.editor.line(width - 2)],
+            *self.preview(width, min(height - 1, 7)),
+        ]
+        if self.field.choices:
+            rows += wrap([(", ".join(self.field.choices), "dim")], width, most=height - len(rows))
+        return Panel(f"Correct {self.field.name}", rows, self.field.type)

@@ -1,0 +1,100 @@
+"""Menus that change what is worked on: queues, runs, a document's marks, and releasing."""
+
+from functools import partial
+from typing import Any
+
+from labeller.core.errors import LabellerError
+from labeller.core.plain_text import counted
+from labeller.tui.modes.lists import Choice, Menu
+from labeller.tui.modes.prompts import Confirming, Prompt
+from labeller.tui.session import Session
+from labeller.workspace.marking import mark_document
+from labeller.workspace.queues import QUEUES
+from labeller.workspace.sheets import FullSheet
+
+
+def queues_menu(session: Session) -> Menu:
+    desk, name = session.review, session.focus.name
+
+    def follow(queue: str, field: str | None = None) -> None:
+        session.follow(desk.route_named(queue, field))
+
+    about = {"mine": "the documents assigned to me", **QUEUES}
+    choices = [
+        Choice(f"{queue:<15}{about[queue]}", partial(follow, queue), f"{size:,}", "" if size else "dim")
+        for queue, size in desk.queue_sizes().items()
+    ]
+    choices.append(Choice(f"{'this field':<15}{name} across all documents", partial(follow, "open", name)))
+    menu = Menu(session, "Queues", choices)
+    menu.room = "body"
+    return menu
+
+
+def runs_menu(session: Session) -> Menu:
+    desk = session.review
+    if not desk.ws.runs:
+        raise LabellerError("There is no run. Import one with `labeller import predictions PATH`.")
+
+    def choose(run: str) -> None:
+        desk.choose_run(run)
+        session.visit(session.sheet.id, session.focus.name)
+
+    current = desk.run or session.focus.question.run
+    runs = list(reversed(desk.ws.runs))
+    choices = [Choice(run, partial(choose, run), "under review" * (run == current)) for run in runs]
+    return Menu(session, "Run to review", choices)
+
+
+def marks_menu(session: Session) -> Menu:
+    ws, sheet = session.review.ws, session.sheet
+    assert isinstance(sheet, FullSheet)
+    info = sheet.info
+
+    def mark(done: str, **marks: Any) -> None:
+        mark_document(ws, sheet.id, **marks)
+        session.reload()
+        session.message = [("✓ Saved ", "good"), (done, "")]
+
+    def ask(label: str, done: str, key: str) -> None:
+        def answer(text: str) -> None:
+            if not text:
+                raise LabellerError("Type something, or press Esc.")
+            mark(done, **{key: text.replace(",", " ").split() if key == "tag" else text})
+
+        session.push(Prompt(session, label, answer, precious=True))
+
+    held = "Stop holding it out" if info.held_out else "Hold it out, to be scored apart"
+    choices = [
+        Choice("Add a note", partial(ask, "Note:", "the note", "note")),
+        Choice("Add tags", partial(ask, "Tags:", "the tags", "tag")),
+        Choice(held, partial(mark, "the held-out mark", held_out=not info.held_out)),
+        Choice("Include it again", partial(mark, "it is included again", include=True))
+        if info.excluded
+        else Choice(
+            "Exclude it", partial(ask, "Why exclude it?", "it is left out of review and releases", "exclude")
+        ),
+        *(Choice(f"Remove the tag {tag}", partial(mark, "the tags", untag=[tag])) for tag in info.tags),
+    ]
+    return Menu(session, "This document", choices)
+
+
+def start_release(session: Session) -> None:
+    desk = session.review
+    blocked = sum(desk.route_size(state) for state in ("flagged", "disputed", "stale"))
+
+    def release(message: str) -> None:
+        from labeller.tui.modes.pages import changelog_page
+        from labeller.workspace.releasing import make_release, size_words
+
+        made = make_release(desk.ws, None, message, withhold=bool(blocked))
+        session.push(changelog_page(session))
+        session.message = [(f"✓ Released {made.version}: ", "good"), (size_words(made.counts), "")]
+
+    def ask() -> None:
+        session.push(Prompt(session, "Release with the message:", release, precious=True))
+
+    if blocked:
+        cells = counted(blocked, "flagged, disputed or stale cell")
+        session.push(Confirming(session, f"Release, withholding {cells}?", ask))
+    else:
+        ask()

@@ -1,0 +1,172 @@
+"""Cells, evidence and rules as styled lines."""
+
+import re
+from collections.abc import Sequence
+
+from labeller.core.document import FrozenText, Span
+from labeller.core.events import Event
+from labeller.core.gold import Cell
+from labeller.core.guidelines import Rule
+from labeller.core.plain_text import one_line
+from labeller.core.predictions import Prediction
+from labeller.core.schema import Field
+from labeller.core.values import show_value
+from labeller.tui.ink import Line, wrap
+
+SYMBOLS = {
+    "unlabelled": ("·", "dim", "unlabelled: the value beside it is only a prediction"),
+    "accepted": ("✓", "good", "gold, accepted or confirmed"),
+    "corrected": ("✎", "good", "gold, corrected or entered"),
+    "not stated": ("∅", "good", "gold: the document does not state it"),
+    "imported": ("↓", "accent", "gold from an import or a model, which nobody has confirmed here"),
+    "flagged": ("⚑", "warn", "flagged for another look"),
+    "disputed": ("≠", "bad", "disputed: decided differently by two who had not seen each other"),
+    "stale": ("↻", "warn", "stale: the field or the text has changed since it was labelled"),
+}
+_ANCHORS = {
+    "exact": ("=", "good"), "folded": ("=", "good"), "located": ("◎", "accent"), "ambiguous": ("?", "warn"),
+    "approximate": ("≈", "warn"), "missing": ("✗", "bad"), "invalid": ("✗", "bad"), "failed": ("✗", "bad"),
+}  # fmt: skip
+_TYPES = {
+    "date": "a date, such as 2024-03-01 or 1 March 2024",
+    "duration": "a duration, such as 6 months",
+    "money": "an amount, such as 2,500.00",
+    "boolean": "yes or no",
+    "choice": "one of the choices",
+    "integer": "a whole number",
+}
+
+
+def cell_symbol(cell: Cell) -> tuple[str, str]:
+    label, name = cell.label, str(cell.state)
+    if label:
+        how = "accepted" if label.how in ("accepted", "confirmed") else "corrected"
+        name = "imported" if not cell.reviewed else "not stated" if label.value is None else how
+    return SYMBOLS[name][:2]
+
+
+def anchor_mark(prediction: Prediction, *, short: bool = False) -> Line:
+    status = prediction.anchor.status if prediction.usable else prediction.status
+    if status not in _ANCHORS:
+        return []
+    symbol, style = _ANCHORS[status]
+    return [(symbol if short else f"{symbol} {status}", style)]
+
+
+def confidence_mark(prediction: Prediction) -> Line:
+    given = prediction.confidence
+    if given is None:
+        return []
+    words = given if isinstance(given, str) else f"{given:.2f}"
+    return [(f"{words}!" if prediction.unsure else words, "warn" if prediction.unsure else "dim")]
+
+
+def type_words(field: Field) -> str:
+    return _TYPES.get(field.type, f"the {field.type}")
+
+
+def shortened(name: str, width: int) -> str:
+    """Files in one folder often share their start, so the end of a name is what is kept."""
+    width = max(width, 6)
+    return name if len(name) <= width else f"{name[: width // 4]}…{name[width // 4 + 1 - width :]}"
+
+
+def clause_words(span: Span) -> str:
+    path = span.clause or ""
+    return f"§{path}" if path[:1].isdigit() else path
+
+
+def in_context(frozen: FrozenText | None, span: Span, width: int, style: str = "") -> Line:
+    """The clause, and the quote amid as many of the words around it as fit."""
+    clause, quote = one_line(clause_words(span), 12), one_line(span.quote[: 4 * width])
+    lead = max(0, (width - len(clause) - len(quote) - 2) * 3 // 5)
+    if frozen is None or lead < 4:
+        return [(clause + " ", "accent"), (quote, style)]
+    before = re.sub(r"\s+", " ", frozen.text[max(0, span.start - 3 * lead) : span.start])
+    after = re.sub(r"\s+", " ", frozen.text[span.end : span.end + 2 * width])
+    before = before.lstrip() if len(before) <= lead else "…" + before[1 - lead :]
+    return [(clause + " ", "accent"), (before, "dim"), (quote, style), (after, "dim")]
+
+
+def evidence_rows(frozen: FrozenText | None, spans: Sequence[Span], width: int, most: int) -> list[Line]:
+    if not spans:
+        return [[("  no evidence", "dim")]]
+    if len(spans) == 1 and len(spans[0].quote) > width - 12:
+        quote: Line = [("  " + clause_words(spans[0]) + " ", "accent"), (one_line(spans[0].quote[:2000]), "")]
+        return wrap(quote, width, 2, most)
+    rows: list[Line] = [[("  ", ""), *in_context(frozen, span, width - 2)] for span in spans[:most]]
+    if len(spans) > most:
+        rows[-1] = [(f"  {len(spans)} spans: ", "dim"), (" ".join(map(clause_words, spans)), "accent")]
+    return rows
+
+
+def rule_heading(rule: Rule, style: str = "") -> Line:
+    title = rule.title if rule.title != rule.id else ""
+    return [(rule.id + " ", "accent"), (title or one_line(rule.text, 200), style)]
+
+
+def rules_rows(rules: Sequence[Rule], width: int, height: int) -> list[Line]:
+    """The first rule in full as far as there is room, then the others."""
+    rows: list[Line] = []
+    for index, rule in enumerate(rules):
+        if len(rows) >= height:
+            break
+        title = f"{rule.title.rstrip('.')}. " if rule.title not in ("", rule.id) else ""
+        line: Line = [
+            (rule.id + " ", "accent"),
+            (title, "strong"),
+            (" ".join(rule.text.split()), "dim" * bool(index)),
+        ]
+        later = len(rules) - index - 1
+        room = height - len(rows)
+        rows += wrap(line, width, most=max(1, room - later) if index else room)
+    return rows
+
+
+def precedent_line(field: Field, label: Event) -> Line:
+    quote = f" “{one_line(label.evidence[0].quote, 80)}”" if label.evidence else ""
+    return [
+        ("↳ ", "accent"),
+        (show_value(field, label.value), "strong"),
+        (f" {shortened(label.doc, 24)} {field.name}{quote}", "dim"),
+        (f" {label.reason}" if label.reason else "", ""),
+    ]
+
+
+def markdown_paragraphs(text: str) -> list[tuple[int, tuple[Line, int]]]:
+    """Each paragraph with its hanging indent, after the number of the line on which it starts."""
+    from markdown_it import MarkdownIt
+
+    found: list[tuple[int, tuple[Line, int]]] = []
+    style, bullet, depth = "", "", 0
+    row: Line | None = None
+    for token in MarkdownIt("commonmark", {"html": False}).enable("table").parse(text):
+        line = token.map[0] + 1 if token.map else found[-1][0] if found else 0
+        if token.level == 0 and token.nesting >= 0 and found:
+            found.append((line - 1, ([], 0)))
+        if token.type.startswith("heading"):
+            style = "key" * (token.nesting > 0)
+        elif token.type.startswith("list_item"):
+            depth += token.nesting
+            bullet = f"{token.info}. " if token.info else "• " * (token.nesting > 0)
+        elif token.type.startswith("tr_"):
+            row = [] if token.nesting > 0 else None
+            found += [(line, (row, 2))] if row is not None else []
+        elif token.type in ("fence", "code_block"):
+            found += [(line, ([(part, "dim")], 2)) for part in token.content.splitlines()]
+        elif token.type == "inline":
+            pieces: Line = []
+            strong = False
+            for child in token.children or ():
+                strong = child.type == "strong_open" or (strong and child.type != "strong_close")
+                words = " " if child.type.endswith("break") else child.content
+                pieces.append(
+                    (words, style or ("accent" if child.type == "code_inline" else "strong" * strong))
+                )
+            if row is not None:
+                row += [(" │ " * bool(row), "dim"), *pieces]
+            else:
+                lead = "  " * max(0, depth - 1) + (bullet or "  " * bool(depth))
+                found.append((line, ([(lead, "dim"), *pieces], min(len(lead), 12))))
+                bullet = ""
+    return found

@@ -1,0 +1,290 @@
+"""The state of the screen, and the one router through which every key goes. Nothing here needs Textual."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from labeller.core.document import Span
+from labeller.core.errors import LabellerError, NotSaved
+from labeller.core.events import Event
+from labeller.core.finding import Finder
+from labeller.core.guidelines import Rule
+from labeller.core.plain_text import counted
+from labeller.tui.focus import Focus
+from labeller.tui.hits import Hits
+from labeller.tui.ink import Line
+from labeller.tui.text_pane import TextPane
+from labeller.tui.themes import THEMES
+from labeller.workspace.deciding import Decision
+from labeller.workspace.desks import Desk, Place, ReviewDesk
+from labeller.workspace.offers import Findings, find, question_of
+from labeller.workspace.queues import Route
+from labeller.workspace.sheets import Sheet
+
+if TYPE_CHECKING:
+    from labeller.tui.modes.base import Mode
+
+
+class Session:
+    sheet: Sheet
+    focus: Focus
+
+    def __init__(self, desk: Desk, home: Callable[["Session"], list["Mode"]]) -> None:
+        self.desk = desk
+        theme = desk.preference("theme")
+        self.theme = theme if isinstance(theme, str) and theme in THEMES else THEMES[0]
+        self.message: Line = []
+        self.notice: list[str] = []
+        """A title and lines that stand over the text until the next key, and holds none up."""
+        self.finished = self.save_failed = False
+        self.decided: Counter[str] = Counter()
+        self.reasons: list[str] = []
+        self.finder: Finder | None = None
+        self.pane: TextPane | None = None
+        self.pane_size = 60, 20
+        self.hits: Hits | None = None
+        self.progress = 0, 0
+        self.left = 0
+        self._passed: set[tuple[str, str]] = set()
+        self._drafts: dict[tuple[str, str | None, str], tuple[Span, ...]] = {}
+        self._remembered: Place | None = None
+        self._following = True
+        self._home = home
+        self.modes: list[Mode] = []
+        start = desk.start()
+        self.visit(start.doc, start.field)
+        if start.unsent:
+            self.say(f"Typed here last time, and not saved: {start.unsent}", "warn")
+
+    # The router
+
+    @property
+    def mode(self) -> "Mode":
+        return self.modes[-1]
+
+    def press(self, key: str) -> None:
+        self.act(lambda: self.mode.press(key))
+
+    def act(self, action: Callable[[], None]) -> None:
+        """A refusal becomes the message, and leaves the mode, with all that was typed in it, as it was."""
+        self.message, self.notice = [], []
+        try:
+            action()
+        except LabellerError as error:
+            self.save_failed = isinstance(error, NotSaved)
+            self.message = [("✗ ", "bad"), (str(error), "bad" if self.save_failed else "warn")]
+
+    def say(self, text: str, style: str = "dim") -> None:
+        self.message = [(text, style)]
+
+    def push(self, mode: "Mode") -> None:
+        self.modes.append(mode)
+
+    def pop(self) -> None:
+        del self.modes[max(1, len(self.modes) - 1) :]
+
+    @property
+    def review(self) -> ReviewDesk:
+        """The only way from the screen to predictions, notes and other labels."""
+        if not isinstance(self.desk, ReviewDesk):
+            raise LabellerError(
+                "Not in a blind pass, which shows only the text, the fields and the guidelines."
+            )
+        return self.desk
+
+    # Moving about
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.sheet.cells)
+
+    def visit(self, doc: str, name: str | None = None) -> None:
+        self._show(self.desk.sheet(doc, self.sheet if self.modes else None), name)
+
+    def _show(self, sheet: Sheet, name: str | None = None) -> None:
+        if not sheet.cells:
+            raise LabellerError(f"A {sheet.kind.name} has no fields to label; add some to schema.toml.")
+        self._leave_cell()
+        self._take_sheet(sheet)
+        wanted = [sheet.kind.current_names.get(name or ""), *self._waiting(sheet), self.desk.route.field]
+        self._arrive(next((each for each in wanted if each and each in sheet.cells), self.names[0]))
+
+    def _take_sheet(self, sheet: Sheet) -> None:
+        if not self.modes or (sheet.id, sheet.edition) != (self.sheet.id, self.sheet.edition):
+            self.finder = Finder(sheet.frozen, self.desk.ws.conventions) if sheet.frozen else None
+            self.pane = (
+                TextPane(sheet.frozen, *self.pane_size) if sheet.frozen and sheet.frozen.text else None
+            )
+            self.hits = Hits(self.hits.query) if self.hits and self.hits.query else None
+        self.sheet = sheet
+        self.progress, self.left = self.desk.progress(), self.desk.route.left()
+
+    def go_to_field(self, name: str) -> None:
+        self._leave_cell()
+        self._arrive(name)
+
+    def _leave_cell(self) -> None:
+        if self.modes and self.focus.draft is not None:
+            self._drafts[self.sheet.id, self.sheet.edition, self.focus.name] = self.focus.draft
+
+    def _arrive(self, name: str, *, follow: bool = True) -> None:
+        stop = self.desk.route.stop(self.sheet.id, name)
+        question = question_of(self.sheet, name, self.desk.run, stop.rivals if stop else ())
+        self.focus = Focus(question, draft=self._drafts.pop((self.sheet.id, self.sheet.edition, name), None))
+        self.hits = Hits(self.hits.query, self.hits.spans) if self.hits and self.hits.query else None
+        self._following = follow
+        self.modes = self._home(self)
+        if follow:
+            self.reveal(self.focus.place)
+
+    def governing(self) -> list[Rule]:
+        if self.focus.rules is None:
+            self.focus.rules = self.sheet.guidelines.governing(self.focus.question.field)
+        return self.focus.rules
+
+    def reveal(self, span: Span | None) -> None:
+        if span and self.pane:
+            self.pane.reveal(span)
+
+    def search_task(self) -> Callable[[], Findings]:
+        """It touches neither the database nor this session, so another thread may run it."""
+        question, finder = self.focus.question, self.finder
+        return lambda: find(question, finder)
+
+    def take_findings(self, focus: Focus, findings: Findings) -> None:
+        if focus.findings is None:
+            focus.findings = findings
+            if focus is self.focus and self._following:
+                self.reveal(focus.opening())
+
+    def findings(self) -> Findings:
+        if self.focus.findings is None:
+            self.take_findings(self.focus, self.search_task()())
+        assert self.focus.findings is not None
+        return self.focus.findings
+
+    def _waiting(self, sheet: Sheet) -> list[str]:
+        return [name for name in self.desk.route.waiting(sheet) if (sheet.id, name) not in self._passed]
+
+    def go_on(self, *, skipping: bool = False) -> bool:
+        """To the next waiting cell. Unless skipping, this document is finished before the next is begun."""
+        names, here = self.names, self.names.index(self.focus.name)
+        waiting = [name for name in self._waiting(self.sheet) if name != self.focus.name]
+        later = waiting if self.desk.route.ranked else [name for name in waiting if names.index(name) > here]
+        if (later and not (skipping and self.desk.route.ranked)) or (waiting and not skipping):
+            self.go_to_field((later or waiting)[0])
+            return True
+        for doc in self.desk.route.onward(self.sheet.id):
+            sheet = self.desk.sheet(doc, self.sheet)
+            if found := [n for n in self._waiting(sheet) if (doc, n) != (self.sheet.id, self.focus.name)]:
+                self._show(sheet, found[0])
+                return True
+        return False
+
+    def follow(self, route: Route) -> None:
+        first = next(route.onward(None), None) or next(iter(route.documents), None)
+        if first is None:
+            raise LabellerError(f"The {route.name} queue is empty.")
+        sheet = self.desk.sheet(first, self.sheet)
+        self.desk.route, self._passed = route, set()
+        self._show(sheet)
+
+    # Deciding
+
+    def save(self, decision: Decision, words: str) -> None:
+        """`words` are shown only once the decision is committed."""
+        focus, before = self.focus, self.focus.question.cell
+        was_waiting = focus.name in self._waiting(self.sheet)
+        shown, runs = focus.question.prediction, tuple(focus.question.predictions)
+        spent = round(1000 * (time.monotonic() - focus.reached))
+        event = self.desk.save(self.sheet, replace(decision, shown=shown, runs=runs, spent=spent))
+        self.decided[_outcome(event)] += 1
+        self._passed.add((event.doc, event.field))
+        if decision.reason:
+            self.reasons = [
+                *(reason for reason in self.reasons if reason != decision.reason),
+                decision.reason,
+            ]
+        only_evidence = event.how == "confirmed" and focus.draft is not None and before.reviewed
+        focus.draft = None
+        self.reload()
+        disputed = self.focus.question.cell.state == "disputed"
+        if not only_evidence and not self.go_on():
+            self._at_the_end(was_waiting)
+        self.message = [("✓ Saved ", "good"), (f"{event.field}: ", "dim"), (words, "")]
+        if disputed:
+            self.message.append((" · someone else decided it differently, so it is disputed", "warn"))
+
+    def _at_the_end(self, just_finished: bool) -> None:
+        if just_finished:
+            done = ", ".join(f"{count:,} {outcome}" for outcome, count in self.decided.most_common() if count)
+            self.notice = [
+                f"The {self.desk.route.name} queue is finished",
+                f"{counted(self.decided.total(), 'decision')} since the screen opened: {done}.",
+                *self.desk.next_steps(),
+            ]
+        elif self.focus.name != self.names[-1] and not self.desk.route.field:
+            self.go_to_field(self.names[self.names.index(self.focus.name) + 1])
+        elif doc := self.desk.route.beside(self.sheet.id, 1):
+            self.visit(doc)
+
+    def undo(self) -> None:
+        event = self.desk.undo()
+        self._passed.discard((event.doc, event.field))
+        self.decided -= Counter([_outcome(event)])
+        self.visit(event.doc, event.field)
+        self.message = [("↶ Undid ", "good"), (f"{event.field}: {_outcome(event)}", "")]
+
+    def reload(self) -> None:
+        """The same cell, as the log now has it. The text does not move."""
+        sheet = self.desk.sheet(self.sheet.id, self.sheet)
+        name = sheet.kind.current_names.get(self.focus.name, "")
+        if name not in sheet.cells:
+            return self._show(sheet)
+        self._leave_cell()
+        self._take_sheet(sheet)
+        return self._arrive(name, follow=False)
+
+    # Between keys
+
+    def idle(self) -> bool:
+        """Returns whether there is something new to draw."""
+        if self.remember():
+            self.desk.rest()
+        if len(self.modes) > 1 or not self.desk.others_wrote():
+            return False
+        try:
+            sheet = self.desk.sheet(self.sheet.id, self.sheet)
+        except LabellerError as error:
+            self.say(str(error), "warn")
+            return True
+        if (sheet.kind, sheet.edition) != (self.sheet.kind, self.sheet.edition):
+            self.reload()
+        else:
+            # The cell in focus must not change under a finger that is about to decide it.
+            sheet.cells[self.focus.name] = self.focus.question.cell
+            self._take_sheet(sheet)
+        return True
+
+    @property
+    def unsent(self) -> str | None:
+        return " · ".join(dict.fromkeys(filter(None, (mode.unsent() for mode in self.modes)))) or None
+
+    @property
+    def unsaved_evidence(self) -> int:
+        return len(self._drafts) + (self.focus.draft is not None)
+
+    def remember(self) -> bool:
+        place, earlier = Place(self.sheet.id, self.focus.name, self.unsent), self._remembered
+        if place != earlier:
+            self.desk.remember(place)
+            self._remembered = place
+        return place != earlier
+
+
+def _outcome(event: Event) -> str:
+    if event.kind == "flag":
+        return "flagged"
+    return "not stated" if event.value is None and event.how in ("entered", "corrected") else event.how or ""

@@ -1,0 +1,95 @@
+"""Steps through text by character, word, sentence and clause. None ever ends inside a grapheme."""
+
+import re
+from collections.abc import Callable
+
+from labeller.core.document import FrozenText, Span
+from labeller.tui.wrapping import graphemes
+
+Place = tuple[int, int]
+
+# An amount or a date is one word. Chinese and Japanese have no spaces, so each character is one.
+_CJK = "\u3040-\u30ff\u3400-\u9fff"
+_LETTER = rf"(?:[^\W_{_CJK}]|[\u0300-\u036f])"
+_TOKEN = re.compile(rf"[$€£]?{_LETTER}+(?:[.,'’/-]{_LETTER}+)*%?|_+|\S")
+_STOP = re.compile(r"(?<=[^\W\d]{3}|.[0-9]{2}|..[)”\"%])[.;!?][”\")]?\s+(?![a-zäöü0-9])|\n\s*\n|。")
+_REACH = 2000
+
+
+def _edges(text: str, near: int) -> list[int]:
+    start = max(0, near - 40)
+    piece = text[start : near + 40]
+    return [start + at for at, _, _ in graphemes(piece)] + [start + len(piece)]
+
+
+def _whole(text: str, start: int, end: int) -> Place:
+    return max(e for e in _edges(text, start) if e <= start), min(e for e in _edges(text, end) if e >= end)
+
+
+def trimmed(text: str, start: int, end: int) -> Place:
+    piece = text[start:end]
+    if not piece.strip():
+        return start, start
+    return _whole(text, start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip()))
+
+
+def next_end(text: str, offset: int) -> int:
+    token = _TOKEN.search(text, offset)
+    return _whole(text, *token.span())[1] if token else offset
+
+
+def previous_start(text: str, offset: int) -> int:
+    tokens = list(_TOKEN.finditer(text, max(0, offset - _REACH), offset))
+    return _whole(text, *tokens[-1].span())[0] if tokens else offset
+
+
+def _is_word(token: re.Match[str]) -> bool:
+    return token[0][-1].isalnum() or len(token[0]) > 1 or token[0] > "\u2100"
+
+
+def word_at(text: str, offset: int) -> Place:
+    """The first word from here on, or else the last one there is."""
+    token = next(filter(_is_word, _TOKEN.finditer(text, offset)), None)
+    return _whole(text, *token.span()) if token else word_before(text, len(text))
+
+
+def word_before(text: str, offset: int) -> Place:
+    """The last word that starts before the offset."""
+    near = _TOKEN.finditer(text, max(0, offset - _REACH), offset + _REACH)
+    tokens = sorted(near, key=lambda token: not _is_word(token))
+    words = [token for token in tokens if _is_word(token)] or tokens
+    earlier = [token for token in words if token.start() < offset] or words[:1]
+    return _whole(text, *earlier[-1].span()) if earlier else (0, 1)
+
+
+def letter_after(text: str, offset: int) -> int:
+    offset += len(text[offset : offset + _REACH]) - len(text[offset : offset + _REACH].lstrip())
+    return min((edge for edge in _edges(text, offset) if edge > offset), default=offset)
+
+
+def letter_before(text: str, offset: int) -> int:
+    offset -= len(piece := text[max(0, offset - _REACH) : offset]) - len(piece.rstrip())
+    return max((edge for edge in _edges(text, offset) if edge < offset), default=offset)
+
+
+def clause_at(frozen: FrozenText, offset: int) -> Place:
+    clause = frozen.clause_at(offset)
+    return (clause.start, max(clause.end, offset + 1)) if clause else (offset, offset + 1)
+
+
+def sentence_at(frozen: FrozenText, offset: int) -> Place:
+    start, end = clause_at(frozen, offset)
+    start, end = max(start, offset - _REACH), min(end, offset + _REACH)
+    for stop in _STOP.finditer(frozen.text, start, end):
+        if stop.end() > offset:
+            return start, stop.end()
+        start = stop.end()
+    return start, end
+
+
+def widened(text: str, span: Span, unit_at: Callable[[int], Place]) -> Place:
+    """To whole sentences or clauses. If it is that already, by the next one."""
+    start, end = trimmed(text, unit_at(span.start)[0], unit_at(span.end - 1)[1])
+    if (start, end) == (span.start, span.end) and (after := letter_after(text, end)) > end:
+        end = unit_at(after - 1)[1]
+    return start, end

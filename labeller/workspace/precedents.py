@@ -1,0 +1,35 @@
+"""How other documents were labelled under a rule."""
+
+from collections.abc import Callable
+
+from labeller.core.events import Event
+from labeller.core.schema import Field
+from labeller.db import log
+from labeller.workspace.base import Workspace
+from labeller.workspace.dossiers import Dossier, load_dossiers
+
+_LOOKED_AT = 40
+
+
+def precedents(ws: Workspace, rule: str, hidden: Callable[[Dossier], bool]) -> list[tuple[Field, Event]]:
+    """Gold labels that cite the rule, by this number or by an earlier one. Newest first."""
+    numbers = {rule}
+    for version in ws.versions["guidelines"]:
+        if revision := ws.revision_since(version.body["hash"]):
+            earlier = ws.guidelines_at(version.body["hash"]).rules
+            numbers.update(old for old in earlier if revision.id_today(old) == rule)
+    citing = [e for number in numbers for e in log.citing(ws.db, number, _LOOKED_AT) if _cites(ws, e, rule)]
+    ids = {event.id for event in citing}
+    found = [
+        (dossier.kind.active[name], label)
+        for dossier in load_dossiers(ws, sorted({event.doc for event in citing}), predictions=False)
+        if dossier.kind and not dossier.info.excluded and not hidden(dossier)
+        for name, cell in dossier.cells.items()
+        if (label := cell.label) and label.id in ids
+    ]
+    return sorted(found, key=lambda pair: pair[1].order, reverse=True)
+
+
+def _cites(ws: Workspace, event: Event, rule: str) -> bool:
+    revision = ws.revision_since(event.guidelines)
+    return (revision.id_today(event.rule or "") if revision else event.rule) == rule
