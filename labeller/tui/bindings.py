@@ -236,3 +236,16 @@ ACTIONS = {
     context: {key: binding.action for binding in bindings for key in binding.keys}
     for context, bindings in BINDINGS.items()
 }
+
+
+def manual() -> str:
+    """The text of `docs/keys.md`. `python -m docs.build` writes it."""
+    parts = [
+        "# Keys\n\n`?` lists the keys that work where you are, and so does F1 while you type.\n"
+        "Ctrl+C and Ctrl+Q quit from anywhere, after a warning if something typed is not saved.\n"
+        "In typed text, the arrows, Home, End, Ctrl+W, Ctrl+U and Ctrl+K work as in a shell.\n"
+    ]
+    for context, bindings in BINDINGS.items():
+        rows = (f"| {' '.join(f'`{key}`' for key in b.shown.split())} | {b.help} |\n" for b in bindings)
+        parts.append(f"## {TITLES[context]}\n\n| Key | Does |\n|---|---|\n{''.join(rows)}")
+    return "\n".join(parts)

@@ -107,9 +107,12 @@ def _evidence(session: Session, width: int, spare: int) -> list[Line]:
             return wrap(
                 [(f"  not in the text: “{one_line(quotes[0].text, 300)}”", "warn")], width, 2, 1 + spare
             )
+        if prediction and not label and prediction.anchor.status == "missing":
+            return [[("  not found in the text; e selects evidence", "warn")]]
         if label and label.citations:
             return [[("  cites " + ", ".join(label.citations), "dim")]]
-    lines = evidence_rows(frozen, focus.evidence, width, spare)
+    said = show_value(question.field, question.shown.value) if question.shown else ""
+    lines = evidence_rows(frozen, focus.evidence, width, spare, said)
     label = question.cell.label
     notes = [
         "changed, not saved" * (focus.draft is not None),
@@ -159,12 +162,14 @@ def offer_rows(session: Session, width: int, height: int, taken: Sequence[int] =
             most=height,
         )
     roomy = height >= 2 * len(offers) + 2 and not options_of(field)
-    column = min(max(map(len, values)) + 1, width * 3 // 5)
+    column = min(max(map(len, values)) + 1, width * 11 // 20)
     lines: list[Line] = []
     for number, value, offer in zip(numbers, values, offers, strict=True):
         sources: Line = [(", ".join(offer.sources) + " ", "warn")] if offer.sources else []
         room = width - 2 - (0 if roomy else column + width_of(sources))
-        context = in_context(session.sheet.frozen, offer.evidence[0], room) if offer.evidence else []
+        context = (
+            in_context(session.sheet.frozen, offer.evidence[0], room, said=value) if offer.evidence else []
+        )
         if roomy:
             lines += [apart([number, (value, "")], sources, width), *[[("  ", ""), *context]] * bool(context)]
         else:

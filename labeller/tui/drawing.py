@@ -142,7 +142,9 @@ def _fields(session: Session, width: int, height: int) -> list[Line]:
         elif cell.state != "unlabelled":
             value = (cell_words(field, cell) or cell.state, style)
         else:
-            value = (prediction_words(field, prediction) if prediction else "", "dim")
+            words = prediction_words(field, prediction) if prediction else ""
+            # A run's "not stated" must never pass for a label, even with no colour.
+            value = (words + "?" * bool(prediction and prediction.status == "not_stated"), "dim")
             if prediction:
                 confidence = confidence_mark(prediction) if inner > 50 else []
                 marks = joined([confidence, anchor_mark(prediction, short=inner < 64)], " ")

@@ -27,6 +27,7 @@ _ANCHORS = {
     "exact": ("=", "good"), "folded": ("=", "good"), "located": ("◎", "accent"), "ambiguous": ("?", "warn"),
     "approximate": ("≈", "warn"), "missing": ("✗", "bad"), "invalid": ("✗", "bad"), "failed": ("✗", "bad"),
 }  # fmt: skip
+_PARTS = {"front-matter": "top", "praeambel": "preamble"}
 _TYPES = {
     "date": "a date, such as 2024-03-01 or 1 March 2024",
     "duration": "a duration, such as 6 months",
@@ -73,28 +74,36 @@ def shortened(name: str, width: int) -> str:
 
 def clause_words(span: Span) -> str:
     path = span.clause or ""
-    return f"§{path}" if path[:1].isdigit() else path
+    return f"§{path}" if path[:1].isdigit() else _PARTS.get(path, path)
 
 
-def in_context(frozen: FrozenText | None, span: Span, width: int, style: str = "") -> Line:
-    """The clause, and the quote amid as many of the words around it as fit."""
+def in_context(frozen: FrozenText | None, span: Span, width: int, style: str = "", said: str = "") -> Line:
+    """The clause, and the quote amid the words around it. One that only repeats `said` gives way to them."""
     clause, quote = one_line(clause_words(span), 12), one_line(span.quote[: 4 * width])
+    if frozen and quote.lower() == said[: 4 * width].lower() and len(quote) > (width - len(clause)) // 3:
+        quote, style = "▪", "badge"
     lead = max(0, (width - len(clause) - len(quote) - 2) * 3 // 5)
     if frozen is None or lead < 4:
         return [(clause + " ", "accent"), (quote, style)]
     before = re.sub(r"\s+", " ", frozen.text[max(0, span.start - 3 * lead) : span.start])
     after = re.sub(r"\s+", " ", frozen.text[span.end : span.end + 2 * width])
-    before = before.lstrip() if len(before) <= lead else "…" + before[1 - lead :]
+    before = (
+        before.lstrip() if len(before) <= lead else "…" + re.sub(r"^\S{0,5} ", "", before[-lead:], count=1)
+    )
     return [(clause + " ", "accent"), (before, "dim"), (quote, style), (after, "dim")]
 
 
-def evidence_rows(frozen: FrozenText | None, spans: Sequence[Span], width: int, most: int) -> list[Line]:
+def evidence_rows(
+    frozen: FrozenText | None, spans: Sequence[Span], width: int, most: int, said: str = ""
+) -> list[Line]:
     if not spans:
         return [[("  no evidence", "dim")]]
-    if len(spans) == 1 and len(spans[0].quote) > width - 12:
+    if len(spans) == 1 and len(spans[0].quote) > width - 12 and one_line(spans[0].quote) != said:
         quote: Line = [("  " + clause_words(spans[0]) + " ", "accent"), (one_line(spans[0].quote[:2000]), "")]
         return wrap(quote, width, 2, most)
-    rows: list[Line] = [[("  ", ""), *in_context(frozen, span, width - 2)] for span in spans[:most]]
+    rows: list[Line] = [
+        [("  ", ""), *in_context(frozen, span, width - 2, said=said)] for span in spans[:most]
+    ]
     if len(spans) > most:
         rows[-1] = [(f"  {len(spans)} spans: ", "dim"), (" ".join(map(clause_words, spans)), "accent")]
     return rows

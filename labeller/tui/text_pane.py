@@ -1,5 +1,6 @@
 """The document pane: a view onto frozen text, kept as an offset, with highlights laid over it."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
@@ -12,6 +13,13 @@ from labeller.tui.wrapping import Row, Wrapping, graphemes
 _BADGES = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _MARGIN = 2
 """Cells kept free at the right, so that candidates' numbers never move the line breaks."""
+_BREAK_IN_SENTENCE = re.compile(r"\n(?<=[^\n]\n)(?:(?=[a-zäöü”’),;.])(?![a-z]{1,4}[.)]\s)|(?<=[“(]\n)(?!\n))")
+_FLOWED = 400_000
+
+
+def _flowed(text: str) -> str:
+    """For display only, and with offsets unchanged: a line break inside a sentence shows as a space."""
+    return _BREAK_IN_SENTENCE.sub(" ", text[:_FLOWED]) + text[_FLOWED:]
 
 
 class Highlight(NamedTuple):
@@ -29,7 +37,7 @@ def lit(spans: Sequence[Span], style: str) -> list[Highlight]:
 def clause_title(clause: Clause | None) -> str:
     if clause is None:
         return ""
-    return " ".join(filter(None, (clause.number or clause.path, clause.heading)))
+    return " ".join(filter(None, (clause.number, clause.heading))) or clause.path.replace("-", " ")
 
 
 class TextPane:
@@ -37,7 +45,8 @@ class TextPane:
         self.frozen = frozen
         self.top = 0
         self.height = height
-        self.wrapping = Wrapping(frozen.text, width - _MARGIN)
+        self._shown = _flowed(frozen.text)
+        self.wrapping = Wrapping(self._shown, width - _MARGIN)
         self._target: Span | None = None
         self._drawn: list[tuple[Row, list[int]]] = []
 
@@ -50,7 +59,7 @@ class TextPane:
             return
         target = self._target if self._target and self.shows(self._target.start) else None
         if width != self.size[0]:
-            self.wrapping = Wrapping(self.frozen.text, width - _MARGIN)
+            self.wrapping = Wrapping(self._shown, width - _MARGIN)
         self.height = height
         if target:
             self.reveal(target)
@@ -83,7 +92,7 @@ class TextPane:
     def grapheme_at(self, column: int, row: int) -> tuple[int, int]:
         """What was drawn at a cell. Past the end of a row it is an empty place at that end."""
         (start, end), badges = self._drawn[max(0, min(row, len(self._drawn) - 1))]
-        text = self.frozen.text[start:end].removesuffix("\n")
+        text = self._shown[start:end].removesuffix("\n")
         used = 0
         for first, last, size in graphemes(text):
             used += size + badges.count(start + first)
@@ -134,7 +143,7 @@ class TextPane:
         return found
 
     def _row(self, row: Row, highlights: list[Highlight]) -> Line:
-        start, text = row[0], self.frozen.text[row[0] : row[1]].removesuffix("\n")
+        start, text = row[0], self._shown[row[0] : row[1]].removesuffix("\n")
         if len(text) > 1 and text[-1] == " " and row[1] - start == len(text):
             text = text[:-1]
         end = start + len(text)

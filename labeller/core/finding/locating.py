@@ -17,6 +17,7 @@ from labeller.core.values.units import CURRENCY_CODES, same_currency
 _MOST_PLACES = 2000
 _BESIDE_A_TERM = 0.5
 _YEAR = Field(type="integer")
+_CATCH_ALLS = ("other", "others", "unknown", "none", "unclear", "sonstige", "sonstiges", "andere")
 
 
 def can_locate(field: Field) -> bool:
@@ -81,7 +82,9 @@ def _unranked(scans: Scans, field: Field, value: Value) -> tuple[list[Place], li
     if field.address:
         return find_address(scans.plain, scans.folded, value), []
     found: list[Place] = []
-    for phrase in (value, *field.synonyms.get(value, ())):
+    # The word "other" in a contract never says that a choice is "other".
+    literal = () if field.type == "choice" and value.lower() in (*_CATCH_ALLS, field.abstain) else (value,)
+    for phrase in (*literal, *field.synonyms.get(value, ())):
         found += islice(find_phrase(scans.plain, scans.folded, phrase), _MOST_PLACES)
     if not found and value in CURRENCY_CODES:
         amounts = scans.mentions.quantities

@@ -164,9 +164,7 @@ class Form(Editing):
         for index in window(self._cursor, len(self._rows), height - len(preview) - 2):
             row, marked = self._rows[index], index == self._cursor
             name = fit([(row.name, "key" if marked else "dim")], names)
-            rows.append(
-                [("▶ " if marked else "  ", "key"), *name, *_shown(row.part, marked, width - names - 2)]
-            )
+            rows.append([("▶ " if marked else "  ", "key"), *name, *_shown(row, marked, width - names - 2)])
         field = self._rows[self._cursor].part.field
         hint = ", ".join(field.choices) or field.description or field.type
         return Panel(
@@ -174,7 +172,8 @@ class Form(Editing):
         )
 
 
-def _shown(part: Part, marked: bool, width: int) -> Line:
+def _shown(row: FormRow, marked: bool, width: int) -> Line:
+    part, blank = row.part, "new item" if row.name.strip().isdigit() else "left out"
     line = part.editor.line(width) if part.editor and marked else []
     try:
         value = part.read()
@@ -182,5 +181,5 @@ def _shown(part: Part, marked: bool, width: int) -> Line:
         return line or [(part.editor.text if part.editor else "", "bad")]
     if value is LEFT_OUT or value is None:
         said = part.editor and part.editor.text and marked
-        return line if said else [*line, ("left out" if value is LEFT_OUT else "not stated", "dim")]
+        return line if said else [*line, (blank if value is LEFT_OUT else "not stated", "dim")]
     return line or [(show_value(part.field, value) if part.editor else "", "")]

@@ -74,7 +74,9 @@ class Citing(Pending):
         self._then = then
         guidelines = session.sheet.guidelines
         self._governing = session.governing()
-        self._all = list(dict.fromkeys([*self._governing, *guidelines.rules.values()]))
+        # A heading with no text of its own only groups other rules.
+        others = sorted(guidelines.rules.values(), key=lambda rule: not rule.text)
+        self._all = list(dict.fromkeys([*self._governing, *others]))
         self._precedents: dict[str, list[Line]] = {}
         self.narrow("")
 

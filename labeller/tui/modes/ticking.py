@@ -1,7 +1,7 @@
 """Values that are put together by single keys: a checklist, and a list made of candidates."""
 
 from labeller.core.errors import LabellerError, Unreadable
-from labeller.core.schema import Value
+from labeller.core.schema import Field, Value
 from labeller.core.values import show_value
 from labeller.tui.detail_pane import offer_rows
 from labeller.tui.ink import Line, apart, fit, joined, thumb_at, window, wrap
@@ -9,6 +9,7 @@ from labeller.tui.modes.base import Mode, Panel
 from labeller.tui.modes.forms import Form
 from labeller.tui.modes.grounds import cite_and_save
 from labeller.tui.modes.values import Editing
+from labeller.tui.phrases import rules_rows
 from labeller.tui.session import Session
 from labeller.tui.text_pane import Highlight, lit
 from labeller.workspace.deciding import Decision
@@ -74,6 +75,11 @@ class Checklist(Editing):
 
     def up(self) -> None:
         self.wheel(-1)
+
+    def aside(self, width: int, height: int) -> Panel | None:
+        item = self._items[self._cursor]
+        rules = self.session.sheet.guidelines.governing(Field(name=item))
+        return Panel(item, rules_rows(rules, width, height)) if rules else None
 
     def unsent(self) -> str | None:
         return show_value(self.field, self._marks) if self._marks != self._start else None

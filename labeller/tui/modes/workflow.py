@@ -5,7 +5,10 @@ from typing import Any
 
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted
+from labeller.tui.ink import wrap
+from labeller.tui.modes.base import Panel
 from labeller.tui.modes.lists import Choice, Menu
+from labeller.tui.modes.pages import changelog_page
 from labeller.tui.modes.prompts import Confirming, Prompt
 from labeller.tui.session import Session
 from labeller.workspace.marking import mark_document
@@ -45,6 +48,18 @@ def runs_menu(session: Session) -> Menu:
     return Menu(session, "Run to review", choices)
 
 
+class Marks(Menu):
+    def aside(self, width: int, height: int) -> Panel | None:
+        sheet = self.session.sheet
+        assert isinstance(sheet, FullSheet)
+        lines = [(f"{note.annotator}: ", note.text) for note in reversed(sheet.info.notes)]
+        lines += [("Excluded: ", sheet.info.excluded or "")] * bool(sheet.info.excluded)
+        rows = [row for lead, text in lines for row in wrap([(lead, "accent"), (text, "")], width, 2)]
+        return Panel(
+            "Notes", rows or [[("None yet.", "dim")]], "`labeller show` has all" * (len(rows) > height)
+        )
+
+
 def marks_menu(session: Session) -> Menu:
     ws, sheet = session.review.ws, session.sheet
     assert isinstance(sheet, FullSheet)
@@ -75,7 +90,7 @@ def marks_menu(session: Session) -> Menu:
         ),
         *(Choice(f"Remove the tag {tag}", partial(mark, "the tags", untag=[tag])) for tag in info.tags),
     ]
-    return Menu(session, "This document", choices)
+    return Marks(session, "This document", choices)
 
 
 def start_release(session: Session) -> None:
@@ -83,7 +98,6 @@ def start_release(session: Session) -> None:
     blocked = sum(desk.route_size(state) for state in ("flagged", "disputed", "stale"))
 
     def release(message: str) -> None:
-        from labeller.tui.modes.pages import changelog_page
         from labeller.workspace.releasing import make_release, size_words
 
         made = make_release(desk.ws, None, message, withhold=bool(blocked))

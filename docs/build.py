@@ -1,0 +1,34 @@
+"""Writes the pages and pictures that come from the product itself: `python -m docs.build`."""
+
+import tempfile
+from pathlib import Path
+
+import resvg_py
+
+from labeller.tui import bindings
+from labeller.workspace.demo import open_demo
+from labeller.workspace.desks import ReviewDesk
+from tests.screen.keyboard import showing
+
+DOCS = Path(__file__).parent
+PICTURES = {
+    "review": ((120, 32), [*"a1", "2", *"aaaaaa"]),
+    "rule": ((120, 32), [*"a1", "2", *"aaaaaa2j"]),
+    "small-light": ((80, 24), ["T", *"jjjjjjjj", *"/2,500", "enter", "e", "H", "H"]),
+    "contenders": ((120, 32), [*"jv"]),
+}
+
+
+def take_picture(name, size, keys):
+    with tempfile.TemporaryDirectory() as folder, open_demo(Path(folder), "demo") as ws:
+        with showing(ReviewDesk(ws), size) as screen:
+            svg = screen.press(*keys).screenshot().replace("Fira Code", "DejaVu Sans Mono")
+        picture = resvg_py.svg_to_bytes(svg_string=svg, width=size[0] * 11)
+    (DOCS / "images" / f"{name}.png").write_bytes(bytes(picture))
+
+
+if __name__ == "__main__":
+    (DOCS / "keys.md").write_text(bindings.manual(), encoding="utf-8")
+    (DOCS / "images").mkdir(exist_ok=True)
+    for name, (size, keys) in PICTURES.items():
+        take_picture(name, size, keys)

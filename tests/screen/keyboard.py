@@ -1,0 +1,106 @@
+"""The real app, without a terminal: keys go in as Textual's own events, and the painted lines come out."""
+
+import asyncio
+from contextlib import contextmanager
+
+from textual import events
+from textual.geometry import Region
+
+from labeller.tui import review_app
+from labeller.workspace.desks import ReviewDesk
+
+_NAMED = {"space": " ", "enter": "\r", "tab": "\t"}
+
+
+class Screen:
+    def __init__(self, app, runner, pilot):
+        self.app, self._runner, self._pilot = app, runner, pilot
+        self.session = app.session
+        self.keys_pressed = 0
+
+    def send(self, *sent):
+        async def handled():
+            for event in sent:
+                self.app.post_message(event)
+            done = asyncio.Event()
+            self.app.call_later(done.set)
+            while self.app.is_running and not self.session.finished:
+                if done.is_set() and self.session.focus.findings is not None:
+                    break
+                await asyncio.sleep(0.001)
+
+        self._runner.run(asyncio.wait_for(handled(), 60))
+        return self
+
+    def press(self, *keys):
+        self.keys_pressed += len(keys)
+        return self.send(*(events.Key(key, key if len(key) == 1 else _NAMED.get(key)) for key in keys))
+
+    def type(self, text):
+        return self.press(*("space" if letter == " " else letter for letter in text))
+
+    def go_to(self, field):
+        distance = self.session.names.index(field) - self.session.names.index(self.session.focus.name)
+        return self.press(*("j" * distance or "k" * -distance))
+
+    def mouse(self, kind, x, y):
+        return self.send(kind(None, x, y, 0, 0, 1, False, False, False))
+
+    def resize(self, width, height):
+        self._runner.run(self._pilot.resize_terminal(width, height))
+        return self.send()
+
+    def wait_for(self, words):
+        async def shown():
+            while words not in self.text:
+                await asyncio.sleep(0.02)
+
+        self._runner.run(asyncio.wait_for(shown(), 20))
+
+    def screenshot(self):
+        async def painted():
+            await self._pilot.pause()
+            return self.app.export_screenshot()
+
+        return self._runner.run(painted())
+
+    @property
+    def strips(self):
+        return self.app.canvas.render_lines(Region(0, 0, *self.app.size))
+
+    @property
+    def lines(self):
+        return [strip.text for strip in self.strips]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    @property
+    def place(self):
+        return self.session.sheet.id, self.session.focus.name
+
+    def __contains__(self, words):
+        return words in self.text
+
+    def __repr__(self):
+        return "\n" + self.text
+
+
+@contextmanager
+def showing(desk, size=(140, 40), greeting=None):
+    app = review_app(desk, greeting)
+    with asyncio.Runner() as runner:
+        running = app.run_test(size=size)
+        pilot = runner.run(running.__aenter__())
+        try:
+            yield Screen(app, runner, pilot).send()
+        finally:
+            app.session.remember()
+            runner.run(running.__aexit__(None, None, None))
+
+
+@contextmanager
+def reviewing(project, size=(140, 40), **choices):
+    with project.open() as ws, showing(ReviewDesk(ws, **choices), size) as screen:
+        yield screen
