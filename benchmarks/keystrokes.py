@@ -57,9 +57,8 @@ def main():
                     doc, field = screen.place
                     label_cell(screen, answers.json("show", doc)["fields"][field]["value"], counts)
             stated = [event for event in project.json("log") if event["value"] is not None]
-            print(
-                f"With {run or 'no predictions'}: {screen.keys_pressed} keys for {len(project.json('log'))} cells"
-            )
+            cells = len(project.json("log"))
+            print(f"With {run or 'no predictions'}: {screen.keys_pressed} keys for {cells} cells")
             print(
                 f"  with evidence: {sum(bool(event['evidence']) for event in stated)} of {len(stated)} values"
             )

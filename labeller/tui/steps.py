@@ -33,6 +33,14 @@ def trimmed(text: str, start: int, end: int) -> Place:
     return _whole(text, start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip()))
 
 
+def whole_words(text: str, start: int, end: int) -> Place:
+    """A search for "2,50" must not select a part of "2,500.00"."""
+    for token in _TOKEN.finditer(text, max(0, start - 100), end + 100):
+        if token.start() < end and token.end() > start:
+            start, end = min(start, token.start()), max(end, token.end())
+    return start, end
+
+
 def next_end(text: str, offset: int) -> int:
     token = _TOKEN.search(text, offset)
     return _whole(text, *token.span())[1] if token else offset

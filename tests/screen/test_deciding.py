@@ -130,7 +130,8 @@ def test_gold_is_shown_with_its_grounds_and_changing_it_needs_a_reason(typed):
     typed.by("bo")("label", "a.txt", "price", "--value", "2500", "--rule", "2", "--reason", "net of tax")
     with reviewing(typed) as screen:
         screen.go_to("price")
-        assert all(words in screen for words in ("entered by bo", "net of tax", "1 3,000.00"))
+        assert all(words in screen for words in ("entered by bo", "1 3,000.00"))
+        assert "rule 2: net of tax" in screen.resize(200, 60)
         screen.press("a").go_to("price").press("1", "enter").type("gross").press("enter")
     assert [(e["how"], e["value"], e["reason"]) for e in typed.json("log")[1:]] == [
         ("confirmed", 2500, "net of tax"),

@@ -73,9 +73,11 @@ class Contest(Mode):
     def _column(self, index: int, width: int, height: int) -> list[Line]:
         offer, session = self._offers[index], self.session
         field, head = session.focus.question.field, min(6, max(3, height // 3))
+        if not any(each.grounds for each in self._offers):
+            head = 2 + any(len(show_value(field, each.value)) > width - 4 for each in self._offers)
         rows = wrap([(show_value(field, offer.value), "strong")], width - 4, most=2)
         rows += wrap(
-            [("; ".join(offer.grounds) or "no rule or reason given", "dim")],
+            [("; ".join(offer.grounds), "dim")],
             width - 4,
             most=head - 1 - len(rows),
         )

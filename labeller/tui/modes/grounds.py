@@ -133,9 +133,13 @@ class Citing(Pending):
             number = f"{index + 1} " if index < 9 and not self._filtered else "  "
             title = rule_heading(rule, "" if rule in self._governing else "dim")
             rows.append(
-                fit([("▶" if marked else " ", "key"), (number, "key"), *title], width, "cursor" * marked)
+                fit(
+                    [("▶" if marked else " ", "key"), (number, "badge"), (" ", ""), *title],
+                    width,
+                    "cursor" * marked,
+                )
             )
-        return Panel("Which rule decides it?", [*rows, [(" 0 ", "key"), ("No rule covers this", "")]])
+        return Panel("Which rule decides it?", [*rows, [(" 0  ", "badge"), ("No rule covers this", "")]])
 
     def aside(self, width: int, height: int) -> Panel | None:
         rule, desk = self._marked, self.session.desk

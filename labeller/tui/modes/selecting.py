@@ -31,7 +31,7 @@ class Selecting(Mode):
         self._inherited = [other for other in focus.evidence if adding or other != focus.place]
         self._kept: list[Span] = []
         self._adding = adding
-        starts = (span, session.hits.current if session.hits else None, focus.opening())
+        starts = (span, self._hit(), focus.opening())
         start = next(
             (each for each in starts if each and (each is span or self._pane.shows(each.start))), None
         )
@@ -111,9 +111,12 @@ class Selecting(Mode):
     def search(self) -> None:
         self.session.push(Searching(self.session, self._take_hit))
 
+    def _hit(self) -> Span | None:
+        hit = self.session.hits.current if self.session.hits else None
+        return hit and self._pane.frozen.span(*steps.whole_words(self._text, hit.start, hit.end))
+
     def _take_hit(self) -> None:
-        if self.session.hits and self.session.hits.current:
-            self.span = self.session.hits.current
+        self.span = self._hit() or self.span
 
     def next_hit(self) -> None:
         step_hit(self.session, 1)
