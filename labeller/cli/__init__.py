@@ -1,5 +1,6 @@
 """Arguments and printing. Each command imports what it needs when it runs, so that the others start fast."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -66,6 +67,8 @@ def _explained(error: Exception) -> str | None:
 
 
 def main() -> None:
+    # Imports make many objects and little garbage, so collecting at the default pace only delays the start.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="replace")

@@ -18,6 +18,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from labeller.tui.drawing import fit_text, frame
+from labeller.tui.escapes import keep_escapes
 from labeller.tui.focus import Focus
 from labeller.tui.ink import Line
 from labeller.tui.modes.prompts import ask_to_quit
@@ -68,6 +69,7 @@ class ReviewApp(App[None], inherit_bindings=False):
     def __init__(self, session: Session) -> None:
         self._colourless = bool(os.environ.get("NO_COLOR"))
         super().__init__(ansi_color=True)
+        keep_escapes()
         self.session = session
         self.canvas = Canvas()
         self._mouse = Mouse(session)
@@ -182,7 +184,7 @@ class ReviewApp(App[None], inherit_bindings=False):
 
 
 def _keys(event: events.Key) -> list[str]:
-    """Escape with a key hard on its heels reaches us as one Alt key."""
+    """Terminals that report Alt as a modifier behave like those that send Escape first."""
     key = event.key
     if key.startswith("alt+"):
         key = key.removeprefix("alt+")
