@@ -57,7 +57,7 @@ def start_times(root: Path, words: str) -> tuple[float, float]:
     return median(times[0][1:]), median(times[1][1:])
 
 
-def key_times(root: Path, words: str, count: int = 30) -> dict[str, list[float]]:
+def key_times(root: Path, words: str, count: int = 200) -> dict[str, list[float]]:
     """Accepts `count` predictions, which the workspace must have."""
     times: dict[str, list[float]] = {"bare key": [], "accept, commit and paint": []}
     with Terminal([sys.executable, "-c", BARE]) as bare, Terminal(labeller(root, "review")) as ours:
