@@ -1,0 +1,1 @@
+"""Match rules, statistics and agreement. Nothing here reads or writes."""

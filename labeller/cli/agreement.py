@@ -1,0 +1,1 @@
+"""Commands that say how far the labels can be trusted."""
