@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import typer
 
-from labeller.cli import annotating, inputs, looking, releases  # noqa: F401  Importing registers the commands.
+from labeller.cli import agreement, annotating, inputs, looking, releases  # noqa: F401  It registers them.
 from labeller.cli.app import app
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import one_line

@@ -1,13 +1,13 @@
 """Commands that label: the review screen, the demo, and single decisions."""
 
 import shlex
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from labeller.cli.app import AsJson, Doc, app, confirm_done, notify, options, workspace
+from labeller.cli.blind import before_showing_answers, on_a_terminal
 from labeller.cli.inputs import OriginChoice, TypeName
 from labeller.cli.printing import print_json, say, warn
 from labeller.core.errors import LabellerError, Unreadable
@@ -16,8 +16,7 @@ if TYPE_CHECKING:
     from labeller.workspace.desks import Desk
 
 
-def on_a_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
+Blind = Annotated[bool, typer.Option("--blind", help="In your open blind pass.")]
 
 
 def open_screen(desk: "Desk", greeting: str | None = None) -> None:
@@ -41,13 +40,20 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("labell
     command = f"labeller -w {shlex.quote(str(folder))}"
     with open_demo(folder, options.annotator) as ws:
         if on_a_terminal():
-            open_screen(ReviewDesk(ws), "demo")
+            _work_at(ReviewDesk(ws), "demo")
     say(f"The demo workspace is in {folder}. Its contracts and predictions are invented.")
     notify(
         "Next:",
         *(
             f"  {command} {rest}"
-            for rest in ("review", "status", "release", "export --format native --out gold")
+            for rest in (
+                "review",
+                "blind start",
+                "review --blind",
+                "agreement",
+                "release",
+                "export --format native --out gold",
+            )
         ),
     )
 
@@ -61,19 +67,39 @@ def review(
         str | None,
         typer.Option(
             help="open, mine, flagged, disputed, stale, disagree, anchor-missing, low-confidence, "
-            "rule-changed or no-text."
+            "rule-changed, no-text or reconcile."
         ),
     ] = None,
+    blind: Blind = False,
 ) -> None:
     """Open the review screen."""
-    from labeller.workspace.desks import ReviewDesk
-
+    if blind and (run or field or queue):
+        raise LabellerError(
+            "a blind pass has its own order and no runs; leave out --run, --field and --queue"
+        )
     with workspace() as ws:
-        desk = ReviewDesk(ws, doc=doc, run=run, field=field, queue=queue)
-        if why := desk.why_empty():
-            say(why)
+        if blind:
+            from labeller.workspace.blind_desk import BlindDesk
+
+            _work_at(BlindDesk(ws, doc))
         else:
-            open_screen(desk)
+            from labeller.workspace.desks import ReviewDesk
+
+            _work_at(ReviewDesk(ws, doc=doc, run=run, field=field, queue=queue))
+
+
+def _work_at(desk: "Desk", greeting: str | None = None) -> None:
+    if why := desk.why_empty():
+        return say(why)
+    if desk.hides(doc := desk.start().doc):
+        before_showing_answers(desk.ws, [doc])
+    return open_screen(desk, greeting)
+
+
+@app.command()
+def reconcile() -> None:
+    """Settle disputes and blind disagreements, with the contenders side by side."""
+    review(queue="reconcile")
 
 
 @app.command()
@@ -98,10 +124,12 @@ def label(
         str | None, typer.Option(metavar="TEXT", help="Needed to change gold or clear a flag.")
     ] = None,
     origin: Annotated[OriginChoice, typer.Option(help="Who decided.")] = OriginChoice.human,
+    blind: Blind = False,
     as_json: AsJson = False,
 ) -> None:
     """Decide one cell without the screen."""
     from labeller.core.values import read_value, show_value
+    from labeller.workspace.blind_desk import BlindDesk
     from labeller.workspace.deciding import Decision, decide, evidence_from_quotes
     from labeller.workspace.naming import find_document
     from labeller.workspace.sheets import open_sheet
@@ -111,8 +139,12 @@ def label(
         raise LabellerError("give one of --value V, --absent or --flag")
     with workspace() as ws:
         doc = find_document(ws, doc)
-        infer_type(ws, doc, field)
-        sheet = open_sheet(ws, doc)
+        desk = BlindDesk(ws, doc) if blind else None
+        if desk is None:
+            # A refusal would quote the gold.
+            before_showing_answers(ws, [doc])
+            infer_type(ws, doc, field)
+        sheet = desk.sheet(doc) if desk else open_sheet(ws, doc)
         target = sheet.kind.field(field)
         try:
             if value is not None and not value.strip():
@@ -123,29 +155,27 @@ def label(
         except Unreadable as error:
             raise LabellerError(f"{doc}, {target.name}: {error}") from None
         evidence = evidence_from_quotes(sheet, field, quote or [], clause or [])
-        event = decide(
-            ws,
-            sheet,
-            Decision(field, "flag" if flag else "label", read, evidence, rule, reason, origin.value),
-        )
-        state = open_sheet(ws, doc, sheet).cells[target.name].state
+        decision = Decision(field, "flag" if flag else "label", read, evidence, rule, reason, origin.value)
+        event = desk.save(sheet, decision) if desk else decide(ws, sheet, decision)
+        state = "blind" if desk else open_sheet(ws, doc, sheet).cells[target.name].state
     if as_json:
         print_json({"id": event.id, "doc": doc, "field": target.name, "value": read, "state": state})
     else:
         saved = "flagged" if flag else show_value(target, read)
         confirm_done(
             f"Saved {doc} {target.name}: {saved}"
-            + ("" if flag or state == "gold" else f". The cell is {state}.")
+            + ("" if flag or state in ("gold", "blind") else f". The cell is {state}.")
         )
 
 
 @app.command()
-def undo(as_json: AsJson = False) -> None:
+def undo(blind: Blind = False, as_json: AsJson = False) -> None:
     """Undo your last decision."""
     from labeller.workspace import deciding
+    from labeller.workspace.blind_desk import BlindDesk
 
     with workspace() as ws:
-        undone = deciding.undo(ws)
+        undone = BlindDesk(ws).undo() if blind else deciding.undo(ws)
     if as_json:
         print_json({"undone": undone.id, "doc": undone.doc, "field": undone.field})
     else:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from labeller.cli.app import AsJson, Doc, app, notify, workspace
+from labeller.cli.blind import before_showing_answers
 from labeller.cli.printing import bar, print_json, say, table
 from labeller.core.plain_text import counted, listed, one_line
 
@@ -128,7 +129,8 @@ def show(
     from labeller.workspace.reports import document_report
 
     with workspace() as ws:
-        report, sheet = document_report(ws, find_document(ws, doc))
+        before_showing_answers(ws, [doc := find_document(ws, doc)])
+        report, sheet = document_report(ws, doc)
     if as_json:
         return print_json(report)
     size = (
@@ -197,7 +199,9 @@ def log(
     from labeller.workspace.wording import event_words, field_named, when
 
     with workspace() as ws:
-        events = logged_events(ws, doc and find_document(ws, doc), field)
+        doc = doc and find_document(ws, doc)
+        before_showing_answers(ws, [doc] if doc else None)
+        events = logged_events(ws, doc, field)
         if as_json:
             return print_json([structs.asdict(event) for event in events])
         undoable: dict[str | None, str] = {}

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from labeller.cli.app import AsJson, app, confirm_done, notify, workspace
+from labeller.cli.blind import before_showing_answers
 from labeller.cli.printing import print_json, say
 from labeller.core.plain_text import counted
 
@@ -55,6 +56,7 @@ def diff(
     from labeller.workspace import comparing
 
     with workspace() as ws:
+        before_showing_answers(ws)
         found = comparing.diff(ws, before, after, itemise=as_json)
     if as_json:
         print_json(
@@ -76,6 +78,7 @@ def changelog(as_json: AsJson = False) -> None:
     from labeller.workspace.releasing import full_changelog
 
     with workspace() as ws:
+        before_showing_answers(ws)
         if as_json:
             keys = ("version", "hash", "time", "annotator", "message", "counts", "changelog")
             print_json([{key: getattr(each, key) for key in keys} for each in reversed(all_releases(ws))])

@@ -54,7 +54,7 @@ class Session:
         self._home = home
         self.modes: list[Mode] = []
         start = desk.start()
-        self.visit(start.doc, start.field)
+        self._show(desk.sheet(start.doc), start.field)
         if start.unsent:
             self.say(f"Typed here last time, and not saved: {start.unsent}", "warn")
 
@@ -101,7 +101,22 @@ class Session:
         return list(self.sheet.cells)
 
     def visit(self, doc: str, name: str | None = None) -> None:
-        self._show(self.desk.sheet(doc, self.sheet if self.modes else None), name)
+        self.revealing(doc, lambda: self._show(self.desk.sheet(doc, self.sheet), name))
+
+    def revealing(self, doc: str | None, show: Callable[[], None]) -> None:
+        """Asks first, if `show` would give away answers of an open blind pass. None is every document."""
+        from labeller.tui.modes.prompts import Confirming
+
+        def confirmed() -> None:
+            self.review.reveal(doc)
+            show()
+
+        if self.desk.hides(doc):
+            self.push(
+                Confirming(self, "This shows answers of your blind pass, and is recorded. Go on?", confirmed)
+            )
+        else:
+            show()
 
     def _show(self, sheet: Sheet, name: str | None = None) -> None:
         if not sheet.cells:
@@ -177,6 +192,8 @@ class Session:
             self.go_to_field((later or waiting)[0])
             return True
         for doc in self.desk.route.onward(self.sheet.id):
+            if self.desk.hides(doc):
+                continue
             sheet = self.desk.sheet(doc, self.sheet)
             if found := [n for n in self._waiting(sheet) if (doc, n) != (self.sheet.id, self.focus.name)]:
                 self._show(sheet, found[0])
@@ -184,12 +201,10 @@ class Session:
         return False
 
     def follow(self, route: Route) -> None:
-        first = next(route.onward(None), None) or next(iter(route.documents), None)
-        if first is None:
+        if not route.documents:
             raise LabellerError(f"The {route.name} queue is empty.")
-        sheet = self.desk.sheet(first, self.sheet)
         self.desk.route, self._passed = route, set()
-        self._show(sheet)
+        self.visit(self.desk.first_place(route).doc)
 
     # Deciding
 
@@ -221,7 +236,7 @@ class Session:
         if just_finished:
             done = ", ".join(f"{count:,} {outcome}" for outcome, count in self.decided.most_common() if count)
             self.notice = [
-                f"The {self.desk.route.name} queue is finished",
+                f"The {self.desk.route.name} {'pass' if self.desk.blind else 'queue'} is finished",
                 f"{counted(self.decided.total(), 'decision')} since the screen opened: {done}.",
                 *self.desk.next_steps(),
             ]
@@ -256,6 +271,9 @@ class Session:
         if len(self.modes) > 1 or not self.desk.others_wrote():
             return False
         try:
+            if self.desk.hides(self.sheet.id):
+                # A pass was started elsewhere while this document's answers were on screen.
+                self.review.reveal(self.sheet.id)
             sheet = self.desk.sheet(self.sheet.id, self.sheet)
         except LabellerError as error:
             self.say(str(error), "warn")

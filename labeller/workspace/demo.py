@@ -5,6 +5,7 @@ from pathlib import Path
 from labeller.resources import resource
 from labeller.workspace.adding import add_documents
 from labeller.workspace.base import DATABASE, Workspace
+from labeller.workspace.blind_sampling import PRACTICE
 from labeller.workspace.importing import import_gold, import_predictions
 from labeller.workspace.opening import create_workspace, open_workspace, starting_texts
 
@@ -25,5 +26,6 @@ def open_demo(root: Path, annotator: str | None = None) -> Workspace:
         for run in ("model-b", "model-a"):
             import_predictions(ws, material / f"{run}.jsonl", run)
         import_gold(ws, material / "gold.jsonl", origin="model", reason="written for the demo")
+        ws.db.set_local(PRACTICE, True)
         ws.db.set_local(_READY, True)
     return ws

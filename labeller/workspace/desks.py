@@ -2,19 +2,21 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 
 from labeller.core.errors import NotSaved
 from labeller.core.events import Event
 from labeller.core.guidelines import Rule
 from labeller.core.plain_text import counted
 from labeller.core.schema import Field
-from labeller.db import derived
+from labeller.db import derived, log
 from labeller.workspace.base import Workspace
+from labeller.workspace.blindness import hidden_documents, reveal
 from labeller.workspace.deciding import Decision, decide, undo
 from labeller.workspace.dossiers import Dossier
 from labeller.workspace.naming import find_document
 from labeller.workspace.precedents import precedents
-from labeller.workspace.queues import QUEUES, Route, StoredRoute, route_named, stored_name
+from labeller.workspace.queues import QUEUES, ListedRoute, Route, StoredRoute, route_named, stored_name
 from labeller.workspace.sheets import Sheet, labels_independently, open_sheet
 from labeller.workspace.status import status_of
 from labeller.workspace.summaries import changed_rules, settle
@@ -66,7 +68,16 @@ class Desk:
         return None if then and today and (then.title, then.text) == (today.title, today.text) else then
 
     def start(self) -> Place:
-        return self.left_off() or Place(next(self.route.onward(None), None) or self.route.documents[0])
+        kept = self.left_off()
+        return kept if kept and not self.hides(kept.doc) else self.first_place(self.route)
+
+    def first_place(self, route: Route) -> Place:
+        docs = chain(route.onward(None), route.documents)
+        return Place(next((doc for doc in docs if not self.hides(doc)), route.documents[0]))
+
+    def hides(self, doc: str | None = None) -> bool:
+        """Whether showing this document, or any, would give away answers of the annotator's blind pass."""
+        return False
 
     def save(self, sheet: Sheet, decision: Decision) -> Event:
         event = decide(self.ws, sheet, decision)
@@ -116,12 +127,20 @@ class ReviewDesk(Desk):
             settle(ws)
         if run is not None:
             ws.run(run)
+        self._records_seen, self._hidden = -1, set[str]()
+        self.hides()
         self.run = run
         self._doc = doc and find_document(ws, doc)
         self._asked = bool(queue or field)
         self.route = self.route_named(queue, field)
 
     def route_named(self, queue: str | None, field: str | None = None) -> Route:
+        if queue == "reconcile":
+            from labeller.workspace.reconciling import reconcile_stops
+
+            return ListedRoute(
+                queue, [stop for stop in reconcile_stops(self.ws) if field in (None, stop.field)]
+            )
         return route_named(self.ws, queue, field, self.run)
 
     def sheet(self, doc: str, earlier: Sheet | None = None) -> Sheet:
@@ -131,9 +150,15 @@ class ReviewDesk(Desk):
         if self._doc:
             kept = self.left_off()
             return kept if kept and kept.doc == self._doc and not self._asked else Place(self._doc)
-        if self._asked:
-            return Place(next(self.route.onward(None), None) or self.route.documents[0])
-        return super().start()
+        return self.first_place(self.route) if self._asked else super().start()
+
+    def hides(self, doc: str | None = None) -> bool:
+        if self._records_seen != (count := log.record_count(self.ws.db)):
+            self._records_seen, self._hidden = count, hidden_documents(self.ws)
+        return bool(self._hidden) if doc is None else doc in self._hidden
+
+    def reveal(self, doc: str | None = None) -> None:
+        reveal(self.ws, [doc] if doc else self._hidden)
 
     def why_empty(self) -> str | None:
         if self._doc or self.route.documents:
@@ -178,7 +203,8 @@ class ReviewDesk(Desk):
 
     def queue_sizes(self) -> dict[str, int]:
         sizes = {name: self.route_size(name) for name in ("mine", *QUEUES)}
-        return {name: size for name, size in sizes.items() if size or name != "mine"}
+        sizes["reconcile"] = self.route_named("reconcile").left()
+        return {name: size for name, size in sizes.items() if size or name not in ("mine", "reconcile")}
 
     def route_size(self, name: str) -> int:
         return derived.queue_size(self.ws.db, stored_name(self.ws, name, self.run))
@@ -205,7 +231,7 @@ class ReviewDesk(Desk):
         return precedents(self.ws, rule, lambda dossier: dossier.info.id == besides or self._hides(dossier))
 
     def _hides(self, dossier: Dossier) -> bool:
-        return labels_independently(self.ws, dossier)
+        return self.hides(dossier.info.id) or labels_independently(self.ws, dossier)
 
 
 SHOWINGS = derived.SHOWINGS

@@ -160,5 +160,5 @@ def route_named(ws: Workspace, name: str | None, field: str | None = None, run: 
     name = name.lower().replace("_", "-").replace(" ", "-")
     name = {"runs-disagree": "disagree", "missing": "anchor-missing"}.get(name, name)
     if name not in (*QUEUES, "mine"):
-        raise LabellerError(f"there is no queue {name!r}; {suggestion(name, [*QUEUES, 'mine'])}")
+        raise LabellerError(f"there is no queue {name!r}; {suggestion(name, [*QUEUES, 'mine', 'reconcile'])}")
     return StoredRoute(ws, name, field, run)

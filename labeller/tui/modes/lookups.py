@@ -156,7 +156,10 @@ class CorpusSearch(Listing):
         ]
 
     def chosen(self, index: int) -> None:
-        hit, session = self._hits[index], self.session
+        self.session.revealing(self._hits[index].doc, partial(self._open, self._hits[index]))
+
+    def _open(self, hit: Hit) -> None:
+        session = self.session
         session.visit(hit.doc)
         session.findings()
         spans = (session.finder.search(self._query) if session.finder else []) or [hit.span]

@@ -191,7 +191,7 @@ class Reviewing(Mode):
         self.session.push(pages.history_page(self.session))
 
     def changelog(self) -> None:
-        self.session.push(pages.changelog_page(self.session))
+        self.session.revealing(None, lambda: self.session.push(pages.changelog_page(self.session)))
 
     def outline(self) -> None:
         self.session.push(lookups.Outline(self.session))

@@ -22,7 +22,11 @@ def queues_menu(session: Session) -> Menu:
     def follow(queue: str, field: str | None = None) -> None:
         session.follow(desk.route_named(queue, field))
 
-    about = {"mine": "the documents assigned to me", **QUEUES}
+    about = {
+        "mine": "the documents assigned to me",
+        "reconcile": "disputes and blind disagreements",
+        **QUEUES,
+    }
     choices = [
         Choice(f"{queue:<15}{about[queue]}", partial(follow, queue), f"{size:,}", "" if size else "dim")
         for queue, size in desk.queue_sizes().items()
@@ -101,7 +105,8 @@ def start_release(session: Session) -> None:
         from labeller.workspace.releasing import make_release, size_words
 
         made = make_release(desk.ws, None, message, withhold=bool(blocked))
-        session.push(changelog_page(session))
+        if not desk.hides():
+            session.push(changelog_page(session))
         session.message = [(f"✓ Released {made.version}: ", "good"), (size_words(made.counts), "")]
 
     def ask() -> None:

@@ -1,0 +1,149 @@
+"""Commands for blind passes, and the question that guards their answers."""
+
+import sys
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from labeller.cli.app import AsJson, app, confirm_done, notify, workspace
+from labeller.cli.printing import print_json, say, table
+from labeller.core.errors import LabellerError
+from labeller.core.plain_text import counted, listed, visible
+
+if TYPE_CHECKING:
+    from labeller.workspace.base import Workspace
+
+blind = typer.Typer(help="Label documents again, blind, to measure agreement.", no_args_is_help=True)
+app.add_typer(blind, name="blind")
+
+
+def on_a_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def before_showing_answers(ws: "Workspace", docs: Collection[str] | None = None) -> None:
+    """With no `docs`, the answers of every document are about to be shown."""
+    from labeller.workspace import blindness
+
+    hidden = sorted(doc for doc in blindness.hidden_documents(ws) if docs is None or doc in docs)
+    if not hidden:
+        return
+    what = f"this shows the answers for {listed(hidden, 3)}, in the open blind pass of {ws.annotator}"
+    if not (
+        on_a_terminal() and typer.confirm(visible(f"T{what[1:]}. It will be in the report. Go on?"), err=True)
+    ):
+        raise LabellerError(
+            f"{what}; finish the pass, or confirm with `labeller blind reveal [DOC...]`, which is recorded"
+        )
+    blindness.reveal(ws, hidden)
+
+
+@blind.command()
+def start(
+    docs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="How many documents. Default: 10.")
+    ] = None,
+    after: Annotated[
+        str | None,
+        typer.Option(metavar="DELAY", help="How long ago you must have labelled them. Default: 24h."),
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(min=0, max=2**53, metavar="N", help="Default: a random one.")
+    ] = None,
+    second_opinion: Annotated[
+        bool,
+        typer.Option(
+            "--second-opinion", help="Sample documents that others labelled, or that were imported."
+        ),
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Draw a random sample of documents, and pin their labels and the guidelines."""
+    from labeller.workspace.blind_sampling import read_delay, start_pass
+
+    delay = None if after is None else read_delay(after)
+    with workspace() as ws:
+        made = start_pass(ws, docs, delay, seed, second_opinion=second_opinion)
+    cells = sum(map(len, made.baseline.values()))
+    if as_json:
+        return print_json(
+            {"id": made.id, "kind": made.kind, "seed": made.seed, "docs": list(made.baseline), "cells": cells}
+        )
+    confirm_done(
+        f"Started a blind {'pass' if made.kind == 'self' else 'second opinion'}: "
+        f"{counted(cells, 'cell')} in "
+        f"{len(made.baseline):,} of {counted(made.eligible, 'qualifying document')} (seed {made.seed})."
+    )
+    return notify("Next: labeller review --blind")
+
+
+@blind.command()
+def status(as_json: AsJson = False) -> None:
+    """List the blind passes, and the documents of your open one."""
+    from labeller.workspace.blind_passes import answers, blind_passes
+    from labeller.workspace.wording import when
+
+    with workspace() as ws:
+        passes = [
+            {
+                **{key: getattr(each, key) for key in ("id", "annotator", "kind", "time", "seed", "closed")},
+                "docs": list(each.baseline),
+                "cells": len(cells := answers(ws, each)),
+                "done": sum(second is not None for _, second in cells.values()),
+                "revealed": list(each.revealed),
+            }
+            for each in blind_passes(ws)
+        ]
+    if as_json:
+        return print_json(passes)
+    if not passes:
+        return say("There is no blind pass yet. Start one with `labeller blind start`.")
+    rows = [
+        [
+            when(p["time"]),
+            p["annotator"],
+            p["kind"],
+            "closed" if p["closed"] else "open",
+            p["done"],
+            p["cells"],
+        ]
+        for p in passes
+    ]
+    say(table([["started", "by", "kind", "state", "done", "cells"], *rows]))
+    for each in passes:
+        if each["annotator"] == ws.annotator and not each["closed"]:
+            say("", *(visible(doc) + "  (answers shown)" * (doc in each["revealed"]) for doc in each["docs"]))
+    return None
+
+
+@blind.command()
+def finish() -> None:
+    """Close your pass where it stands. One with no cell left closes by itself."""
+    from labeller.workspace.blind_passes import blind_passes
+    from labeller.workspace.blindness import close_pass
+
+    with workspace() as ws:
+        closed = close_pass(ws)
+        [done] = (len(each.closed_with) for each in blind_passes(ws) if each.id == closed.id)
+    confirm_done(
+        f"Closed the pass with {done:,} of {counted(sum(map(len, closed.baseline.values())), 'cell')} done."
+    )
+    notify("Next: labeller agreement")
+
+
+@blind.command()
+def reveal(
+    docs: Annotated[list[str] | None, typer.Argument(metavar="[DOC...]", help="Default: all.")] = None,
+) -> None:
+    """Allow the answers of documents in your open pass to be shown. The report will say so."""
+    from labeller.workspace import blindness
+    from labeller.workspace.naming import find_document
+
+    with workspace() as ws:
+        hidden = blindness.hidden_documents(ws)
+        if shown := hidden & {find_document(ws, doc) for doc in docs} if docs else hidden:
+            blindness.reveal(ws, shown)
+    confirm_done(
+        f"Recorded: the answers for {listed(sorted(shown))} may be shown." if shown else "Nothing is hidden."
+    )
