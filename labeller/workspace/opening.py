@@ -3,6 +3,7 @@
 import getpass
 import os
 import re
+import stat
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from labeller.core.guidelines import parse_guidelines
 from labeller.core.schema import Schema
 from labeller.core.schema_text import parse_schema
 from labeller.db import log, opening
+from labeller.db.connection import Connection
 from labeller.resources import resource
 from labeller.workspace import files
 from labeller.workspace.base import DATABASE, FILES, Progress, Workspace
@@ -140,14 +142,27 @@ def create_workspace(
             raise LabellerError(
                 f"{path} would be overwritten; pass {option} {path}, or choose another folder"
             )
-    root.mkdir(parents=True, exist_ok=True)
-    # The database takes its name last, so a folder is either a whole workspace or none.
-    for leftover in root.glob(".new.db*"):
-        leftover.unlink()
-    with Workspace(root, opening.create(root / ".new.db"), annotator) as ws, ws.db.writing():
+    with Workspace(root, new_database(root), annotator) as ws, ws.db.writing():
         for kind, text in texts.items():
             files.write_text(root / FILES[kind], text)
             log.insert(ws.db, [version_row(ws, kind, text, [])])
             ws.db.set_local(f"file:{kind}", [digest(text)] * 2)
-    (root / ".new.db").replace(root / DATABASE)
+    put_in_place(root)
     return Workspace(root, opening.connect(root / DATABASE), annotator, progress)
+
+
+def new_database(root: Path) -> Connection:
+    """It takes its name last, so a folder is either a whole workspace or none."""
+    root.mkdir(parents=True, exist_ok=True)
+    for leftover in root.glob(".new.db*"):
+        leftover.unlink()
+    return opening.create(root / ".new.db")
+
+
+def put_in_place(root: Path) -> None:
+    """SQLite never makes a file that a group can write, so in a group's folder it is opened up here."""
+    made, folder = root / ".new.db", root.stat().st_mode
+    if folder & stat.S_IWGRP:
+        made.chmod(made.stat().st_mode | stat.S_IRGRP | stat.S_IWGRP)
+    made.with_suffix(".lock").unlink(missing_ok=True)
+    made.replace(root / DATABASE)

@@ -1,0 +1,137 @@
+"""Commands for labelling as a team: assigning documents, syncing copies and joining."""
+
+import shlex
+from collections import Counter
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from labeller.cli.app import AsJson, app, confirm_done, notify, options, workspace
+from labeller.cli.printing import ProgressLine, print_json, table
+from labeller.core.errors import LabellerError
+from labeller.core.plain_text import counted
+
+_NOUNS = {
+    "texts": "text",
+    "decisions": "decision",
+    "marks": "mark",
+    "runs": "run",
+    "schema": "schema version",
+    "guidelines": "guidelines version",
+    "releases": "release",
+    "records": "other record",
+}
+
+
+class Side(StrEnum):
+    mine = "mine"
+    theirs = "theirs"
+
+
+def _in_words(tally: Counter[str]) -> str:
+    return ", ".join(counted(tally[key], noun) for key, noun in _NOUNS.items() if tally[key]) or "nothing"
+
+
+@app.command()
+def assign(
+    names: Annotated[list[str], typer.Argument(metavar="NAME...", help="As they pass it to --as.")],
+    overlap: Annotated[
+        str, typer.Option(metavar="SHARE", help="Documents that several label: a share (20%) or a count (5).")
+    ] = "0",
+    each: Annotated[int, typer.Option(min=2, metavar="N", help="How many label each of those.")] = 2,
+    doc: Annotated[
+        list[str] | None, typer.Option("--doc", metavar="DOC", help="Default: all unassigned and unfinished.")
+    ] = None,
+    tag: Annotated[list[str] | None, typer.Option(help="Only documents with this tag.")] = None,
+    type_name: Annotated[str | None, typer.Option("--type", help="Only documents of this type.")] = None,
+    limit: Annotated[int | None, typer.Option("--docs", min=1, metavar="N", help="At most so many.")] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed deals the same way.")] = 0,
+    remove: Annotated[bool, typer.Option("--remove", help="Take these people off the documents.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Share documents out evenly among annotators."""
+    from labeller.workspace import assigning
+
+    if remove and (overlap != "0" or limit):
+        raise LabellerError("--remove takes no --overlap or --docs; choose with --doc, --tag or --type")
+    selection = assigning.Selection(doc or (), tag or (), type_name)
+    with workspace() as ws:
+        if remove:
+            done = assigning.unassign(ws, names, selection)
+        else:
+            done = assigning.assign(ws, names, selection, overlap=overlap, each=each, limit=limit, seed=seed)
+    if as_json:
+        return print_json({"removed" if remove else "assigned": done})
+    if remove:
+        return confirm_done(f"Took the assignment off {counted(len(done), 'document')}. Labels stay.")
+    shares = Counter(name for people in done.values() for name in people)
+    shared = Counter(name for people in done.values() if len(people) > 1 for name in people)
+    return confirm_done(
+        f"Assigned {counted(len(done), 'document')}, {shared.total() // each:,} of them to {each} people.",
+        table([("", "documents", "shared"), *((n, shares[n], shared[n]) for n in sorted(shares))], "  "),
+    )
+
+
+@app.command()
+def sync(
+    remote: Annotated[
+        str | None, typer.Argument(metavar="[REMOTE]", help="A git repository. Default: the last one.")
+    ] = None,
+    keep: Annotated[
+        Side | None, typer.Option(help="Whose schema, guidelines or text stands, where both changed it.")
+    ] = None,
+    renumber: Annotated[
+        list[str] | None, typer.Option(metavar="VERSION", help="For your release whose version is taken.")
+    ] = None,
+    private_run: Annotated[
+        list[str] | None, typer.Option(metavar="RUN", help="Leave this run out of syncs from now on.")
+    ] = None,
+    merge: Annotated[bool, typer.Option("--merge", help="Unite two workspaces that began apart.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Exchange work with other copies through git. The repository gets the documents' text."""
+    from labeller.workspace import syncing
+    from labeller.workspace.clashes import Choices
+    from labeller.workspace.status import status_of
+
+    choices = Choices(keep.value if keep else None, renumber or (), merge, private_run or ())
+    with workspace() as ws:
+        done = syncing.sync(ws, remote, choices)
+        disputed = status_of(ws).state("disputed")
+    if as_json:
+        return print_json(
+            {
+                "remote": done.remote,
+                "received": dict(done.received),
+                "sent": dict(done.sent),
+                "disputed": disputed,
+            }
+        )
+    confirm_done(
+        f"Synced with {done.remote}: received {_in_words(done.received)}; sent {_in_words(done.sent)}."
+    )
+    if done.sent["texts"]:
+        notify("Whoever can read that repository can read the documents' text.")
+    if disputed:
+        notify(f"{counted(disputed, 'cell is', 'cells are')} disputed; settle with `labeller reconcile`.")
+    return None
+
+
+@app.command()
+def join(
+    remote: Annotated[str, typer.Argument(metavar="REMOTE", help="The team's git repository.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where your copy goes.")],
+    as_json: AsJson = False,
+) -> None:
+    """Get your own copy of a team's workspace."""
+    from labeller.workspace import syncing
+
+    with ProgressLine(options.quiet) as progress:
+        done = syncing.join(remote, folder, options.annotator, progress)
+    if as_json:
+        return print_json({"remote": done.remote, "workspace": str(folder), "received": dict(done.received)})
+    confirm_done(f"Joined {done.remote}: received {_in_words(done.received)}.")
+    command = f"labeller -w {shlex.quote(str(folder))}"
+    return notify("Next:", f"  {command} review", f"  {command} sync")

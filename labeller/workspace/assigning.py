@@ -1,0 +1,125 @@
+"""Sharing documents out among annotators, with some going to more than one."""
+
+import math
+import random
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from labeller.core.errors import LabellerError
+from labeller.core.plain_text import counted
+from labeller.db import derived, log
+from labeller.db.batches import staging
+from labeller.workspace.base import Workspace
+from labeller.workspace.dossiers import Dossier, each_dossier
+from labeller.workspace.naming import find_document
+from labeller.workspace.summaries import settle
+
+
+@dataclass(frozen=True)
+class Selection:
+    docs: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    type_name: str | None = None
+
+
+def assign(
+    ws: Workspace,
+    names: Sequence[str],
+    selection: Selection,
+    *,
+    overlap: str = "0",
+    each: int = 2,
+    limit: int | None = None,
+    seed: int = 0,
+) -> dict[str, list[str]]:
+    """Returns each document's assignees. One that was named is dealt anew, whoever had it."""
+    names = _names(names)
+    with staging(ws.db, "assign") as batch:
+        settle(ws)
+        work = {
+            d.info.id: (len(d.cells), left)
+            for d in _selected(ws, selection)
+            if (left := sum(not cell.reviewed for cell in d.cells.values()))
+            and not d.info.assigned
+            or selection.docs
+        }
+        if not work:
+            raise LabellerError(
+                "no such document is waiting: each is assigned, reviewed or without text; "
+                "name some with --doc, or free some with `labeller assign NAME --remove`"
+            )
+        draw = random.Random(seed)
+        docs = draw.sample(sorted(work), len(work))[:limit]
+        shared = set(docs[: _overlap_size(overlap, len(docs))])
+        if shared and each > len(names):
+            raise LabellerError(f"an overlap needs {each} annotators, and you named {len(names)}; name more")
+        infos = log.infos(ws.db, docs)
+        load = Counter({name: derived.queue_size(ws.db, f"mine:{name}") for name in names})
+        for info in infos.values():
+            for name in info.assigned:
+                load[name] -= len(derived.queued_fields(ws.db, f"mine:{name}", info.id))
+        cost = {doc: work[doc][0 if doc in shared else 1] for doc in docs}
+        dealt = {}
+        # The largest go first, so that the small ones can even things out.
+        for doc in sorted(docs, key=lambda doc: (doc not in shared, -cost[doc])):
+            idlest = sorted(draw.sample(names, len(names)), key=lambda name: load[name])
+            dealt[doc] = sorted(idlest[: each if doc in shared else 1])
+            load.update(dict.fromkeys(dealt[doc], cost[doc]))
+            for name in sorted({*dealt[doc]} ^ {*infos[doc].assigned}):
+                batch.add(ws.mark(infos[doc], f"assigned:{name}", name in dealt[doc]))
+    settle(ws)
+    return dict(sorted(dealt.items()))
+
+
+def unassign(ws: Workspace, names: Sequence[str], selection: Selection) -> dict[str, list[str]]:
+    """Returns who was taken off each document. Their labels stay."""
+    names, freed = _names(names), {}
+    with staging(ws.db, "assign") as batch:
+        settle(ws)
+        for dossier in _selected(ws, selection):
+            if leaving := [name for name in names if name in dossier.info.assigned]:
+                freed[dossier.info.id] = leaving
+                batch.add(*(ws.mark(dossier.info, f"assigned:{name}", False) for name in leaving))
+        if not freed:
+            raise LabellerError(
+                f"no such document is assigned to {' or '.join(names)}; see `labeller status`"
+            )
+    settle(ws)
+    return freed
+
+
+def _names(given: Sequence[str]) -> list[str]:
+    names = sorted({name.strip() for each in given for name in each.split(",")} - {""})
+    if not names or not all(name.isprintable() for name in names):
+        raise LabellerError("each annotator needs a printable name, the one that they pass to --as")
+    return names
+
+
+def _selected(ws: Workspace, selection: Selection) -> Iterator[Dossier]:
+    types = [ws.schema.type(selection.type_name).name] if selection.type_name else []
+    docs = derived.document_ids(ws.db, ["text"], types)
+    if selection.docs:
+        named = sorted({find_document(ws, doc) for doc in selection.docs})
+        if unfit := set(named) - set(derived.document_ids(ws.db, ["text", "textless"], types)):
+            raise LabellerError(f"{min(unfit)} is excluded, untyped or of another type; leave it out")
+        docs = named
+    for dossier in each_dossier(ws, docs, "Choosing documents", predictions=False):
+        if not selection.tags or set(selection.tags) & set(dossier.info.tags):
+            yield dossier
+
+
+def _overlap_size(overlap: str, total: int) -> int:
+    """A share is rounded up, so that asking for some overlap never gives none."""
+    match = re.fullmatch(r"(\d{1,9}|\d{0,3}[.,]\d{1,9}) ?(%?)", overlap.strip())
+    if match:
+        number = Fraction(match[1].replace(",", "."))
+        size = number * total / 100 if match[2] else number if match[1].isdigit() else number * total
+        if size <= total:
+            return math.ceil(size)
+    raise LabellerError(
+        f"--overlap {overlap}: give a share up to 100%, such as 20%, or a count up to "
+        f"the {counted(total, 'document')} being assigned"
+    )

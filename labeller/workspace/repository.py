@@ -1,0 +1,137 @@
+"""The git repository through which copies of a workspace meet, and this copy's cache of it."""
+
+import os
+import re
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from labeller.core.errors import LabellerError
+from labeller.core.plain_text import one_line
+
+BRANCH = "labeller"
+CACHES = ".sync-*"
+"""The folders in a workspace that cache the repository, documents' text included. Any may be deleted."""
+
+_FETCHED, _OUTGOING = f"refs/fetched/{BRANCH}", "refs/outgoing"
+_SETTINGS = ("gc.autoDetach=false", "http.lowSpeedLimit=1", "http.lowSpeedTime=60", "push.gpgSign=false")
+# Set while a git hook runs. They would turn our commands on the repository of that hook.
+_INHERITED = ("GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_NAMESPACE")
+
+
+class Stored(NamedTuple):
+    path: str
+    blob: str
+    size: int
+
+
+class GitFailed(LabellerError):
+    """Its message is git's own first complaint."""
+
+
+def address(remote: str) -> str:
+    """A URL as it is, or a path made absolute so that it can be remembered."""
+    url = re.match(r"(?:https?|ssh|git|file)://(?!-)|(?:[\w.-]+@)?\w[\w.-]*:(?!:|//)", remote)
+    if not remote.strip() or remote.startswith("-") or not remote.isprintable():
+        raise LabellerError(f"{remote!r} cannot be a repository; give its path, or its https or ssh URL")
+    if not url and re.match(r"[\w+.-]+:(?::|//)", remote):
+        raise LabellerError(
+            f"{shown(remote)}: not a kind of address that sync uses; give a path, https or ssh"
+        )
+    return remote if url else os.path.realpath(os.path.expanduser(remote))  # noqa: PTH111
+
+
+def shown(text: str) -> str:
+    """Less any password or token in a URL."""
+    return re.sub(r"(?<=://)[^/\s]*@", "", text)
+
+
+class Repository:
+    """Use it with the bulk lock held."""
+
+    def __init__(self, root: Path, remote: str) -> None:
+        self.remote, self.name = remote, shown(remote)
+        # One for each user of the host, so that nobody runs git under settings that another wrote.
+        self.cache = root.resolve() / CACHES.replace("*", str(os.getuid()))
+        self.tip: str | None = None
+        self.cache.mkdir(exist_ok=True)
+        for left_by_a_kill in list(self.cache.rglob("*.lock")):
+            left_by_a_kill.unlink(missing_ok=True)
+        (self.cache / ".gitignore").write_text("*\n")
+        self._cached("init", "--bare", "--template=")
+
+    def fetch(self) -> list[Stored]:
+        # A pattern, unlike a name, may match nothing: the repository can be empty.
+        wanted = f"+refs/heads/{BRANCH}*:{_FETCHED}*"
+        try:
+            self._git("fetch", "--quiet", "--prune", "--no-tags", "--", self.remote, wanted)
+        except GitFailed as error:
+            raise LabellerError(
+                f"{self.name}: cannot be reached ({error}); check the address and the network. "
+                "Your work is safe here, and the next sync sends it"
+            ) from None
+        self.tip = self._cached("for-each-ref", "--format=%(objectname)", _FETCHED).decode().strip() or None
+        listing = self._cached("ls-tree", "-rlz", self.tip, "bundles/") if self.tip else b""
+        entries = re.findall(r"\d+ blob (\w+) +(\d+)\t([^\0]*\.jsonl)\0", listing.decode(errors="replace"))
+        return [Stored(path, blob, int(size)) for blob, size, path in entries]
+
+    def contents(self, files: Sequence[Stored], at_once: int) -> Iterator[tuple[Stored, bytes]]:
+        """Read about `at_once` bytes for each call of git."""
+        groups: dict[int, list[Stored]] = {}
+        total = 0
+        for file in files:
+            total += file.size
+            groups.setdefault(total // at_once, []).append(file)
+        for group in groups.values():
+            wanted = "".join(f"{file.blob}\n" for file in group).encode()
+            output, end = self._cached("cat-file", "--batch", given=wanted), -1
+            for file in group:
+                start = output.index(b"\n", end + 1) + 1
+                end = start + file.size
+                yield file, output[start:end]
+
+    def commit(self, files: Iterable[tuple[str, bytes]], author: str) -> list[str]:
+        """On top of what was fetched. Returns the blobs, and makes no commit without any."""
+        name = re.sub(r"[<>]", "", author)
+        head = f"commit {_OUTGOING}\ncommitter {name} <> {int(time.time())} +0000\ndata 5\nSync\n\n"
+        with tempfile.TemporaryFile(dir=self.cache) as script:
+            paths = []
+            for path, content in files:
+                paths.append(path)
+                script.write(b"blob\nmark :%d\ndata %d\n%b\n" % (len(paths), len(content), content))
+            if not paths:
+                return []
+            lines = [f"get-mark :{mark}\n" for mark in range(1, len(paths) + 1)]
+            lines += [head[:-1], f"from {self.tip}\n" * bool(self.tip)]
+            lines += [f"M 100644 :{mark} {path}\n" for mark, path in enumerate(paths, 1)]
+            script.write("".join(lines).encode())
+            script.seek(0)
+            return self._cached("fast-import", "--quiet", "--force", script=script).decode().split()
+
+    def push(self) -> None:
+        self._git("push", "--quiet", "--no-verify", "--", self.remote, f"{_OUTGOING}:refs/heads/{BRANCH}")
+
+    def _cached(self, *arguments: str, given: bytes | None = None, script: IO[bytes] | None = None) -> bytes:
+        try:
+            return self._git(*arguments, given=given, script=script)
+        except GitFailed as error:
+            raise LabellerError(
+                f"{self.cache}: {error}; it is only a cache, so delete it and sync again"
+            ) from None
+
+    def _git(self, *arguments: str, given: bytes | None = None, script: IO[bytes] | None = None) -> bytes:
+        environment = {key: value for key, value in os.environ.items() if key not in _INHERITED}
+        environment |= {"GIT_DIR": str(self.cache), "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
+        command = ["git", *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
+        try:
+            done = subprocess.run(command, input=given, stdin=script, capture_output=True, env=environment)
+        except FileNotFoundError:
+            raise LabellerError("sync needs git, which is not on the PATH; install it") from None
+        if done.returncode:
+            said = done.stderr.decode(errors="replace").strip().splitlines()
+            complaint = next((line for line in said if not line.startswith(("To ", "Warning"))), "git failed")
+            raise GitFailed(one_line(shown(complaint.removeprefix("fatal: ")), 200))
+        return done.stdout
