@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 import typer
 
-from labeller.cli import agreement, annotating, inputs, looking, releases  # noqa: F401  It registers them.
+# Importing them registers their commands, in the order in which `--help` lists them.
+from labeller.cli import inputs, annotating, looking, agreement, teams, releases  # noqa: F401, I001
 from labeller.cli.app import app
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import one_line

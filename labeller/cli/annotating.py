@@ -67,7 +67,7 @@ def review(
         str | None,
         typer.Option(
             help="open, mine, flagged, disputed, stale, disagree, anchor-missing, low-confidence, "
-            "rule-changed, no-text or reconcile."
+            "rule-changed, unconfirmed, no-text or reconcile."
         ),
     ] = None,
     blind: Blind = False,

@@ -25,6 +25,8 @@ class Event(Struct, frozen=True, omit_defaults=True, gc=False):
     origin: Origin
     time: str
     how: How | None = None
+    first_how: How | None = None
+    """On a confirmation: how the value came about, where that was here and not by import."""
     value: Value = None
     evidence: tuple[Span, ...] = ()
     citations: tuple[str, ...] = ()

@@ -128,6 +128,7 @@ BINDINGS: dict[str, list[Binding]] = {
     "items": [
         _bind("1-9", "toggle", "add that candidate to the list, or take it out", "add or remove"),
         _bind("enter", "done", "use this list", "next"),
+        _bind("-", "clear", "empty the list", "empty"),
         _bind("c", "edit", "edit the list by typing", "edit"),
         *_SCROLLING,
         _BACK,

@@ -50,12 +50,17 @@ def _state(session: Session, width: int, spare: int) -> list[Line]:
     symbol, style = cell_symbol(cell)
     lines: list[Line] = []
     if label := cell.label:
-        origin = f" ({label.origin})" if label.origin != "human" else ""
+        origin = f" (origin {label.origin})" if label.origin != "human" else ""
         who = f"gold, {label.how} by {label.annotator}{origin}" + f" on {when(label.time)}" * (spare > 1)
         agreeing = [
             run for run, p in question.predictions.items() if p.usable and question.same(p.value, cell.value)
         ]
-        about = [who, grounds_words(label), f"as in {', '.join(agreeing)}" * bool(agreeing)]
+        about = [
+            who,
+            "from " * (label.how == "imported" and not label.rule and bool(label.reason))
+            + grounds_words(label),
+            f"as in {', '.join(agreeing)}" * bool(agreeing),
+        ]
         lines += wrap([(symbol + " ", style), (show_value(field, cell.value), "strong")], width, 2, 1 + spare)
         lines += wrap([("  ", ""), *joined([(part, "dim")] for part in about)], width, 2, 1 + spare)
         if (
@@ -173,7 +178,9 @@ def offer_rows(session: Session, width: int, height: int, taken: Sequence[int] =
         if roomy:
             lines += [apart([number, (value, "")], sources, width), *[[("  ", ""), *context]] * bool(context)]
         else:
-            lines.append([number, *fit([(value, "")], column - 1), (" ", ""), *sources, *context])
+            # The value matters more than its context, which the text pane shows too.
+            whole = fit([(value, "")], column - 1) if len(value) < column else [(value, "")]
+            lines.append([number, *whole, (" ", ""), *sources, *context])
     if len(lines) > height > 1:
         lines[height - 1 :] = [[(f"  {height} to {len(offers)} are numbered in the text", "dim")]]
     return lines[:height]
@@ -184,6 +191,8 @@ def _term_rows(session: Session, width: int, height: int) -> list[Line]:
     hits = findings.term_hits
     if height < 1:
         return []
+    if not hits and not field.search:
+        return wrap([("This field has no search terms in schema.toml. / searches.", "dim")], width, 2, height)
     if not hits:
         return wrap([(f"No search term is in the text: {', '.join(field.terms)}", "dim")], width, 2, height)
     count = counted(len(hits), "search-term hit") + " or more" * (len(hits) >= 50)

@@ -41,7 +41,7 @@ _TYPES = {
 def cell_symbol(cell: Cell) -> tuple[str, str]:
     label, name = cell.label, str(cell.state)
     if label:
-        how = "accepted" if label.how in ("accepted", "confirmed") else "corrected"
+        how = "accepted" if (label.first_how or label.how) in ("accepted", "confirmed") else "corrected"
         name = "imported" if not cell.reviewed else "not stated" if label.value is None else how
     return SYMBOLS[name][:2]
 
@@ -81,7 +81,7 @@ def in_context(frozen: FrozenText | None, span: Span, width: int, style: str = "
     """The clause, and the quote amid the words around it. One that only repeats `said` gives way to them."""
     clause, quote = one_line(clause_words(span), 12), one_line(span.quote[: 4 * width])
     if frozen and quote.lower() == said[: 4 * width].lower() and len(quote) > (width - len(clause)) // 3:
-        quote, style = "▪", "badge"
+        quote, style = "‹it›", "badge"
     lead = max(0, (width - len(clause) - len(quote) - 2) * 3 // 5)
     if frozen is None or lead < 4:
         return [(clause + " ", "accent"), (quote, style)]

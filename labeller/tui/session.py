@@ -38,7 +38,7 @@ class Session:
         self.message: Line = []
         self.notice: list[str] = []
         """A title and lines that stand over the text until the next key, and holds none up."""
-        self.finished = self.save_failed = False
+        self.finished = self.save_failed = self.just_marked = False
         self.decided: Counter[str] = Counter()
         self.reasons: list[str] = []
         self.finder: Finder | None = None
@@ -214,7 +214,9 @@ class Session:
         was_waiting = focus.name in self._waiting(self.sheet)
         shown, runs = focus.question.prediction, tuple(focus.question.predictions)
         spent = round(1000 * (time.monotonic() - focus.reached))
-        event = self.desk.save(self.sheet, replace(decision, shown=shown, runs=runs, spent=spent))
+        decision = replace(decision, shown=shown, runs=runs, spent=spent, drops_evidence=focus.draft == ())
+        event = self.desk.save(self.sheet, replace(decision, reconciling=bool(focus.question.rivals)))
+        self.just_marked = False
         self.decided[_outcome(event)] += 1
         self._passed.add((event.doc, event.field))
         if decision.reason:
@@ -246,6 +248,11 @@ class Session:
             self.visit(doc)
 
     def undo(self) -> None:
+        if self.just_marked:
+            self.just_marked = False
+            raise LabellerError(
+                "u undoes labels and flags, and m changes a mark. Press u again to undo a decision."
+            )
         event = self.desk.undo()
         self._passed.discard((event.doc, event.field))
         self.decided -= Counter([_outcome(event)])

@@ -35,6 +35,10 @@ class Decision:
     runs: tuple[str, ...] = ()
     spent: int | None = None
     sample: str | None = None
+    reconciling: bool = False
+    """It settles a disagreement with a blind label."""
+    drops_evidence: bool = False
+    """The annotator removed the gold's evidence, which a confirmation would otherwise keep."""
 
 
 def same(field: Field, one: Value, other: Value) -> bool:
@@ -70,12 +74,14 @@ def decide(ws: Workspace, sheet: Sheet, decision: Decision) -> Event:
     how = _how(field, cell, decision) if labelling else None
     evidence = decision.evidence
     citations: tuple[str, ...] = ()
+    first_how = None
     if how == "confirmed" and (gold := cell.label):
         # Confirming a label must not cost it the grounds on which it was made.
         revision = ws.revision_since(gold.guidelines) if not sheet.blind else None
         rule = rule or (revision.id_today(gold.rule) if revision and gold.rule else gold.rule)
         reason = reason or (gold.reason if gold.how != "imported" else None)
-        evidence = evidence or gold.evidence
+        first_how = gold.first_how or gold.how if gold.by_person_here else None
+        evidence = evidence or (() if decision.drops_evidence else gold.evidence)
         if evidence == gold.evidence or all(span.clause in gold.citations for span in evidence):
             citations = gold.citations
     event = Event(
@@ -87,6 +93,7 @@ def decide(ws: Workspace, sheet: Sheet, decision: Decision) -> Event:
         origin=decision.origin,
         time=now(),
         how=how,
+        first_how=first_how,
         value=decision.value,
         evidence=evidence,
         citations=citations,
@@ -114,7 +121,7 @@ def decide(ws: Workspace, sheet: Sheet, decision: Decision) -> Event:
 
 
 def _how(field: Field, cell: Cell, decision: Decision) -> How:
-    if cell.state == "disputed":
+    if cell.state == "disputed" or decision.reconciling:
         return "adjudicated"
     if cell.state == "gold":
         return "confirmed" if same(field, cell.value, decision.value) else "corrected"

@@ -175,6 +175,8 @@ def evidence_for(question: Question, finder: Finder | None, value: Value) -> lis
         return [()]
     had = shown.evidence if shown else ()
     spans, parts, lacking = finder.locate_parts(field, value, [(span.start, span.end) for span in had])
+    if set(lacking) - set(finder.locate_parts(field, shown.value).lacking if shown and lacking else ()):
+        return [()]
     ways: list[tuple[Span, ...]] = []
     if spans and not (lacking and field.type != "object"):
         ways = [tuple(spans[:parts]), *((span,) for span in spans[parts:] if parts == 1)]

@@ -16,6 +16,7 @@ QUEUES = {
     "disputed": "cells that were decided differently",
     "stale": "labels whose field or text has changed",
     "rule-changed": "labels whose rule has changed",
+    "unconfirmed": "gold from an import or a model that nobody has confirmed here",
     "disagree": "cells on which the runs disagree",
     "anchor-missing": "predictions that are invalid or not anchored",
     "low-confidence": "predictions with low confidence",

@@ -57,6 +57,8 @@ def cell_queues(
         yield "open" if has_text else "no-text"
     if changed_rules(ws, field, cell):
         yield "rule-changed"
+    if cell.state == "gold" and has_text and not cell.reviewed:
+        yield "unconfirmed"
     if cell.reviewed or not has_text or not predictions:
         return
     if (

@@ -239,6 +239,34 @@ def test_a_list_is_gathered_by_digits_or_typed_item_by_item(typed):
     assert cell(typed, "parties", "b.txt")["value"] == ["A", "C"]
 
 
+def test_digits_add_to_the_list_that_is_shown(typed):
+    typed("label", "a.txt", "parties", "--value", "Somebody Else; Heron Books Inc.")
+    with reviewing(typed) as screen:
+        numbers = {
+            o.value: str(n) for n, o in enumerate(screen.go_to("parties").session.findings().offers, 1)
+        }
+        screen.press(numbers["Quill Supply LLC"], numbers["Heron Books Inc."], "enter", "enter", "!", "enter")
+    assert cell(typed, "parties")["value"] == ["Somebody Else", "Quill Supply LLC"]
+
+
+def test_an_object_does_not_keep_a_quote_that_contradicts_it(typed):
+    add_run(typed, "m2", {"a.txt": {"fee": {"value": {"amount": 90}, "quote": "A fee of $90.00 applies"}}})
+    with reviewing(typed) as screen:
+        screen.go_to("fee").press("c", "tab", "tab", "y", "enter", "enter")
+        assert quotes(typed, "fee") == ["A fee of $90.00 applies"]
+        screen.go_to("fee").type("c77").press("enter", "enter", "!", "enter")
+    assert (cell(typed, "fee")["value"]["amount"], quotes(typed, "fee")) == (77, [])
+
+
+def test_confirming_a_correction_leaves_it_a_correction(typed):
+    with reviewing(typed) as screen:
+        assert "✎ seller" in screen.press("1", "enter", "k", "-", "a")
+    assert [(e["how"], e["first_how"]) for e in typed.json("log")] == [
+        ("corrected", None),
+        ("confirmed", "corrected"),
+    ]
+
+
 def test_a_checklist_item_is_expected_not_expected_or_unlabelled(typed):
     with reviewing(typed) as screen:
         screen.go_to("risks").press("c", "2")

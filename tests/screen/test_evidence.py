@@ -57,7 +57,9 @@ def test_spans_are_added_and_removed_and_undo_leaves_the_others_untouched(typed)
         screen.press("u")
         assert quotes(typed, "price") == both
         screen.press(".", "-", "a")
-    assert quotes(typed, "price") == both[:1]
+        assert quotes(typed, "price") == both[:1]
+        screen.press("-", "a")
+    assert quotes(typed, "price") == []
 
 
 def test_an_approximate_anchor_shows_its_differences_and_counts_only_once_taken(typed):

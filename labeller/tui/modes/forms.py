@@ -163,7 +163,7 @@ class Form(Editing):
         rows: list[Line] = []
         for index in window(self._cursor, len(self._rows), height - len(preview) - 2):
             row, marked = self._rows[index], index == self._cursor
-            name = fit([(row.name, "key" if marked else "dim")], names)
+            name = [*fit([(row.name, "key" if marked else "dim")], names - 1), (" ", "")]
             rows.append([("▶ " if marked else "  ", "key"), *name, *_shown(row, marked, width - names - 2)])
         field = self._rows[self._cursor].part.field
         hint = ", ".join(field.choices) or field.description or field.type

@@ -74,8 +74,11 @@ class Citing(Pending):
         self._then = then
         guidelines = session.sheet.guidelines
         self._governing = session.governing()
-        # A heading with no text of its own only groups other rules.
-        others = sorted(guidelines.rules.values(), key=lambda rule: not rule.text)
+        # Other fields' own rules, and headings that only group rules, are the least likely to be meant.
+        unlikely = {*guidelines.field_names, *(rule.rpartition(".")[0] for rule in guidelines.rules)}
+        others = sorted(
+            guidelines.rules.values(), key=lambda rule: not unlikely.isdisjoint((rule.id, rule.title))
+        )
         self._all = list(dict.fromkeys([*self._governing, *others]))
         self._precedents: dict[str, list[Line]] = {}
         self.narrow("")

@@ -1,6 +1,7 @@
 """Values that are put together by single keys: a checklist, and a list made of candidates."""
 
 from labeller.core.errors import LabellerError, Unreadable
+from labeller.core.plain_text import counted
 from labeller.core.schema import Field, Value
 from labeller.core.values import show_value
 from labeller.tui.detail_pane import offer_rows
@@ -12,7 +13,8 @@ from labeller.tui.modes.values import Editing
 from labeller.tui.phrases import rules_rows
 from labeller.tui.session import Session
 from labeller.tui.text_pane import Highlight, lit
-from labeller.workspace.deciding import Decision
+from labeller.workspace.deciding import Decision, same
+from labeller.workspace.offers import Offer
 
 
 class Checklist(Editing):
@@ -110,45 +112,53 @@ class Checklist(Editing):
 
 
 class Gathering(Mode):
+    """Starts from the items that the cell shows."""
+
     context = "items"
 
     def __init__(self, session: Session, first: int) -> None:
         super().__init__(session)
-        self._offers = session.findings().offers
-        self._numbers: list[int] = []
+        question = session.focus.question
+        self._offers, self._item = session.findings().offers, question.field.of or Field()
+        self._items: list[Value] = list(question.shown.value or ()) if question.shown else []
+        self._evidence = list(session.focus.evidence if self._items else ())
         self.toggle(first)
+
+    def _has(self, offer: Offer) -> bool:
+        return offer.is_item and any(same(self._item, item, offer.value) for item in self._items)
 
     def toggle(self, number: int) -> None:
         if number > len(self._offers) or not self._offers[number - 1].is_item:
             raise LabellerError(f"{number} is not a candidate for one item of the list.")
-        if number in self._numbers:
-            self._numbers.remove(number)
+        offer = self._offers[number - 1]
+        if self._has(offer):
+            self._items = [item for item in self._items if not same(self._item, item, offer.value)]
+            self._evidence = [span for span in self._evidence if span.quote != offer.evidence[0].quote]
         else:
-            self._numbers.append(number)
-            self.session.reveal(self._offers[number - 1].evidence[0])
+            self._items.append(offer.value)
+            self._evidence += offer.evidence
+            self.session.reveal(offer.evidence[0])
 
-    @property
-    def _decision(self) -> Decision:
-        taken = [self._offers[number - 1] for number in self._numbers]
-        evidence = tuple(span for offer in taken for span in offer.evidence)
-        return Decision(self.session.focus.name, value=[offer.value for offer in taken], evidence=evidence)
+    def clear(self) -> None:
+        self._items, self._evidence = [], []
 
     def done(self) -> None:
-        if not self._numbers:
+        if not self._items:
             raise LabellerError(
-                "The list is empty. A digit adds an item; Esc, then x, says that it is not stated."
+                "The list is empty. A digit adds an item; Esc, then x, says it is not stated."
             )
-        cite_and_save(self.session, self._decision)
+        evidence = tuple(dict.fromkeys(self._evidence))
+        cite_and_save(self.session, Decision(self.session.focus.name, value=self._items, evidence=evidence))
 
     def edit(self) -> None:
-        self.session.push(Form(self.session, self._decision.value or None))
+        self.session.push(Form(self.session, self._items or None))
 
     def highlights(self) -> list[Highlight]:
-        return [*self.session.focus.backdrop(), *lit(self._decision.evidence, "focus")]
+        return [*self.session.focus.backdrop(), *lit(self._evidence, "focus")]
 
     def panel(self, width: int, height: int) -> Panel:
         field = self.session.focus.question.field
-        rows = wrap([("= ", "good"), (show_value(field, self._decision.value), "good")], width, 2, 2)
-        return Panel(
-            f"Gather {field.name}", rows + offer_rows(self.session, width, height - len(rows), self._numbers)
-        )
+        rows = wrap([("= ", "good"), (show_value(field, self._items), "good")], width, 2, max(2, height // 3))
+        taken = [number for number, offer in enumerate(self._offers, 1) if self._has(offer)]
+        rows += offer_rows(self.session, width, height - len(rows), taken)
+        return Panel(f"Gather {field.name}", rows, counted(len(self._items), "item"))

@@ -72,6 +72,7 @@ def marks_menu(session: Session) -> Menu:
     def mark(done: str, **marks: Any) -> None:
         mark_document(ws, sheet.id, **marks)
         session.reload()
+        session.just_marked = True
         session.message = [("✓ Saved ", "good"), (done, "")]
 
     def ask(label: str, done: str, key: str) -> None:
@@ -87,11 +88,9 @@ def marks_menu(session: Session) -> Menu:
         Choice("Add a note", partial(ask, "Note:", "the note", "note")),
         Choice("Add tags", partial(ask, "Tags:", "the tags", "tag")),
         Choice(held, partial(mark, "the held-out mark", held_out=not info.held_out)),
-        Choice("Include it again", partial(mark, "it is included again", include=True))
+        Choice("Include it again", partial(mark, "the inclusion", include=True))
         if info.excluded
-        else Choice(
-            "Exclude it", partial(ask, "Why exclude it?", "it is left out of review and releases", "exclude")
-        ),
+        else Choice("Exclude it", partial(ask, "Why exclude it?", "the exclusion", "exclude")),
         *(Choice(f"Remove the tag {tag}", partial(mark, "the tags", untag=[tag])) for tag in info.tags),
     ]
     return Marks(session, "This document", choices)
