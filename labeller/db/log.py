@@ -114,11 +114,11 @@ def last_seq(db: Connection, table: str) -> int:
     return int(db.one(f"SELECT coalesce(max(seq), 0) FROM {table}"))
 
 
-def decisions_since(db: Connection, seq: int) -> int:
-    """A decision and its undo cancel out. Undoing an earlier decision counts as one."""
-    since = f"FROM events WHERE seq > ?1 AND {PUBLISHED}"
+def decisions_since(db: Connection, point: Sequence[int | str]) -> int:
+    """After a row number and a time. A decision and its undo cancel out; undoing an earlier one counts."""
+    since = f"FROM events WHERE seq > ?1 AND (?2 = '' OR json_extract(body, '$.time') > ?2) AND {PUBLISHED}"
     undone = f"SELECT json_extract(body, '$.undoes') {since} AND kind = 'undo'"
-    return int(db.one(f"SELECT count(*) - 2 * total(id IN ({undone})) {since}", seq))
+    return int(db.one(f"SELECT count(*) - 2 * total(id IN ({undone})) {since}", *point))
 
 
 def decisions_by(db: Connection, annotator: str) -> Iterator[Event]:

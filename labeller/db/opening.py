@@ -72,8 +72,10 @@ def bulk_lock(path: Path) -> Iterator[None]:
     """One import, release, sync or migration at a time. Labelling never waits for this lock."""
     from filelock import FileLock, Timeout
 
+    # Whoever may write the database may take the lock, whatever the umask of the first to take it.
+    lock = FileLock(path.with_suffix(".lock"), mode=path.stat().st_mode & 0o666 | 0o600, is_singleton=True)
     try:
-        held = FileLock(path.with_suffix(".lock"), is_singleton=True).acquire(timeout=LOCK_PATIENCE)
+        held = lock.acquire(timeout=LOCK_PATIENCE)
     except Timeout:
         raise LabellerError(f"{path}: another import, release or sync is running; try again later") from None
     with held:

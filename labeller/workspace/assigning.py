@@ -39,13 +39,11 @@ def assign(
     names = _names(names)
     with staging(ws.db, "assign") as batch:
         settle(ws)
-        work = {
-            d.info.id: (len(d.cells), left)
-            for d in _selected(ws, selection)
-            if (left := sum(not cell.reviewed for cell in d.cells.values()))
-            and not d.info.assigned
-            or selection.docs
-        }
+        work = {}
+        for dossier in _selected(ws, selection):
+            left = sum(not cell.reviewed for cell in dossier.cells.values())
+            if selection.docs or (left and not dossier.info.assigned):
+                work[dossier.info.id] = len(dossier.cells), left
         if not work:
             raise LabellerError(
                 "no such document is waiting: each is assigned, reviewed or without text; "

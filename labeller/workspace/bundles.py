@@ -147,8 +147,8 @@ def _sound(row: Row) -> bool:
             log.edition_id(doc, given["hash"], given["layout"]),
         )
     if row.table == "predictions":
-        _entries(body)
-        return bool(row_id == dumps([given["run"], doc]))
+        plain = all(not isinstance(entry.confidence, list | dict) for entry in _entries(body).values())
+        return bool(plain and row_id == dumps([given["run"], doc]))
     if row.table == "release_rows":
         whole = body is None or (digest(body), releases.decode_document(body).id) == (given["digest"], doc)
         return bool(whole and row_id == f"{given['release']}/{doc}")

@@ -56,7 +56,7 @@ def settle_definitions_and_texts(
     if clashes and not keep:
         stale = ", and labels on the other text become stale" * bool(rivals)
         raise LabellerError(
-            f"not synced: {'; '.join(clashes)}; pass --keep mine or --keep theirs. Both stay in history{stale}"
+            f"not synced: {'; '.join(clashes)}; pass --keep mine or --keep theirs. History has both{stale}"
         )
     if keep:
         ws.notices.extend(f"Kept {keep}: {clash}." for clash in clashes)
@@ -89,7 +89,7 @@ def _refuse_lower_revision(kept: Schema, lost: Schema) -> None:
             if field and field.revision < other.revision:
                 raise LabellerError(
                     f"not synced: [types.{name}.fields.{field.name}] would go down from revision "
-                    f"{other.revision}; keep the other schema, or raise it in schema.toml and pass --keep mine"
+                    f"{other.revision}; keep the other schema, or raise it in yours and pass --keep mine"
                 )
 
 

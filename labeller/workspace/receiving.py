@@ -104,7 +104,7 @@ def _other_content(path: str, row: Row) -> LabellerError:
     if run := bundles.run_of(row):
         return LabellerError(
             f"not synced: the run {run!r} has other predictions here than there; pass --private-run "
-            f"{shlex.quote(run)} to leave that run out of syncs, and import yours under a new name to share it"
+            f"{shlex.quote(run)} to leave it out of syncs, and import yours under a new name to share it"
         )
     return LabellerError(
         f"not synced: {path} gives the known id {row.values[0]} ({row.doc or row.values[1]}) other content, "
@@ -117,6 +117,7 @@ def _reconcile(
     incoming: _Incoming, merged: Workspace, repository: Repository, sent: exchange.Reach, choices: Choices
 ) -> None:
     ws, batch, docs = incoming.ws, incoming.batch, sorted(incoming.docs)
+    own_releases = {release.id for release in all_releases(ws)}
     vet_records(ws, merged)
     batch.add(*settle_definitions_and_texts(ws, merged, docs, sent, choices.keep, repository.cache))
     batch.add(*renumberings(ws, merged, choices.renumber))
@@ -125,9 +126,9 @@ def _reconcile(
         batch.touch(docs)
     batch.flush()
     merged.catch_up()
-    if incoming.tally["releases"] and (latest := find_release(merged)) not in all_releases(ws):
+    if incoming.tally["releases"] and (latest := find_release(merged)).id not in own_releases:
         # Nothing says which of this copy's events a release from elsewhere took in, so its time stands in.
-        batch.local[RELEASED_AT] = exchange.last_event_until(ws.db, latest.time)
+        batch.local[RELEASED_AT] = [exchange.last_event_until(ws.db, latest.time), latest.time]
     try:
         vet_documents(merged, docs)
     except Orphans:

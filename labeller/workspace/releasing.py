@@ -21,7 +21,7 @@ from labeller.workspace.gold_sets import CURRENT, Release, all_releases, content
 from labeller.workspace.summaries import settle
 
 RELEASED_AT = "released-at"
-"""The key, in this copy's own state, of the last event that a release made here took in."""
+"""The key, in this copy's own state, of the latest release's last event, and its time if made elsewhere."""
 
 
 def content_hash(schema: str, guidelines: str, digests: Iterable[str]) -> str:
@@ -44,7 +44,7 @@ def make_release(
             _refuse_blocked(ws)
         # A second connection sees one moment throughout, while the first stages rows and others label on.
         with Workspace(ws.root, Connection(ws.db.path), ws.annotator, ws.progress) as then, then.db.reading():
-            batch.local[RELEASED_AT] = log.last_seq(then.db, "events")
+            batch.local[RELEASED_AT] = [log.last_seq(then.db, "events"), ""]
             if not withhold:
                 _refuse_blocked(then)
             release = _freeze(then, batch, earlier, version, message.strip())

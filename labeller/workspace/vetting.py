@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from labeller.core.errors import LabellerError
-from labeller.core.values import show_value, value_key
+from labeller.core.errors import LabellerError, Unreadable
+from labeller.core.values import read_value, show_value, value_key
 from labeller.db import exchange, log
 from labeller.workspace.base import FILES, Workspace
 from labeller.workspace.bundles import Damaged
@@ -98,6 +98,10 @@ def _vet(merged: Workspace, dossier: Dossier) -> None:
     fields = dossier.kind.fields if dossier.kind else {}
     for event in dossier.events:
         if event.kind == "label" and (field := fields.get(event.field)) and event.shape == field.shape:
+            try:
+                read_value(field, event.value)
+            except Unreadable as error:
+                raise ValueError(f"{field.name}: {error}") from None
             value_key(field, event.value)
             show_value(field, event.value)
     summarise(merged, dossier)

@@ -52,7 +52,8 @@ LABELLING = """
 import sys
 from labeller.cli import run
 for doc in range(8):
-    assert not run(["-w", sys.argv[1], "--as", sys.argv[2], "label", str(doc), "tenant", "--value", sys.argv[2]])
+    root, name = sys.argv[1:]
+    assert not run(["-w", root, "--as", name, "label", str(doc), "tenant", "--value", name])
 """
 
 

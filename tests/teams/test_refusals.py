@@ -7,7 +7,7 @@ from labeller.db import log
 from labeller.db.log import Row
 from labeller.workspace import bundles
 from tests.commands.sample import cell, edit, sample_project
-from tests.teams.team import gold, refused_whole, whole_log
+from tests.teams.team import git, gold, refused_whole, whole_log
 
 START = '[types.lease.fields.start]\ntype = "date"\n'
 
@@ -123,3 +123,31 @@ def test_a_bad_row_keeps_out_the_good_ones_too(team, bad, words):
 def test_a_damaged_or_newer_bundle(team, path, content, words):
     team.plant(files=[(path or bundles.path_of(content), content)])
     assert words in refused_whole(team, team.ann)
+
+
+def test_removing_a_damaged_bundle_mends_the_repository(team):
+    ann, bob, clone = team.ann, team.joined("bob"), team.folder / "clone"
+    ann("label", "a", "tenant", "--absent")
+    ann("sync")
+    git("clone", "--branch", "labeller", team.remote, clone)
+    [path] = [path for path in clone.glob("bundles/*/*") if '["events"' in path.read_text()]
+
+    def push():
+        git("-C", clone, "-c", "user.name=x", "-c", "user.email=x", "commit", "-am", "By hand")
+        git("-C", clone, "push")
+
+    path.write_text(path.read_text()[:-20])
+    push()
+    assert path.name in refused_whole(team, bob)
+    path.unlink()
+    push()
+    assert ann.json("sync")["sent"] == bob.json("sync")["received"] == {"decisions": 1}
+
+
+def test_a_revision_never_goes_down(team):
+    ann, bob = team.ann, team.joined("bob")
+    edit(ann, "schema.toml", START, START + "revision = 2\n")
+    ann("sync")
+    edit(bob, "schema.toml", START, START + "# A remark.\n")
+    bob("status")
+    assert "revision 2" in refused_whole(team, bob, "--keep", "mine")
