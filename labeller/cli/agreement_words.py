@@ -43,7 +43,8 @@ def _comparison(each: Comparison, everything: bool) -> Iterator[str]:
         yield "  Not measured: no cell has two labels that count."
         return
     documents = counted(each.documents, "document")
-    yield f"  {each.matches:,} of {counted(each.cells, 'cell')} match, in {documents}."
+    everyone = "All" if len(each.sides) > 2 else "Both"
+    yield f"  {everyone} agree on {each.matches:,} of {counted(each.cells, 'cell')}, in {documents}."
     yield from ("", table(_overall(each), "  "))
     if not everything and each.kind == "model" and not each.blind_pass:
         if each.cells > each.matches:

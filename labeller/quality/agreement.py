@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from labeller.core.document import Span
 from labeller.core.schema import Field, Value
 from labeller.quality.coefficients import cohen_kappa, count_unit, fleiss_kappa, krippendorff_alpha, sizes
-from labeller.quality.figures import NOT_MEASURED, Figure
+from labeller.quality.figures import NOT_MEASURED, UNDEFINED, Figure
 from labeller.quality.jackknife import hit_rate, jackknife, share
 from labeller.quality.matching import agree, comparable
 
@@ -143,6 +143,8 @@ def _figures(documents: list[_Counts], two_sides: bool) -> Agreement:
     if positive.value is not None:
         hits, total = sum(p["positive"] for p in pairs), sum(p["values"] for p in pairs)
         positive = replace(positive, hits=hits, total=total)
+    elif documents:
+        positive = UNDEFINED  # Cells were compared, and nobody stated a value.
     choices = [each.choices for each in documents if each.choices]
     return Agreement(
         documents=len(documents),

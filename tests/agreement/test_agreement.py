@@ -48,6 +48,7 @@ def test_a_pass_from_open_to_reconciled(project):
     assert (done["cells"], done["matches"], done["blind_pass"]["in_progress"]) == (3, 2, False)
     assert done["positive_agreement"]["value"] == done["evidence_overlap"]["value"] == 0
     assert done["fields"]["furnished"]["choices"]["cohen_kappa"]["status"] == "undefined"
+    assert done["fields"]["furnished"]["positive_agreement"]["status"] == "undefined"
     assert 0 < done["delay"]["least"] <= done["delay"]["most"]
     assert "rule 1.1" in project("agreement")
     project("label", "a", "rent", "--value", "30000", "--reason", "reconciled")
