@@ -68,8 +68,9 @@ def assign(
         return confirm_done(f"Took the assignment off {counted(len(done), 'document')}. Labels stay.")
     shares = Counter(name for people in done.values() for name in people)
     shared = Counter(name for people in done.values() if len(people) > 1 for name in people)
+    overlapping = f", {shared.total() // each:,} of them to {each} people" if shared else ""
     return confirm_done(
-        f"Assigned {counted(len(done), 'document')}, {shared.total() // each:,} of them to {each} people.",
+        f"Assigned {counted(len(done), 'document')}{overlapping}.",
         table([("", "documents", "shared"), *((n, shares[n], shared[n]) for n in sorted(shares))], "  "),
     )
 

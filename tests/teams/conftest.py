@@ -1,6 +1,5 @@
 import pytest
 
-import labeller.cli.teams  # noqa: F401
 from tests.teams.team import Team
 
 
