@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import typer
 
-# Importing them registers their commands, in the order in which `--help` lists them.
-from labeller.cli import inputs, annotating, looking, agreement, teams, releases  # noqa: F401, I001
+# Importing them registers their commands.
+from labeller.cli import agreement, annotating, inputs, looking, releases, teams  # noqa: F401
 from labeller.cli.app import app
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import one_line
