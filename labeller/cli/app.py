@@ -1,5 +1,6 @@
 """The `labeller` command, its global options, and what every subcommand shares."""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -78,6 +79,11 @@ def workspace(*, edits: bool = True) -> Iterator["Workspace"]:
         ws.notices.clear()
         yield ws
     notify(*ws.notices)
+
+
+def suggest(arguments: str) -> None:
+    place = f"-w {shlex.quote(str(options.workspace))} " if options.workspace else ""
+    notify(f"Next: labeller {place}{arguments}")
 
 
 def notify(*lines: str) -> None:

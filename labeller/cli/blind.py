@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from labeller.cli.app import AsJson, app, confirm_done, notify, workspace
+from labeller.cli.app import AsJson, app, confirm_done, suggest, workspace
 from labeller.cli.printing import print_json, say, table
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted, listed, visible
@@ -75,7 +75,7 @@ def start(
         f"{counted(cells, 'cell')} in "
         f"{len(made.baseline):,} of {counted(made.eligible, 'qualifying document')} (seed {made.seed})."
     )
-    return notify("Next: labeller review --blind")
+    return suggest("review --blind")
 
 
 @blind.command()
@@ -129,7 +129,7 @@ def finish() -> None:
     confirm_done(
         f"Closed the pass with {done:,} of {counted(sum(map(len, closed.baseline.values())), 'cell')} done."
     )
-    notify("Next: labeller agreement")
+    suggest("agreement")
 
 
 @blind.command()

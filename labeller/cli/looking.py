@@ -149,6 +149,10 @@ def show(
     )
     if sheet:
         say("", table(_field_rows(sheet)))
+    if report["others_hidden"]:
+        notify(
+            "This is your own work: others' labels, and any dispute, are hidden until you decide every field."
+        )
     if report["predictions_hidden"]:
         notify("Predictions are hidden until this document has been labelled unassisted.")
     for clause in report["clauses"] if text else []:

@@ -99,10 +99,15 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write a release in the form that an eval harness reads."""
+    from labeller.workspace.blindness import hidden_documents
     from labeller.workspace.exporting import export_release
 
     with workspace() as ws:
         done = export_release(ws, format, out, version)
+        if hidden_documents(ws):
+            ws.notices.append(
+                "The export holds the answers of your open blind pass. Finish it before reading."
+            )
     if as_json:
         print_json(
             {"version": done.release.version, "out": str(out), "files": done.files, "warnings": done.warnings}

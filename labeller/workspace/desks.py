@@ -17,7 +17,7 @@ from labeller.workspace.dossiers import Dossier
 from labeller.workspace.naming import find_document
 from labeller.workspace.precedents import precedents
 from labeller.workspace.queues import QUEUES, ListedRoute, Route, StoredRoute, route_named, stored_name
-from labeller.workspace.sheets import Sheet, labels_independently, open_sheet
+from labeller.workspace.sheets import FullSheet, Sheet, labels_independently, open_sheet
 from labeller.workspace.status import status_of
 from labeller.workspace.summaries import changed_rules, settle
 
@@ -186,6 +186,12 @@ class ReviewDesk(Desk):
     def warnings(self, sheet: Sheet, name: str) -> list[str]:
         stop = self.route.stop(sheet.id, name)
         lines = list(stop.reasons) if stop else []
+        if (
+            self.route.name in ("disputed", "reconcile")
+            and isinstance(sheet, FullSheet)
+            and sheet.independent
+        ):
+            lines.append("Others' labels show once you have decided every field of this shared document")
         if changed := changed_rules(self.ws, sheet.kind.active[name], sheet.cells[name]):
             lines.append(f"Changed since this was labelled: rule {', '.join(changed)}")
         return lines

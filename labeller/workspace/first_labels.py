@@ -31,9 +31,9 @@ class Labels:
         self.first = {
             name: first
             for name, labels in self.of.items()
-            if (first := next(filter(by_person, labels), None))
+            if (first := next(filter(by_person, labels), None)) and first.how != "adjudicated"
         }
-        """The first label that a person gave each cell."""
+        """The first label that a person gave each cell. An adjudication is picked for its disagreement."""
 
     def seen_by(self, label: Event) -> set[str]:
         return superseded_by([label], self.by_id)

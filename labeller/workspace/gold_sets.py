@@ -157,7 +157,7 @@ def _gold_label(cell: Cell, label: Event, has_text: bool) -> GoldLabel:
         value=label.value,
         annotator=label.annotator,
         origin=label.origin,
-        how=label.how or "entered",
+        how=label.first_how or label.how or "entered",
         time=label.time,
         events=tuple(event.id for event in cell.labels),
         evidence=evidence,

@@ -7,11 +7,12 @@ from msgspec import structs
 
 from labeller.core.events import Event
 from labeller.core.gold import Cell
+from labeller.core.plain_text import listed
 from labeller.core.predictions import Prediction
-from labeller.db import log
+from labeller.db import derived, log
 from labeller.workspace.base import Workspace
-from labeller.workspace.dossiers import load_dossier
-from labeller.workspace.sheets import FullSheet, open_sheet, text_of
+from labeller.workspace.dossiers import each_dossier, load_dossier
+from labeller.workspace.sheets import FullSheet, is_own_side, labels_independently, open_sheet, text_of
 
 
 def document_report(ws: Workspace, doc: str) -> tuple[dict[str, Any], FullSheet | None]:
@@ -36,6 +37,7 @@ def document_report(ws: Workspace, doc: str) -> tuple[dict[str, Any], FullSheet 
         "assigned": info.assigned,
         "carried": info.carried,
         "predictions_hidden": bool(sheet and sheet.unassisted),
+        "others_hidden": bool(sheet and sheet.independent),
         "fields": {name: _field(cell, sheet.predictions(name)) for name, cell in sheet.cells.items()}
         if sheet
         else {},
@@ -80,7 +82,19 @@ def _prediction(prediction: Prediction) -> dict[str, Any]:
 
 
 def logged_events(ws: Workspace, doc: str | None = None, field: str | None = None) -> Iterator[Event]:
-    """Oldest first. A field's earlier names count as that field."""
+    """Oldest first, less what others decided on shared documents that this annotator has not finished."""
+    mine = [doc] if doc else derived.queue_ids(ws.db, f"mine:{ws.annotator}")
+    dossiers = each_dossier(ws, mine, "Reading the log", predictions=False)
+    shared = {dossier.info.id for dossier in dossiers if labels_independently(ws, dossier)}
+    if shared:
+        ws.notices.append(
+            f"Others' decisions on {listed(sorted(shared), 3)} are hidden until you finish there."
+        )
+    return (event for event in _events(ws, doc, field) if event.doc not in shared or is_own_side(ws, event))
+
+
+def _events(ws: Workspace, doc: str | None, field: str | None) -> Iterator[Event]:
+    """A field's earlier names count as that field."""
     if doc is None:
         return log.all_events(ws.db)
     dossier = load_dossier(ws, doc)

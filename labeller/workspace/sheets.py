@@ -80,13 +80,18 @@ def labels_independently(ws: Workspace, dossier: Dossier) -> bool:
     return overlap and bool(fields_left_to(ws.annotator, dossier, decided_fields(dossier)))
 
 
+def is_own_side(ws: Workspace, event: Event) -> bool:
+    """Whether it may be seen while labelling independently."""
+    return event.annotator == ws.annotator or not event.by_person_here
+
+
 def open_sheet(ws: Workspace, doc: str, earlier: Sheet | None = None) -> FullSheet:
     dossier, kind = typed_dossier(ws, doc)
     info, cells = dossier.info, dossier.cells
     events = [event for event in dossier.events if not event.blind]
     independent = labels_independently(ws, dossier)
     if independent:
-        events = [event for event in events if event.annotator == ws.annotator or not event.by_person_here]
+        events = [event for event in events if is_own_side(ws, event)]
         cells = cells_of(events, kind, info.text_hash)
     unassisted = (
         in_unassisted_share(ws.schema, doc)

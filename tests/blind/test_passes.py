@@ -132,3 +132,13 @@ def test_the_demo_allows_a_pass_at_once(tmp_path):
     with reviewing(demo) as screen:
         screen.press("a")
     assert demo.json("blind", "start")["kind"] == "self"
+
+
+def test_the_log_hides_others_on_a_shared_document_until_it_is_finished(labelled):
+    labelled("assign", "bo", "cy", "--doc", "f.txt", "--overlap", "100%")
+    labelled.by("bo")("label", "f.txt", "seller", "--value", "Secret Ltd")
+    for command in (["log"], ["log", "f.txt", "--json"], ["show", "f.txt"]):
+        outcome = labelled.by("cy").attempt(*command)
+        assert "Secret" not in outcome.out
+        assert "hidden until" in outcome.err
+    assert "Secret" in labelled("log")
