@@ -27,6 +27,10 @@ class Prediction(Struct, frozen=True, omit_defaults=True, gc=False):
     problem: str | None = None
     quotes: tuple[Quote, ...] = ()
     confidence: Confidence = None
+    citations: tuple[str, ...] = ()
+    """The clause paths that the model named. They are hints, and may be malformed."""
+    declined: bool = False
+    """The file said "not found" or "failed", and yet gave a value."""
 
     @property
     def usable(self) -> bool:
@@ -70,4 +74,7 @@ def read_prediction(
         "not_stated" if value is None else "stated"
     )  # fmt: skip
     given = None if entry.value == value else entry.value
-    return Prediction(status, anchor, value, given, problem, entry.quotes, entry.confidence)
+    declined = entry.status != "stated" and given is not None
+    return Prediction(
+        status, anchor, value, given, problem, entry.quotes, entry.confidence, entry.citations, declined
+    )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from math import fsum, sqrt
+from operator import mul, sub
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from labeller.quality.figures import NOT_MEASURED, UNDEFINED, Figure, Interval
 from labeller.quality.proportions import proportion
 
 Counts = Mapping[Any, int]
+Row = tuple[int, ...]
 Statistic = Callable[[Counter[Any]], float | None]
 """Of counts summed over documents. None where it has no value."""
 
@@ -42,9 +44,13 @@ def _estimate(documents: Iterable[Counts], statistic: Statistic) -> _Estimate:
         rests.append((rest, times))
         for key, count in pattern:
             totals[key] += count
+    return _Estimate(value, _variance(rests, size), size)
+
+
+def _variance(rests: list[tuple[float, int]], size: int) -> float:
     mean = fsum(rest * times for rest, times in rests) / size
     variance = (size - 1) / size * fsum((rest - mean) ** 2 * times for rest, times in rests)
-    return _Estimate(value, variance if variance > 1e-24 else 0.0, size)
+    return variance if variance > 1e-24 else 0.0
 
 
 def _around(value: float, variance: float | None, freedom: float, bounds: Interval) -> Figure:
@@ -62,18 +68,54 @@ def jackknife(documents: Iterable[Counts], statistic: Statistic, bounds: Interva
     return _around(value, variance, size - 1, bounds)
 
 
+def jackknife_rows(
+    rows: Mapping[Row, int], statistic: Callable[[Row], float | None], bounds: Interval = (0.0, 1.0)
+) -> Figure:
+    """The same, from each distinct row of counts with the number of documents that have it."""
+    rows = {row: times for row, times in rows.items() if any(row)}
+    size, totals = sum(rows.values()), summed(rows)
+    value = statistic(totals) if size else None
+    if value is None:
+        return NOT_MEASURED
+    rests = (
+        (statistic(tuple(map(sub, totals, row))) if size > 1 else None, times) for row, times in rows.items()
+    )
+    return from_rests(value, rests, bounds)
+
+
+def from_rests(
+    value: float, rests: Iterable[tuple[float | None, int]], bounds: Interval = (0.0, 1.0)
+) -> Figure:
+    """From the statistic without each document, and the number of documents that leave that rest."""
+    known = []
+    for rest, times in rests:
+        if rest is None:
+            return Figure("measured", value)
+        known.append((rest, times))
+    size = sum(times for _, times in known)
+    return _around(value, _variance(known, size) if size > 1 else None, size - 1, bounds)
+
+
+def summed(rows: Mapping[Row, int]) -> Row:
+    return tuple(sum(map(mul, column, rows.values())) for column in zip(*rows, strict=True))
+
+
+def share_of_rows(rows: Mapping[Row, int]) -> Figure:
+    """From rows of hits and total. Where no document has two trials, the interval is Wilson's."""
+    rows = {row: times for row, times in rows.items() if row[1]}
+    hits, total = summed(rows) or (0, 0)
+    if total == sum(rows.values()):
+        return proportion(hits, total)
+    return replace(jackknife_rows(rows, lambda row: row[0] / row[1]), hits=hits, total=total)
+
+
 def hit_rate(counts: Counter[Any]) -> float | None:
     return counts["hits"] / counts["total"] if counts["total"] else None
 
 
 def share(documents: Iterable[tuple[int, int]]) -> Figure:
     """From each document's hits and total. Where no document has two trials, the interval is Wilson's."""
-    rows = [row for row in documents if row[1]]
-    hits, total = sum(row[0] for row in rows), sum(row[1] for row in rows)
-    if total == len(rows):
-        return proportion(hits, total)
-    figure = jackknife(({"hits": row[0], "total": row[1]} for row in rows), hit_rate)
-    return replace(figure, hits=hits, total=total)
+    return share_of_rows(Counter(documents))
 
 
 def paired_difference(one: Mapping[str, Counts], other: Mapping[str, Counts], statistic: Statistic) -> Figure:
