@@ -15,6 +15,7 @@ PICTURES = {
     "review": ((120, 32), [*"a1", "2", *"aaaaaa"]),
     "rule": ((120, 32), [*"a1", "2", *"aaaaaa2j"]),
     "small-light": ((80, 24), ["T", *"jjjjjjjj", *"/2,500", "enter", "e", "H", "H"]),
+    "scoreboard": ((100, 30), [*"a12aaaaaa22", "1", "2", "S"]),
     "contenders": ((120, 32), [*"jv"]),
 }
 

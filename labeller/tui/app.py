@@ -76,7 +76,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         self._searcher = ThreadPoolExecutor(1)
         self._search: tuple[Focus, Future[Findings]] | None = None
         self._deaf_until = self._last_input = 0.0
-        self._warm = False
+        self._warm = self._ticking = False
 
     def compose(self) -> ComposeResult:
         yield self.canvas
@@ -114,12 +114,15 @@ class ReviewApp(App[None], inherit_bindings=False):
             self.session.act(partial(self.session.mode.paste, event.text))
         elif not self._point(event):
             return None
+        return self._after_input()
+
+    def _after_input(self) -> None:
         if self.session.save_failed:
             # Keys typed ahead were meant for the next cell, and this one is still open.
             self._deaf_until, self.session.save_failed = time.monotonic(), False
         if self.session.finished:
             self.exit()
-        return self._draw()
+        self._draw()
 
     async def _press(self, key: str) -> None:
         session = self.session
@@ -159,7 +162,19 @@ class ReviewApp(App[None], inherit_bindings=False):
             else:
                 # A search holds the interpreter for long stretches, so it starts once the text is on screen.
                 self.canvas.call_after_refresh(self._start_search)
+        if session.mode.busy and not self._ticking:
+            self._ticking = True
+            self.set_timer(0.03, self._tick)
         self.canvas.show(frame(session, width, height), width, "plain" if self._colourless else session.theme)
+
+    async def _tick(self) -> None:
+        due: list[str] = []
+        self.session.act(lambda: due.extend(self.session.mode.tick()))
+        for key in due:
+            if not self.session.finished and not self.session.save_failed:
+                await self._press(key)
+        self._ticking = False
+        self._after_input()
 
     def _start_search(self) -> Future[Findings]:
         focus = self.session.focus

@@ -59,6 +59,7 @@ TITLES = {
     "page": "Reading a page",
     "prompt": "At a prompt",
     "confirm": "Confirming",
+    "wait": "Waiting for a score, an audit or a release",
 }
 
 BINDINGS: dict[str, list[Binding]] = {
@@ -100,6 +101,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("m", "marks", "notes, tags, held-out mark and exclusion of this document"),
         _bind("Q", "queues", "choose a queue, or one field across all documents", "queues"),
         _bind("r", "runs", "choose the run to review"),
+        _bind("S", "scoreboard", "scoreboard; Enter there opens the failing cells"),
         _bind("R", "release", "release the gold"),
         _bind("C", "changelog", "read the changelog"),
         _bind("T", "theme", "switch between the dark, light and plain themes"),
@@ -231,6 +233,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("y", "yes", "go ahead", "yes"),
         _bind("n escape", "back", "go back", "no"),
     ],
+    "wait": [_bind("escape", "back", "cancel", "cancel")],
 }
 
 ACTIONS = {

@@ -131,4 +131,4 @@ def window(cursor: int, count: int, height: int) -> range:
 
 def bar(done: int, total: int, width: int) -> Line:
     filled = done * width // total if total else 0
-    return [("█" * filled, "good"), ("░" * (width - filled), "border")]
+    return [("━" * filled, "good"), ("─" * (width - filled), "border")]

@@ -41,6 +41,7 @@ class Session:
         self.finished = self.save_failed = self.just_marked = False
         self.decided: Counter[str] = Counter()
         self.reasons: list[str] = []
+        self.last_scores: dict[tuple[str, str | None], float | None] = {}
         self.finder: Finder | None = None
         self.pane: TextPane | None = None
         self.pane_size = 60, 20

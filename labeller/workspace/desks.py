@@ -185,7 +185,9 @@ class ReviewDesk(Desk):
 
     def warnings(self, sheet: Sheet, name: str) -> list[str]:
         stop = self.route.stop(sheet.id, name)
-        lines = list(stop.reasons) if stop else []
+        # A reason would give away the predictions or labels that such a sheet withholds.
+        withholding = isinstance(sheet, FullSheet) and (sheet.unassisted or sheet.independent)
+        lines = list(stop.reasons) if stop and not withholding else []
         if (
             self.route.name in ("disputed", "reconcile")
             and isinstance(sheet, FullSheet)

@@ -25,7 +25,7 @@ class Screen:
             done = asyncio.Event()
             self.app.call_later(done.set)
             while self.app.is_running and not self.session.finished:
-                if done.is_set() and self.session.focus.findings is not None:
+                if done.is_set() and self.session.focus.findings is not None and not self.app._ticking:
                     break
                 await asyncio.sleep(0.001)
 

@@ -105,6 +105,18 @@ def test_releasing_and_the_changelog_work_in_the_screen(typed):
     assert typed.json("changelog")[0]["counts"]["withheld"] == 1
 
 
+def test_the_scoreboard_opens_failing_cells_and_shows_what_a_change_did(typed):
+    with reviewing(typed, (80, 24)) as screen:
+        assert "no gold to score" in screen.press("S")
+        screen.press("1", "enter", "a", "S")
+        assert all(words in screen for words in ("0.500", "m1 was on screen for 2"))
+        screen.press("escape", "]", "S", "j", "enter")
+        assert screen.place == ("a.txt", "seller")
+        assert "m1, wrong" in screen
+        screen.press("1", "enter", "!", "enter")
+        assert "1.000 ━━━━━━━━━━ +0.500" in screen.press("S")
+
+
 def test_help_is_contextual_the_palette_runs_commands_and_a_refused_key_says_why(typed):
     with reviewing(typed) as screen:
         assert "z does nothing here" in screen.press("z")

@@ -25,6 +25,8 @@ class Mode:
     """Where its panel goes: under the fields, in their place, or across the screen."""
     editor: LineEditor | None = None
     """Gets the keys that have no binding."""
+    busy = False
+    """Whether it needs `tick` to be called."""
 
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -49,6 +51,10 @@ class Mode:
 
     def edited(self) -> None:
         """The editor's text may have changed."""
+
+    def tick(self) -> list[str]:
+        """Returns keys that were held back and are now due."""
+        return []
 
     def needs_findings(self, key: str) -> bool:
         """Whether the key waits until the candidates are ranked and drawn."""

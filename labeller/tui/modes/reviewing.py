@@ -19,7 +19,7 @@ from labeller.workspace.desks import ReviewDesk
 _LEAVING = ("next_field", "previous_field", "next_document", "previous_document", "next_open", "undo", "quit")
 _REVIEW_ONLY = (
     "accept", "take_anchor", "contest", "precedents", "documents", "search_corpus", "marks", "queues", "runs",
-    "release", "changelog",
+    "release", "changelog", "scoreboard",
 )  # fmt: skip
 
 
@@ -213,6 +213,11 @@ class Reviewing(Mode):
 
     def runs(self) -> None:
         self.session.push(workflow.runs_menu(self.session))
+
+    def scoreboard(self) -> None:
+        from labeller.tui.modes.scoreboard import open_scoreboard
+
+        open_scoreboard(self.session)
 
     def release(self) -> None:
         workflow.start_release(self.session)

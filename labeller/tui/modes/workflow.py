@@ -10,6 +10,7 @@ from labeller.tui.modes.base import Panel
 from labeller.tui.modes.lists import Choice, Menu
 from labeller.tui.modes.pages import changelog_page
 from labeller.tui.modes.prompts import Confirming, Prompt
+from labeller.tui.modes.waiting import Waiting
 from labeller.tui.session import Session
 from labeller.workspace.marking import mark_document
 from labeller.workspace.queues import QUEUES
@@ -97,16 +98,21 @@ def marks_menu(session: Session) -> Menu:
 
 
 def start_release(session: Session) -> None:
+    from labeller.workspace.gold_sets import Release
+    from labeller.workspace.releasing import make_release, size_words
+
     desk = session.review
     blocked = sum(desk.route_size(state) for state in ("flagged", "disputed", "stale"))
 
-    def release(message: str) -> None:
-        from labeller.workspace.releasing import make_release, size_words
-
-        made = make_release(desk.ws, None, message, withhold=bool(blocked))
+    def released(made: Release) -> None:
         if not desk.hides():
             session.push(changelog_page(session))
         session.message = [(f"✓ Released {made.version}: ", "good"), (size_words(made.counts), "")]
+
+    def release(message: str) -> None:
+        session.push(
+            Waiting(session, lambda ws: make_release(ws, None, message, withhold=bool(blocked)), released)
+        )
 
     def ask() -> None:
         session.push(Prompt(session, "Release with the message:", release, precious=True))

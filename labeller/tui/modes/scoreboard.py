@@ -1,0 +1,126 @@
+"""Each run's score, field by field. Enter opens the cells that fail."""
+
+from functools import partial
+from typing import NamedTuple
+
+from labeller.core.errors import LabellerError
+from labeller.core.plain_text import counted
+from labeller.quality.figures import Figure
+from labeller.quality.scores import Scores, Tally
+from labeller.tui.ink import Line, bar, fit
+from labeller.tui.modes.base import Panel
+from labeller.tui.modes.lists import Listing
+from labeller.tui.modes.waiting import Waiting
+from labeller.tui.session import Session
+from labeller.workspace.base import Workspace
+from labeller.workspace.queues import ListedRoute, Stop
+from labeller.workspace.scoring import judged_cells, score_runs
+
+_MOST_FAILURES = 10_000
+
+
+class Entry(NamedTuple):
+    run: str
+    field: str | None
+    f1: Figure
+    tally: Tally
+    moved: float
+    """Since the scoreboard was last open."""
+
+
+def open_scoreboard(session: Session) -> None:
+    session.push(
+        Waiting(session, lambda ws: score_runs(ws, []), lambda s: session.push(Scoreboard(session, s)))
+    )
+
+
+class Scoreboard(Listing):
+    room = "body"
+
+    def __init__(self, session: Session, scores: Scores) -> None:
+        super().__init__(session)
+        if not scores.cells:
+            raise LabellerError("There is no gold to score against yet.")
+        self._scores = scores
+        self._all: list[Entry] = []
+        for run, result in reversed(scores.runs.items()):
+            parts = sorted(result.fields.items(), key=lambda item: -item[1].tally.failures)
+            rows = [(None, result.f1, result.tally), *((name, part.f1, part.tally) for name, part in parts)]
+            if result.flags:
+                checklists = (f.name for f in session.sheet.kind.active.values() if f.type == "checklist")
+                rows += [(name, result.flags.overall.f1, result.flags.overall.tally) for name in checklists][
+                    :1
+                ]
+            for field, f1, tally in rows:
+                before, session.last_scores[run, field] = session.last_scores.get((run, field)), f1.value
+                moved = f1.value - before if f1.value is not None and before is not None else 0
+                self._all.append(Entry(run, field, f1, tally, moved))
+        self.title = (
+            f"Scores on {counted(scores.cells, 'cell')}; {scores.unlabelled + scores.withheld:,} not scored"
+        )
+        self.narrow("")
+
+    def count(self) -> int:
+        return len(self._entries)
+
+    def narrow(self, text: str) -> None:
+        words = text.lower().split()
+        self._entries = [e for e in self._all if all(word in f"{e.run} {e.field}".lower() for word in words)]
+        self.cursor = 0
+
+    def lines(self, shown: range, width: int) -> list[Line]:
+        return [_line(entry, width) for entry in self._entries[shown.start : shown.stop]]
+
+    def panel(self, width: int, height: int) -> Panel:
+        panel = super().panel(width, height - 2)
+        heading = [
+            ("  " + " " * _names(width - 2) + f"{'F1 (95% interval)':<36} wrong missed invented", "dim")
+        ]
+        note: Line = []
+        if self._entries:
+            run = self._entries[self.cursor].run
+            if seen := self._scores.runs[run].on_screen:
+                note = [(f"{run} was on screen for {seen:,} of these labels, which may flatter it.", "warn")]
+        rows = [heading, *panel.rows, *[[]] * (height - 2 - len(panel.rows)), note]
+        return panel._replace(rows=rows)
+
+    def chosen(self, index: int) -> None:
+        entry = self._entries[index]
+        self.session.push(Waiting(self.session, partial(_failures, entry), partial(self._walk, entry)))
+
+    def _walk(self, entry: Entry, stops: list[Stop]) -> None:
+        if not stops:
+            raise LabellerError(f"{entry.run} fails no cell here.")
+        self.session.review.run = entry.run
+        self.session.follow(ListedRoute("failures", stops))
+
+
+def _names(width: int) -> int:
+    return min(32, max(8, width - 58))
+
+
+def _line(entry: Entry, width: int) -> Line:
+    f1, tally = entry.f1, entry.tally
+    name = (f" {entry.field}", "") if entry.field else (entry.run, "strong")
+    interval = f" ({f1.interval[0]:.2f}–{f1.interval[1]:.2f})" if f1.interval else ""
+    figure: Line = [("not measured", "dim")]
+    if f1.value is not None:
+        moved = (f" {entry.moved:+.3f}" * (abs(entry.moved) >= 0.0005), "good" if entry.moved > 0 else "warn")
+        figure = [(f"{f1.value:.3f} ", ""), *bar(round(f1.value * 100), 100, 10), (interval, "dim"), moved]
+    counts = f"{tally.wrong:>6,}{tally.missed:>7,}{tally.invented:>9,}"
+    return [
+        *fit([name], _names(width) - 1),
+        (" ", ""),
+        *fit(figure, 36),
+        (counts, "" if tally.failures else "dim"),
+    ]
+
+
+def _failures(entry: Entry, ws: Workspace) -> list[Stop]:
+    stops = []
+    for cell in judged_cells(ws, entry.run):
+        if cell.failed and entry.field in (None, cell.field):
+            stops.append(Stop(cell.doc, cell.field, (f"{entry.run}, {cell.outcome}: {cell.why}",)))
+            if len(stops) == _MOST_FAILURES:
+                break
+    return stops

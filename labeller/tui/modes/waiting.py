@@ -1,0 +1,49 @@
+"""Waiting for long work, with its progress in view."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from labeller.tui.ink import Line, bar
+from labeller.tui.modes.prompts import Over
+from labeller.tui.session import Session
+from labeller.workspace.base import Workspace
+from labeller.workspace.errands import Errand
+
+T = TypeVar("T")
+
+
+class Waiting(Over, Generic[T]):
+    """Keys typed meanwhile are kept for whatever comes next."""
+
+    context = "wait"
+    busy = True
+
+    def __init__(self, session: Session, work: Callable[[Workspace], T], then: Callable[[T], None]) -> None:
+        super().__init__(session)
+        self._errand, self._then = Errand(session.review.ws, work), then
+        self._typed_ahead: list[str] = []
+
+    def press(self, key: str) -> None:
+        if key == "escape" and not self._typed_ahead:
+            self.back()
+        else:
+            self._typed_ahead.append(key)
+
+    def back(self) -> None:
+        # It may be past stopping, so the outcome is still waited for.
+        self._errand.cancel()
+
+    def tick(self) -> list[str]:
+        if not self._errand.result.done():
+            return []
+        self.session.pop()
+        self._then(self._errand.result.result())
+        return self._typed_ahead
+
+    def prompt(self, width: int) -> Line:
+        task, done, total = self._errand.progress
+        return [
+            (f"{task or 'Working'}… ", "accent"),
+            *bar(done, total, 20),
+            (f" {done:,}/{total:,}" * bool(total), "dim"),
+        ]
