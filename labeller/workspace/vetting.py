@@ -11,6 +11,7 @@ from labeller.workspace.bundles import Damaged
 from labeller.workspace.dossiers import Dossier, each_dossier
 from labeller.workspace.gold_sets import all_releases, contents_of, gold_document
 from labeller.workspace.releasing import content_hash
+from labeller.workspace.score_history import history
 from labeller.workspace.summaries import summarise
 
 
@@ -53,6 +54,8 @@ def vet_records(ws: Workspace, merged: Workspace) -> None:
             defined = release.schema in hashes["schema"] and release.guidelines in hashes["guidelines"]
             if not defined or content_hash(release.schema, release.guidelines, digests) != release.hash:
                 raise Damaged(f"the repository's release {release.version}", "it does not match its hash")
+    with _trying("the history of scores"):
+        history(merged)
 
 
 def vet_documents(merged: Workspace, docs: Sequence[str]) -> None:

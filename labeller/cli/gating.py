@@ -1,0 +1,109 @@
+"""The gate, on the command line: inside `score`, and as `gate` with no workspace.
+
+How `score` uses this module. Importing it registers `gate` and `brief`.
+
+    def score(..., gate: gating.Gate = False, pin: gating.Pin = False, baseline: gating.BaselineFile = None,
+              floor: gating.Floors = None, ceiling: gating.Ceilings = None, allow: gating.Allowed = None):
+        wanted = gating.Wanted(gate, pin, baseline, floor, ceiling, allow)
+        with workspace() as ws:
+            # In place of `score_runs`, with its arguments. It also keeps the history, pins and gates.
+            scores, outcome = gating.scored(ws, runs, release, rules, wanted)
+        # With --json, add `outcome.json()` to the top level. Otherwise print `outcome.lines()` last.
+        # `outcome.trend` holds (run, F1) for each comparable score in the history, oldest first.
+        raise typer.Exit(outcome.code)
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from labeller.cli import briefing  # noqa: F401
+from labeller.cli.app import AsJson, app, notify
+from labeller.cli.gate_options import (
+    BASELINE,
+    Allowed,
+    BaselineFile,
+    Ceilings,
+    Floors,
+    Gate,
+    Outcome,
+    Pin,
+    Wanted,
+    decide,
+)
+from labeller.cli.printing import print_json, say, table
+from labeller.core.plain_text import counted, listed
+
+if TYPE_CHECKING:
+    from labeller.quality.scores import Scores
+    from labeller.workspace.base import Workspace
+
+__all__ = ["Allowed", "BaselineFile", "Ceilings", "Floors", "Gate", "Outcome", "Pin", "Wanted", "scored"]
+
+
+def scored(
+    ws: "Workspace", runs: Sequence[str], release: str | None, rules: str, wanted: Wanted
+) -> tuple["Scores", Outcome]:
+    from labeller.cli.blind import before_showing_answers
+    from labeller.workspace import score_history
+
+    scores, measured = score_history.measure(ws, runs, release, rules)
+    outcome = decide(measured, wanted, ws.root / BASELINE, "--release")
+    if docs := {each.doc for verdict in outcome.verdicts for each in verdict.first_violations}:
+        before_showing_answers(ws, docs)
+    score_history.remember(ws, measured)
+    outcome.trend = score_history.trend(ws, measured[0])
+    invalid = (each for each in measured if each.invalid)
+    notify(*(f"{each.run} is invalid, and is left out of the history: {each.invalid}." for each in invalid))
+    return scores, outcome
+
+
+@app.command()
+def gate(
+    export: Annotated[Path, typer.Argument(metavar="EXPORT", help="The folder of a native export.")],
+    predictions: Annotated[Path, typer.Argument(metavar="PREDICTIONS", help="A file or folder of them.")],
+    baseline: BaselineFile = None,
+    floor: Floors = None,
+    ceiling: Ceilings = None,
+    allow: Allowed = None,
+    pin: Pin = False,
+    rules: Annotated[
+        str, typer.Option(metavar="NAME", help="native, leaselens, contractix or snout.")
+    ] = "native",
+    format: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The predictions' format. Default: by their shape.")
+    ] = None,
+    documents: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="The contracts, for the metrics that need their text."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Hold predictions against an exported release and a baseline. Needs no workspace."""
+    from labeller.quality.gate import NEED_TEXT
+    from labeller.quality.metrics import metric_named
+    from labeller.workspace.exported_gold import open_export, read_run
+
+    wanted = Wanted(not pin, pin, baseline, floor, ceiling, allow)
+    run = read_run(open_export(export), predictions, format, documents or ())
+    figures, measured = run.measure(predictions.resolve().stem, rules)
+    notify(*run.warnings)
+    if run.strangers:
+        notify(f"Not in the release, so not scored: {listed(run.strangers, 3)}.")
+    if run.lacking_text:
+        notify(
+            f"An export holds no text, and {counted(len(run.lacking_text), 'document')} had one in the "
+            f"workspace, so {' and '.join(NEED_TEXT)} are not measured; pass the contracts with --documents."
+        )
+    outcome = decide([measured], wanted, Path(BASELINE), "an export of release")
+    if as_json:
+        about = {"release": run.export.version, "rules": measured.pin.rules, "without_text": run.lacking_text}
+        print_json(about | {"metrics": figures} | outcome.json())
+    else:
+        shown = {n: f for n, f in figures.items() if f.value is not None or n in NEED_TEXT}
+        say(f"Release {run.export.version}, {measured.pin.rules} rules, with 95% intervals")
+        say(table([[metric_named(name).title, each.words()] for name, each in shown.items()], "  "), "")
+        say(*outcome.lines())
+    raise typer.Exit(outcome.code)

@@ -1,0 +1,152 @@
+"""A native export and a file of predictions, read as a workspace would read them, but with no workspace."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from labeller import formats, ingest
+from labeller.core.document import DOCUMENT_EXTENSIONS, FrozenText, stem
+from labeller.core.entries import DocumentEntries
+from labeller.core.errors import LabellerError
+from labeller.core.exact_json import digest
+from labeller.core.finding import Finder
+from labeller.core.predictions import Prediction, read_prediction
+from labeller.core.release import GoldDocument
+from labeller.core.schema import Schema
+from labeller.core.schema_text import parse_schema
+from labeller.core.values import Conventions
+from labeller.quality.figures import NOT_MEASURED, Figure
+from labeller.quality.gate import NEED_TEXT, Measured, measured_runs
+from labeller.quality.gate_baseline import pin_of
+from labeller.quality.match_rules import rules_named
+from labeller.quality.scoring import score
+from labeller.workspace.exporting import MANIFEST, read_manifest
+from labeller.workspace.importing import column_conventions
+from labeller.workspace.naming import Directory
+from labeller.workspace.releasing import content_hash
+
+_GOLD = "gold/gold.jsonl"
+_FILES = (_GOLD, "CHANGELOG.md", "DATACARD.md")
+_AGAIN = "export the release again"
+
+
+@dataclass
+class Export:
+    version: str
+    hash: str
+    schema: Schema
+    documents: list[GoldDocument]
+
+
+def open_export(path: Path) -> Export:
+    """Refuses an export that is not what its manifest and its release's hash say."""
+    folder = path.parent if path.name == MANIFEST else path
+    manifest = read_manifest(folder)
+    if manifest.get("format") != "native":
+        raise LabellerError(
+            f"{folder}: not a native export; write one with `labeller export --format native`"
+        )
+    for key in ("version", "hash", "schema", "schema_hash", "guidelines_hash"):
+        if not isinstance(manifest.get(key), str):
+            raise LabellerError(f"{folder / MANIFEST}: its {key} is missing; {_AGAIN}")
+    contents = {name: _checked(folder / name, manifest["files"].get(name)) for name in _FILES}
+    rows = map(digest, contents[_GOLD].splitlines())
+    if content_hash(digest(manifest["schema"]), manifest["guidelines_hash"], rows) != manifest["hash"]:
+        raise LabellerError(f"{folder}: its gold or schema does not match the release's hash; {_AGAIN}")
+    schema = parse_schema(manifest["schema"], str(folder / MANIFEST))
+    return Export(manifest["version"], manifest["hash"], schema, list(formats.read_native(folder)))
+
+
+def _checked(file: Path, expected: str | None) -> bytes:
+    if not file.is_file():
+        raise LabellerError(f"{file}: missing from the export; {_AGAIN}")
+    data = file.read_bytes()
+    if digest(data) != expected:
+        # Git on Windows changes the line ends of what it checks out.
+        data = data.replace(b"\r\n", b"\n")
+    if digest(data) != expected:
+        raise LabellerError(
+            f"{file}: changed since it was exported, as it does not match {MANIFEST}; {_AGAIN}"
+        )
+    return data
+
+
+@dataclass
+class ExportRun:
+    export: Export
+    given: dict[str, DocumentEntries]
+    """By the gold's id."""
+    conventions: dict[str, Conventions]
+    files: dict[str, list[Path]]
+    """The contracts that were given, by their stem."""
+    strangers: list[str]
+    """Documents of the run that the release does not have."""
+    warnings: list[str]
+    lacking_text: list[str] = field(default_factory=list)
+    """Documents that the run answered and that had a text in the workspace, but have none here."""
+
+    def measure(self, name: str, rules: str) -> tuple[dict[str, Figure], Measured]:
+        export, chosen = self.export, rules_named(rules)
+        scores = score(export.schema, ((gold, {name: own}) for gold, own in self._read()), [name], chosen)
+        figures = scores.runs[name].metrics
+        if self.lacking_text:
+            # From only some of the texts they would not be the workspace's figures.
+            figures.update(dict.fromkeys(NEED_TEXT, NOT_MEASURED))
+        [measured] = measured_runs(scores, pin_of(export.version, export.hash, chosen.name, export.schema))
+        return figures, measured
+
+    def _read(self) -> Iterator[tuple[GoldDocument, dict[str, Prediction]]]:
+        locale = Conventions.of_locale(self.export.schema.locale)
+        for gold in self.export.documents:
+            given, kind = self.given.get(gold.id), self.export.schema.types[gold.type]
+            frozen = self._text(gold, given) if given and gold.text_hash and gold.labels else None
+            if given and gold.text_hash and gold.labels and frozen is None:
+                self.lacking_text.append(gold.id)
+            finder = Finder(frozen, locale) if frozen else None
+            language = Conventions.of_text(frozen.text) if frozen else Conventions()
+            predictions = {}
+            for name, entry in given.entries.items() if given else ():
+                if known := kind.active.get(kind.current_names.get(name, "")):
+                    conventions = self.conventions[name].or_else(locale).or_else(language)
+                    predictions[known.name] = read_prediction(known, entry, finder, conventions)
+            yield gold, predictions
+
+    def _text(self, gold: GoldDocument, given: DocumentEntries) -> FrozenText | None:
+        """Only the very text that was labelled will do."""
+        files = self.files.get(stem(gold.id), [])
+        for file in files:
+            if (frozen := ingest.read_document(file).frozen).hash == gold.text_hash:
+                return frozen
+        if given.text and digest(given.text) == gold.text_hash:
+            return ingest.freeze_text(given.text, verbatim=True)
+        if files:
+            self.warnings.append(f"{files[0]}: not the text that was labelled, so it is not used.")
+        return None
+
+
+def read_run(export: Export, path: Path, format: str | None, contracts: Sequence[Path] = ()) -> ExportRun:
+    entries = formats.read_entries(path, "predictions", export.schema, format)
+    directory = Directory((gold.id, None) for gold in export.documents)
+    given: dict[str, DocumentEntries] = {}
+    strangers = []
+    for document in entries.documents:
+        if (doc := directory.find(document.id)) is None:
+            strangers.append(document.id)
+        elif given.setdefault(doc, document) is not document:
+            raise LabellerError(
+                f"{document.place or path}: {document.id!r} and {given[doc].id!r} are one document; "
+                "spell it one way"
+            )
+    conventions = column_conventions(export.schema, entries)
+    return ExportRun(export, given, conventions, _contracts(contracts), strangers, list(entries.warnings))
+
+
+def _contracts(paths: Sequence[Path]) -> dict[str, list[Path]]:
+    files: dict[str, list[Path]] = {}
+    for path in paths:
+        if not path.exists():
+            raise LabellerError(f"{path}: no such file or folder; check the path")
+        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+            if file.suffix.lower() in DOCUMENT_EXTENSIONS and file.is_file():
+                files.setdefault(stem(file.name), []).append(file)
+    return files
