@@ -11,7 +11,7 @@ from labeller.core.entries import Confidence, Entry, Quote
 from labeller.core.errors import Unreadable
 from labeller.core.finding import Finder
 from labeller.core.schema import Field, Value
-from labeller.core.values import Conventions, read_value
+from labeller.core.values import Conventions, read_value, value_key
 
 RESOLVED = ("exact", "folded", "located")
 LOW_CONFIDENCE = Decimal("0.7")
@@ -73,7 +73,11 @@ def read_prediction(
         "invalid" if problem else "failed" if entry.status == "failed" else
         "not_stated" if value is None else "stated"
     )  # fmt: skip
-    given = None if entry.value == value else entry.value
+    # Python holds 1 equal to True, and a harness does not.
+    same = entry.value == value and (
+        not isinstance(value, bool | dict | list) or value_key(field, entry.value) == value_key(field, value)
+    )
+    given = None if same else entry.value
     declined = entry.status != "stated" and given is not None
     return Prediction(
         status, anchor, value, given, problem, entry.quotes, entry.confidence, entry.citations, declined

@@ -33,8 +33,11 @@ class Confusions:
         elif given is None:
             given = abstain
         elif given not in field.choices:
-            given = OTHER
-        self.pairs[field.name, field.choices][cell.expected, given] += 1
+            given = (cell.prediction and cell.prediction.value) or OTHER
+            given = OTHER if given == cell.expected else given
+        # Gold that is scored as typed, and a prediction that equals it, may be of any shape.
+        gold, given = (each if isinstance(each, str | None) else OTHER for each in (cell.expected, given))
+        self.pairs[field.name, field.choices][gold, given] += 1
 
     def classes(self) -> Iterator[Classes]:
         pools: dict[frozenset[str], list[tuple[str, tuple[str, ...]]]] = defaultdict(list)

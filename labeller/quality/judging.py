@@ -3,11 +3,15 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
+import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
+from labeller.core.errors import Unreadable
 from labeller.core.predictions import Prediction
-from labeller.core.release import GoldDocument
+from labeller.core.release import GoldDocument, GoldLabel
 from labeller.core.schema import Field, Schema, Value
+from labeller.core.values import read_value
 from labeller.quality.match_rules import NATIVE, Rules
 from labeller.quality.matching import why_not
 
@@ -18,6 +22,21 @@ Case = tuple[GoldDocument, Mapping[str, Answers]]
 Outcome = Literal["right", "absent", "missed", "invented", "wrong"]
 """Absent: neither side states a value. Wrong is both a false positive and a false negative."""
 FAILURES: tuple[Outcome, ...] = ("wrong", "invented", "missed")
+
+
+class WithTyped(GoldDocument, gc=False):
+    typed: dict[str, GoldLabel] = msgspec.field(default_factory=dict)
+    """Imported gold values that the schema could not read, and that wait in flagged cells."""
+
+
+def as_scored(schema: Schema, document: GoldDocument, rules: Rules) -> GoldDocument:
+    """A harness knows no schema of ours, so its rules score such a value as it was typed."""
+    if not (rules.raw and isinstance(document, WithTyped)):
+        return document
+    fields = schema.type(document.type).fields
+    typed = {name: label for name, label in document.typed.items() if fields[name].type != "checklist"}
+    withheld = {name: state for name, state in document.withheld.items() if name not in typed}
+    return replace(document, labels=document.labels | typed, withheld=withheld)
 
 
 class Judged(Struct, gc=False):
@@ -79,17 +98,36 @@ def _verdict(
         return ("absent", None) if gold is None else ("missed", _silence(prediction))
     if gold is None:
         return "invented", "the gold states no value"
-    assert prediction or rules.abstain
     if rules.raw or prediction is None:
         why = rules.why(field, gold, given)
         # The gold is kept as we read it, so the same reading is the same answer where ours respells it.
         if why and prediction and field.type == "duration" and prediction.value:
             why = why_not(field, document.labels[field.name].value, prediction.value)
     elif prediction.status == "invalid":
-        why = f"invalid: {prediction.problem}"
+        why = _invalid(field, gold, prediction)
     else:
         why = _across_units(field, gold, given, document, answers)
     return ("wrong", why) if why else ("right", None)
+
+
+def _invalid(field: Field, gold: Value, prediction: Prediction) -> str | None:
+    """A part that the gold does not label is never scored, even where it is what made the value invalid."""
+    labelled = _labelled_parts(gold, prediction.given)
+    if labelled == prediction.given:
+        return f"invalid: {prediction.problem}"
+    try:
+        return why_not(field, gold, read_value(field, labelled))
+    except Unreadable as error:
+        return f"invalid: {error}"
+
+
+def _labelled_parts(gold: Value, given: Any) -> Any:
+    if isinstance(gold, dict) and isinstance(given, dict):
+        return {key: _labelled_parts(gold[key], part) for key, part in given.items() if key in gold}
+    if isinstance(gold, list) and isinstance(given, list) and all(isinstance(item, dict) for item in gold):
+        keys = {key: part for item in gold for key, part in item.items()}
+        return [_labelled_parts(keys, item) for item in given] if gold else given
+    return given
 
 
 def _across_units(
@@ -124,7 +162,7 @@ def judge_flags(
     field: Field, gold: Value, prediction: Prediction | None, rules: Rules
 ) -> Iterator[JudgedFlag]:
     """A checklist's labelled items. Not stated means that no flag is expected."""
-    expected = dict.fromkeys(field.items, False) if gold is None else gold
+    expected: dict[str, Any] = dict.fromkeys(field.items, False) if gold is None else gold
     raised = _raised(field, prediction)
     for item, severity in expected.items():
         given = raised.get(item)

@@ -15,6 +15,7 @@ Units = tuple[Value, Value]
 
 NO_UNITS: Units = (None, None)
 _ANY = Field()
+_HALF_A_CENT = Decimal("0.005")
 
 
 def agree(field: Field, one: Value, other: Value, units: Units = NO_UNITS) -> bool:
@@ -84,7 +85,9 @@ def _numbers(field: Field, gold: Decimal, given: Decimal, units: Units, mutual: 
     converted = ""
     if ours and theirs and ours != theirs:
         gold, given, converted = gold * ours, given * theirs, f" once {units[1]} is turned into {units[0]}"
-        if close(gold, given):
+        # A yearly rent seldom divides into whole cents, so each side may have been rounded.
+        rounded = field.type == "money" and abs(gold - given) <= _HALF_A_CENT * (ours + theirs)
+        if rounded or close(gold, given):
             return None
     if not gold:
         return "the gold is zero"

@@ -117,6 +117,8 @@ class Scores(Struct, frozen=True):
     unlabelled: int
     withheld: int
     """Flagged, disputed or stale, and so not scored either."""
+    as_typed: int
+    """Scored cells whose gold the schema could not read."""
     runs: dict[str, RunScore]
     floor: RunScore
     """Of a system that always abstains."""

@@ -8,7 +8,7 @@ from labeller.core.schema import Field, Schema
 from labeller.quality.breakdowns import Calibration, Checklists, Confusions
 from labeller.quality.figures import NOT_MEASURED
 from labeller.quality.jackknife import Row
-from labeller.quality.judging import Answers, Case, judge, judge_flags
+from labeller.quality.judging import Answers, Case, as_scored, judge, judge_flags
 from labeller.quality.macro import Pattern, macro
 from labeller.quality.match_rules import NATIVE, Rules
 from labeller.quality.metrics import METRICS
@@ -40,8 +40,10 @@ def score(schema: Schema, cases: Iterable[Case], runs: Sequence[str], rules: Rul
     slices = Slices()
     pairs: dict[str, tuple[Counter[Row], Counter[Row]]] = {r: (Counter(), Counter()) for r in [*counters][1:]}
     types: dict[str, None] = {}
-    cells = unlabelled = withheld = 0
-    for document, predictions in cases:
+    cells = unlabelled = withheld = as_typed = 0
+    for gold, predictions in cases:
+        document = as_scored(schema, gold, rules)
+        as_typed += len(gold.withheld) - len(document.withheld)
         fields = kind.active if (kind := schema.types.get(document.type)) else {}
         labelled = len(fields.keys() & document.labels.keys())
         held = len(fields.keys() & document.withheld.keys())
@@ -67,6 +69,7 @@ def score(schema: Schema, cases: Iterable[Case], runs: Sequence[str], rules: Rul
         cells,
         unlabelled,
         withheld,
+        as_typed,
         {run: counter.result(kept, list(words)) for run, counter in counters.items()},
         floor.result(kept, list(words)),
         tuple(
@@ -130,8 +133,7 @@ class _Counter:
         self.calibration.add(confidences)
         self._add_flags(document, fields, answers)
         self.silent += not answers
-        if self.run is not None:
-            self.patterns[tuple(pattern)] += 1
+        self.patterns[tuple(pattern)] += 1
         self.shares["coverage"][covered, len(pattern)] += 1
         self.shares["citation_recall"][cited, citations] += 1
         self.shares["unsupported_rate"][unsupported, looked_for] += 1

@@ -3,16 +3,19 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from msgspec.structs import asdict
+
 from labeller.core.errors import LabellerError, suggestion
 from labeller.core.predictions import Prediction
+from labeller.core.release import GoldDocument, GoldLabel
 from labeller.core.schema import Schema
 from labeller.db.derived import Readings
-from labeller.quality.judging import Case, Judged, judge
+from labeller.quality.judging import Case, Judged, WithTyped, as_scored, judge
 from labeller.quality.match_rules import rules_named
 from labeller.quality.scores import Scores
 from labeller.quality.scoring import score
 from labeller.workspace.base import Workspace
-from labeller.workspace.dossiers import AT_ONCE, load_dossiers, read_runs
+from labeller.workspace.dossiers import AT_ONCE, Dossier, load_dossiers, read_runs
 from labeller.workspace.gold_sets import CURRENT, gold_document, gold_named, included_dossiers
 
 
@@ -30,7 +33,7 @@ def cases_of(ws: Workspace, release: str | None = None) -> tuple[Schema, Iterato
     """Of the current gold, unless a version is given. A release is read with the schema that it froze."""
     if release in (None, CURRENT):
         dossiers = included_dossiers(ws, "Scoring")
-        return ws.schema, ((gold_document(each), _by_run(each.predictions)) for each in dossiers)
+        return ws.schema, ((_gold_of(each), _by_run(each.predictions)) for each in dossiers)
     gold = gold_named(ws, release)
 
     def cases() -> Iterator[Case]:
@@ -48,6 +51,17 @@ def cases_of(ws: Workspace, release: str | None = None) -> tuple[Schema, Iterato
                     yield document, _by_run(read_runs(ws, dossier.info, kind, {}))
 
     return gold.schema, cases()
+
+
+def _gold_of(dossier: Dossier) -> GoldDocument:
+    document, typed = gold_document(dossier), {}
+    for name in document.withheld:
+        flag, *others = dossier.cells[name].standing
+        if flag.typed is not None and not others:
+            typed[name] = GoldLabel(
+                flag.typed, flag.annotator, flag.origin, "imported", flag.time, (), citations=flag.citations
+            )
+    return WithTyped(**asdict(document), typed=typed) if typed else document
 
 
 def _by_run(readings: Readings) -> dict[str, dict[str, Prediction]]:
@@ -72,4 +86,5 @@ def judged_cells(
     known_runs(ws, [run])
     chosen = rules_named(rules)
     schema, cases = cases_of(ws, release)
-    return (cell for gold, runs in cases for cell in judge(schema, gold, runs.get(run, {}), chosen))
+    for gold, runs in cases:
+        yield from judge(schema, as_scored(schema, gold, chosen), runs.get(run, {}), chosen)

@@ -1,0 +1,65 @@
+"""The score as JSON."""
+
+from typing import Any
+
+from msgspec.structs import asdict
+
+from labeller.cli.scoring_words import Report
+from labeller.quality.figures import Figure
+from labeller.quality.scores import Part, RunScore, Tally
+
+
+def report_json(report: Report) -> dict[str, Any]:
+    scores, own = report.scores, report.self_agreement
+    return {
+        **asdict(scores),
+        "release": report.version,
+        "runs": {name: _run(run) for name, run in scores.runs.items()},
+        "floor": {key: each for key, each in _run(scores.floor).items() if key in (*_FLOOR, "metrics")},
+        "self_agreement": None
+        if isinstance(own, str)
+        else {key: getattr(own, key) for key in ("cells", "documents", "match_rate", "positive_agreement")},
+        "trend": [{"run": run, "f1": f1} for run, f1 in report.trend],
+    }
+
+
+_FLOOR = ("tp", "fp", "fn", "f1", "f1_interval")
+
+
+def _counts(tally: Tally) -> dict[str, int]:
+    return {"tp": tally.tp, "fp": tally.fp, "fn": tally.fn, **asdict(tally)}
+
+
+def _figures(figures: dict[str, Figure]) -> dict[str, Any]:
+    values = {name: figure.value for name, figure in figures.items()}
+    return values | {f"{name}_interval": figure.interval for name, figure in figures.items()}
+
+
+def _part(part: Part) -> dict[str, Any]:
+    figures = {name: getattr(part, name) for name in ("precision", "recall", "f1", "accuracy")}
+    return {**_counts(part.tally), **_figures(figures), "documents": part.documents}
+
+
+def _metric(figure: Figure) -> dict[str, Any]:
+    """A share of nothing is 0 of 0, and has no value. F1 and means are no shares, and have no counts."""
+    return asdict(figure) | ({"hits": 0, "total": 0} if figure.status == "not_measured" else {})
+
+
+def _run(run: RunScore) -> dict[str, Any]:
+    headline = ("precision", "recall", "f1")
+    flags = run.flags and {
+        **_part(run.flags.overall),
+        "severities": {name: _part(part) for name, part in run.flags.severities.items()},
+        "violations": run.flags.violations,
+        "first_violations": run.flags.first_violations,
+    }
+    return {
+        **_counts(run.tally),
+        **_figures({name: run.metrics[name] for name in headline}),
+        "macro": _figures({name: run.metrics[f"macro_{name}"] for name in headline}),
+        **{key: each for key, each in asdict(run).items() if key != "tally"},
+        "metrics": {name: _metric(figure) for name, figure in run.metrics.items()},
+        "fields": {name: _part(part) for name, part in run.fields.items()},
+        "slices": {name: _part(part) for name, part in run.slices.items()},
+        "flags": flags,
+    }

@@ -1,0 +1,61 @@
+"""One report, laid out for the terminal or as Markdown."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from textwrap import fill
+
+from labeller.cli.printing import table
+from labeller.core.plain_text import fence, markdown, one_line, paragraph
+
+_WIDTH = 100
+
+
+@dataclass
+class Section:
+    title: str
+    rows: Sequence[Sequence[object]] = ()
+    """The first is the header."""
+    notes: Sequence[str] = ()
+
+
+@dataclass
+class Verbatim:
+    lines: Sequence[str]
+
+
+Block = Section | Verbatim
+
+
+def as_text(blocks: Iterable[Block]) -> str:
+    parts = []
+    for block in blocks:
+        if isinstance(block, Verbatim):
+            parts.append("\n".join(block.lines))
+            continue
+        notes = (
+            fill(
+                one_line(note), _WIDTH, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False
+            )
+            for note in block.notes
+        )
+        parts.append(
+            "\n".join([one_line(block.title), *[table(block.rows, "  ")] * bool(block.rows), *notes])
+        )
+    return "\n\n".join(parts)
+
+
+def as_markdown(blocks: Iterable[Block]) -> str:
+    parts: list[str] = []
+    for block in blocks:
+        if isinstance(block, Verbatim):
+            ticks = fence(text := "\n".join(block.lines), 3)
+            parts.append(f"{ticks}text\n{text}\n{ticks}")
+            continue
+        parts.append(f"{'##' if parts else '#'} {markdown(block.title)}")
+        if block.rows:
+            head, *body = ([f"{c:,}" if type(c) is int else markdown(str(c)) for c in r] for r in block.rows)
+            rule = ["--:" if type(cell) is int else "---" for cell in block.rows[-1]]
+            parts.append("\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *body)))
+        if block.notes:
+            parts.append("\n".join(f"- {paragraph(note)}" for note in block.notes))
+    return "\n\n".join(parts)
