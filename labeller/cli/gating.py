@@ -1,17 +1,4 @@
-"""The gate, on the command line: inside `score`, and as `gate` with no workspace.
-
-How `score` uses this module. Importing it registers `gate` and `brief`.
-
-    def score(..., gate: gating.Gate = False, pin: gating.Pin = False, baseline: gating.BaselineFile = None,
-              floor: gating.Floors = None, ceiling: gating.Ceilings = None, allow: gating.Allowed = None):
-        wanted = gating.Wanted(gate, pin, baseline, floor, ceiling, allow)
-        with workspace() as ws:
-            # In place of `score_runs`, with its arguments. It also keeps the history, pins and gates.
-            scores, outcome = gating.scored(ws, runs, release, rules, wanted)
-        # With --json, add `outcome.json()` to the top level. Otherwise print `outcome.lines()` last.
-        # `outcome.trend` holds (run, F1) for each comparable score in the history, oldest first.
-        raise typer.Exit(outcome.code)
-"""
+"""The gate: inside `score`, and as `gate` with no workspace. Importing this registers `gate` and `brief`."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -46,13 +33,11 @@ __all__ = ["Allowed", "BaselineFile", "Ceilings", "Floors", "Gate", "Outcome", "
 def scored(
     ws: "Workspace", runs: Sequence[str], release: str | None, rules: str, wanted: Wanted
 ) -> tuple["Scores", Outcome]:
-    from labeller.cli.blind import before_showing_answers
+    """Scores the runs, pins or gates as wanted, and keeps the history."""
     from labeller.workspace import score_history
 
     scores, measured = score_history.measure(ws, runs, release, rules)
     outcome = decide(measured, wanted, ws.root / BASELINE, "--release")
-    if docs := {each.doc for verdict in outcome.verdicts for each in verdict.first_violations}:
-        before_showing_answers(ws, docs)
     score_history.remember(ws, measured)
     outcome.trend = score_history.trend(ws, measured[0])
     invalid = (each for each in measured if each.invalid)

@@ -28,7 +28,7 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 class Excerpt(Struct, frozen=True):
     clause: str | None
     text: str | None
-    """A slice of the frozen text, or a quote that is not in it. None where only the clause is known."""
+    """A slice of the frozen text. None where only the clause is known."""
     more: int = 0
     """How many characters of the clause are not shown."""
 
@@ -47,6 +47,8 @@ class Failure(Struct, frozen=True, kw_only=True):
     gold_clause: Excerpt | None = None
     gold_anchor: str | None = None
     run_clause: Excerpt | None = None
+    run_quote: str | None = None
+    """What the run quoted, where that could not be placed in the text."""
     run_anchor: str | None = None
     rule: str | None = None
     """The guideline that the label cites or, failing that, the field's own."""
@@ -73,6 +75,8 @@ class Diagnosis(Struct, frozen=True):
     failures: int
     finding: str
     advice: str
+    examples: tuple[str, ...]
+    """A few of its documents."""
 
 
 class Brief(Struct, frozen=True, kw_only=True):

@@ -26,7 +26,8 @@ _ADVICE: dict[Kind, str] = {
 
 def diagnoses(patterns: Iterable[Pattern]) -> Iterator[Diagnosis]:
     for each in patterns:
-        yield Diagnosis(each.kind, each.field, len(each.cells), each.words, _ADVICE[each.kind])
+        examples = tuple(dict.fromkeys(doc for doc, _ in each.cells))[:3]
+        yield Diagnosis(each.kind, each.field, len(each.cells), each.words, _ADVICE[each.kind], examples)
 
 
 def metrics(scores: Scores, run: str) -> Iterator[Metric]:

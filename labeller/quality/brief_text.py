@@ -53,7 +53,9 @@ def _excerpt(excerpt: Excerpt | None) -> str | None:
     return " ".join(str(part) for part in parts if part)
 
 
-def _failure(number: int, each: Failure) -> str:
+def _failure(number: int, each: Failure, first: int) -> str:
+    """`first` is the number of the document's first failure, which has its notes."""
+    notes = " / ".join(each.notes)
     diagnoses = f" (diagnosis {', '.join(map(str, each.diagnoses))})" if each.diagnoses else ""
     same_place = each.run_clause is not None and each.run_clause == each.gold_clause
     lines = [
@@ -67,11 +69,12 @@ def _failure(number: int, each: Failure) -> str:
         ("gold clause", _excerpt(each.gold_clause)),
         ("gold anchor", each.gold_anchor),
         ("run clause", "the same" if same_place else _excerpt(each.run_clause)),
+        ("run quote", each.run_quote),
         ("run anchor", each.run_anchor),
         ("guideline", each.rule and each.rule + ", cited by the label" * each.rule_cited),
         ("labelled by", each.labelled_by),
         ("reason", each.reason),
-        ("notes", " / ".join(each.notes)),
+        ("notes", f"as in failure {first}" if notes and first < number else notes),
         ("tags", ", ".join(each.tags)),
     ]
     return f"### {number}. {_TITLES[each.kind]}{diagnoses}\n\n{_fenced(lines)}"
@@ -117,12 +120,20 @@ def _body(brief: Brief, shown: Shown) -> list[str]:
         blocks += ["## Scores", "Brackets hold a 95% interval over documents.", "\n".join(lines)]
     blocks += ["## Diagnosis"] * bool(shown.diagnoses)
     for number, each in enumerate(brief.diagnoses[: shown.diagnoses], 1):
-        blocks += [f"**Diagnosis {number}.** {each.advice}", _fenced([("found", each.finding)])]
+        found = _fenced([("found", each.finding), ("such as", ", ".join(each.examples))])
+        blocks += [f"### Diagnosis {number}", found, each.advice]
     if shown.failures:
         blocks += ["## Failures, worst first", _NEXT]
-        blocks += [_failure(*numbered) for numbered in enumerate(brief.failures[: shown.failures], 1)]
+    firsts: dict[str, int] = {}
+    for number, failure in enumerate(brief.failures[: shown.failures], 1):
+        blocks.append(_failure(number, failure, firsts.setdefault(failure.doc, number)))
     if rules := _guidelines(brief, shown):
-        blocks += ["## Guidelines", _fenced(("rule", f"{rule} {text}") for rule, text in rules.items())]
+        blocks += [
+            "## Guidelines",
+            _fenced(
+                ("rule", text if text.startswith(rule) else f"{rule} {text}") for rule, text in rules.items()
+            ),
+        ]
     return list(filter(None, blocks))
 
 

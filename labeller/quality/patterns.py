@@ -114,15 +114,19 @@ def _confusions(field: str, own: Sequence[Difference], choices: Collection[str])
             return "yes" if value else "no"
         return value if isinstance(value, str) and field in choices else None
 
-    pairs: dict[tuple[str, str], list[Difference]] = defaultdict(list)
+    pairs: dict[frozenset[str], list[Difference]] = defaultdict(list)
     for each in own:
-        if (gold := choice(each.gold)) and (predicted := choice(each.predicted)):
-            pairs[gold, predicted].append(each)
-    for (gold, predicted), alike in pairs.items():
+        if (gold := choice(each.gold)) and (predicted := choice(each.predicted)) and gold != predicted:
+            pairs[frozenset((gold, predicted))].append(each)
+    for pair, alike in pairs.items():
+        [(gold, times)] = Counter(choice(each.gold) or "" for each in alike).most_common(1)
+        [predicted] = pair - {gold}
         if len(alike) >= LEAST and len(alike) * 10 >= len(own):
+            one, other, share = one_line(gold, 60), one_line(predicted, 60), _share(len(alike), own)
             words = (
-                f"{field}: the gold is {one_line(gold, 60)} and the prediction is {one_line(predicted, 60)} "
-                f"in {_share(len(alike), own)}."
+                f"{field}: the gold is {one} and the prediction is {other} in {share}."
+                if times == len(alike)
+                else f"{field}: {one} and {other} are confused in {share}; the gold is {one} in {times:,}."
             )
             yield Pattern("confusion", field, words, _cells(alike))
 

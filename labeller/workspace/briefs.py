@@ -16,7 +16,7 @@ from labeller.core.values import show_value
 from labeller.db import log
 from labeller.quality.brief import SMALLEST_FAILURE, Brief, Excerpt, Failure, Kind, worst_first
 from labeller.quality.brief_findings import caveats, diagnoses, metrics
-from labeller.quality.judging import Case, Judged, judge, judge_flags
+from labeller.quality.judging import Case, Judged, as_scored, judge, judge_flags
 from labeller.quality.match_rules import Rules, rules_named
 from labeller.quality.patterns import find_patterns
 from labeller.quality.scoring import score
@@ -51,13 +51,14 @@ def brief_of(ws: Workspace, run: str, release: str | None, rules: str, budget: i
     tags: dict[str, tuple[str, ...]] = {}
 
     def watched() -> Iterator[Case]:
-        for gold, runs in cases:
+        for document, runs in cases:
+            gold = as_scored(schema, document, chosen)
             tags[gold.id] = gold.tags
             for cell in judge(schema, gold, runs.get(run, {}), chosen):
                 compared.append((cell.doc, cell.field))
                 if cell.failed:
                     failing[cell.doc, cell.field] = gold, schema.types[gold.type].active[cell.field], cell
-            yield gold, runs
+            yield document, runs
 
     scores = score(schema, watched(), [run], chosen)
     failures = worst_first(_failure(*each, chosen) for each in failing.values())
@@ -138,12 +139,15 @@ class _Grounds:
         elif frozen is None:
             failure = replace(failure, gold_anchor="the document has no text here")
         if given:
-            quote = Excerpt(None, given.quotes[0].text) if given.quotes else None
             failure = replace(
                 failure,
-                run_clause=_around(frozen, given.anchor.spans) or quote,
+                run_clause=_around(frozen, given.anchor.spans),
+                run_quote=None if given.evidence else " / ".join(each.text for each in given.quotes) or None,
                 run_anchor=_ANCHORS.get(given.anchor.status),
             )
+        if not label.evidence and failure.run_clause and failure.run_clause.clause in label.citations:
+            # The gold names only the clause, whose opening words say less than the run's place in it.
+            gold_clause = Excerpt(", ".join(label.citations), None)
         cited = None if label.rule == NO_RULE else label.rule
         rule = cited or next((each.id for each in self._guidelines.governing(field)), None)
         if known := self._guidelines.rules.get(rule or ""):

@@ -6,13 +6,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from labeller.core.exact_json import digest, dumps
+from labeller.core.release import GoldDocument
 from labeller.db import log
 from labeller.quality.gate import Measured, measured_runs
 from labeller.quality.gate_baseline import pin_of
-from labeller.quality.judging import Case
+from labeller.quality.judging import Case, WithTyped, as_scored
 from labeller.quality.match_rules import rules_named
 from labeller.quality.scores import Scores
 from labeller.quality.scoring import score
@@ -34,7 +35,7 @@ def measure(
 
     def hashed(cases: Iterable[Case]) -> Iterator[Case]:
         for case in cases:
-            digests.append(digest(dumps(case[0])))
+            digests.append(digest(dumps(_as_released(as_scored(schema, case[0], chosen)))))
             yield case
 
     named = None if release in (None, CURRENT) else find_release(ws, release)
@@ -44,6 +45,12 @@ def measure(
     )
     named = named or next((each for each in reversed(all_releases(ws)) if each.hash == gold), None)
     return scores, measured_runs(scores, pin_of(named.version if named else None, gold, chosen.name, schema))
+
+
+def _as_released(document: GoldDocument) -> GoldDocument:
+    if not isinstance(document, WithTyped):
+        return document
+    return GoldDocument(*astuple(document)[: len(GoldDocument.__struct_fields__)])
 
 
 def history(ws: Workspace) -> list[Measured]:
@@ -62,15 +69,19 @@ def _key(measured: Measured) -> str:
 
 
 def remember(ws: Workspace, scores: Sequence[Measured]) -> None:
-    """Leaves out an invalid run, and a score that is already there."""
-    known = set(map(_key, history(ws)))
-    if not (new := {_key(each): each for each in scores if not each.invalid and _key(each) not in known}):
+    """Leaves out an invalid run, and a score that is already there.
+
+    A record is shared and never removed, so it holds figures only. The run goes by its digest, since a
+    private run's name is not for others, and may be that of another run in their copies.
+    """
+    valid = (each for each in scores if not each.invalid)
+    bare = (replace(each, run=ws.run(each.run).body["digest"], first_violations=()) for each in valid)
+    new = {_key(each): each for each in bare}
+    if new.keys() <= set(map(_key, history(ws))):
         return
     with ws.db.writing():
         known = set(map(_key, history(ws)))
-        # Figures only: a record is never removed, so it names no document and quotes no answer.
-        bodies = (replace(each, first_violations=()) for key, each in new.items() if key not in known)
-        log.insert(ws.db, [ws.record(KIND, body) for body in bodies])
+        log.insert(ws.db, [ws.record(KIND, each) for key, each in new.items() if key not in known])
 
 
 def trend(ws: Workspace, measured: Measured, metric: str = "f1") -> list[tuple[str, float]]:
@@ -80,4 +91,6 @@ def trend(ws: Workspace, measured: Measured, metric: str = "f1") -> list[tuple[s
         for each in history(ws)
         if not each.pin.changes_since(measured.pin) and (value := each.metrics.get(metric)) is not None
     }
-    return [(run, values[run]) for run in ws.runs if run in values]
+    return [
+        (name, values[run.body["digest"]]) for name, run in ws.runs.items() if run.body["digest"] in values
+    ]

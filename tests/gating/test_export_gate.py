@@ -1,0 +1,93 @@
+"""The gate in a user's CI: an export, a file of predictions and no workspace."""
+
+import json
+import shutil
+
+import pytest
+
+from labeller.core.exact_json import digest
+from tests.driving import Project, new_project
+from tests.gating.sample import DOCS, add_run, run_file, truth, wrong_rents
+from tests.shared_data import CONTRACTIX, LEASELENS, needs_shared
+
+
+@pytest.fixture
+def ci(project, tmp_path):
+    project("export", "--format", "native", "--out", "export")
+    return Project(tmp_path / "no-workspace")
+
+
+def test_a_baseline_from_the_workspace_gates_without_it(project, ci):
+    good, worse = add_run(project, "good"), run_file(project, "worse", wrong_rents(2))
+    project("score", "good", "--pin", "--baseline", "labeller-baseline.json")
+    shutil.rmtree(project.root)
+    assert [ci.attempt("gate", "export", run).code for run in (good, worse)] == [0, 1]
+    assert "--rules native" in ci.refused("gate", "export", good, "--rules", "snout")
+
+
+def test_a_table_gates_as_json_does(ci, tmp_path):
+    rows = [f"{doc};{';'.join(map(str, truth(n).values()))}" for n, doc in enumerate(DOCS, 1)]
+    (tmp_path / "run.csv").write_text("\n".join(["doc;tenant;rent;start", *rows]))
+    assert ci.json("gate", "export", "run.csv", "--floor", "1")["metrics"]["f1"]["value"] == 1
+
+
+def test_what_needs_the_text_is_not_measured_without_all_of_it(project, ci, tmp_path):
+    command = "gate", "export", run_file(project, "run"), "--floor", "citation_recall=0.5"
+    bare = ci.attempt(*command)
+    assert (bare.code, "--documents" in bare.err, "not measured" in bare.out) == (1, True, True)
+    assert ci.attempt(*command, "--documents", "texts").code == 0
+    (tmp_path / "texts" / DOCS[0]).write_text("Another lease.")
+    other = ci.attempt(*command, "--documents", "texts")
+    assert (other.code, "not the text that was labelled" in other.err) == (1, True)
+
+
+def test_the_export_is_checked_first(project, ci, tmp_path):
+    command = "gate", "export", run_file(project, "run"), "--floor", "1"
+    gold, manifest = tmp_path / "export/gold/gold.jsonl", tmp_path / "export/manifest.json"
+    original = gold.read_bytes()
+    gold.write_bytes(original.replace(b"\n", b"\r\n"))
+    ci(*command)
+    gold.write_bytes(original.replace(b"Tenant 1", b"Tenant 9"))
+    assert "changed since it was exported" in ci.refused(*command)
+    manifest.write_text(manifest.read_text().replace(digest(original), digest(gold.read_bytes())))
+    assert "release's hash" in ci.refused(*command)
+    gold.unlink()
+    assert "missing" in ci.refused(*command)
+    project("export", "--format", "contractix", "--out", "other")
+    assert "--format native" in ci.refused("gate", "other", *command[2:])
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("start", "folder", "gold", "run", "rules"),
+    [
+        (["--pack", "lease"], LEASELENS, "gold", "predictions/llm_structured.json", "leaselens"),
+        (
+            ["--from", CONTRACTIX / "predictions.jsonl"],
+            CONTRACTIX,
+            "gold/extraction.jsonl",
+            "predictions.jsonl",
+            "contractix",
+        ),
+    ],
+    ids=["leaselens", "contractix"],
+)
+def test_real_runs_get_the_workspaces_figures(tmp_path, monkeypatch, start, folder, gold, run, rules):
+    monkeypatch.chdir(tmp_path)
+    project = new_project(tmp_path / "ws", *start)
+    project("add", folder / "documents")
+    project("import", "gold", folder / gold)
+    project("import", "predictions", folder / run, "--name", "run")
+    project("release")
+    project("export", "--format", "native", "--out", "export")
+    for name in ("native", rules):
+        brief = json.loads(project("brief", "run", "--json", "--rules", name, "--release", "1.0.0"))
+        inside = {metric["name"]: metric["figure"] for metric in brief["metrics"]}
+        command = "gate", "export", folder / run, "--floor", "0.7", "--rules", name, "--json"
+        for options, lacking in (
+            ([], {"citation_recall", "unsupported_rate"}),
+            (["--documents", folder / "documents"], set()),
+        ):
+            outside = json.loads(project(*command, *options))["metrics"]
+            measured = {metric: figure for metric, figure in outside.items() if figure["value"] is not None}
+            assert measured == {metric: figure for metric, figure in inside.items() if metric not in lacking}
