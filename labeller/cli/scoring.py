@@ -38,7 +38,8 @@ def score(
     from labeller.cli import scoring_layout
     from labeller.cli.blind import before_showing_answers
     from labeller.cli.scoring_json import report_json
-    from labeller.cli.scoring_words import Report, blocks, chosen_slices
+    from labeller.cli.scoring_report import Report, chosen_slices
+    from labeller.cli.scoring_words import blocks
     from labeller.workspace.agreement import self_agreement
     from labeller.workspace.gold_sets import CURRENT, find_release
 

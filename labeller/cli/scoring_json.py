@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from labeller.cli.scoring_words import Report
+from labeller.cli.scoring_report import Report
 from labeller.quality.figures import Figure
 from labeller.quality.scores import Part, RunScore, Tally
 

@@ -1,54 +1,20 @@
 """The score as people read it."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from labeller.cli.printing import bar
 from labeller.cli.scoring_layout import Section
-from labeller.core.errors import LabellerError, suggestion
+from labeller.cli.scoring_report import Report, slice_key
 from labeller.core.plain_text import counted, listed, one_line
 from labeller.quality.figures import Figure
 from labeller.quality.metrics import metric_named
 from labeller.quality.scores import Classes, Flags, RunScore, Scores
-from labeller.workspace.comparisons import Comparison
 from labeller.workspace.gold_sets import CURRENT
 
-_MOST_SLICES = 8
 _MOST_CLASSES = 12
 _MOST_VIOLATIONS = 10
 _MOST_IN_TREND = 12
 _LEVELS = "▁▂▃▄▅▆▇█"
-
-
-@dataclass
-class Report:
-    scores: Scores
-    version: str
-    self_agreement: Comparison | str
-    slices: list[str]
-    """Those to show."""
-    trend: Sequence[tuple[str, float]] = ()
-
-
-def _key(slice_name: str) -> str:
-    return slice_name.partition("=")[0]
-
-
-def chosen_slices(scores: Scores, wanted: Sequence[str]) -> list[str]:
-    """By key, by tag or by whole name. Unasked, a key with many values is left out."""
-    names = list(scores.floor.slices)
-    sizes = Counter(map(_key, names))
-    if not wanted:
-        return [name for name in names if sizes[_key(name)] <= _MOST_SLICES or _key(name) == "tag"]
-    chosen = []
-    for each in wanted:
-        asked = (each.casefold(), f"tag={each.casefold()}", each.casefold().replace("-", " "))
-        if not (found := [n for n in names if n.casefold() in asked or _key(n).casefold() in asked]):
-            way = suggestion(each, list(sizes)) if sizes else "no document has a tag or a slice"
-            raise LabellerError(f"there is no slice {each!r}; {way}")
-        chosen += found
-    return list(dict.fromkeys(chosen))
 
 
 def blocks(report: Report, *, explained: bool = True) -> Iterator[Section]:
@@ -187,7 +153,7 @@ def _slices(name: str, run: RunScore, report: Report) -> Iterator[Section]:
         rows.append(
             [each, part.documents, _brief(part.f1), _bar(part.f1), _floor(part.accuracy), _floor(floor)]
         )
-    others = list(dict.fromkeys(_key(each) for each in run.slices if each not in report.slices))
+    others = list(dict.fromkeys(slice_key(each) for each in run.slices if each not in report.slices))
     if run.slices:
         yield Section(
             f"{name}: slices", rows * (len(rows) > 1), [f"More with --by: {listed(others)}."] * bool(others)
