@@ -96,6 +96,7 @@ def test_self_agreement_and_a_run_on_screen_stand_beside_f1(project):
         decide(ws, open_sheet(ws, "a.txt"), Decision("tenant", value="Alder", runs=("new",)))
     project("blind", "start", "--after", "0s", "--docs", "1")
     project("label", "a", "tenant", "--value", "Alder", "--blind")
+    project("blind", "finish")
     text = project("score")
     assert "new was on screen while 1 of the 5 cells" in text
     assert "old was on screen" not in text
