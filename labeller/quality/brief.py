@@ -60,6 +60,8 @@ class Failure(Struct, frozen=True, kw_only=True):
     held_out: bool = False
     diagnoses: tuple[int, ...] = ()
     """Positions in the brief's diagnoses, from 1."""
+    shortened: dict[str, int] = {}
+    """In JSON: the keys that hold only the start of their text, each with the characters cut."""
 
 
 class Metric(Struct, frozen=True):

@@ -7,14 +7,17 @@ so that it cannot pass for another line either.
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
+from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from labeller.core.exact_json import pretty
+from labeller.core.exact_json import dumps, pretty
 from labeller.core.plain_text import counted, fence, one_line
 from labeller.quality.brief import BRIEF_FORMAT, NOTICE, Brief, Excerpt, Failure, Kind, Shown, by_kind
 
 LONGEST_LINE = 700
+LONGEST_VALUE = 2_000
+_UNBOUNDED = ("expected", "actual", "expected_words", "actual_words", "why", "run_quote", "reason", "notes")
 GITHUB_LIMIT = 65_536
 _TITLES: dict[Kind, str] = {
     "violation": "Checklist violation",
@@ -147,12 +150,25 @@ def as_github(brief: Brief, shown: Shown) -> str:
     return "\n\n".join([opening, *_body(brief, shown), "</details>"]) + "\n"
 
 
+def _shortened(failure: Failure) -> Failure:
+    """One huge value must not crowd out every other failure."""
+    starts: dict[str, Any] = {}
+    cut = {}
+    for key in _UNBOUNDED:
+        text = value if isinstance(value := getattr(failure, key), str) else dumps(value)
+        if len(text) > LONGEST_VALUE:
+            start, cut[key] = text[:LONGEST_VALUE], len(text) - LONGEST_VALUE
+            starts[key] = (start,) if key == "notes" else start
+    return replace(failure, **starts, shortened=cut)
+
+
 def as_json(brief: Brief, shown: Shown) -> str:
     text = pretty(
         {"labeller_brief": BRIEF_FORMAT, "notice": NOTICE}
         | asdict(brief)
         | {part: getattr(brief, part)[:count] for part, count in asdict(shown).items()}
         | {
+            "failures": [_shortened(each) for each in brief.failures[: shown.failures]],
             "guidelines": _guidelines(brief, shown),
             "failures_by_kind": by_kind(brief.failures),
             "cut": shown.cut(brief) | {"failures_by_kind": by_kind(brief.failures[shown.failures :])},

@@ -81,6 +81,8 @@ def _ratios(field: str, own: Sequence[Difference]) -> Iterator[Pattern]:
             if abs(ratio - 1) > 5 * RATIO_SLACK and len(group) * 10 >= len(numbers):
                 size = f"{ratio:,.4g} times" if abs(ratio) > 0.6 else f"1/{1 / ratio:,.4g} of"
                 size = f"{ratio:,.0f} times" if abs(ratio) >= 1000 else size
+                loose = ratios[group[-1]][0] > ratios[group[0]][0] * (1 + RATIO_SLACK / 10)
+                size = f"about {size}" if loose else size
                 words = f"{field}: the prediction is {size} the gold in {_share(len(group), own)}."
                 yield Pattern("ratio", field, words, _cells(ratios[index][1] for index in group))
 

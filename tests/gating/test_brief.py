@@ -101,6 +101,13 @@ def test_a_failure_has_all_that_is_needed_to_judge_it(project):
     assert len(project.json("brief", "run", "--release", "1.0.0")["failures"]) == 2
 
 
+def test_a_huge_value_is_shortened_and_leaves_room_for_the_rest(project):
+    add_run(project, "run", lambda n: {"tenant": "word " * 4000 + "end"} if n < 3 else {})
+    assert project("brief", "run", "--budget", 5000).count("[19,303 characters cut]") == 2
+    failures = conforms(project("brief", "run", "--json"), "brief")["failures"]
+    assert [each["shortened"]["actual"] for each in failures] == [18_003] * 2
+
+
 def test_a_clean_run_and_bad_usage(project):
     add_run(project, "good")
     assert project("brief", "good").startswith("# 0 failures in 18 labelled cells")
