@@ -67,7 +67,7 @@ def review(
         str | None,
         typer.Option(
             help="open, mine, flagged, disputed, stale, disagree, anchor-missing, low-confidence, "
-            "rule-changed, unconfirmed, no-text or reconcile."
+            "rule-changed, unconfirmed, no-text, reconcile, audit or spot-check."
         ),
     ] = None,
     blind: Blind = False,
@@ -157,7 +157,9 @@ def label(
         evidence = evidence_from_quotes(sheet, field, quote or [], clause or [])
         decision = Decision(field, "flag" if flag else "label", read, evidence, rule, reason, origin.value)
         event = desk.save(sheet, decision) if desk else decide(ws, sheet, decision)
-        state = "blind" if desk else open_sheet(ws, doc, sheet).cells[target.name].state
+        sheet = desk.sheet(doc, sheet) if desk else open_sheet(ws, doc, sheet)
+        state = "blind" if desk else sheet.cells[target.name].state
+        ws.notices.extend(f"Warning: {words}." for words in sheet.contradictions(target.name))
     if as_json:
         print_json({"id": event.id, "doc": doc, "field": target.name, "value": read, "state": state})
     else:

@@ -198,6 +198,7 @@ def log(
     """List every decision, oldest first."""
     from msgspec import structs
 
+    from labeller.workspace.guideline_history import reads_otherwise, rule_as_cited
     from labeller.workspace.naming import find_document
     from labeller.workspace.reports import logged_events
     from labeller.workspace.wording import event_words, field_named, when
@@ -207,11 +208,15 @@ def log(
         before_showing_answers(ws, [doc] if doc else None)
         events = logged_events(ws, doc, field)
         if as_json:
-            return print_json([structs.asdict(event) for event in events])
+            return print_json(
+                [structs.asdict(event) | {"cited": rule_as_cited(ws, event)} for event in events]
+            )
         undoable: dict[str | None, str] = {}
         event = None
         for event in events:
             words = event_words(field_named(ws.schema, event), event)
+            if (then := rule_as_cited(ws, event)) and reads_otherwise(ws, then):
+                words += f" · rule {then.id} then read: {then.title}: {then.text}"
             if event.undoes in undoable:
                 words = f"undid: {undoable[event.undoes]}"
             elif event.how != "imported":

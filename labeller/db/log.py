@@ -181,3 +181,7 @@ def labelled_fields(db: Connection) -> list[tuple[str, str]]:
     return db.rows(
         f"SELECT DISTINCT type, field FROM events JOIN documents ON documents.id = doc WHERE {PUBLISHED}"
     )
+
+
+def documents_citing(db: Connection) -> list[str]:
+    return db.column(f"SELECT DISTINCT doc FROM events WHERE rule IS NOT NULL AND {PUBLISHED} ORDER BY doc")

@@ -20,6 +20,8 @@ class Focus:
     index: int = 0
     """Which of `places` is in focus."""
     reached: float = field(default_factory=time.monotonic)
+    other: tuple[Span, ...] = ()
+    """Another reading that the queue wants seen."""
     rules: list[Rule] | None = None
 
     @property
@@ -101,12 +103,13 @@ class Focus:
 
     def highlights(self) -> list[Highlight]:
         in_focus = lit([self.place], "unsure" if self.doubtful else "focus") if self.place else []
-        return [*self.backdrop(), *lit(self.doubtful, "hit"), *lit(self.evidence, "evidence"), *in_focus]
+        others = [*lit(self.other, "rival"), *lit(self.doubtful, "hit")]
+        return [*self.backdrop(), *others, *lit(self.evidence, "evidence"), *in_focus]
 
     def opening(self) -> Span | None:
         """Where the text goes on arrival: the field's own evidence, or else the likeliest place for it."""
-        if self.place or self.findings is None:
-            return self.place
+        if self.place or self.other or self.findings is None:
+            return self.place or next(iter(self.other), None)
         shown, offers = self.question.shown, self.findings.offers
         said = next((offer.evidence[0] for offer in offers if offer.sources and offer.evidence), None)
         found = next((offer.evidence[0] for offer in offers if offer.evidence), None)

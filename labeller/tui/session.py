@@ -150,10 +150,14 @@ class Session:
         question = question_of(self.sheet, name, self.desk.run, stop.rivals if stop else ())
         self.focus = Focus(question, draft=self._drafts.pop((self.sheet.id, self.sheet.edition, name), None))
         self.hits = Hits(self.hits.query, self.hits.spans) if self.hits and self.hits.query else None
+        if stop and stop.other and question.predictions:
+            self.focus.other = stop.other
         self._following = follow
         self.modes = self._home(self)
         if follow:
-            self.reveal(self.focus.place)
+            # The other reading first, so that both are in view if they fit.
+            for span in (*self.focus.other[:1], self.focus.place):
+                self.reveal(span)
 
     def governing(self) -> list[Rule]:
         if self.focus.rules is None:
@@ -229,9 +233,11 @@ class Session:
         focus.draft = None
         self.reload()
         disputed = self.focus.question.cell.state == "disputed"
+        contradictions = self.sheet.contradictions(event.field)
         if not only_evidence and not self.go_on():
             self._at_the_end(was_waiting)
         self.message = [("✓ Saved ", "good"), (f"{event.field}: ", "dim"), (words, "")]
+        self.message += [(f" ! {words}", "warn") for words in contradictions]
         if disputed:
             self.message.append((" · someone else decided it differently, so it is disputed", "warn"))
 

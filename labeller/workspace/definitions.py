@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest, dumps
-from labeller.core.schema import Schema
+from labeller.core.plain_text import counted
+from labeller.core.schema import Field, Schema
 from labeller.core.schema_text import parse_schema
 from labeller.db import derived, log
 from labeller.db.batches import staging
@@ -12,6 +13,7 @@ from labeller.db.log import Row
 from labeller.db.opening import bulk_lock
 from labeller.workspace import files
 from labeller.workspace.base import FILES, Workspace, heads
+from labeller.workspace.guideline_history import renumbering_warnings
 from labeller.workspace.summaries import settle
 
 
@@ -61,6 +63,7 @@ def restore(ws: Workspace, kind: str) -> None:
 def store_version(ws: Workspace, kind: str, text: str, as_saved: str | None = None) -> None:
     """`as_saved` is the digest of the file that holds this text. Without it, the file is written."""
     settle(ws)
+    guidelines, waiting = ws.guidelines, derived.tallies(ws.db)
     if kind == "schema":
         refuse_orphans(ws, parse_schema(text))
     with staging(ws.db, kind) as batch:
@@ -73,7 +76,10 @@ def store_version(ws: Workspace, kind: str, text: str, as_saved: str | None = No
         restore(ws, kind)
     settle(ws)
     ws.notices.append(f"{FILES[kind]} has changed, and is stored as version {len(ws.versions[kind])}.")
-    ws.notices.extend(definition_warnings(ws))
+    for queue in ("stale", "rule-changed"):
+        if (more := derived.queue_size(ws.db, queue) - waiting.get(f"queue\t{queue}", 0)) > 0:
+            ws.notices.append(f"{counted(more, 'label')} to check again: `labeller review --queue {queue}`.")
+    ws.notices.extend([*renumbering_warnings(ws, guidelines), *definition_warnings(ws)])
 
 
 def refuse_orphans(ws: Workspace, schema: Schema) -> None:
@@ -83,7 +89,8 @@ def refuse_orphans(ws: Workspace, schema: Schema) -> None:
                 f"schema.toml: [types.{name}] is gone, but documents have that type; put it back "
                 "(delete schema.toml to get the stored version)"
             )
-    for name, field in log.labelled_fields(ws.db):
+    labelled = log.labelled_fields(ws.db)
+    for name, field in labelled:
         if name and field not in schema.types[name].current_names:
             raise LabellerError(
                 f"schema.toml: [types.{name}.fields.{field}] is gone, which would orphan its labels; "
@@ -99,6 +106,21 @@ def refuse_orphans(ws: Workspace, schema: Schema) -> None:
                     f"schema.toml: [types.{name}.fields.{new.name}] had revision {old.revision}, "
                     "and a revision never goes down; put it back"
                 )
+            in_use = any((name, each) in labelled for each in (old.name, *old.was))
+            if new and in_use and new.revision == old.revision and _counts_otherwise(old, new):
+                raise LabellerError(
+                    f"schema.toml: [types.{name}.fields.{new.name}] has another unit or currency, "
+                    f"which would change what its labels mean; add revision = {old.revision + 1} "
+                    "to make them stale"
+                )
+
+
+def _counts_otherwise(old: Field, new: Field) -> bool:
+    """A duration carries its own unit, and any other number does not."""
+    parts = [(part, new.keys[name]) for name, part in old.keys.items() if name in new.keys]
+    parts += [(old.of, new.of)] if old.of and new.of else []
+    units = ((old.unit, new.unit), (old.currency, new.currency)) if old.type != "duration" else ()
+    return any(was and now and was != now for was, now in units) or any(_counts_otherwise(*p) for p in parts)
 
 
 def definition_warnings(ws: Workspace) -> list[str]:

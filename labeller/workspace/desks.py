@@ -1,7 +1,7 @@
 """All that the screen may ask of a workspace. `Desk` alone gives no prediction and nobody's answers."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from labeller.core.errors import NotSaved
@@ -14,9 +14,11 @@ from labeller.workspace.base import Workspace
 from labeller.workspace.blindness import hidden_documents, reveal
 from labeller.workspace.deciding import Decision, decide, undo
 from labeller.workspace.dossiers import Dossier
+from labeller.workspace.guideline_history import reads_otherwise, rule_as_cited
 from labeller.workspace.naming import find_document
 from labeller.workspace.precedents import precedents
-from labeller.workspace.queues import QUEUES, ListedRoute, Route, StoredRoute, route_named, stored_name
+from labeller.workspace.queues import QUEUES, Route, StoredRoute, stored_name
+from labeller.workspace.routing import route_named
 from labeller.workspace.sheets import FullSheet, Sheet, labels_independently, open_sheet
 from labeller.workspace.status import status_of
 from labeller.workspace.summaries import changed_rules, settle
@@ -55,17 +57,12 @@ class Desk:
 
     def warnings(self, sheet: Sheet, name: str) -> list[str]:
         """What the annotator should know before deciding this cell."""
-        return []
+        return sheet.contradictions(name)
 
     def rule_as_cited(self, event: Event) -> Rule | None:
         """The rule that an event cites, if it has since been changed, renumbered or removed."""
-        if self.blind or not event.rule or not event.guidelines:
-            return None
-        then, today = (
-            self.ws.guidelines_at(event.guidelines).rules.get(event.rule),
-            self.ws.guidelines.rules.get(event.rule),
-        )
-        return None if then and today and (then.title, then.text) == (today.title, today.text) else then
+        then = None if self.blind else rule_as_cited(self.ws, event)
+        return then if then and reads_otherwise(self.ws, then) else None
 
     def start(self) -> Place:
         kept = self.left_off()
@@ -80,7 +77,8 @@ class Desk:
         return False
 
     def save(self, sheet: Sheet, decision: Decision) -> Event:
-        event = decide(self.ws, sheet, decision)
+        stop = self.route.stop(sheet.id, decision.field)
+        event = decide(self.ws, sheet, replace(decision, sample=stop.sample if stop else None))
         self.route.decided(event.doc, event.field)
         return event
 
@@ -135,12 +133,6 @@ class ReviewDesk(Desk):
         self.route = self.route_named(queue, field)
 
     def route_named(self, queue: str | None, field: str | None = None) -> Route:
-        if queue == "reconcile":
-            from labeller.workspace.reconciling import reconcile_stops
-
-            return ListedRoute(
-                queue, [stop for stop in reconcile_stops(self.ws) if field in (None, stop.field)]
-            )
         return route_named(self.ws, queue, field, self.run)
 
     def sheet(self, doc: str, earlier: Sheet | None = None) -> Sheet:
@@ -196,7 +188,9 @@ class ReviewDesk(Desk):
             lines.append("Others' labels show once you have decided every field of this shared document")
         if changed := changed_rules(self.ws, sheet.kind.active[name], sheet.cells[name]):
             lines.append(f"Changed since this was labelled: rule {', '.join(changed)}")
-        return lines
+        return lines + [
+            words for words in super().warnings(sheet, name) if not any(words in s for s in lines)
+        ]
 
     def changelog(self) -> str:
         from labeller.workspace.gold_sets import find_release
@@ -211,8 +205,7 @@ class ReviewDesk(Desk):
 
     def queue_sizes(self) -> dict[str, int]:
         sizes = {name: self.route_size(name) for name in ("mine", *QUEUES)}
-        sizes["reconcile"] = self.route_named("reconcile").left()
-        return {name: size for name, size in sizes.items() if size or name not in ("mine", "reconcile")}
+        return {name: size for name, size in sizes.items() if size or name != "mine"}
 
     def route_size(self, name: str) -> int:
         return derived.queue_size(self.ws.db, stored_name(self.ws, name, self.run))

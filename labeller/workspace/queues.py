@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from labeller.core.errors import LabellerError, suggestion
+from labeller.core.document import Span
 from labeller.db import derived
 from labeller.workspace.base import Workspace
 from labeller.workspace.offers import Offer
@@ -117,6 +117,10 @@ class Stop:
     reasons: tuple[str, ...] = ()
     rivals: tuple[Offer, ...] = ()
     """Contenders that the cell itself does not hold."""
+    other: tuple[Span, ...] = ()
+    """Where the text gives another reading."""
+    sample: str | None = None
+    """The spot check that it belongs to."""
 
 
 class ListedRoute(Route):
@@ -147,19 +151,3 @@ class ListedRoute(Route):
             self._done.discard((doc, field))
         elif self.stop(doc, field):
             self._done.add((doc, field))
-
-
-def route_named(ws: Workspace, name: str | None, field: str | None = None, run: str | None = None) -> Route:
-    """With no name: the annotator's own assignments while any are left, and then the open cells."""
-    if field is not None:
-        known = {old: new for kind in ws.schema.types.values() for old, new in kind.current_names.items()}
-        if field not in known:
-            raise LabellerError(f"there is no field {field!r}; {suggestion(field, list(known))}")
-        field = known[field]
-    if name is None:
-        name = "mine" if derived.queue_size(ws.db, f"mine:{ws.annotator}", field) else "open"
-    name = name.lower().replace("_", "-").replace(" ", "-")
-    name = {"runs-disagree": "disagree", "missing": "anchor-missing"}.get(name, name)
-    if name not in (*QUEUES, "mine"):
-        raise LabellerError(f"there is no queue {name!r}; {suggestion(name, [*QUEUES, 'mine', 'reconcile'])}")
-    return StoredRoute(ws, name, field, run)

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass, field
 
+from labeller.core.checks import broken_checks
 from labeller.core.document import FrozenText
 from labeller.core.errors import LabellerError
 from labeller.core.events import Event
@@ -34,6 +35,11 @@ class Sheet:
 
     def predictions(self, name: str) -> dict[str, Prediction]:
         return {}
+
+    def contradictions(self, name: str) -> list[str]:
+        """The broken cross-field checks in which this field's gold takes part."""
+        values = {each: cell.value for each, cell in self.cells.items() if cell.state == "gold"}
+        return [broken.words for broken in broken_checks(self.kind, values) if name in broken.fields]
 
 
 @dataclass(kw_only=True)

@@ -139,7 +139,7 @@ def outcome_of(ws: Workspace, check: SpotCheck) -> Outcome:
 
 
 def _verdict(check: SpotCheck, events: list[Event]) -> Event | None:
-    """A person's last label for this check, or else their first since it was drawn. A flag settles nothing."""
+    """A person's last label for this check, or else their first since the draw. A flag settles nothing."""
     labels = sorted(
         (e for e in alive_events(events) if e.kind == "label" and e.by_person_here and not e.carried_from),
         key=lambda event: event.order,

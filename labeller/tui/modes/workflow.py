@@ -14,6 +14,7 @@ from labeller.tui.modes.waiting import Waiting
 from labeller.tui.session import Session
 from labeller.workspace.marking import mark_document
 from labeller.workspace.queues import QUEUES
+from labeller.workspace.routing import LISTED, route_named
 from labeller.workspace.sheets import FullSheet
 
 
@@ -23,15 +24,15 @@ def queues_menu(session: Session) -> Menu:
     def follow(queue: str, field: str | None = None) -> None:
         session.follow(desk.route_named(queue, field))
 
-    about = {
-        "mine": "the documents assigned to me",
-        "reconcile": "disputes and blind disagreements",
-        **QUEUES,
-    }
+    def work_out(queue: str) -> None:
+        session.push(Waiting(session, lambda ws: route_named(ws, queue), session.follow))
+
+    about = {"mine": "the documents assigned to me", **QUEUES}
     choices = [
         Choice(f"{queue:<15}{about[queue]}", partial(follow, queue), f"{size:,}", "" if size else "dim")
         for queue, size in desk.queue_sizes().items()
     ]
+    choices += [Choice(f"{queue:<15}{words}", partial(work_out, queue)) for queue, words in LISTED.items()]
     choices.append(Choice(f"{'this field':<15}{name} across all documents", partial(follow, "open", name)))
     menu = Menu(session, "Queues", choices)
     menu.room = "body"

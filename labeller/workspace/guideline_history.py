@@ -1,0 +1,78 @@
+"""The versions of the guidelines, what changed in each, and how the rules are cited."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from labeller.core.events import NO_RULE, Event
+from labeller.core.guidelines import Guidelines, Rule
+from labeller.core.plain_text import listed
+from labeller.core.rule_changes import RuleChange, rule_changes
+from labeller.db import log
+from labeller.workspace.base import Workspace
+from labeller.workspace.dossiers import each_dossier
+
+
+@dataclass(frozen=True)
+class Version:
+    number: int
+    annotator: str
+    time: str
+    guidelines: Guidelines
+    changes: list[RuleChange]
+    """Since the version that it was made from. Empty for the first."""
+
+
+def versions(ws: Workspace) -> list[Version]:
+    """Oldest first."""
+    stored = {record.id: ws.guidelines_at(record.body["hash"]) for record in ws.versions["guidelines"]}
+    found = []
+    for number, record in enumerate(ws.versions["guidelines"], 1):
+        parents = [stored[parent] for parent in record.body["parents"]]
+        before = next((parent for parent in parents if parent.hash != record.body["hash"]), None)
+        changes = rule_changes(before, stored[record.id]) if before else []
+        found.append(Version(number, record.annotator, record.time, stored[record.id], changes))
+    return found
+
+
+def citations(ws: Workspace) -> tuple[Counter[str], Counter[str]]:
+    """How many standing labels and flags cite each rule: by its number today, and for rules that are gone."""
+    today: Counter[str] = Counter()
+    gone: Counter[str] = Counter()
+    for dossier in each_dossier(ws, log.documents_citing(ws.db), "Counting citations", predictions=False):
+        for event in (event for cell in dossier.cells.values() for event in cell.standing):
+            if event.rule:
+                revision = ws.revision_since(event.guidelines)
+                rule = revision.id_today(event.rule) if revision else event.rule
+                if rule and (rule == NO_RULE or rule in ws.guidelines.rules):
+                    today[rule] += 1
+                else:
+                    gone[event.rule] += 1
+    return today, gone
+
+
+def rule_as_cited(ws: Workspace, event: Event) -> Rule | None:
+    return (
+        ws.guidelines_at(event.guidelines).rules.get(event.rule) if event.rule and event.guidelines else None
+    )
+
+
+def reads_otherwise(ws: Workspace, rule: Rule) -> bool:
+    """Whether this rule's number stands for other words today."""
+    today = ws.guidelines.rules.get(rule.id)
+    return today is None or (today.title, today.text) != (rule.title, rule.text)
+
+
+def renumbering_warnings(ws: Workspace, before: Guidelines) -> list[str]:
+    """A field's `rules` are numbers, which do not follow a rule that moves."""
+    named = {
+        rule for kind in ws.schema.types.values() for field in kind.active.values() for rule in field.rules
+    }
+    moved = [
+        f"{change.before.id} is now {change.after.id}"
+        for change in rule_changes(before, ws.guidelines)
+        if change.before
+        and change.after
+        and change.before.id != change.after.id
+        and change.before.id in named
+    ]
+    return [f"Check the fields' `rules` in schema.toml: {listed(moved, 20)}."] if moved else []
