@@ -8,7 +8,18 @@ from collections.abc import Sequence
 import typer
 
 # Importing them registers their commands.
-from labeller.cli import agreement, annotating, inputs, looking, releases, scoring, teams  # noqa: F401
+from labeller.cli import (  # noqa: F401
+    agreement,
+    annotating,
+    auditing,
+    guidelines,
+    inputs,
+    looking,
+    releases,
+    scoring,
+    spot_checks,
+    teams,
+)
 from labeller.cli.app import app
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import one_line

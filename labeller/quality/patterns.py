@@ -36,6 +36,15 @@ class Pattern(Struct, frozen=True):
     """One sentence. It quotes choices, tags and ids, so it is users' text."""
     cells: tuple[tuple[str, str], ...]
     """Each is a document and a field."""
+    gist: str = ""
+    """Within one field: what is alike, without the counts."""
+    mark: float | frozenset[str] | None = None
+    """The ratio, or the two choices."""
+
+    def has_mark(self, mark: float | frozenset[str] | None) -> bool:
+        if isinstance(mark, float) and isinstance(self.mark, float):
+            return abs(mark / self.mark - 1) <= 2 * RATIO_SLACK
+        return mark == self.mark
 
 
 def find_patterns(
@@ -55,13 +64,23 @@ def find_patterns(
         by_field[difference.field].append(difference)
     patterns: list[Pattern] = []
     for field, own in by_field.items():
-        patterns += [*_ratios(field, own), *_swapped_dates(field, own), *_confusions(field, own, choices)]
+        patterns += field_patterns(field, own, choices)
     if compared:
         patterns += _silent_documents(found, compared)
         patterns += _mostly_missed(found)
         patterns += _carrying("field", found, compared, lambda cell: (cell[1],))
         patterns += _carrying("tag", found, compared, lambda cell: (tags or {}).get(cell[0], ()))
     return sorted(patterns, key=lambda pattern: (-len(pattern.cells), pattern.words))
+
+
+def field_patterns(field: str, own: Sequence[Difference], choices: Collection[str] = ()) -> list[Pattern]:
+    return [*_ratios(field, own), *_swapped_dates(field, own), *_confusions(field, own, choices)]
+
+
+def day_month_swapped(value: Value) -> str | None:
+    """The other date that the same digits could mean, if there is one."""
+    date = _DATE.fullmatch(value) if isinstance(value, str) else None
+    return f"{date[1]}-{date[3]}-{date[2]}" if date and date[2] != date[3] <= "12" else None
 
 
 def _cells(differences: Iterable[Difference]) -> tuple[tuple[str, str], ...]:
@@ -83,8 +102,9 @@ def _ratios(field: str, own: Sequence[Difference]) -> Iterator[Pattern]:
                 size = f"{ratio:,.0f} times" if abs(ratio) >= 1000 else size
                 loose = ratios[group[-1]][0] > ratios[group[0]][0] * (1 + RATIO_SLACK / 10)
                 size = f"about {size}" if loose else size
-                words = f"{field}: the prediction is {size} the gold in {_share(len(group), own)}."
-                yield Pattern("ratio", field, words, _cells(ratios[index][1] for index in group))
+                gist = f"the prediction is {size} the gold"
+                words = f"{field}: {gist} in {_share(len(group), own)}."
+                yield Pattern("ratio", field, words, _cells(ratios[index][1] for index in group), gist, ratio)
 
 
 def _clusters(ascending: list[float]) -> Iterator[range]:
@@ -101,13 +121,12 @@ def _clusters(ascending: list[float]) -> Iterator[range]:
 
 def _swapped_dates(field: str, own: Sequence[Difference]) -> Iterator[Pattern]:
     def swapped(each: Difference) -> bool:
-        date = _DATE.fullmatch(each.gold) if isinstance(each.gold, str) else None
-        return bool(date and each.gold != each.predicted == f"{date[1]}-{date[3]}-{date[2]}")
+        return each.predicted is not None and each.predicted == day_month_swapped(each.gold)
 
     # Chance all but never swaps a date, so two are enough.
     if len(alike := list(filter(swapped, own))) >= 2:
         words = f"{field}: day and month are swapped in {_share(len(alike), own)}."
-        yield Pattern("day_month", field, words, _cells(alike))
+        yield Pattern("day_month", field, words, _cells(alike), "day and month are swapped")
 
 
 def _confusions(field: str, own: Sequence[Difference], choices: Collection[str]) -> Iterator[Pattern]:
@@ -130,7 +149,7 @@ def _confusions(field: str, own: Sequence[Difference], choices: Collection[str])
                 if times == len(alike)
                 else f"{field}: {one} and {other} are confused in {share}; the gold is {one} in {times:,}."
             )
-            yield Pattern("confusion", field, words, _cells(alike))
+            yield Pattern("confusion", field, words, _cells(alike), f"{one} and {other} are confused", pair)
 
 
 def _silent_documents(found: Sequence[Difference], compared: Collection[tuple[str, str]]) -> list[Pattern]:

@@ -1,0 +1,70 @@
+"""A strong run, or several together, differ from a stated gold value."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from labeller.quality.audit.cases import Answer, GoldCell, place_words
+from labeller.quality.audit.findings import Reason
+from labeller.quality.audit.readings import other_readings, where_stated
+from labeller.quality.audit.survey import Survey
+from labeller.quality.matching import why_not
+from labeller.quality.similarity import words_of
+
+NOT_IN_TEXT = 0.5
+SAME_THING = 0.25
+"""The same fact in other words or units is a question of style."""
+FAILED_BY_ALL = 1.5
+"""Runs that do well elsewhere seldom all fail one field: its labels may follow another rule."""
+SILENCE = 0.5
+"""Overlooking a value is the commonest way for a run to fail, and it offers nothing to check."""
+_ROUNDING = Decimal("0.01")
+
+
+def disagreement(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
+    if cell.gold is None:
+        return
+    key = cell.key
+    support = max((survey.strength(a.run, key) for a in cell.answers if a.agrees), default=0.0)
+    # A run that agrees with the gold is a witness for it, but may also be where the gold came from.
+    doubt = 1 - support / 2
+    for reading in other_readings(cell, survey):
+        best = reading.best
+        if len(reading.answers) == 1 and not survey.is_strong(best.run, key):
+            continue
+        stated, spans = where_stated(cell, reading)
+        weight = reading.strength * doubt * (NOT_IN_TEXT if stated is False else 1)
+        where = {True: f" ({place_words(spans)})", None: "", False: " (not found in the text)"}[stated]
+        words = f"{reading.said('give')} {cell.shown(best.value)}{where}"
+        if isinstance(best.value, dict) and isinstance(cell.gold, dict):
+            words = f"{reading.said('differ')} in {why_not(cell.field, cell.gold, best.value)}"
+        if likeness := _likeness(cell, best):
+            weight, words = weight * SAME_THING, f"{words}, {likeness}"
+        elif survey.failed_by_all(key):
+            weight, words = weight * FAILED_BY_ALL, f"{words}, in a field that every run fails"
+        yield Reason("disagreement", weight, words, best.run, spans)
+    silent = [a.run for a in cell.answers if a.value is None and not a.agrees and survey.is_strong(a.run)]
+    if silent:
+        run = max(silent, key=survey.overall)
+        weight = SILENCE * doubt * survey.silences[run].near(0.5)
+        yield Reason("disagreement", weight, f"{run} says that it is not stated", run)
+
+
+def _likeness(cell: GoldCell, answer: Answer) -> str | None:
+    """How the run's value may be the gold's, put another way."""
+    field, gold, value = cell.field, cell.gold, answer.value
+    if name := field.match.unit_field:
+        theirs = cell.case.predictions.get(name, {}).get(answer.run)
+        units = cell.case.values.get(name), theirs and theirs.value
+        if why_not(field, gold, value, units) is None:
+            return f"which is the same amount once {units[1]} is turned into {units[0]}"
+    if field.type == "date":
+        return "which is only less precise" if gold.startswith(value) else None
+    if field.type in ("text", "name"):
+        kind = "address" if field.address else field.type
+        ours, given = set(words_of(gold, kind)), set(words_of(value, kind))
+        mostly = len(ours & given) * 2 > min(len(ours), len(given))
+        changed_number = all(any(w.isdigit() for w in words) for words in (ours - given, given - ours))
+        return "which shares most of its words with the gold" if mostly and not changed_number else None
+    if field.type in ("number", "money") and abs(value - gold) <= _ROUNDING * abs(gold):
+        return "which is within 1% of the gold"
+    return None

@@ -1,0 +1,73 @@
+"""The label's own evidence does not support its value."""
+
+from collections.abc import Iterator, Sequence
+
+from labeller.core.anchors import resolve
+from labeller.core.document import FrozenText, Span
+from labeller.core.finding import Finder, can_locate
+from labeller.core.finding.locating import places, scalars
+from labeller.core.plain_text import listed, one_line
+from labeller.quality.audit.cases import GoldCell, place_words
+from labeller.quality.audit.findings import Reason
+from labeller.quality.audit.survey import Survey
+
+WEIGHT = 0.75
+"""The value or the evidence is wrong, and either needs mending."""
+ALREADY_COUNTED = 0.25
+"""A value that is nowhere in the text cannot be in its evidence either."""
+
+
+def evidence(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
+    case, field, label = cell.case, cell.field, cell.label
+    if cell.gold is None or not case.read_text:
+        return
+    for quote in label.quotes:
+        if resolve(case.finder, field, None, [quote]).status in ("missing", "approximate"):
+            yield Reason("evidence", WEIGHT, f"its quote “{one_line(quote.text, 60)}” is not in the text")
+            break
+    if field.type == "choice":
+        yield from _names_another_choice(cell)
+    if not can_locate(field) or not (label.evidence or label.citations):
+        return
+    if case.quoted(field, cell.gold, label.evidence):
+        return
+    cited = [(c.start, c.end) for c in case.finder.frozen.clauses if c.path in label.citations]
+    stretches = [(span.start, span.end) for span in label.evidence] or cited
+    if not stretches or _stated_within(cell, stretches):
+        return
+    grounds = _quoted(label.evidence) if label.evidence else f"clause {listed(list(label.citations))}"
+    words = f"its evidence, {grounds}, does not state {cell.shown(cell.gold)}"
+    if (case.id, field.name) not in survey.not_in_text:
+        spans = tuple(case.finder.locate(field, cell.gold)[:1])
+        yield Reason("evidence", WEIGHT, f"{words}, which is {place_words(spans)}", None, spans)
+    elif survey.is_literal(cell.key) and label.evidence:
+        yield Reason("evidence", ALREADY_COUNTED, words)
+
+
+def _quoted(spans: Sequence[Span]) -> str:
+    return f"“{one_line(' … '.join(span.quote for span in spans), 60)}”"
+
+
+def _stated_within(cell: GoldCell, stretches: Sequence[tuple[int, int]]) -> bool:
+    """In the whole text, since a selection may leave out the unit or the words that make it readable."""
+    scans = cell.case.finder.scans
+    return all(
+        any(start < high and low < end for start, end in places(scans, *part) for low, high in stretches)
+        for part in scalars(cell.field, cell.gold)
+        if can_locate(part[0])
+    )
+
+
+def _names_another_choice(cell: GoldCell) -> Iterator[Reason]:
+    """Evidence may support a choice in any words, so only the name of a rival counts against it."""
+    spans = cell.label.evidence
+    if not spans:
+        return
+    quotes = Finder(FrozenText("\n".join(span.quote for span in spans), ()))
+    if quotes.locate(cell.field, cell.gold):
+        return
+    if rivals := [choice for choice in cell.field.choices if quotes.locate(cell.field, choice)]:
+        words = (
+            f"its evidence, {_quoted(spans)}, speaks of {listed(rivals)} and not of {cell.shown(cell.gold)}"
+        )
+        yield Reason("evidence", WEIGHT, words)

@@ -1,0 +1,34 @@
+"""The gold says not stated, and a run's value is in the text."""
+
+from collections.abc import Iterator
+
+from labeller.quality.audit.cases import GoldCell, place_words
+from labeller.quality.audit.findings import Reason
+from labeller.quality.audit.readings import other_readings, where_stated
+from labeller.quality.audit.survey import Survey
+
+IN_TEXT = 2.0
+"""Two witnesses: the run and the text."""
+UNCHECKED = 1.0
+NOT_IN_TEXT = 0.5
+"""It was worked out or made up."""
+
+
+def gaps(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
+    if cell.gold is not None:
+        return
+    for reading in other_readings(cell, survey):
+        run = reading.best.run
+        stated, spans = where_stated(cell, reading)
+        if not (stated or len(reading.answers) > 1 or survey.is_strong(run, cell.key)):
+            continue
+        factor, where = {
+            True: (IN_TEXT, f", which is {place_words(spans)}"),
+            None: (UNCHECKED, ""),
+            False: (NOT_IN_TEXT, ", which was not found in the text"),
+        }[stated]
+        words = (
+            f"the gold is {cell.shown(cell.label.value)}, "
+            f"but {reading.said('give')} {cell.shown(reading.best.value)}{where}"
+        )
+        yield Reason("gap", factor * reading.strength, words, run, spans)

@@ -1,0 +1,47 @@
+"""The text does not state the gold value."""
+
+from collections.abc import Iterator
+
+from labeller.core.checks import fields_of
+from labeller.quality.audit.cases import GoldCell, place_words
+from labeller.quality.audit.findings import Reason
+from labeller.quality.audit.survey import Survey
+from labeller.quality.patterns import day_month_swapped
+
+WEIGHT = 1.0
+"""The text is a witness that no run can outdo."""
+WORKED_OUT = 0.25
+
+
+def not_in_text(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
+    case, field = cell.case, cell.field
+    if (case.id, field.name) not in survey.not_in_text:
+        return
+    swapped = day_month_swapped(cell.gold) if field.type == "date" else None
+    if swapped and (spans := tuple(case.finder.locate(field, swapped)[:1])):
+        words = f"the gold is not in the text, but with day and month swapped it is {place_words(spans)}"
+        yield Reason("not_in_text", 2 * WEIGHT, words, None, spans)
+        return
+    if not survey.is_literal(cell.key):
+        return
+    what = cell.shown(cell.gold)
+    if field.type in ("list", "object"):
+        what = cell.shown(case.finder.locate_parts(field, cell.gold).lacking)
+    weight, words = WEIGHT * survey.literalness(cell.key), f"the gold's {what} was not found in the text"
+    if _follows_from_others(cell, survey):
+        weight, words = weight * WORKED_OUT, f"{words}, though it follows from fields that were"
+    elif any(answer.agrees and survey.is_strong(answer.run, cell.key) for answer in cell.answers):
+        weight /= 2
+    yield Reason("not_in_text", weight, words)
+
+
+def _follows_from_others(cell: GoldCell, survey: Survey) -> bool:
+    """Of start, length and end, any two give the third."""
+    case, name = cell.case, cell.field.name
+    for check in case.kind.checks:
+        names = fields_of(case.kind, check)
+        if check.kind == "term" and name in names and all(each.fields != names for each in case.broken):
+            others = [other for other in names if other != name]
+            if all(case.values.get(o) is not None and (case.id, o) not in survey.not_in_text for o in others):
+                return True
+    return False

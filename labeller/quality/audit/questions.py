@@ -1,0 +1,92 @@
+"""Patterns in the gold, each put once as a question for the guidelines."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from labeller.core.plain_text import counted, listed
+from labeller.core.schema import NUMERIC
+from labeller.quality.audit.cases import GoldCell
+from labeller.quality.audit.findings import PatternKind, Question
+from labeller.quality.audit.survey import Key, Survey
+from labeller.quality.patterns import Difference, day_month_swapped, field_patterns
+
+REPEATED = 2
+_ASKED: dict[PatternKind, str] = {
+    "ratio": "In which unit, or for which period, is {field} labelled?",
+    "day_month": "Is a date in digits read with the day first, or the month?",
+    "confusion": "What tells these two choices of {field} apart?",
+    "field": "Do the labels and the runs mean the same thing by {field}?",
+    "no_rule": "Which rule would settle these cases of {field}?",
+}
+
+
+class Patterns:
+    """Keeps only the differences that could form one."""
+
+    def __init__(self) -> None:
+        self._differences: dict[Key, dict[str, list[Difference]]] = defaultdict(lambda: defaultdict(list))
+        self._choices: set[Key] = set()
+        self._no_rule: dict[str, list[str]] = defaultdict(list)
+
+    def add(self, cell: GoldCell, survey: Survey) -> None:
+        field, gold = cell.field, cell.gold
+        for run, _, value, agrees in cell.answers:
+            if agrees or gold is None or value is None:
+                continue
+            # A weak run confuses choices whatever the guidelines say.
+            chosen = field.type in ("choice", "boolean") and survey.is_strong(run, cell.key)
+            if chosen or field.type in NUMERIC or (field.type == "date" and value == day_month_swapped(gold)):
+                self._differences[cell.key][run].append(Difference(cell.case.id, field.name, gold, value))
+            if chosen:
+                self._choices.add(cell.key)
+
+    def add_no_rule(self, doc: str, field: str) -> None:
+        self._no_rule[field].append(doc)
+
+    def questions(self, survey: Survey) -> list[Question]:
+        """Largest first."""
+        found = [
+            question for key in self._differences for question in self._between_runs_and_gold(key, survey)
+        ]
+        for key, docs in survey.failed.items():
+            explained = {doc for each in found if each.field == key[1] for doc in each.docs}
+            if survey.failed_by_all(key) and not explained.issuperset(docs):
+                runs = tuple(run for run, shares in survey.values.items() if key in shares)
+                words = (
+                    f"no run matches the gold in {len(docs):,} of the "
+                    f"{counted(survey.contested[key], 'document')} for which one gives a value"
+                )
+                found.append(_question("field", key[1], docs, words, runs))
+        for field, docs in self._no_rule.items():
+            if len(docs) >= REPEATED:
+                words = f"“no rule covers this” is cited in {counted(len(docs), 'document')}"
+                found.append(_question("no_rule", field, docs, words))
+        return sorted(found, key=lambda each: (-len(each.docs), each.field, each.kind))
+
+    def _between_runs_and_gold(self, key: Key, survey: Survey) -> Iterator[Question]:
+        """What several runs show is one pattern."""
+        alike: list[tuple[str, float | frozenset[str] | None, Question]] = []
+        for run in sorted(self._differences[key], key=survey.overall, reverse=True):
+            choices = [key[1]] if key in self._choices else []
+            for pattern in field_patterns(key[1], self._differences[key][run], choices):
+                kind: PatternKind = pattern.kind  # type: ignore[assignment]
+                docs = [doc for doc, _ in pattern.cells]
+                for index, (words, mark, first) in enumerate(alike):
+                    if first.kind == kind and pattern.has_mark(mark):
+                        joined = tuple(sorted({*first.docs, *docs}))
+                        alike[index] = words, mark, replace(first, docs=joined, runs=(*first.runs, run))
+                        break
+                else:
+                    alike.append((pattern.gist, pattern.mark, _question(kind, key[1], docs, "", (run,))))
+        for gist, _, each in alike:
+            yield replace(
+                each, words=f"{gist} in {counted(len(each.docs), 'document')} ({listed([*each.runs])})"
+            )
+
+
+def _question(
+    kind: PatternKind, field: str, docs: list[str], words: str, runs: tuple[str, ...] = ()
+) -> Question:
+    return Question(kind, field, tuple(sorted(docs)), words, _ASKED[kind].format(field=field), runs)

@@ -1,0 +1,124 @@
+"""What is usual in this gold: how often each run matches it, and how often the text states it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache
+
+from labeller.core.finding import can_locate
+from labeller.quality.audit.cases import Case, GoldCell
+
+Key = tuple[str, str]
+"""A document type and a field."""
+
+PRIOR_CELLS = 10
+"""A field's own record outweighs the general one once it has this many cells."""
+STRONG = 0.5
+"""Such a run is right more often than not."""
+FAILING = 0.8
+LEAST_CELLS = 3
+USUALLY_LITERAL = 0.9
+SUMMARISED = 0.3
+"""Below this share of values in the text, a field holds summaries or sums, and absence says nothing."""
+
+
+@dataclass(slots=True)
+class Share:
+    hits: int = 0
+    total: int = 0
+
+    def add(self, hit: bool) -> None:
+        self.hits += hit
+        self.total += 1
+
+    def near(self, prior: float, cells: int = PRIOR_CELLS) -> float:
+        return (self.hits + prior * cells) / (self.total + cells)
+
+
+class Survey:
+    """Add every document first, and ask afterwards: the answers are kept."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, dict[Key, Share]] = defaultdict(lambda: defaultdict(Share))
+        """By run: its stated values that match the gold."""
+        self.silences: dict[str, Share] = defaultdict(Share)
+        """By run: its "not stated" that match the gold."""
+        self.stated: dict[Key, Share] = defaultdict(Share)
+        self.literal: dict[Key, Share] = defaultdict(Share)
+        """Gold values that the text states."""
+        self.not_in_text: set[tuple[str, str]] = set()
+        self.contested: dict[Key, int] = defaultdict(int)
+        """Stated cells for which some run gives a value."""
+        self.failed: dict[Key, list[str]] = defaultdict(list)
+        """Their documents, where no run's value matches."""
+        self.overall = cache(self._overall)
+        self.strength = cache(self._strength)
+        self.failed_by_all = cache(self._failed_by_all)
+
+    def add(self, case: Case, cells: list[GoldCell]) -> None:
+        for cell in cells:
+            key, given, matched = cell.key, False, False
+            self.stated[key].add(cell.gold is not None)
+            for run, _, value, agrees in cell.answers:
+                if value is None:
+                    self.silences[run].add(agrees)
+                else:
+                    self.values[run][key].add(agrees)
+                    given, matched = True, matched or agrees
+            if cell.gold is None:
+                continue
+            self.contested[key] += given
+            if given and not matched:
+                self.failed[key].append(case.id)
+            if case.read_text and can_locate(cell.field):
+                self.literal[key].add(found := _is_in_text(cell))
+                if not found:
+                    self.not_in_text.add((case.id, cell.field.name))
+
+    def matching(self, run: str) -> Share:
+        shares = self.values.get(run, {}).values()
+        return Share(sum(share.hits for share in shares), sum(share.total for share in shares))
+
+    def _mostly_failed(self, key: Key) -> bool:
+        return len(self.failed.get(key, ())) >= max(LEAST_CELLS, FAILING * self.contested[key])
+
+    def _overall(self, run: str) -> float:
+        """A field that every run fails measures the gold as much as the run, and so is left out."""
+        shares = [share for key, share in self.values.get(run, {}).items() if not self._mostly_failed(key)]
+        if not shares:
+            return self.matching(run).near(0.5, 2)
+        return Share(sum(each.hits for each in shares), sum(each.total for each in shares)).near(0.5, 2)
+
+    def _failed_by_all(self, key: Key) -> bool:
+        """Weak runs fail fields of their own accord, so it takes a strong one, or several."""
+        if not self._mostly_failed(key):
+            return False
+        runs = [run for run, shares in self.values.items() if key in shares]
+        return len(runs) > 1 or any(map(self.is_strong, runs))
+
+    def _strength(self, run: str, key: Key) -> float:
+        """How likely one of the run's values in this field is to be right."""
+        own = self.values.get(run, {}).get(key)
+        if own is None or (self._mostly_failed(key) and self.is_strong(run)):
+            return self.overall(run)
+        return own.near(self.overall(run))
+
+    def literalness(self, key: Key) -> float:
+        return self.literal[key].near(USUALLY_LITERAL)
+
+    def is_literal(self, key: Key) -> bool:
+        return self.literalness(key) >= SUMMARISED
+
+    def is_strong(self, run: str, key: Key | None = None) -> bool:
+        return self.overall(run) >= STRONG or (key is not None and self.strength(run, key) >= STRONG)
+
+
+def _is_in_text(cell: GoldCell) -> bool:
+    """The cheapest proof first."""
+    case, field, gold = cell.case, cell.field, cell.gold
+    alike = [answer.prediction for answer in cell.answers if answer.value == gold]
+    return (
+        any(prediction.anchor.status == "located" for prediction in alike)
+        or case.quoted(field, gold, cell.label.evidence)
+        or any(case.quoted(field, gold, prediction.evidence) for prediction in alike)
+        or case.finder.states(field, gold)
+    )
