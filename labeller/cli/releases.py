@@ -11,6 +11,7 @@ from labeller.cli.printing import print_json, say
 from labeller.core.plain_text import counted
 
 _WITHHELD_LINES = 50
+_RULES = "Match rules for the scores: native, leaselens, contractix or snout."
 
 
 @app.command()
@@ -24,23 +25,55 @@ def release(
     withhold: Annotated[
         bool, typer.Option("--withhold", help="Release without flagged, disputed and stale cells.")
     ] = False,
+    rules: Annotated[
+        str | None, typer.Option("--rules", metavar="RULES", help=f"{_RULES} Default: the last release's.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show the version and the entry, and release nothing.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Freeze the gold as a version."""
+    from labeller.workspace.changelog import entry
     from labeller.workspace.releasing import make_release, size_words
 
     with workspace() as ws:
-        made = make_release(ws, version, message, withhold=withhold)
+        if dry_run:
+            before_showing_answers(ws)
+        made = make_release(ws, version, message, withhold=withhold, rules=rules, dry_run=dry_run)
+    proposed, _, why = made.proposal.partition(": ")
     if as_json:
-        return print_json(
-            {"version": made.version, "hash": made.hash, "counts": made.counts, "withheld": made.withheld}
+        keys = (
+            "version",
+            "hash",
+            "counts",
+            "withheld",
+            "rules",
+            "runs",
+            *("changelog", "datacard") * dry_run,
         )
+        facts = {"proposed": proposed, "why": why, "dry_run": dry_run}
+        return print_json({key: getattr(made, key) for key in keys} | facts)
+    chosen = version is not None and version.removeprefix("v") != proposed.removeprefix("v")
+    reason = f"The proposed version {'was' if chosen else 'is'} {proposed}: {why}."
+    if dry_run:
+        return say(f"Would release {made.version}; nothing was stored. {reason}\n\n{entry(made).rstrip()}")
     confirm_done(f"Released {made.version} ({made.hash[:19]}): {size_words(made.counts)}")
+    if made.parent:
+        confirm_done(reason)
     confirm_done(
         *(f"  withheld: {cell.doc} {cell.field} ({cell.state})" for cell in made.withheld[:_WITHHELD_LINES])
     )
     if len(made.withheld) > _WITHHELD_LINES:
         confirm_done(f"  and {len(made.withheld) - _WITHHELD_LINES:,} more, which an export's manifest lists")
+    notify(
+        *(
+            f"The gold is drifting toward {run}: {figures['corrections_matching']:,} corrections equal its "
+            "prediction. See `labeller changelog`."
+            for run, figures in made.runs.items()
+            if figures["drifting"]
+        )
+    )
     return None
 
 
@@ -50,6 +83,7 @@ def diff(
     after: Annotated[
         str, typer.Argument(metavar="[B]", help="A later release. Default: the gold as it stands.")
     ] = "current",
+    rules: Annotated[str, typer.Option("--rules", metavar="RULES", help=_RULES)] = "native",
     as_json: AsJson = False,
 ) -> None:
     """Show what changed between two versions of the gold."""
@@ -57,7 +91,7 @@ def diff(
 
     with workspace() as ws:
         before_showing_answers(ws)
-        found = comparing.diff(ws, before, after, itemise=as_json)
+        found = comparing.diff(ws, before, after, rules, itemise=as_json)
     if as_json:
         print_json(
             {
@@ -65,6 +99,8 @@ def diff(
                 "after": found.after,
                 "changes": found.changes,
                 "confirmed": found.confirmed,
+                "rules": found.comparison.shifts.rules.name,
+                "runs": found.comparison.shifts.figures(),
             }
         )
     else:
@@ -72,19 +108,26 @@ def diff(
 
 
 @app.command()
-def changelog(as_json: AsJson = False) -> None:
+def changelog(
+    rules: Annotated[
+        str | None, typer.Option("--rules", metavar="RULES", help=f"{_RULES} Default: each release's own.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
     """Print the changelog of every release, newest first."""
-    from labeller.workspace.gold_sets import all_releases, find_release
-    from labeller.workspace.releasing import full_changelog
+    from labeller.workspace.changelog import document_of, entry
+    from labeller.workspace.gold_sets import find_release
+    from labeller.workspace.rescoring import rescored_releases
 
     with workspace() as ws:
         before_showing_answers(ws)
+        releases = rescored_releases(ws, rules)[::-1]
         if as_json:
-            keys = ("version", "hash", "time", "annotator", "message", "counts", "changelog")
-            print_json([{key: getattr(each, key) for key in keys} for each in reversed(all_releases(ws))])
+            keys = ("version", "hash", "time", "annotator", "message", "counts", "changelog", "rules", "runs")
+            print_json([{key: getattr(each, key) for key in keys} for each in releases])
         else:
             find_release(ws)
-            say(full_changelog(ws).rstrip())
+            say(document_of(map(entry, releases)).rstrip())
 
 
 @app.command()

@@ -5,6 +5,7 @@ from msgspec import Struct
 from labeller.core.events import Event
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field, Value
+from labeller.db import derived
 from labeller.quality.agreement import Rated, Rating
 from labeller.workspace.anchoring import Anchoring, AnchoringTally
 from labeller.workspace.base import Workspace
@@ -12,7 +13,8 @@ from labeller.workspace.blind_agreement import gathered_in
 from labeller.workspace.blind_passes import blind_passes
 from labeller.workspace.blindness import hidden_documents
 from labeller.workspace.comparisons import Comparison, Gathered, rating_of
-from labeller.workspace.first_labels import Labels, labelled_documents, unit_in, was_assisted
+from labeller.workspace.dossiers import Dossier
+from labeller.workspace.first_labels import Labels, by_person, labelled_documents, unit_in, was_assisted
 from labeller.workspace.sheets import labels_independently
 
 
@@ -50,6 +52,31 @@ def self_agreement(ws: Workspace) -> Comparison | str:
         if each.kind == "self" and each.cells and each.blind_pass and not each.blind_pass.in_progress:
             return each.measured({cell.doc for cell in each.cells})
     return _why_no_self(ws, passes)
+
+
+class GoldAgreement:
+    """What bears on the gold itself: finished blind passes, and people's independent labels. It only reads.
+
+    It is handed the documents by a caller that goes through them anyway.
+    """
+
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+        self._people = Gathered("between", [])
+        self._several = sum(key.startswith("decided\t") for key in derived.tallies(ws.db)) > 1
+
+    def take(self, dossier: Dossier) -> None:
+        if self._several and len({event.annotator for event in dossier.events if by_person(event)}) > 1:
+            _between(Labels(dossier), self._people)
+
+    def measured(self) -> tuple[list[Comparison], str | None]:
+        """With the reason why there is no self-agreement, if there is none. No disagreement is listed."""
+        passes, people = _passes(self._ws), self._people
+        people.sides = sorted({rating.who for cell in people.cells for rating in cell.ratings})
+        finished = [each for each in passes if each.blind_pass and not each.blind_pass.in_progress]
+        found = [each.measured({c.doc for c in each.cells}) for each in [*finished, people] if each.cells]
+        found = [each for each in found if each.cells]
+        return found, None if any(each.kind == "self" for each in found) else _why_no_self(self._ws, passes)
 
 
 def _passes(ws: Workspace) -> list[Gathered]:

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple
 
 from labeller.core.changes import Change, document_changes, paired
 from labeller.core.release import GoldDocument
 from labeller.core.schema import Schema
 from labeller.db import derived, log
+from labeller.quality.match_rules import Rules, rules_named
 from labeller.workspace import release_notes
 from labeller.workspace.base import Workspace
 from labeller.workspace.changelog import Changelog, Grounds, grounds_of
+from labeller.workspace.dossiers import AT_ONCE, Dossier, load_dossier, load_dossiers
 from labeller.workspace.gold_sets import (
     CURRENT,
     Release,
@@ -21,6 +24,7 @@ from labeller.workspace.gold_sets import (
     included_dossiers,
     withheld_cells,
 )
+from labeller.workspace.run_shifts import RunShifts
 
 
 class Setting(NamedTuple):
@@ -41,11 +45,16 @@ def setting_of(ws: Workspace, release: Release | None) -> Setting:
 class Comparison:
     """Goes once through both versions, holding one document of each at a time."""
 
-    def __init__(self, ws: Workspace, before: Schema, after: Schema, *, first: bool = False) -> None:
+    def __init__(
+        self, ws: Workspace, before: Schema, after: Schema, rules: Rules, *, first: bool = False
+    ) -> None:
         self._ws, self._before, self._after, self._first = ws, before, after, first
         self._documents: list[str] = []
         self.changelog = Changelog(ws, first=first)
         self.withheld: dict[tuple[str, str], Withheld] = {}
+        self.shifts = RunShifts(ws, before, after, rules)
+        self.dossier: Dossier | None = None
+        """Of the document that the later version gave last."""
 
     def walk(self, before: Iterable[GoldDocument], after: Iterable[GoldDocument]) -> Iterator[Change]:
         for pair in paired(before, after):
@@ -53,11 +62,27 @@ class Comparison:
             if not self._first and (line := release_notes.document_line(pair)):
                 self._documents.append(line)
             self.changelog.take(changes, self.withheld)
+            if self._ws.runs and (either := pair[1] or pair[0]):
+                at_hand = self.dossier and self.dossier.info.id == either.id
+                self.shifts.take(
+                    pair, changes, self.dossier if at_hand else load_dossier(self._ws, either.id)
+                )
             yield from changes
 
-    def current_documents(self, ws: Workspace) -> Iterator[GoldDocument]:
+    def released_documents(self, documents: Iterable[GoldDocument]) -> Iterator[GoldDocument]:
+        """Loads their predictions many at a time."""
+        remaining = iter(documents)
+        while batch := list(islice(remaining, AT_ONCE)):
+            ids = [document.id for document in batch] if self._ws.runs else []
+            dossiers = {each.info.id: each for each in load_dossiers(self._ws, ids)}
+            for document in batch:
+                self.dossier = dossiers.get(document.id)
+                yield document
+
+    def current_documents(self) -> Iterator[GoldDocument]:
         """The gold as it stands, noting on the way why each withheld cell is withheld."""
-        for dossier in included_dossiers(ws, "Reading the gold", predictions=False):
+        for dossier in included_dossiers(self._ws, "Reading the gold", predictions=bool(self._ws.runs)):
+            self.dossier = dossier
             self.withheld.update({(cell.doc, cell.field): cell for cell in withheld_cells(dossier)})
             yield gold_document(dossier)
 
@@ -67,6 +92,7 @@ class Comparison:
         exclusions = release_notes.exclusion_lines(before.excluded, after.excluded)
         return [
             self.changelog.summary(),
+            *self.shifts.blocks(first=self._first),
             *release_notes.section("Guidelines", release_notes.guideline_lines(*rules)),
             *release_notes.section("Schema", list(release_notes.schema_lines(self._before, self._after))),
             *self.changelog.sections(),
@@ -85,10 +111,14 @@ class Diff:
     """As Markdown."""
 
 
-def diff(ws: Workspace, before: str, after: str = CURRENT, *, itemise: bool = True) -> Diff:
+def diff(
+    ws: Workspace, before: str, after: str = CURRENT, rules: str = "native", *, itemise: bool = True
+) -> Diff:
     old, new = gold_named(ws, before), gold_named(ws, after)
-    comparison = Comparison(ws, old.schema, new.schema)
-    documents = comparison.current_documents(ws) if after == CURRENT else new.documents()
+    comparison = Comparison(ws, old.schema, new.schema, rules_named(rules))
+    documents = (
+        comparison.current_documents() if after == CURRENT else comparison.released_documents(new.documents())
+    )
     first, second = (None if name == CURRENT else find_release(ws, name) for name in (before, after))
     if second:
         comparison.withheld = {(cell.doc, cell.field): cell for cell in second.withheld}

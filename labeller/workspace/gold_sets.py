@@ -48,6 +48,14 @@ class Release(Struct, frozen=True):
     changelog: str
     """Its entry, less the heading. Frozen with the rest, so that an export never changes."""
     datacard: str
+    rules: str = "native"
+    """The match rules of the scores in its entry."""
+    runs: dict[str, dict[str, Any]] = {}
+    """Those scores, as `diff --json` gives them."""
+    measurements: tuple[str, ...] = ()
+    """A key for each measurement on its card, by which the next release knows a new one."""
+    proposal: str = ""
+    """The version that the change called for, and why."""
 
 
 def all_releases(ws: Workspace) -> list[Release]:

@@ -2,22 +2,26 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest, dumps
 from labeller.core.gold import BLOCKING
 from labeller.core.plain_text import counted, listed, markdown, paragraph
 from labeller.core.release import GoldDocument
-from labeller.core.schema import Schema
+from labeller.core.versions import propose
 from labeller.db import derived, log, releases
-from labeller.db.batches import Batch, staging
+from labeller.db.batches import staging
 from labeller.db.connection import Connection
+from labeller.db.log import Row
+from labeller.quality.match_rules import rules_named
 from labeller.workspace import changelog
 from labeller.workspace.base import Workspace, new_id, now
+from labeller.workspace.blindness import hidden_documents
 from labeller.workspace.comparing import Comparison, setting_of
 from labeller.workspace.datacard import Datacard
 from labeller.workspace.gold_sets import CURRENT, Release, all_releases, contents_of
+from labeller.workspace.measurements import Measurements
 from labeller.workspace.summaries import settle
 
 RELEASED_AT = "released-at"
@@ -32,11 +36,19 @@ def content_hash(schema: str, guidelines: str, digests: Iterable[str]) -> str:
 
 
 def make_release(
-    ws: Workspace, version: str | None = None, message: str = "", *, withhold: bool = False
+    ws: Workspace,
+    version: str | None = None,
+    message: str = "",
+    *,
+    withhold: bool = False,
+    rules: str | None = None,
+    dry_run: bool = False,
 ) -> Release:
+    """The match rules are the last release's unless named. A dry run stores nothing."""
     with staging(ws.db, "release") as batch:
         ws.catch_up()
         settle(ws)
+        hidden_documents(ws)  # Closes a blind pass that has no cell left, so that it is on the card.
         earlier = all_releases(ws)
         if version is not None:
             check_version(version, earlier)
@@ -44,11 +56,14 @@ def make_release(
             _refuse_blocked(ws)
         # A second connection sees one moment throughout, while the first stages rows and others label on.
         with Workspace(ws.root, Connection(ws.db.path), ws.annotator, ws.progress) as then, then.db.reading():
-            batch.local[RELEASED_AT] = [log.last_seq(then.db, "events"), ""]
+            last_event = log.last_seq(then.db, "events")
             if not withhold:
                 _refuse_blocked(then)
-            release = _freeze(then, batch, earlier, version, message.strip())
-        batch.add(ws.record("release", release, release.id))
+            keep = (lambda row: None) if dry_run else batch.add
+            release = _freeze(then, keep, earlier, version, message.strip(), rules)
+        if not dry_run:
+            batch.local[RELEASED_AT] = [last_event, ""]
+            batch.add(ws.record("release", release, release.id))
     return release
 
 
@@ -72,43 +87,59 @@ def _refuse_blocked(ws: Workspace) -> None:
 
 
 def _freeze(
-    ws: Workspace, batch: Batch, earlier: list[Release], version: str | None, message: str
+    ws: Workspace,
+    keep: Callable[[Row], None],
+    earlier: list[Release],
+    version: str | None,
+    message: str,
+    rules: str | None,
 ) -> Release:
     release_id, parent = new_id(), earlier[-1] if earlier else None
     inherited = contents_of(ws, parent) if parent else {}
     old_schema = ws.schema_at(parent.schema) if parent else ws.schema
-    comparison = Comparison(ws, old_schema, ws.schema, first=parent is None)
+    chosen = rules_named(rules or (parent.rules if parent else "native"))
+    comparison = Comparison(ws, old_schema, ws.schema, chosen, first=parent is None)
     digests: dict[str, str] = {}
-    datacard = Datacard(ws.schema)
+    datacard, measurements = Datacard(ws), Measurements(ws, earlier)
 
     def stored(documents: Iterable[GoldDocument]) -> Iterator[GoldDocument]:
         for document in documents:
             body = dumps(document)
             digests[document.id] = digest(body)
             if inherited.get(document.id, ("",))[0] != digests[document.id]:
-                batch.add(releases.release_row(release_id, document.id, digests[document.id], body))
-            datacard.take(document)
+                keep(releases.release_row(release_id, document.id, digests[document.id], body))
+            assert comparison.dossier is not None
+            datacard.take(document, comparison.dossier)
+            measurements.take(document, digests[document.id], comparison.dossier)
             yield document
 
-    for _ in comparison.walk(releases.documents(ws.db, inherited), stored(comparison.current_documents(ws))):
+    for _ in comparison.walk(releases.documents(ws.db, inherited), stored(comparison.current_documents())):
         pass
-    batch.add(*(releases.release_row(release_id, doc, None, None) for doc in inherited if doc not in digests))
+    for doc in inherited:
+        if doc not in digests:
+            keep(releases.release_row(release_id, doc, None, None))
     hashes = ws.current("schema").body["hash"], ws.guidelines.hash
     content = content_hash(*hashes, digests.values())
     counts = datacard.counts()
     if parent is None and not counts["labels"]:
         raise LabellerError("there is no gold to release; label some cells with `labeller review` first")
-    if parent and content == parent.hash:
+    measured = measurements.result()
+    same_rows = parent is not None and content == parent.hash
+    if parent and same_rows and set(measured.keys) <= set(parent.measurements):
         raise LabellerError(f"nothing has changed since release {parent.version}; export that one")
     today = setting_of(ws, None)
+    news = "a new measurement on the datacard" if same_rows else "changes that correct no value"
+    versions = [release.version for release in earlier]
+    proposal = propose(versions, old_schema, ws.schema, comparison.changelog.kinds, news)
     blocks = [
         *[paragraph(message)] * bool(message),
         f"Released by {markdown(ws.annotator)}. {size_words(counts)}",
+        *["The rows are unchanged. The datacard has a new measurement."] * same_rows,
         *comparison.blocks(setting_of(ws, parent) if parent else today._replace(excluded={}), today),
     ]
     return Release(
         id=release_id,
-        version=version or _next_version(earlier, comparison, old_schema, ws.schema),
+        version=version or proposal.version,
         parent=parent.id if parent else None,
         hash=content,
         schema=hashes[0],
@@ -120,7 +151,11 @@ def _freeze(
         withheld=tuple(comparison.withheld.values()),
         excluded=today.excluded,
         changelog="\n\n".join(blocks),
-        datacard=datacard.text(),
+        datacard=datacard.text(list(comparison.withheld.values()), today.excluded, measured.blocks),
+        rules=chosen.name,
+        runs=comparison.shifts.figures(),
+        measurements=measured.keys,
+        proposal=f"{proposal.version}: {proposal.why}",
     )
 
 
@@ -130,34 +165,6 @@ def size_words(counts: dict[str, int]) -> str:
         f"{counted(counts['documents'], 'document')}; {counted(counts['unlabelled'], 'cell')} unlabelled, "
         f"{counts['withheld']:,} withheld."
     )
-
-
-def _next_version(earlier: list[Release], comparison: Comparison, before: Schema, after: Schema) -> str:
-    """Major where a field's meaning changed, minor for new labels, patch for corrections."""
-    numbered = [
-        m for release in earlier if (m := re.fullmatch(r"(v?)(\d+)(?:\.(\d+))?(?:\.(\d+))?", release.version))
-    ]
-    if not numbered:
-        return "1.0.0"
-    major, minor, patch = max(tuple(int(part or 0) for part in match.groups()[1:]) for match in numbered)
-    prefix = numbered[-1][1]
-    if _meaning_changed(before, after):
-        return f"{prefix}{major + 1}.0.0"
-    if comparison.changelog.kinds["added"]:
-        return f"{prefix}{major}.{minor + 1}.0"
-    return f"{prefix}{major}.{minor}.{patch + 1}"
-
-
-def _meaning_changed(before: Schema, after: Schema) -> bool:
-    """Whether a harness for the last release could misread this one. A new field or choice is safe."""
-    for kind in before.types.values():
-        for name, old in kind.active.items():
-            new = after.types[kind.name].active.get(name) if kind.name in after.types else None
-            if new is None or (new.revision, new.type, new.unit) != (old.revision, old.type, old.unit):
-                return True
-            if not {*old.choices, *old.keys, *old.items} <= {*new.choices, *new.keys, *new.items}:
-                return True
-    return False
 
 
 def full_changelog(ws: Workspace) -> str:
