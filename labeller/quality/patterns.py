@@ -40,6 +40,8 @@ class Pattern(Struct, frozen=True):
     """Within one field: what is alike, without the counts."""
     mark: float | frozenset[str] | None = None
     """The ratio, or the two choices."""
+    loose: bool = False
+    """The ratios are only nearly the same."""
 
     def has_mark(self, mark: float | frozenset[str] | None) -> bool:
         if isinstance(mark, float) and isinstance(self.mark, float):
@@ -104,7 +106,9 @@ def _ratios(field: str, own: Sequence[Difference]) -> Iterator[Pattern]:
                 size = f"about {size}" if loose else size
                 gist = f"the prediction is {size} the gold"
                 words = f"{field}: {gist} in {_share(len(group), own)}."
-                yield Pattern("ratio", field, words, _cells(ratios[index][1] for index in group), gist, ratio)
+                yield Pattern(
+                    "ratio", field, words, _cells(ratios[index][1] for index in group), gist, ratio, loose
+                )
 
 
 def _clusters(ascending: list[float]) -> Iterator[range]:

@@ -10,7 +10,7 @@ from labeller.core.gold import BLOCKING, by_field, cell_state
 from labeller.core.values import value_key
 from labeller.db import log
 from labeller.quality.audit.cases import Case, GoldCell
-from labeller.quality.audit.findings import Audit
+from labeller.quality.audit.findings import Audit, Suspect
 from labeller.quality.audit.questions import Patterns
 from labeller.quality.audit.ranking import likeliest_first, suspect_in
 from labeller.quality.audit.survey import Survey
@@ -44,7 +44,7 @@ def audit(ws: Workspace) -> Audit:
         for cell in case.cells() if case else ():
             patterns.add(cell, survey)
             if suspect := suspect_in(cell, survey):
-                if _is_quiet(ws, dossier, cell):
+                if _is_quiet(ws, dossier, cell) and not _doubts_new_evidence(dossier, cell, suspect):
                     counts["quiet"] += 1
                 else:
                     suspects.append(suspect)
@@ -94,6 +94,13 @@ def _is_quiet(ws: Workspace, dossier: Dossier, cell: GoldCell) -> bool:
         and not any(not a.agrees and _is_newer(ws, a.run, label) for a in cell.answers)
         and not any(_has_changed(dossier, other, label) for other in related_fields(cell.case.kind, name))
     )
+
+
+def _doubts_new_evidence(dossier: Dossier, cell: GoldCell, suspect: Suspect) -> bool:
+    """Evidence that came with a confirmation has not been confirmed itself."""
+    label = cell.label
+    earlier = [event.evidence for event in dossier.events if event.id in label.supersedes]
+    return "evidence" in suspect.signals and label.evidence not in earlier
 
 
 def _is_newer(ws: Workspace, run: str, label: Event) -> bool:

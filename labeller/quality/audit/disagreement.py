@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from decimal import Decimal
 
-from labeller.quality.audit.cases import Answer, GoldCell, place_words
+from labeller.core.schema import Field
+from labeller.quality.audit.cases import Answer, Case, GoldCell, place_words
 from labeller.quality.audit.findings import Reason
 from labeller.quality.audit.readings import other_readings, where_stated
 from labeller.quality.audit.survey import Survey
-from labeller.quality.matching import why_not
+from labeller.quality.matching import Units, why_not
 from labeller.quality.similarity import words_of
 
 NOT_IN_TEXT = 0.5
@@ -49,14 +50,24 @@ def disagreement(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
         yield Reason("disagreement", weight, f"{run} says that it is not stated", run)
 
 
+def _converted(case: Case, amount: Field, run: str) -> Units | None:
+    """The gold's unit and the run's, if they differ and the two amounts are the same across them."""
+    if not (unit := amount.match.unit_field):
+        return None
+    theirs = {name: runs[run].value for name, runs in case.predictions.items() if run in runs}
+    gold, value = case.values.get(amount.name), theirs.get(amount.name)
+    units = case.values.get(unit), theirs.get(unit)
+    return units if gold != value and why_not(amount, gold, value, units) is None else None
+
+
 def _likeness(cell: GoldCell, answer: Answer) -> str | None:
     """How the run's value may be the gold's, put another way."""
     field, gold, value = cell.field, cell.gold, answer.value
-    if name := field.match.unit_field:
-        theirs = cell.case.predictions.get(name, {}).get(answer.run)
-        units = cell.case.values.get(name), theirs and theirs.value
-        if why_not(field, gold, value, units) is None:
-            return f"which is the same amount once {units[1]} is turned into {units[0]}"
+    if units := _converted(cell.case, field, answer.run):
+        return f"which is the same amount once {units[1]} is turned into {units[0]}"
+    for amount in cell.case.kind.active.values() if field.type == "choice" else ():
+        if amount.match.unit_field == field.name and _converted(cell.case, amount, answer.run):
+            return f"with which its {amount.name} comes to the same as the gold's"
     if field.type == "date":
         return "which is only less precise" if gold.startswith(value) else None
     if field.type in ("text", "name"):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from labeller.core.checks import fields_of
+from labeller.core.document import Span
 from labeller.quality.audit.cases import GoldCell, place_words
 from labeller.quality.audit.findings import Reason
 from labeller.quality.audit.survey import Survey
@@ -17,8 +18,7 @@ def not_in_text(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     case, field = cell.case, cell.field
     if (case.id, field.name) not in survey.not_in_text:
         return
-    swapped = day_month_swapped(cell.gold) if field.type == "date" else None
-    if swapped and (spans := tuple(case.finder.locate(field, swapped)[:1])):
+    if spans := swapped_in_text(cell, survey):
         words = f"the gold is not in the text, but with day and month swapped it is {place_words(spans)}"
         yield Reason("not_in_text", 2 * WEIGHT, words, None, spans)
         return
@@ -33,6 +33,14 @@ def not_in_text(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     elif any(answer.agrees and survey.is_strong(answer.run, cell.key) for answer in cell.answers):
         weight /= 2
     yield Reason("not_in_text", weight, words)
+
+
+def swapped_in_text(cell: GoldCell, survey: Survey) -> tuple[Span, ...]:
+    """Where a date that the text lacks stands with its day and month swapped."""
+    if cell.field.type != "date" or (cell.case.id, cell.field.name) not in survey.not_in_text:
+        return ()
+    swapped = day_month_swapped(cell.gold)
+    return tuple(cell.case.finder.locate(cell.field, swapped)[:1]) if swapped else ()
 
 
 def _follows_from_others(cell: GoldCell, survey: Survey) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -9,6 +10,7 @@ from labeller.core.plain_text import counted, listed
 from labeller.core.schema import NUMERIC
 from labeller.quality.audit.cases import GoldCell
 from labeller.quality.audit.findings import PatternKind, Question
+from labeller.quality.audit.not_in_text import swapped_in_text
 from labeller.quality.audit.survey import Key, Survey
 from labeller.quality.patterns import Difference, day_month_swapped, field_patterns
 
@@ -28,15 +30,18 @@ class Patterns:
     def __init__(self) -> None:
         self._differences: dict[Key, dict[str, list[Difference]]] = defaultdict(lambda: defaultdict(list))
         self._choices: set[Key] = set()
+        self._swapped: dict[str, list[str]] = defaultdict(list)
         self._no_rule: dict[str, list[str]] = defaultdict(list)
 
     def add(self, cell: GoldCell, survey: Survey) -> None:
         field, gold = cell.field, cell.gold
+        if swapped_in_text(cell, survey):
+            self._swapped[field.name].append(cell.case.id)
         for run, _, value, agrees in cell.answers:
             if agrees or gold is None or value is None:
                 continue
             # A weak run confuses choices whatever the guidelines say.
-            chosen = field.type in ("choice", "boolean") and survey.is_strong(run, cell.key)
+            chosen = field.type in ("choice", "boolean") and survey.is_strong(run)
             if chosen or field.type in NUMERIC or (field.type == "date" and value == day_month_swapped(gold)):
                 self._differences[cell.key][run].append(Difference(cell.case.id, field.name, gold, value))
             if chosen:
@@ -50,13 +55,22 @@ class Patterns:
         found = [
             question for key in self._differences for question in self._between_runs_and_gold(key, survey)
         ]
+        for field, docs in self._swapped.items():
+            by_runs = next((each for each in found if (each.kind, each.field) == ("day_month", field)), None)
+            docs = sorted({*docs, *(by_runs.docs if by_runs else ())})
+            if len(docs) >= REPEATED:
+                found = [each for each in found if each is not by_runs]
+                runs = by_runs.runs if by_runs else ()
+                witnesses = listed(["the text", *runs])
+                words = f"day and month are swapped in {counted(len(docs), 'document')} ({witnesses})"
+                found.append(_question("day_month", field, docs, words, runs))
         for key, docs in survey.failed.items():
             explained = {doc for each in found if each.field == key[1] for doc in each.docs}
             if survey.failed_by_all(key) and not explained.issuperset(docs):
-                runs = tuple(run for run, shares in survey.values.items() if key in shares)
+                runs = tuple(sorted(survey.answering[key]))
                 words = (
                     f"no run matches the gold in {len(docs):,} of the "
-                    f"{counted(survey.contested[key], 'document')} for which one gives a value"
+                    f"{counted(survey.contested[key], 'document')} where either has a value"
                 )
                 found.append(_question("field", key[1], docs, words, runs))
         for field, docs in self._no_rule.items():
@@ -71,7 +85,10 @@ class Patterns:
         for run in sorted(self._differences[key], key=survey.overall, reverse=True):
             choices = [key[1]] if key in self._choices else []
             for pattern in field_patterns(key[1], self._differences[key][run], choices):
-                kind: PatternKind = pattern.kind  # type: ignore[assignment]
+                # Among a weak run's scattered errors, some always lie close together.
+                if pattern.loose and not survey.is_strong(run):
+                    continue
+                kind = cast(PatternKind, pattern.kind)
                 docs = [doc for doc, _ in pattern.cells]
                 for index, (words, mark, first) in enumerate(alike):
                     if first.kind == kind and pattern.has_mark(mark):

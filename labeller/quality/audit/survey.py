@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from labeller.core.finding import can_locate
 from labeller.quality.audit.cases import Case, GoldCell
@@ -14,6 +14,10 @@ PRIOR_CELLS = 10
 """A field's own record outweighs the general one once it has this many cells."""
 STRONG = 0.5
 """Such a run is right more often than not."""
+BEST_AT_HAND = 1 / 3
+"""Bad gold makes every run look weak, so less is asked of the best one."""
+PRESUMED, PRESUMED_CELLS = 0.75, 4
+"""A run counts as useful until a few cells say otherwise."""
 FAILING = 0.8
 LEAST_CELLS = 3
 USUALLY_LITERAL = 0.9
@@ -46,10 +50,11 @@ class Survey:
         self.literal: dict[Key, Share] = defaultdict(Share)
         """Gold values that the text states."""
         self.not_in_text: set[tuple[str, str]] = set()
+        self.answering: dict[Key, set[str]] = defaultdict(set)
         self.contested: dict[Key, int] = defaultdict(int)
-        """Stated cells for which some run gives a value."""
+        """Cells that some run answers, and in which the gold or a run has a value."""
         self.failed: dict[Key, list[str]] = defaultdict(list)
-        """Their documents, where no run's value matches."""
+        """Their documents, where no run matches."""
         self.overall = cache(self._overall)
         self.strength = cache(self._strength)
         self.failed_by_all = cache(self._failed_by_all)
@@ -59,17 +64,18 @@ class Survey:
             key, given, matched = cell.key, False, False
             self.stated[key].add(cell.gold is not None)
             for run, _, value, agrees in cell.answers:
+                matched = matched or agrees
+                self.answering[key].add(run)
                 if value is None:
                     self.silences[run].add(agrees)
                 else:
                     self.values[run][key].add(agrees)
-                    given, matched = True, matched or agrees
-            if cell.gold is None:
-                continue
-            self.contested[key] += given
-            if given and not matched:
-                self.failed[key].append(case.id)
-            if case.read_text and can_locate(cell.field):
+                    given = True
+            if given or (cell.answers and cell.gold is not None):
+                self.contested[key] += 1
+                if not matched:
+                    self.failed[key].append(case.id)
+            if cell.gold is not None and case.read_text and can_locate(cell.field):
                 self.literal[key].add(found := _is_in_text(cell))
                 if not found:
                     self.not_in_text.add((case.id, cell.field.name))
@@ -84,15 +90,16 @@ class Survey:
     def _overall(self, run: str) -> float:
         """A field that every run fails measures the gold as much as the run, and so is left out."""
         shares = [share for key, share in self.values.get(run, {}).items() if not self._mostly_failed(key)]
-        if not shares:
-            return self.matching(run).near(0.5, 2)
-        return Share(sum(each.hits for each in shares), sum(each.total for each in shares)).near(0.5, 2)
+        shares = shares or [self.matching(run)]
+        return Share(sum(each.hits for each in shares), sum(each.total for each in shares)).near(
+            PRESUMED, PRESUMED_CELLS
+        )
 
     def _failed_by_all(self, key: Key) -> bool:
         """Weak runs fail fields of their own accord, so it takes a strong one, or several."""
         if not self._mostly_failed(key):
             return False
-        runs = [run for run, shares in self.values.items() if key in shares]
+        runs = self.answering[key]
         return len(runs) > 1 or any(map(self.is_strong, runs))
 
     def _strength(self, run: str, key: Key) -> float:
@@ -108,8 +115,13 @@ class Survey:
     def is_literal(self, key: Key) -> bool:
         return self.literalness(key) >= SUMMARISED
 
+    @cached_property
+    def _best(self) -> float:
+        return max(map(self.overall, self.values), default=0.0)
+
     def is_strong(self, run: str, key: Key | None = None) -> bool:
-        return self.overall(run) >= STRONG or (key is not None and self.strength(run, key) >= STRONG)
+        least = min(STRONG, max(BEST_AT_HAND, self._best))
+        return self.overall(run) >= least or (key is not None and self.strength(run, key) >= STRONG)
 
 
 def _is_in_text(cell: GoldCell) -> bool:
