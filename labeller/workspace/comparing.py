@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from labeller.core.changes import Change, document_changes, paired
-from labeller.core.release import GoldDocument
+from labeller.core.release import GoldDocument, GoldLabel
 from labeller.core.schema import Schema
 from labeller.db import derived, log
 from labeller.quality.match_rules import Rules, rules_named
@@ -22,6 +22,8 @@ from labeller.workspace.gold_sets import (
     gold_document,
     gold_named,
     included_dossiers,
+    unreadable_imports,
+    with_typed,
     withheld_cells,
 )
 from labeller.workspace.run_shifts import RunShifts
@@ -52,6 +54,7 @@ class Comparison:
         self._documents: list[str] = []
         self.changelog = Changelog(ws, first=first)
         self.withheld: dict[tuple[str, str], Withheld] = {}
+        self.typed: dict[str, dict[str, GoldLabel]] = {}
         self.shifts = RunShifts(ws, before, after, rules)
         self.dossier: Dossier | None = None
         """Of the document that the later version gave last."""
@@ -63,9 +66,11 @@ class Comparison:
                 self._documents.append(line)
             self.changelog.take(changes, self.withheld)
             if self._ws.runs and (either := pair[1] or pair[0]):
+                old, new = pair
+                scored = old, new and with_typed(new, self.typed.get(new.id))
                 at_hand = self.dossier and self.dossier.info.id == either.id
                 self.shifts.take(
-                    pair, changes, self.dossier if at_hand else load_dossier(self._ws, either.id)
+                    scored, changes, self.dossier if at_hand else load_dossier(self._ws, either.id)
                 )
             yield from changes
 
@@ -83,8 +88,12 @@ class Comparison:
         """The gold as it stands, noting on the way why each withheld cell is withheld."""
         for dossier in included_dossiers(self._ws, "Reading the gold", predictions=bool(self._ws.runs)):
             self.dossier = dossier
-            self.withheld.update({(cell.doc, cell.field): cell for cell in withheld_cells(dossier)})
-            yield gold_document(dossier)
+            document = gold_document(dossier)
+            if document.withheld:
+                self.withheld.update({(cell.doc, cell.field): cell for cell in withheld_cells(dossier)})
+                if typed := unreadable_imports(dossier):
+                    self.typed[document.id] = typed
+            yield document
 
     def blocks(self, before: Setting, after: Setting) -> list[str]:
         """As Markdown, once the walk is over."""

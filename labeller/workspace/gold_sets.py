@@ -1,6 +1,7 @@
 """The gold as a whole: as it stands now, and as each release froze it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -12,6 +13,7 @@ from labeller.core.events import Event
 from labeller.core.gold import BLOCKING, Cell
 from labeller.core.release import Gold, GoldDocument, GoldLabel
 from labeller.db import derived, log, releases
+from labeller.quality.judging import WithTyped
 from labeller.workspace.base import Workspace
 from labeller.workspace.dossiers import Dossier, each_dossier
 from labeller.workspace.summaries import settle
@@ -56,6 +58,8 @@ class Release(Struct, frozen=True):
     """A key for each measurement on its card, by which the next release knows a new one."""
     proposal: str = ""
     """The version that the change called for, and why."""
+    typed: dict[str, dict[str, GoldLabel]] = {}
+    """By document, the withheld imports that the schema could not read. A harness's rules score them."""
 
 
 def all_releases(ws: Workspace) -> list[Release]:
@@ -120,7 +124,26 @@ def current_gold(ws: Workspace) -> Gold:
 
 
 def gold_named(ws: Workspace, version: str | None) -> Gold:
-    return current_gold(ws) if version in (None, CURRENT) else released_gold(ws, find_release(ws, version))
+    """For scoring and comparing, so a release's documents come with their unreadable imports."""
+    return current_gold(ws) if version in (None, CURRENT) else scored_gold(ws, find_release(ws, version))
+
+
+def scored_gold(ws: Workspace, release: Release) -> Gold:
+    gold = released_gold(ws, release)
+    return replace(gold, documents=lambda: (with_typed(d, release.typed.get(d.id)) for d in gold.documents()))
+
+
+def with_typed(document: GoldDocument, typed: dict[str, GoldLabel] | None) -> GoldDocument:
+    return WithTyped(**msgspec.structs.asdict(document), typed=typed) if typed else document
+
+
+def unreadable_imports(dossier: Dossier) -> dict[str, GoldLabel]:
+    """As they were typed, where nothing else stands in the cell."""
+    return {
+        name: GoldLabel(e.typed, e.annotator, e.origin, "imported", e.time, (), citations=e.citations)
+        for name, cell in dossier.cells.items()
+        if cell.state in BLOCKING and len(cell.standing) == 1 and (e := cell.standing[0]).typed is not None
+    }
 
 
 def included_dossiers(ws: Workspace, task: str, *, predictions: bool = True) -> Iterator[Dossier]:

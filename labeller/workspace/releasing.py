@@ -20,7 +20,7 @@ from labeller.workspace.base import Workspace, new_id, now
 from labeller.workspace.blindness import hidden_documents
 from labeller.workspace.comparing import Comparison, setting_of
 from labeller.workspace.datacard import Datacard
-from labeller.workspace.gold_sets import CURRENT, Release, all_releases, contents_of
+from labeller.workspace.gold_sets import CURRENT, Release, all_releases, contents_of, with_typed
 from labeller.workspace.measurements import Measurements
 from labeller.workspace.summaries import settle
 
@@ -113,7 +113,9 @@ def _freeze(
             measurements.take(document, digests[document.id], comparison.dossier)
             yield document
 
-    for _ in comparison.walk(releases.documents(ws.db, inherited), stored(comparison.current_documents())):
+    typed = parent.typed if parent else {}
+    before = (with_typed(each, typed.get(each.id)) for each in releases.documents(ws.db, inherited))
+    for _ in comparison.walk(before, stored(comparison.current_documents())):
         pass
     for doc in inherited:
         if doc not in digests:
@@ -154,6 +156,7 @@ def _freeze(
         datacard=datacard.text(list(comparison.withheld.values()), today.excluded, measured.blocks),
         rules=chosen.name,
         runs=comparison.shifts.figures(),
+        typed=comparison.typed,
         measurements=measured.keys,
         proposal=f"{proposal.version}: {proposal.why}",
     )

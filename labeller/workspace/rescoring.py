@@ -6,7 +6,7 @@ from labeller.core.plain_text import listed
 from labeller.quality.match_rules import Rules, rules_named
 from labeller.workspace.base import Workspace
 from labeller.workspace.comparing import Comparison
-from labeller.workspace.gold_sets import Release, all_releases, released_gold
+from labeller.workspace.gold_sets import Release, all_releases, scored_gold
 from labeller.workspace.run_shifts import HEADING
 
 MOST_UNASKED = 200_000
@@ -38,8 +38,8 @@ def rescored_releases(ws: Workspace, rules: str | None = None) -> list[Release]:
 
 
 def _rescored(ws: Workspace, release: Release, parent: Release | None, rules: Rules) -> Release:
-    new = released_gold(ws, release)
-    old = released_gold(ws, parent) if parent else None
+    new = scored_gold(ws, release)
+    old = scored_gold(ws, parent) if parent else None
     comparison = Comparison(ws, (old or new).schema, new.schema, rules, first=old is None)
     for _ in comparison.walk(old.documents() if old else (), comparison.released_documents(new.documents())):
         pass

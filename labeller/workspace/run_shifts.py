@@ -13,7 +13,7 @@ from labeller.core.schema import Schema
 from labeller.core.values import value_key
 from labeller.db.derived import Readings
 from labeller.quality.jackknife import Row
-from labeller.quality.judging import judge
+from labeller.quality.judging import as_scored, judge
 from labeller.quality.match_rules import Rules
 from labeller.quality.tallies import f1_of, lift
 from labeller.workspace.base import Workspace
@@ -46,15 +46,16 @@ class RunShifts:
         self._runs = {run: _Shift() for run in ws.runs}
         self._values: Counter[str] = Counter()
         """The changes that gave a cell a new value, which are those that can equal a prediction."""
-        self._withheld = self._other_cells = False
+        self._withheld = self._as_typed = self._other_cells = False
 
     def take(self, pair: Pair, changes: list[Change], dossier: Dossier | None) -> None:
-        old, new = pair
+        old, new = self._scored(self._before, pair[0]), self._scored(self._after, pair[1])
         valued = [change for change in changes if change.kind in ("corrected", "added")]
         self._values.update(change.kind for change in valued)
-        self._withheld |= any(document and document.withheld for document in pair)
         self._other_cells |= bool(old and old.labels.keys() - (new.labels if new else {}))
-        unchanged = old and new and old.type == new.type and not changes and self._before is self._after
+        unchanged = old and new and old.type == new.type and self._before is self._after and not changes
+        if any(document and document.withheld for document in pair):
+            unchanged = False  # A value that is scored as typed can change within its withheld cell.
         readings = self._readings(self._after, new, dossier)
         earlier = readings if unchanged else self._readings(self._before, old, dossier)
         for run, shift in self._runs.items():
@@ -68,6 +69,14 @@ class RunShifts:
                     shift.matching[change.kind] += 1
                     if change.kind == "corrected" and change.after.label:
                         shift.on_screen += run in change.after.label.runs
+
+    def _scored(self, schema: Schema, document: GoldDocument | None) -> GoldDocument | None:
+        if document is None or not document.withheld:
+            return document
+        scored = as_scored(schema, document, self.rules)
+        self._withheld |= bool(scored.withheld)
+        self._as_typed |= len(scored.withheld) < len(document.withheld)
+        return scored
 
     def _readings(self, schema: Schema, document: GoldDocument | None, dossier: Dossier | None) -> Readings:
         """Each version reads the runs with its own schema, as `score --release` does."""
@@ -116,7 +125,11 @@ class RunShifts:
             lead.append("Each change in F1 has its 95% interval, with the document as the unit.")
             if self._values["added"] or self._other_cells:
                 lead.append("The two versions do not label the same cells.")
-        lead += [*["Withheld cells are not scored."] * self._withheld, *[note] * bool(note)]
+        if self._as_typed:
+            lead.append("Withheld imports that the schema cannot read are scored as they were typed.")
+        if self._withheld:
+            lead.append(f"{'Other withheld' if self._as_typed else 'Withheld'} cells are not scored.")
+        lead += [note] * bool(note)
         lines = [f"- {self._line(run, shift, first)}" for run, shift in self._runs.items()]
         drifting = [self._warning(run, shift) for run, shift in self._runs.items() if self._drifting(shift)]
         return [HEADING, " ".join(lead), "\n".join(lines), *drifting]
