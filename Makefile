@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint interop
 
 demo: .venv/installed
 	$(BIN)/labeller demo
@@ -14,6 +14,16 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Exports, read by the real Inspect AI and Symfony YAML.
+interop: .venv/installed-dev .venv-inspect/installed
+	interop/install-php
+	$(BIN)/pytest -q interop
+
+.venv-inspect/installed:
+	$(PYTHON) -m venv .venv-inspect
+	.venv-inspect/bin/python -m pip install --quiet --disable-pip-version-check inspect-ai
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from labeller.cli import safety  # noqa: F401  (importing it registers its commands)
 from labeller.cli.app import AsJson, app, confirm_done, notify, options, workspace
 from labeller.cli.printing import print_json, warn
 from labeller.core.plain_text import counted, listed

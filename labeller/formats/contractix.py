@@ -14,6 +14,7 @@ from labeller.formats.format import Format, create
 from labeller.formats.json_records import Record
 from labeller.formats.listing import Listing
 from labeller.formats.reading import Reading
+from labeller.formats.writing import warn_of_unsaid, warn_of_withheld
 
 FLAGS_FIELD = "red_flags"
 """Where flags go when the schema has no checklist."""
@@ -72,10 +73,18 @@ def _read_flags(record: Record, reading: Reading) -> None:
     checklists = [
         field for field in reading.fields.values() if field.type == "checklist" and not field.retired
     ]
-    field = max(checklists, key=lambda field: len(field.items.keys() & flags.keys()), default=None)
-    usual = field.items if field else {}
-    value = {rule: usual.get(rule, True) if verdict is True else verdict for rule, verdict in flags.items()}
-    reading.put(document, field.name if field else FLAGS_FIELD, Entry(value, place=place))
+    checklists.sort(key=lambda field: -len(field.items.keys() & flags.keys()))
+    likeliest = checklists[0] if checklists else None
+    values: dict[str, dict[str, Any]] = {likeliest.name if likeliest else FLAGS_FIELD: {}}
+    for rule, verdict in flags.items():
+        # An export puts all of a document's checklists on one line.
+        field = next((field for field in checklists if rule in field.items), likeliest)
+        usual = field.items.get(rule, True) if field else True
+        values.setdefault(field.name if field else FLAGS_FIELD, {})[rule] = (
+            usual if verdict is True else verdict
+        )
+    for name, value in values.items():
+        reading.put(document, name, Entry(value, place=place))
 
 
 def _flag(item: Any, place: str) -> tuple[str, Any]:
@@ -91,6 +100,7 @@ def _flag(item: Any, place: str) -> tuple[str, Any]:
 
 def _write(gold: Gold, folder: Path) -> list[str]:
     warnings = Listing()
+    warn_of_unsaid("contractix", "quotes, rules, reasons or who labelled", warnings)
     lines = absent = flagged = 0
     with create(folder / "extraction.jsonl") as extraction, create(folder / "flags.jsonl") as flags_file:
         for document in gold.documents():
@@ -108,7 +118,10 @@ def _write(gold: Gold, folder: Path) -> list[str]:
             if document.carried or document.notes or document.tags or document.held_out:
                 warnings.add("contractix has no place for notes, tags, carried keys or the held-out mark")
     if flagged:
-        warnings.add("contractix runs its rules on the field gold, so a changed field can change its flags")
+        warnings.add(
+            "contractix runs its rules on the field gold, with unlabelled fields as not found, "
+            "so a new or changed label can change its flags"
+        )
     else:
         (folder / "flags.jsonl").unlink()  # Its loader stops at an empty file.
     if not lines:
@@ -129,7 +142,14 @@ def _rows(
             if label.value is None:
                 warnings.add("left out, since flags cannot be 'not stated'", document.spelling)
             else:
+                if flags is not None:
+                    warnings.add(
+                        "contractix has one list of flags, so checklists are merged", document.spelling
+                    )
                 flags = (flags or {}) | label.value
+                for rule, severity in label.value.items():
+                    if severity and severity != fields[name].items.get(rule):
+                        warnings.add("contractix fails a run where a severity differs from its rule's", rule)
             continue
         row: dict[str, Any] = {"doc": document.spelling, "field": name}
         row |= {"not_found": True} if label.value is None else {"value": label.value}
@@ -138,8 +158,7 @@ def _rows(
             warnings.add(
                 "contractix stops at a citation that its own parser does not yield; see import clauses"
             )
-    for name, state in document.withheld.items():
-        warnings.add(f"left out as {state}", f"{document.spelling} {name}")
+    warn_of_withheld(document, warnings)
     return rows, flags
 
 

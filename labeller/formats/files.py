@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import Any
@@ -129,13 +130,18 @@ def json_values(text: str, name: str, line: int = 1) -> Iterator[tuple[Any, int]
         raise LabellerError(f"{name}, line {line}: {problem}")
 
 
+def json_values_in(text: str) -> list[Any]:
+    """The one JSON value that a text is, in a list that is empty where it is none."""
+    try:
+        values = [value for value, _ in islice(json_values(text, ""), 2)]
+    except LabellerError:
+        return []
+    return values if len(values) == 1 and text.strip() not in ("NaN", "Infinity", "-Infinity") else []
+
+
 def json_in(answer: str) -> Any:
     """The JSON that a model's raw answer holds, or None where it is broken."""
-    try:
-        values = [value for value, _ in json_values(_unfenced(answer), "")]
-    except LabellerError:
-        return None
-    return values[0] if len(values) == 1 else None
+    return next(iter(json_values_in(_unfenced(answer))), None)
 
 
 def read_json(path: Path) -> Any:

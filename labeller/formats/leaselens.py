@@ -12,8 +12,13 @@ from labeller.formats.format import Format, create
 from labeller.formats.json_records import Record
 from labeller.formats.listing import Listing
 from labeller.formats.reading import Reading
+from labeller.formats.writing import warn_of_unsaid
 
 _UNSAFE = re.compile(r"[^A-Za-z0-9._-]+")
+_SCORED = frozenset((
+    "landlord_name", "tenant_name", "property_address", "property_type", "premises_area_sqft",
+    "lease_start_date", "lease_end_date", "term_length_months", "base_rent_amount", "rent_frequency",
+))  # fmt: skip
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
@@ -57,8 +62,27 @@ def _content(document: GoldDocument) -> dict[str, Any]:
     return {"doc_id": document.spelling, **carried, "fields": fields}
 
 
+def _warn_of_values(document: GoldDocument, gold: Gold, warnings: Listing) -> None:
+    fields = gold.schema.type(document.type).fields
+    for name, label in document.labels.items():
+        value, cell = label.value, f"{document.spelling} {name}"
+        if name not in _SCORED:
+            warnings.add("LeaseLens has rules only for its own ten fields, and not for", name)
+        if isinstance(value, dict | list):
+            warnings.add("LeaseLens cannot compare objects or lists", name)
+        elif not isinstance(value, str):
+            continue
+        elif fields[name].type == "date" and len(value) < len("2024-03-01"):
+            warnings.add("LeaseLens completes a partial date from the day of its run", cell)
+        elif fields[name].type == "duration":
+            warnings.add("LeaseLens keeps only the digits of a duration, so 5 years are 5 months", name)
+        elif not re.search(r"\w", value):
+            warnings.add("LeaseLens reads text without a letter or digit as not stated", cell)
+
+
 def _write(gold: Gold, folder: Path) -> list[str]:
     warnings = Listing()
+    warn_of_unsaid("LeaseLens", "evidence, rules, reasons or who labelled", warnings)
     left_out = []
     taken: set[str] = set()
     for document in gold.documents():
@@ -77,17 +101,9 @@ def _write(gold: Gold, folder: Path) -> list[str]:
             warnings.add("the slice report of LeaseLens needs 'slices', missing from", document.spelling)
         if document.held_out or document.tags:
             warnings.add("LeaseLens has no place for tags or the held-out mark")
-        fields = gold.schema.type(document.type).fields
-        for name, label in document.labels.items():
-            if (
-                name in fields
-                and fields[name].type == "date"
-                and 0 < len(label.value or "") < len("2024-03-01")
-            ):
-                warning = "LeaseLens completes a partial date from the day of its run"
-                warnings.add(warning, f"{document.spelling} {name}")
-            elif isinstance(label.value, dict | list):
-                warnings.add("LeaseLens cannot compare objects or lists", name)
+        _warn_of_values(document, gold, warnings)
+    if not taken:
+        warnings.add("no document is fully labelled, so gold/ is empty")
     return left_out + warnings.lines()
 
 

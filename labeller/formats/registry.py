@@ -12,6 +12,9 @@ from labeller.core.schema import Schema
 from labeller.core.schema_text import parse_schema
 from labeller.formats import (
     contractix,
+    eval_harness,
+    gold_csv,
+    inspect_ai,
     label_studio,
     langextract,
     leaselens,
@@ -19,6 +22,7 @@ from labeller.formats import (
     plain_json,
     snout,
     spreadsheet,
+    veryfront,
 )
 from labeller.formats.cells import is_cited
 from labeller.formats.files import name_of, read_bytes, read_json
@@ -30,17 +34,22 @@ from labeller.formats.tables import TABLE_EXTENSIONS, read_table
 # The first that fits a file reads it, so the most particular shapes come first.
 _FORMATS = (
     native.FORMAT,
+    eval_harness.FORMAT,
+    veryfront.FORMAT,
+    inspect_ai.FORMAT,
     label_studio.FORMAT,
     langextract.FORMAT,
     snout.FORMAT,
     contractix.FORMAT,
     leaselens.FORMAT,
     plain_json.FORMAT,
+    gold_csv.FORMAT,
 )
 _READERS = {format.name: format for format in _FORMATS if format.read} | {"jsonl": plain_json.FORMAT}
 _WRITERS = {format.name: format.write for format in _FORMATS if format.write}
 _TABLES = ("csv", "xlsx")
 JSON_EXTENSIONS = (".json", ".jsonl", ".ndjson")
+_YAML_EXTENSIONS = (".yaml", ".yml")
 
 IMPORT_FORMATS = (*_READERS, *_TABLES)
 EXPORT_FORMATS = tuple(_WRITERS)
@@ -60,10 +69,11 @@ def read_entries(path: Path, role: Role, schema: Schema | None = None, format: s
         raise LabellerError(
             f"there is no import format {format!r}; {suggestion(format, list(IMPORT_FORMATS))}"
         )
-    source = path
-    if _is_export(path):
-        exported_as, exported_schema = _manifest(path / "manifest.json")
-        source, format, schema = path / "gold", format or exported_as, schema or exported_schema
+    source = path.parent if path.name == "manifest.json" and _is_export(path.parent) else path
+    types: dict[str, Any] = {}
+    if _is_export(source):
+        exported_as, exported_schema, types = _manifest(source / "manifest.json")
+        source, format, schema = source / "gold", format or exported_as, schema or exported_schema
     files = _files(source) if source.is_dir() else [source]
     reading = Reading(role, schema)
     if format in _TABLES or (format is None and is_table(files[0])):
@@ -81,6 +91,9 @@ def read_entries(path: Path, role: Role, schema: Schema | None = None, format: s
         raise LabellerError(
             f"{name_of(path)}: holds no {role}; see docs/formats.md for the shapes that are read"
         )
+    for document in reading.documents.values():
+        if document.type is None and isinstance(kind := types.get(document.id), str):
+            document.type = kind
     return reading.entries(format)
 
 
@@ -89,7 +102,7 @@ def _has_entries(reading: Reading) -> bool:
 
 
 def is_table(path: Path) -> bool:
-    if path.suffix.lower() in (*JSON_EXTENSIONS, *TABLE_EXTENSIONS):
+    if path.suffix.lower() in (*JSON_EXTENSIONS, *_YAML_EXTENSIONS, *TABLE_EXTENSIONS):
         return path.suffix.lower() in TABLE_EXTENSIONS
     return read_bytes(path, 256).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] not in (b"{", b"[")
 
@@ -108,13 +121,14 @@ def exported_texts(path: Path) -> tuple[str, str] | None:
     return (schema, guidelines) if isinstance(schema, str) and isinstance(guidelines, str) else None
 
 
-def _manifest(path: Path) -> tuple[str | None, Schema | None]:
+def _manifest(path: Path) -> tuple[str | None, Schema | None, dict[str, Any]]:
     manifest = read_json(path)
     if not isinstance(manifest, dict):
         raise LabellerError(f"{name_of(path)}: not the manifest of an export; import the gold folder itself")
     format, text = manifest.get("format"), manifest.get("schema")
     schema = parse_schema(text, name_of(path)) if isinstance(text, str) else None
-    return format if format in IMPORT_FORMATS else None, schema
+    types = manifest.get("document_types")
+    return format if format in IMPORT_FORMATS else None, schema, types if isinstance(types, dict) else {}
 
 
 def _files(folder: Path) -> list[Path]:
@@ -122,10 +136,12 @@ def _files(folder: Path) -> list[Path]:
         files = sorted(file for file in folder.iterdir() if file.is_file() and file.name[0] not in ".~")
     except OSError as error:
         raise LabellerError(f"{name_of(folder)}: {error.strerror}; check the path") from None
-    for extensions in (JSON_EXTENSIONS, TABLE_EXTENSIONS):
+    for extensions in (JSON_EXTENSIONS, TABLE_EXTENSIONS, _YAML_EXTENSIONS):
         if found := [file for file in files if file.suffix.lower() in extensions]:
             return found
-    raise LabellerError(f"{name_of(folder)}: holds no JSON, CSV or xlsx file; give the folder that does")
+    raise LabellerError(
+        f"{name_of(folder)}: holds no JSON, CSV, xlsx or YAML file; give the folder that does"
+    )
 
 
 def _opened(
@@ -137,7 +153,12 @@ def _opened(
         return lone_object or reading.field(key) is not None or is_cited(value, None)
 
     for file in files:
-        records = read_records(file, is_cell)
+        if file.suffix.lower() in _YAML_EXTENSIONS:
+            from labeller.formats.yaml_records import read_samples
+
+            records, format = read_samples(file), eval_harness.FORMAT
+        else:
+            records = read_records(file, is_cell)
         if first := next(records, None):
             found = format or next(each for each in _FORMATS if each.fits and each.fits(first))
             yield found, chain([first], records)

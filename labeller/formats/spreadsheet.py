@@ -11,9 +11,9 @@ from typing import Any
 from labeller.core.entries import Entry
 from labeller.core.errors import LabellerError
 from labeller.core.schema import Field
-from labeller.formats import keys
+from labeller.formats import gold_csv, keys
 from labeller.formats.cells import STATES, cited_entry, entry_of
-from labeller.formats.files import json_values
+from labeller.formats.files import json_values, json_values_in
 from labeller.formats.plain_json import Layout, layout_of, warn_of_unused
 from labeller.formats.reading import Reading
 from labeller.formats.tables import Table
@@ -32,18 +32,24 @@ def read(table: Table, reading: Reading) -> None:
     for title in table.other_sheets:
         reading.warnings.add("only the sheet with the most columns was read, and not", title)
     layout = layout_of(table.header, keys.ANY_IDS, reading, table.place)
-    table.rows = _without_summaries(table.rows, layout.id or "", reading)
+    if gold_csv.is_ours(table):
+        table.rows = gold_csv.checked_rows(table.rows)
+    table.rows = _without_summaries(table.rows, layout, reading)
     if layout.field:
         _read_long(table, layout, layout.field, reading)
     else:
         _read_wide(table, reading)
 
 
-def _without_summaries(rows: Rows, ids: str, reading: Reading) -> Iterator[tuple[str, dict[str, Any]]]:
+def _without_summaries(rows: Rows, layout: Layout, reading: Reading) -> Iterator[tuple[str, dict[str, Any]]]:
     for index, (place, row) in enumerate(rows):
-        name = str(row.get(ids, ""))
+        name = str(row.get(layout.id or "", ""))
         is_units = index == 0 and not name and all(_UNIT.fullmatch(str(cell)) for cell in row.values())
-        if is_units or name.lower().rstrip(":") in _TOTALS:
+        # A row that names one of the schema's fields is a cell, whatever its document is called.
+        is_total = name.lower().rstrip(":") in _TOTALS and not reading.field(
+            str(row.get(layout.field or "", ""))
+        )
+        if is_units or is_total:
             reading.warnings.add("rows of units or totals were left out", place)
         else:
             yield place, row
@@ -155,7 +161,7 @@ def _entry(
         if not absent and STATES.get(keys.fold(str(state))) not in ("not_stated", "failed"):
             return None
     if isinstance(value, str):
-        if value[0] in "[{" and (field is None or field.type in ("object", "list", "checklist")):
+        if value.startswith(("[", "{")) and (field is None or field.type in ("object", "list", "checklist")):
             value = _structure(value)
         elif state is None and value.lower() == "not stated":
             value = None
@@ -175,13 +181,13 @@ def _structure(text: str) -> Any:
     """A list or object in a cell, in JSON or as pandas writes it. Anything else stays text."""
     if text[1:].lstrip()[:1] not in "\"'{]}-0123456789" or text[-1] not in "]}":
         return text
+    if found := json_values_in(text):
+        return found[0]
+    if "'" not in text[:3] or len(text) >= _LONGEST_LITERAL:
+        return text
     try:
-        if "'" in text[:3] and len(text) < _LONGEST_LITERAL:
-            with warnings.catch_warnings(action="ignore"):
-                source = json.dumps(ast.literal_eval(text))
-        else:
-            source = text
-        [(value, _)] = json_values(source, "")
+        with warnings.catch_warnings(action="ignore"):
+            [(value, _)] = json_values(json.dumps(ast.literal_eval(text)), "")
     except (LabellerError, ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         return text
     return value

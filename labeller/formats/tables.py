@@ -16,7 +16,9 @@ from labeller.formats.files import MAX_FILE_BYTES, name_of, read_bytes, read_lin
 TABLE_EXTENSIONS = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
 _HEADER_WITHIN = 50
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
-_GUARDED = re.compile(r"'+[=+\-@\t\r]")
+_BLANKS = ("NaN", "nan", "NaT", "<NA>")  # As pandas spells them.
+# Apostrophes ahead of such a cell get one more, so that taking one off always gives the cell back.
+_NEEDS_GUARD = re.compile(rf"'*+(?:\s*+[=+\-@＝＋－＠]|[\t\r\n]|(?:{'|'.join(_BLANKS)})\Z)")
 
 Row = tuple[int, list[Any]]
 
@@ -29,6 +31,11 @@ class Table:
     place: str
     decimal_comma: bool = False
     other_sheets: tuple[str, ...] = ()
+
+
+def guarded(text: str) -> str:
+    """So that a spreadsheet does not run it as a formula, and nothing takes it for a blank."""
+    return "'" + text if _NEEDS_GUARD.match(text) else text
 
 
 def read_table(path: Path, ids: tuple[str, ...] = keys.ANY_IDS, trim: bool = True) -> Table:
@@ -147,10 +154,10 @@ def _cells(
         for name, cell in zip(names, cells, strict=False):
             if isinstance(cell, str):
                 bare = cell.strip()
-                if not bare or bare in ("NaN", "nan", "NaT", "<NA>"):  # pandas spells a blank so.
+                if not bare or bare in _BLANKS:
                     continue
                 cell = bare if trim else cell
-                if cell[0] == "'" and _GUARDED.match(cell):
+                if cell[0] == "'" and _NEEDS_GUARD.match(cell):
                     cell = cell[1:]
             if name and cell is not None:
                 row[name] = cell

@@ -20,13 +20,10 @@ from labeller.quality.gate import NEED_TEXT, Measured, measured_runs
 from labeller.quality.gate_baseline import pin_of
 from labeller.quality.match_rules import rules_named
 from labeller.quality.scoring import score
-from labeller.workspace.exporting import MANIFEST, read_manifest
 from labeller.workspace.importing import column_conventions
+from labeller.workspace.manifests import MANIFEST, verify_export
 from labeller.workspace.naming import Directory
-from labeller.workspace.releasing import content_hash
 
-_GOLD = "gold/gold.jsonl"
-_FILES = (_GOLD, "CHANGELOG.md", "DATACARD.md")
 _AGAIN = "export the release again"
 
 
@@ -40,35 +37,24 @@ class Export:
 
 def open_export(path: Path) -> Export:
     """Refuses an export that is not what its manifest and its release's hash say."""
-    folder = path.parent if path.name == MANIFEST else path
-    manifest = read_manifest(folder)
+    verdict = verify_export(path)
+    folder, manifest = verdict.folder, verdict.manifest
     if manifest.get("format") != "native":
         raise LabellerError(
             f"{folder}: not a native export; write one with `labeller export --format native`"
         )
-    for key in ("version", "hash", "schema", "schema_hash", "guidelines_hash"):
-        if not isinstance(manifest.get(key), str):
-            raise LabellerError(f"{folder / MANIFEST}: its {key} is missing; {_AGAIN}")
-    contents = {name: _checked(folder / name, manifest["files"].get(name)) for name in _FILES}
-    rows = map(digest, contents[_GOLD].splitlines())
-    if content_hash(digest(manifest["schema"]), manifest["guidelines_hash"], rows) != manifest["hash"]:
-        raise LabellerError(f"{folder}: its gold or schema does not match the release's hash; {_AGAIN}")
+    # An extra file, such as a baseline kept beside the gold, changes no score.
+    if verdict.missing:
+        raise LabellerError(f"{folder / verdict.missing[0]}: missing from the export; {_AGAIN}")
+    if verdict.changed:
+        raise LabellerError(
+            f"{folder / verdict.changed[0]}: changed since it was exported, "
+            f"as it does not match {MANIFEST}; {_AGAIN}"
+        )
+    if verdict.problems:
+        raise LabellerError(f"{folder / MANIFEST}: {verdict.problems[-1]}; {_AGAIN}")
     schema = parse_schema(manifest["schema"], str(folder / MANIFEST))
     return Export(manifest["version"], manifest["hash"], schema, list(formats.read_native(folder)))
-
-
-def _checked(file: Path, expected: str | None) -> bytes:
-    if not file.is_file():
-        raise LabellerError(f"{file}: missing from the export; {_AGAIN}")
-    data = file.read_bytes()
-    if digest(data) != expected:
-        # Git on Windows changes the line ends of what it checks out.
-        data = data.replace(b"\r\n", b"\n")
-    if digest(data) != expected:
-        raise LabellerError(
-            f"{file}: changed since it was exported, as it does not match {MANIFEST}; {_AGAIN}"
-        )
-    return data
 
 
 @dataclass

@@ -1,6 +1,5 @@
 """Writing a release as an export folder, which appears whole or not at all."""
 
-import hashlib
 import os
 import shutil
 from dataclasses import dataclass
@@ -9,16 +8,15 @@ from typing import Any
 
 from labeller import formats
 from labeller.core.errors import LabellerError, suggestion
-from labeller.core.exact_json import loads, pretty
+from labeller.core.exact_json import pretty
 from labeller.core.plain_text import counted, listed
+from labeller.core.release import Gold
 from labeller.db import log
 from labeller.workspace import changelog
 from labeller.workspace.base import Workspace, new_id
 from labeller.workspace.gold_sets import Release, ancestry, find_release, released_gold
+from labeller.workspace.manifests import MANIFEST, MANIFEST_FORMAT, file_hashes, read_manifest
 from labeller.workspace.releasing import RELEASED_AT
-
-MANIFEST = "manifest.json"
-MANIFEST_FORMAT = 1
 
 
 @dataclass
@@ -43,14 +41,14 @@ def export_release(ws: Workspace, format: str, out: Path, version: str | None = 
     partial, earlier = (out.with_name(f".{out.name}.partial-{new_id()}") for _ in range(2))
     try:
         (partial / "gold").mkdir(parents=True)
-        warnings = formats.write_gold(format, released_gold(ws, release), partial / "gold")
+        gold = released_gold(ws, release)
+        warnings = formats.write_gold(format, gold, partial / "gold")
         line = ancestry(ws, release)
         (partial / "CHANGELOG.md").write_bytes(changelog.document_of(map(changelog.entry, line)).encode())
         (partial / "DATACARD.md").write_bytes(f"# Gold {release.version}\n\n{release.datacard}\n".encode())
         hashes = file_hashes(partial)
-        (partial / MANIFEST).write_bytes(
-            (pretty(_manifest(ws, line, format, hashes, warnings)) + "\n").encode()
-        )
+        manifest = _manifest(ws, line, format, hashes, warnings) | _document_types(gold, format)
+        (partial / MANIFEST).write_bytes((pretty(manifest) + "\n").encode())
         _flush(partial, list(hashes))
         if out.exists():
             out.replace(earlier)
@@ -86,13 +84,11 @@ def _manifest(
     }
 
 
-def file_hashes(folder: Path) -> dict[str, str]:
-    hashes = {}
-    for path in sorted(folder.rglob("*"), key=Path.as_posix):
-        if path.is_file() and (name := path.relative_to(folder).as_posix()) != MANIFEST:
-            with path.open("rb") as file:
-                hashes[name] = "sha256:" + hashlib.file_digest(file, "sha256").hexdigest()
-    return hashes
+def _document_types(gold: Gold, format: str) -> dict[str, Any]:
+    """These formats cannot say a document's type, and its fields may fit several."""
+    if len(gold.schema.types) < 2 or format not in ("contractix", "leaselens", "snout"):
+        return {}
+    return {"document_types": {document.spelling: document.type for document in gold.documents()}}
 
 
 def _flush(folder: Path, names: list[str]) -> None:
@@ -100,24 +96,6 @@ def _flush(folder: Path, names: list[str]) -> None:
     for name in [MANIFEST, *names[:100]]:
         with (folder / name).open("r+b") as file:
             os.fsync(file.fileno())
-
-
-def read_manifest(folder: Path) -> dict[str, Any]:
-    try:
-        manifest = loads((folder / MANIFEST).read_bytes())
-    except (OSError, ValueError, RecursionError):
-        manifest = None
-    if (
-        not isinstance(manifest, dict)
-        or "labeller_export" not in manifest
-        or not isinstance(manifest.get("files"), dict)
-    ):
-        raise LabellerError(
-            f"{folder}: no readable {MANIFEST} here; give a folder that `labeller export` wrote"
-        )
-    if manifest["labeller_export"] != MANIFEST_FORMAT:
-        raise LabellerError(f"{folder}: written by a newer labeller; upgrade")
-    return manifest
 
 
 def _refuse_overwriting(out: Path) -> None:

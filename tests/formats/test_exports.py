@@ -1,13 +1,15 @@
+import csv
 import json
 from pathlib import Path
 
 import jsonschema
 import pytest
+import yaml
 from msgspec.structs import replace
 
 from labeller.core.entries import Quote
 from labeller.formats import EXPORT_FORMATS, draft_schema, read_entries, read_native, write_gold
-from tests.formats.samples import DOCUMENTS, SCHEMA_TEXT, gold_of, released, save, values
+from tests.formats.samples import DOCUMENTS, SCHEMA_TEXT, gold_of, label, released, save, values
 from tests.shared_data import CONTRACTIX, LEASELENS, needs_shared
 
 EXPORTS = Path(__file__).resolve().parents[2] / "exports"
@@ -18,21 +20,30 @@ def contents(folder):
 
 
 def records(file):
-    text = file.read_text(encoding="utf-8")
-    return [json.loads(part) for part in (text.splitlines() if file.suffix == ".jsonl" else [text])]
+    data = file.read_bytes()
+    if file.suffix == ".csv":
+        with file.open(encoding="utf-8-sig", newline="") as table:
+            return list(csv.DictReader(table))
+    if file.suffix == ".yaml":
+        return [yaml.safe_load(data)]
+    return [json.loads(part) for part in (data.splitlines() if file.suffix == ".jsonl" else [data])]
+
+
+def check_against_schemas(format, folder):
+    for file in folder.iterdir():
+        name = "document" if format == "leaselens" else file.stem
+        [schema] = records(EXPORTS / format / f"{name}.schema.json")
+        validator = jsonschema.Draft202012Validator(schema)
+        for record in records(file):
+            validator.validate(record)
+        assert not validator.is_valid({})
 
 
 @pytest.mark.parametrize("format", EXPORT_FORMATS)
 def test_the_example_is_what_is_written_and_fits_its_schema(tmp_path, format):
     write_gold(format, gold_of(), tmp_path)
     assert contents(tmp_path) == contents(EXPORTS / format / "example")
-    for file in tmp_path.iterdir():
-        name = "document" if format == "leaselens" else file.stem
-        [schema] = records(EXPORTS / format / f"{name}.schema.json")
-        for record in records(file):
-            jsonschema.validate(record, schema)
-        with pytest.raises(jsonschema.ValidationError):
-            jsonschema.validate({}, schema)
+    check_against_schemas(format, tmp_path)
 
 
 def test_native_loses_nothing(tmp_path):
@@ -60,6 +71,38 @@ def test_warnings_say_what_was_left_out(tmp_path):
     assert "left out as flagged: quayside.txt tenant_name" in warnings
     assert "hallucination rate" in warnings
     assert list(contents(tmp_path / "c")) == ["extraction.jsonl"]
+
+
+@pytest.mark.parametrize(
+    ("format", "name", "value", "warning"),
+    [
+        ("snout", "rent", None, "cannot say 'not stated'"),
+        ("snout", "rent", 1, "none of its six controls"),
+        ("snout", "sso", "Supported", "crashes"),
+        ("snout", "sso", "unknown", "silence is right"),
+        ("veryfront", "tenant_name", "6", "looks like JSON"),
+        ("veryfront", "deposit", {"value": 1}, "partial object"),
+        ("veryfront", "deposit", {"text": "a"}, "only the 'text'"),
+        ("veryfront", "guarantors", ["a", "b"], "order of a list"),
+        ("veryfront", "rent", 2**53 + 1, "rounds"),
+        ("eval-harness", "rent", 1, "no citations"),
+        ("eval-harness", "deposit", {"value": 1}, "partial object"),
+        ("inspect", "rent", 1, "no text to give"),
+        ("csv", "tenant_name", "007", "opened as text"),
+        ("csv", "tenant_name", "a;=1", "only separator"),
+        ("csv", "tenant_name", "ab" * 20_000, "Excel cuts"),
+        ("contractix", "risks", {"NO-BREAK": "info"}, "severity differs"),
+        ("leaselens", "tenant_name", "?", "without a letter"),
+    ],
+    ids=lambda part: str(part)[:20],
+)
+def test_a_harness_trap_is_warned_of_where_it_applies(tmp_path, format, name, value, warning):
+    def warnings(labels):
+        return "\n".join(write_gold(format, gold_of([replace(DOCUMENTS[0], labels=labels)]), tmp_path))
+
+    others = DOCUMENTS[0].labels if format == "leaselens" else {}
+    assert warning in warnings(others | {name: label(value)})
+    assert warning not in warnings(others)
 
 
 def test_leaselens_file_names_are_safe_and_distinct(tmp_path):

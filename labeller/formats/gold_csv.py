@@ -1,0 +1,105 @@
+"""Our CSV: a row for each cell, open ones too, for people to read, fill in and import again."""
+
+import csv
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from labeller.core.errors import LabellerError
+from labeller.core.exact_json import dumps
+from labeller.core.release import Gold, GoldLabel
+from labeller.core.schema import Value
+from labeller.formats import keys
+from labeller.formats.cells import STATES
+from labeller.formats.format import Format, create
+from labeller.formats.listing import Listing
+from labeller.formats.tables import Table, guarded
+from labeller.formats.writing import digits, warn_of_unsaid
+
+COLUMNS = (
+    "doc_id",
+    "field",
+    "value",
+    "state",
+    "quote",
+    "citations",
+    "rule",
+    "reason",
+    "doc_type",
+    "held_out",
+)
+_EMPTY = "empty text"
+_LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+_RETYPED = re.compile(r"0\d+|\d{16,}|\d+[eE]\d+|\d+\.\d*0|\d{1,4}([-/])\d{1,2}(\1\d{1,4})?")
+_FORMULA_INSIDE = re.compile(r'[;\t\r\n]"?[=+@]|[;\t]"?-')
+_LONGEST_CELL = 32_767
+
+
+def _value_cell(value: Value) -> str:
+    if type(value) in (int, Decimal):
+        # A number is no formula, and a guard would make it text. 1.125 is a thousand in German, 1.1250 not.
+        text = digits(Decimal(value))
+        return text + "0" if _LIKE_THOUSANDS.fullmatch(text) else text
+    return "" if value is None else guarded(value if isinstance(value, str) else dumps(value))
+
+
+def _label_cells(label: GoldLabel) -> list[str]:
+    state = "not stated" if label.value is None else _EMPTY if label.value == "" else "stated"
+    quotes = [span.quote for span in label.evidence]
+    is_list = len(quotes) > 1 or any(quote.lstrip().startswith("[") for quote in quotes)
+    texts = (
+        dumps(quotes) if is_list else "".join(quotes),
+        dumps(label.citations) if label.citations else "",  # Bare, the path 2.1 would become a date.
+        label.rule or "",
+        label.reason or "",
+    )
+    return [_value_cell(label.value), state, *map(guarded, texts)]
+
+
+def _write(gold: Gold, folder: Path) -> list[str]:
+    warnings = Listing()
+    warn_of_unsaid("the table", "offsets, who labelled, notes, tags or carried keys", warnings)
+    with create(folder / "gold.csv") as file:
+        file.write("\ufeff")  # Without it Excel reads UTF-8 as Windows-1252.
+        table = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_ALL)
+        table.writerow(COLUMNS)
+        for document in gold.documents():
+            marks = (guarded(document.type), "yes" if document.held_out else "no")
+            for name in gold.schema.type(document.type).active:
+                label = document.labels.get(name)
+                cells = _label_cells(label) if label else ["", document.withheld.get(name, ""), *[""] * 4]
+                row = [guarded(document.spelling), guarded(name), *cells, *marks]
+                table.writerow(row)
+                _warn(row, label.value if label else None, warnings)
+    return warnings.lines()
+
+
+def _warn(row: list[str], value: Value, warnings: Listing) -> None:
+    doc, name = row[:2]
+    if _RETYPED.fullmatch(doc) or (isinstance(value, str) and _RETYPED.fullmatch(value)):
+        warnings.add("a spreadsheet rewrites dates and codes unless the columns are opened as text", name)
+    if any(len(cell) > _LONGEST_CELL for cell in row):
+        warnings.add(f"Excel cuts a cell at {_LONGEST_CELL:,} characters", f"{doc} {name}")
+    if _FORMULA_INSIDE.search(",".join(row)):
+        warning = "open it with commas as the only separator, or part of a cell could start a formula"
+        warnings.add(warning, f"{doc} {name}")
+
+
+def is_ours(table: Table) -> bool:
+    return {"doc_id", "field", "value", "state", "doc_type"} <= set(table.header)
+
+
+def checked_rows(rows: Iterator[tuple[str, dict[str, Any]]]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Someone who types a value and overlooks the state beside it must not lose the value."""
+    for place, row in rows:
+        state = keys.fold(str(row.get("state", "")))
+        if state == keys.fold(_EMPTY):
+            row.setdefault("value", "")
+        elif STATES.get(state, "stated") != "stated" and keys.fold(str(row.get("value", state))) != state:
+            raise LabellerError(f"{place}: has a value, but its state is {row['state']!r}; clear one of them")
+        yield place, row
+
+
+FORMAT = Format("csv", write=_write)

@@ -1,0 +1,120 @@
+"""Inspect AI: a sample for each document. It runs as it is, so its input holds the text, once."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from labeller.core.errors import LabellerError
+from labeller.core.exact_json import dumps
+from labeller.core.release import Gold, GoldDocument
+from labeller.core.schema import Field
+from labeller.formats import keys, samples
+from labeller.formats.files import json_in
+from labeller.formats.format import Format, create
+from labeller.formats.json_records import Record
+from labeller.formats.listing import Listing
+from labeller.formats.reading import Reading
+from labeller.formats.writing import answer_text
+
+_TASK = (
+    "Read the document and answer with one JSON object that has these keys. "
+    "Give null where the document does not state a value."
+)
+_SHAPES = {
+    "name": "text",
+    "money": "number",
+    "percent": "number of per cent",
+    "date": "date as YYYY-MM-DD, YYYY-MM or YYYY",
+    "duration": 'duration such as "1 year 6 months"',
+    "boolean": "true or false",
+}
+
+
+def _shape(field: Field) -> str:
+    if field.type == "choice":
+        return "one of " + ", ".join(map(dumps, field.choices))
+    if field.type == "object":
+        return "object {" + "; ".join(f"{name}: {_shape(key)}" for name, key in field.keys.items()) + "}"
+    if field.type == "list":
+        return f"list of {_shape(field.of or Field())}"
+    if field.type == "checklist":
+        severities = ", ".join(field.severities or dict.fromkeys(field.items.values()))
+        return f"object from each of {', '.join(field.items)} to false or a severity ({severities})"
+    unit = field.unit or field.currency
+    return _SHAPES.get(field.type, field.type) + (f", in {unit}" if unit else "")
+
+
+def _sample(document: GoldDocument, text: str | None, questions: dict[str, str]) -> dict[str, Any]:
+    asked = "\n".join(questions[name] for name in document.labels)
+    prompt = f"{_TASK}\n\n{asked}\n\nDocument: {document.spelling}\n\n"
+    metadata = samples.marks_of(document) | samples.extras_of(document)
+    if citations := {name: label.citations for name, label in document.labels.items() if label.citations}:
+        metadata["citations"] = citations
+    if text:
+        metadata["text_start"] = len(prompt)
+    return {
+        "id": document.spelling,
+        "input": prompt + text if text else prompt.rstrip(),
+        "target": answer_text({name: label.value for name, label in document.labels.items()}),
+        "metadata": metadata,
+    }
+
+
+def _write(gold: Gold, folder: Path) -> list[str]:
+    warnings = Listing()
+    warnings.add(
+        "a target is a JSON object of a document's labelled fields; Inspect's match() and exact() compare "
+        "it as one text, so use a scorer that parses it and compares each key"
+    )
+    questions = {
+        type_name: {
+            name: f"- {name} ({_shape(field)})" + (f": {field.description}" if field.description else "")
+            for name, field in kind.fields.items()
+        }
+        for type_name, kind in gold.schema.types.items()
+    }
+    with create(folder / "dataset.jsonl") as file:
+        for document in samples.labelled_documents(gold, "Inspect", warnings):
+            text = gold.text(document)
+            file.write(dumps(_sample(document, text, questions[document.type])) + "\n")
+            if text:
+                warnings.add("the dataset holds the documents' full text; share it only as you would them")
+            else:
+                warnings.add("the input names the document but has no text to give, for", document.spelling)
+    return warnings.lines()
+
+
+def _fits(record: Record) -> bool:
+    data = record.data
+    return (
+        {"id", "input"} <= data.keys() <= {"id", "input", "target", "metadata"}
+        and isinstance(data.get("target"), str)
+        and data["target"].startswith("{")
+    )
+
+
+def _read(records: Iterable[Record], reading: Reading) -> None:
+    for record in records:
+        data, place = record.data, record.place
+        keys.refuse_misspelt(data, ("target", "input", "metadata"), place)
+        document = reading.document(data.get("id"), place)
+        target = data.get("target")
+        values = json_in(target) if isinstance(target, str) else target
+        if not isinstance(values, dict):
+            raise LabellerError(f'{place}: "target" must hold a JSON object from field names to values')
+        metadata = samples.mapping(data, "metadata", place)
+        samples.read_marks(metadata, document, reading, place)
+        citations = samples.mapping(metadata, "citations", place)
+        for name, value in values.items():
+            entry = samples.exact_entry(value, samples.texts(citations, name, place), place)
+            reading.put(document, name, entry)
+        prompt, start = data.get("input"), metadata.get("text_start")
+        # After an edit of the prompt the offset is wrong, and would freeze the wrong text.
+        if isinstance(prompt, str) and type(start) is int:
+            if prompt[:start].endswith(f"Document: {data['id']}\n\n"):
+                document.text = prompt[start:]
+            else:
+                reading.warnings.add("the input was edited, so its text was not taken, for", document.id)
+
+
+FORMAT = Format("inspect", _fits, _read, _write)

@@ -1,0 +1,60 @@
+"""veryfront: an example for each labelled cell, with its value as the reference."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from labeller.core.exact_json import dumps
+from labeller.core.release import Gold
+from labeller.formats.files import json_values_in
+from labeller.formats.format import Format, create
+from labeller.formats.json_records import Record
+from labeller.formats.listing import Listing
+from labeller.formats.reading import Reading
+from labeller.formats.samples import CellSample, cell_samples, names_a_cell, read_cell
+
+
+def _read(records: Iterable[Record], reading: Reading) -> None:
+    for record in records:
+        read_cell(record.data, "reference", reading, record.place)
+
+
+def _is_rounded(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_is_rounded, value.values() if isinstance(value, dict) else value))
+    return type(value) in (int, Decimal) and Decimal(repr(float(Decimal(value)))) != value
+
+
+def _warn(sample: CellSample, warnings: Listing) -> None:
+    value, name = sample.value, sample.input["field"]
+    if isinstance(value, dict):
+        if any(isinstance(value.get(key), str) for key in ("text", "output")):
+            warnings.add("exactMatch compares only the 'text' or 'output' key of", name)
+        if value.keys() < {*sample.field.keys, *sample.field.items}:
+            warnings.add("jsonMatch fails a complete answer against the partial object in", sample.id)
+    elif isinstance(value, list) and len(value) > 1 and not sample.field.match.ordered:
+        warnings.add("veryfront counts the order of a list, which the schema does not, in", name)
+    elif isinstance(value, str) and json_values_in(value):
+        warnings.add('jsonMatch parses text that looks like JSON, so that "6" is a number, in', sample.id)
+    if _is_rounded(value):
+        warnings.add("JavaScript rounds the number in", sample.id)
+    if sample.id != sample.id.strip():
+        warnings.add("veryfront trims ids, and refuses two that are then equal", repr(sample.id))
+
+
+def _write(gold: Gold, folder: Path) -> list[str]:
+    warnings = Listing()
+    with create(folder / "dataset.jsonl") as file:
+        for sample in cell_samples(gold, "veryfront", warnings):
+            row = {"id": sample.id, "input": sample.input, "reference": sample.value}
+            file.write(dumps(row | {"metadata": sample.metadata}) + "\n")
+            _warn(sample, warnings)
+    return warnings.lines()
+
+
+def _fits(record: Record) -> bool:
+    return names_a_cell(record.data) and not record.data.keys() & {"output", "expected_output", "target"}
+
+
+FORMAT = Format("veryfront", _fits, _read, _write)

@@ -1,0 +1,36 @@
+"""What the writers share: one spelling of a value as text, and the warnings that they have in common."""
+
+from decimal import Decimal
+from typing import Any
+
+from labeller.core.exact_json import dumps
+from labeller.core.release import GoldDocument
+from labeller.formats.listing import Listing
+
+
+def digits(number: Decimal) -> str:
+    """With no exponent and no trailing zero. `normalize` would round a long number."""
+    text = format(number, "f")
+    return text.rstrip("0").removesuffix(".") if "." in text else text
+
+
+def _shortest(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _shortest(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_shortest(item) for item in value]
+    return Decimal(digits(value)) if isinstance(value, Decimal) else value
+
+
+def answer_text(value: Any) -> str:
+    """JSON for harnesses that compare bytes: compact, with sorted keys and the shortest numbers."""
+    return dumps(_shortest(value), sort_keys=True)
+
+
+def warn_of_withheld(document: GoldDocument, warnings: Listing) -> None:
+    for name, state in document.withheld.items():
+        warnings.add(f"left out as {state}", f"{document.spelling} {name}")
+
+
+def warn_of_unsaid(harness: str, lacking: str, warnings: Listing) -> None:
+    warnings.add(f"{harness} has no place for {lacking}; the native format keeps them")
