@@ -88,17 +88,22 @@ def _warn(row: list[str], value: Value, warnings: Listing) -> None:
 
 
 def is_ours(table: Table) -> bool:
-    return {"doc_id", "field", "value", "state", "doc_type"} <= set(table.header)
+    """Even after someone has renamed, moved or deleted a few of its columns."""
+    own = {keys.fold(column) for column in table.header} & {*map(keys.fold, COLUMNS)}
+    return {"field", "value", "state"} <= own and not own.isdisjoint(("doctype", "heldout"))
 
 
-def checked_rows(rows: Iterator[tuple[str, dict[str, Any]]]) -> Iterator[tuple[str, dict[str, Any]]]:
+def checked_rows(
+    header: tuple[str, ...], rows: Iterator[tuple[str, dict[str, Any]]]
+) -> Iterator[tuple[str, dict[str, Any]]]:
     """Someone who types a value and overlooks the state beside it must not lose the value."""
+    values, states = (keys.find(header, [name]) or name for name in ("value", "state"))
     for place, row in rows:
-        state = keys.fold(str(row.get("state", "")))
+        state = keys.fold(str(row.get(states, "")))
         if state == keys.fold(_EMPTY):
-            row.setdefault("value", "")
-        elif STATES.get(state, "stated") != "stated" and keys.fold(str(row.get("value", state))) != state:
-            raise LabellerError(f"{place}: has a value, but its state is {row['state']!r}; clear one of them")
+            row.setdefault(values, "")
+        elif STATES.get(state, "stated") != "stated" and keys.fold(str(row.get(values, state))) != state:
+            raise LabellerError(f"{place}: has a value, but its state is {row[states]!r}; clear one of them")
         yield place, row
 
 

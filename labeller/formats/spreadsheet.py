@@ -33,7 +33,7 @@ def read(table: Table, reading: Reading) -> None:
         reading.warnings.add("only the sheet with the most columns was read, and not", title)
     layout = layout_of(table.header, keys.ANY_IDS, reading, table.place)
     if gold_csv.is_ours(table):
-        table.rows = gold_csv.checked_rows(table.rows)
+        table.rows = gold_csv.checked_rows(table.header, table.rows)
     table.rows = _without_summaries(table.rows, layout, reading)
     if layout.field:
         _read_long(table, layout, layout.field, reading)

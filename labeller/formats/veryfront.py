@@ -7,6 +7,7 @@ from typing import Any
 
 from labeller.core.exact_json import dumps
 from labeller.core.release import Gold
+from labeller.formats import keys
 from labeller.formats.files import json_values_in
 from labeller.formats.format import Format, create
 from labeller.formats.json_records import Record
@@ -54,7 +55,9 @@ def _write(gold: Gold, folder: Path) -> list[str]:
 
 
 def _fits(record: Record) -> bool:
-    return names_a_cell(record.data) and not record.data.keys() & {"output", "expected_output", "target"}
+    # A log of results has the same input, with a system's answer beside it.
+    answers = (*keys.OF_ROLE["predictions"], "value", "answer", "target")
+    return names_a_cell(record.data) and not keys.find(record.data, answers)
 
 
 FORMAT = Format("veryfront", _fits, _read, _write)

@@ -31,6 +31,7 @@ CITED = {
 }
 SPAN = {"from_name": "rent", "value": {"start": 0, "end": 1, "text": "T", "labels": ["rent"]}}
 EXTRACTION = {"extraction_class": "rent", "extraction_text": "T", "char_interval": {}, "attributes": {"a": 1}}
+METADATA = {"doc_type": "lease", "text_start": 0, "document": {"carried": {"a": 1}, "tags": ["t"]}}
 SEEDS = [
     [{"doc": "a", "text": "T", "fields": {"deposit": CITED, "guarantors": [CITED]}}],
     [{"doc": "a", "field": "guarantors", **CITED}, {"doc": "a", "field": "guarantors", "value": "x"}],
@@ -44,10 +45,21 @@ SEEDS = [
     [{"doc": "a", "clause_path": "§1", "char_start": 0, "char_end": 1, "text": "T", "page": 1}],
     {"properties": {"a": {"anyOf": [{"$ref": "#/d"}, {"enum": ["x"]}]}}, "d": {"type": "array", "items": {}}},
     {"version": 1, "rules": [{"id": "A", "severity": "red"}]},
+    [{"id": "a#rent", "input": {"doc": "a", "field": "rent"}, "reference": 1, "metadata": METADATA}],
+    [{"id": "a#rent", "input": {"doc": "a", "field": "rent"}, "expected_output": "1", "metadata": METADATA}],
+    [
+        {
+            "id": "a",
+            "input": "T",
+            "target": '{"rent": 1}',
+            "metadata": METADATA | {"citations": {"rent": ["1"]}},
+        }
+    ],
 ]
 TABLES = [
     b'doc,rent,rent_quote,Rent-Answer,deposit.value,guarantors\na,1,"[\'q\']",2,3,"[1]"\n',
     b"sep=;\ndoc;field;value;state;citations\na;rent;'-1;gold;1 2\n",
+    b'doc_id,field,value,state,doc_type\na,rent,,empty text,lease\na,risks,"{}",stated,lease\n',
 ]
 ODD = [
     None,

@@ -107,7 +107,7 @@ def test_a_value_typed_beside_a_state_is_never_dropped(tmp_path):
     }
     for state in ("flagged", "not stated"):
         with pytest.raises(LabellerError, match="line 2: has a value, but its state"):
-            read(tmp_path, "a.csv", f"{head}a,rent,5,{state},lease\n")
+            read(tmp_path, "a.csv", f"{head.title()}a,rent,5,{state},lease\n")
 
 
 def test_yaml_text_stays_text(tmp_path):
