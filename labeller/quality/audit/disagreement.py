@@ -43,11 +43,29 @@ def disagreement(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
         elif survey.failed_by_all(key):
             weight, words = weight * FAILED_BY_ALL, f"{words}, in a field that every run fails"
         yield Reason("disagreement", weight, words, best.run, spans)
+    yield from _same_figure_in_another_unit(cell, survey)
     silent = [a.run for a in cell.answers if a.value is None and not a.agrees and survey.is_strong(a.run)]
     if silent:
         run = max(silent, key=survey.overall)
         weight = SILENCE * doubt * survey.silences[run].near(0.5)
         yield Reason("disagreement", weight, f"{run} says that it is not stated", run)
+
+
+def _same_figure_in_another_unit(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
+    """Either the figure or its unit is wrong, so they share the weight."""
+    unit, factors = cell.field.match.unit_field, cell.field.match.factors
+    if not unit or not isinstance(ours := cell.case.values.get(unit), str) or ours not in factors:
+        return
+    for run, prediction, _, agrees in cell.answers:
+        theirs = cell.case.predictions.get(unit, {}).get(run)
+        differs = (
+            theirs
+            and isinstance(theirs.value, str)
+            and factors.get(theirs.value) not in (None, factors[ours])
+        )
+        if agrees and theirs and differs and survey.is_strong(run):
+            words = f"{run} gives the same figure as {theirs.value}, and the gold as {ours}"
+            yield Reason("disagreement", survey.strength(run, cell.key) / 2, words, run, prediction.evidence)
 
 
 def _converted(case: Case, amount: Field, run: str) -> Units | None:

@@ -15,6 +15,7 @@ WEIGHT = 0.75
 """The value or the evidence is wrong, and either needs mending."""
 ALREADY_COUNTED = 0.25
 """A value that is nowhere in the text cannot be in its evidence either."""
+OFF_TOPIC = 0.25
 
 
 def evidence(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
@@ -26,7 +27,7 @@ def evidence(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
             yield Reason("evidence", WEIGHT, f"its quote “{one_line(quote.text, 60)}” is not in the text")
             break
     if field.type == "choice":
-        yield from _names_another_choice(cell)
+        yield from _for_a_choice(cell)
     if not can_locate(field) or not (label.evidence or label.citations):
         return
     if case.quoted(field, cell.gold, label.evidence):
@@ -58,8 +59,8 @@ def _stated_within(cell: GoldCell, stretches: Sequence[tuple[int, int]]) -> bool
     )
 
 
-def _names_another_choice(cell: GoldCell) -> Iterator[Reason]:
-    """Evidence may support a choice in any words, so only the name of a rival counts against it."""
+def _for_a_choice(cell: GoldCell) -> Iterator[Reason]:
+    """Evidence may support a choice in any words, so it takes a rival's name, or a better place."""
     spans = cell.label.evidence
     if not spans:
         return
@@ -71,3 +72,9 @@ def _names_another_choice(cell: GoldCell) -> Iterator[Reason]:
             f"its evidence, {_quoted(spans)}, speaks of {listed(rivals)} and not of {cell.shown(cell.gold)}"
         )
         yield Reason("evidence", WEIGHT, words)
+    elif not quotes.term_hits(cell.field) and (better := cell.case.finder.locate(cell.field, cell.gold)[:1]):
+        words = (
+            f"its evidence, {_quoted(spans)}, speaks neither of the field nor of {cell.shown(cell.gold)}, "
+            f"which is {place_words(better)}"
+        )
+        yield Reason("evidence", OFF_TOPIC, words, None, tuple(better))

@@ -12,7 +12,7 @@ from labeller.quality.audit.cases import GoldCell
 from labeller.quality.audit.findings import PatternKind, Question
 from labeller.quality.audit.not_in_text import swapped_in_text
 from labeller.quality.audit.survey import Key, Survey
-from labeller.quality.patterns import Difference, day_month_swapped, field_patterns
+from labeller.quality.patterns import Difference, Pattern, day_month_swapped, field_patterns
 
 REPEATED = 2
 _ASKED: dict[PatternKind, str] = {
@@ -85,8 +85,9 @@ class Patterns:
         for run in sorted(self._differences[key], key=survey.overall, reverse=True):
             choices = [key[1]] if key in self._choices else []
             for pattern in field_patterns(key[1], self._differences[key][run], choices):
-                # Among a weak run's scattered errors, some always lie close together.
-                if pattern.loose and not survey.is_strong(run):
+                if pattern.kind == "ratio" and _by_chance(
+                    pattern, self._differences[key][run], survey.is_strong(run)
+                ):
                     continue
                 kind = cast(PatternKind, pattern.kind)
                 docs = [doc for doc, _ in pattern.cells]
@@ -101,6 +102,13 @@ class Patterns:
             yield replace(
                 each, words=f"{gist} in {counted(len(each.docs), 'document')} ({listed([*each.runs])})"
             )
+
+
+def _by_chance(ratio: Pattern, differences: list[Difference], strong: bool) -> bool:
+    """A weak run's scattered errors often lie close together, and two common values make a ratio too."""
+    docs = {doc for doc, _ in ratio.cells}
+    one_pair = len({each.gold for each in differences if each.doc in docs}) == 1
+    return (ratio.loose and not strong) or (one_pair and len(docs) * 2 < len(differences))
 
 
 def _question(

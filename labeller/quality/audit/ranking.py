@@ -10,6 +10,7 @@ from labeller.quality.audit.findings import Reason, Suspect
 from labeller.quality.audit.gaps import gaps
 from labeller.quality.audit.haste import haste
 from labeller.quality.audit.not_in_text import not_in_text
+from labeller.quality.audit.other_scale import other_scale
 from labeller.quality.audit.rarity import rarity
 from labeller.quality.audit.survey import Survey
 
@@ -20,6 +21,7 @@ SIGNALS: tuple[Callable[[GoldCell, Survey], Iterable[Reason]], ...] = (
     cross_checks,
     evidence,
     haste,
+    other_scale,
     rarity,
 )
 

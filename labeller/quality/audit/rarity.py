@@ -1,4 +1,4 @@
-"""The gold says not stated in a field that nearly every other document states."""
+"""The gold stands alone in a field where nearly all other documents are alike."""
 
 from collections.abc import Iterator
 
@@ -7,18 +7,19 @@ from labeller.quality.audit.findings import Reason
 from labeller.quality.audit.survey import Survey
 
 WEIGHT = 0.2
-"""No witness speaks of this document. It finds the gaps that every run shares."""
+"""No witness speaks of this document. It finds the errors that the runs share."""
 NEARLY_ALL = 0.85
-LEAST_OTHERS = 8
+LEAST_OTHERS = 5
 
 
 def rarity(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
-    if cell.label.value is not None:
+    if cell.label.value is None:
+        share = survey.stated[cell.key]
+        alike, others, words = share.hits, share.total - 1, "the gold is not stated here, and has a value"
+    elif cell.field.type == "choice" and (chosen := survey.chosen[cell.key])[cell.gold] == 1:
+        [(usual, alike)], others = chosen.most_common(1), chosen.total() - 1
+        words = f"the gold is {cell.shown(cell.gold)} only here, and {cell.shown(usual)}"
+    else:
         return
-    share = survey.stated[cell.key]
-    others = share.total - 1
-    if others >= LEAST_OTHERS and share.hits >= NEARLY_ALL * others:
-        words = (
-            f"the gold is not stated here, and has a value in {share.hits:,} of {others:,} other documents"
-        )
-        yield Reason("rarity", WEIGHT, words)
+    if others >= LEAST_OTHERS and alike >= NEARLY_ALL * others:
+        yield Reason("rarity", WEIGHT, f"{words} in {alike:,} of {others:,} other documents")

@@ -1,10 +1,11 @@
 """What is usual in this gold: how often each run matches it, and how often the text states it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache, cached_property
 
 from labeller.core.finding import can_locate
+from labeller.core.schema import NUMERIC
 from labeller.quality.audit.cases import Case, GoldCell
 
 Key = tuple[str, str]
@@ -47,6 +48,7 @@ class Survey:
         self.silences: dict[str, Share] = defaultdict(Share)
         """By run: its "not stated" that match the gold."""
         self.stated: dict[Key, Share] = defaultdict(Share)
+        self.chosen: dict[Key, Counter[str]] = defaultdict(Counter)
         self.literal: dict[Key, Share] = defaultdict(Share)
         """Gold values that the text states."""
         self.not_in_text: set[tuple[str, str]] = set()
@@ -55,6 +57,9 @@ class Survey:
         """Cells that some run answers, and in which the gold or a run has a value."""
         self.failed: dict[Key, list[str]] = defaultdict(list)
         """Their documents, where no run matches."""
+        self.ratios: dict[Key, dict[str, Counter[float]]] = defaultdict(lambda: defaultdict(Counter))
+        """By run: what its differing numbers are as multiples of the gold."""
+        self.usual_ratio = cache(self._usual_ratio)
         self.overall = cache(self._overall)
         self.strength = cache(self._strength)
         self.failed_by_all = cache(self._failed_by_all)
@@ -63,6 +68,8 @@ class Survey:
         for cell in cells:
             key, given, matched = cell.key, False, False
             self.stated[key].add(cell.gold is not None)
+            if cell.field.type == "choice" and cell.gold is not None:
+                self.chosen[key][cell.gold] += 1
             for run, _, value, agrees in cell.answers:
                 matched = matched or agrees
                 self.answering[key].add(run)
@@ -71,6 +78,8 @@ class Survey:
                 else:
                     self.values[run][key].add(agrees)
                     given = True
+                    if not agrees and value and cell.gold and cell.field.type in NUMERIC:
+                        self.ratios[key][run][float(f"{value / cell.gold:.4g}")] += 1
             if given or (cell.answers and cell.gold is not None):
                 self.contested[key] += 1
                 if not matched:
@@ -83,6 +92,14 @@ class Survey:
     def matching(self, run: str) -> Share:
         shares = self.values.get(run, {}).values()
         return Share(sum(share.hits for share in shares), sum(share.total for share in shares))
+
+    def _usual_ratio(self, run: str, key: Key) -> tuple[float, int] | None:
+        """With its count, if it recurs and makes up a third of the run's differences."""
+        ratios = self.ratios[key][run]
+        for ratio, times in ratios.most_common(1):
+            if times >= 2 and times * 3 >= ratios.total() and ratio and abs(ratio - 1) > 0.05:
+                return ratio, times
+        return None
 
     def _mostly_failed(self, key: Key) -> bool:
         return len(self.failed.get(key, ())) >= max(LEAST_CELLS, FAILING * self.contested[key])
@@ -116,12 +133,19 @@ class Survey:
         return self.literalness(key) >= SUMMARISED
 
     @cached_property
-    def _best(self) -> float:
-        return max(map(self.overall, self.values), default=0.0)
+    def _strong(self) -> set[str]:
+        """Mostly right when they give a value, and giving one for most of the gold's."""
+        least = min(STRONG, max([BEST_AT_HAND, *map(self.overall, self.values)]))
+        missed = {run: share.total - share.hits for run, share in self.silences.items()}
+        return {
+            run
+            for run in self.values
+            if self.overall(run) >= least and self.matching(run).total >= missed.get(run, 0)
+        }
 
     def is_strong(self, run: str, key: Key | None = None) -> bool:
-        least = min(STRONG, max(BEST_AT_HAND, self._best))
-        return self.overall(run) >= least or (key is not None and self.strength(run, key) >= STRONG)
+        """In general or, with a key, in that field."""
+        return run in self._strong or (key is not None and self.strength(run, key) >= STRONG)
 
 
 def _is_in_text(cell: GoldCell) -> bool:
