@@ -44,5 +44,7 @@ def test_objects_and_booleans(tmp_path):
     project("add", CONTRACTIX / "documents")
     project("import", "predictions", CONTRACTIX / "predictions.jsonl", "--name", "haiku")
     project("import", "gold", CONTRACTIX / "gold" / "extraction.jsonl")
-    differing = {each["field"] for each in project.json("audit")["suspects"] if each["run"]}
+    suspects = project.json("audit")["suspects"]
+    assert len(suspects) <= 4, "a code such as cash_settled is not expected in the text"
+    differing = {each["field"] for each in suspects if each["run"]}
     assert differing == {"bonus", "anti_dilution_protection"}

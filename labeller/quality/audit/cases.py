@@ -1,5 +1,6 @@
 """One document and one cell, as the signals see them."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +17,7 @@ from labeller.core.values import Conventions, show_value
 from labeller.quality.matching import why_not
 
 _LEAST_FIELDS = 3
+_CODE = re.compile(r"[a-z]+(?:_[a-z0-9]+)*")
 
 
 class Answer(NamedTuple):
@@ -81,6 +83,17 @@ def _stated(field: Field, value: Value) -> Value:
     return None if field.abstain and value == field.abstain else value
 
 
+def _without_codes(field: Field, value: Value, agreed: bool) -> Value:
+    """A drafted schema takes a rare choice for text. One plain word is a code only if a run gives it too."""
+    if isinstance(value, dict):
+        parts = {key: part for key, part in value.items() if key in field.keys}
+        return {key: _without_codes(field.keys[key], part, agreed) for key, part in parts.items()}
+    if isinstance(value, list):
+        return [_without_codes(field.of or Field(), item, agreed) for item in value]
+    is_word = field.type == "text" and isinstance(value, str) and _CODE.fullmatch(value)
+    return None if is_word and (agreed or "_" in value) else value
+
+
 class GoldCell(NamedTuple):
     case: Case
     field: Field
@@ -92,6 +105,11 @@ class GoldCell(NamedTuple):
     @property
     def key(self) -> tuple[str, str]:
         return self.case.kind.name, self.field.name
+
+    @property
+    def wording(self) -> Value:
+        """The parts of the gold that the text should contain: not codes such as "cash_settled"."""
+        return _without_codes(self.field, self.gold, any(answer.agrees for answer in self.answers))
 
     def shown(self, value: Value) -> str:
         return one_line(show_value(self.field, value), 80)

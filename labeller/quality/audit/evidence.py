@@ -30,7 +30,7 @@ def evidence(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
         yield from _for_a_choice(cell)
     if not can_locate(field) or not (label.evidence or label.citations):
         return
-    if case.quoted(field, cell.gold, label.evidence):
+    if case.quoted(field, cell.wording, label.evidence):
         return
     cited = [(c.start, c.end) for c in case.finder.frozen.clauses if c.path in label.citations]
     stretches = [(span.start, span.end) for span in label.evidence] or cited
@@ -54,7 +54,7 @@ def _stated_within(cell: GoldCell, stretches: Sequence[tuple[int, int]]) -> bool
     scans = cell.case.finder.scans
     return all(
         any(start < high and low < end for start, end in places(scans, *part) for low, high in stretches)
-        for part in scalars(cell.field, cell.gold)
+        for part in scalars(cell.field, cell.wording)
         if can_locate(part[0])
     )
 

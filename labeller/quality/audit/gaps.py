@@ -9,7 +9,8 @@ from labeller.quality.audit.survey import Survey
 
 IN_TEXT = 2.0
 """Two witnesses: the run and the text."""
-UNCHECKED = 1.0
+UNCHECKED = 1.5
+"""A labeller overlooks a value more often than misreading one, so a gap outranks a disagreement."""
 NOT_IN_TEXT = 0.5
 """It was worked out or made up."""
 

@@ -26,7 +26,7 @@ def not_in_text(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
         return
     what = cell.shown(cell.gold)
     if field.type in ("list", "object"):
-        what = cell.shown(case.finder.locate_parts(field, cell.gold).lacking)
+        what = cell.shown(case.finder.locate_parts(field, cell.wording).lacking)
     weight, words = WEIGHT * survey.literalness(cell.key), f"the gold's {what} was not found in the text"
     if _follows_from_others(cell, survey):
         weight, words = weight * WORKED_OUT, f"{words}, though it follows from fields that were"

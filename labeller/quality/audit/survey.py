@@ -150,11 +150,13 @@ class Survey:
 
 def _is_in_text(cell: GoldCell) -> bool:
     """The cheapest proof first."""
-    case, field, gold = cell.case, cell.field, cell.gold
-    alike = [answer.prediction for answer in cell.answers if answer.value == gold]
+    case, field = cell.case, cell.field
+    alike = [answer.prediction for answer in cell.answers if answer.value == cell.gold]
+    if any(prediction.anchor.status == "located" for prediction in alike):
+        return True
+    gold = cell.wording
     return (
-        any(prediction.anchor.status == "located" for prediction in alike)
-        or case.quoted(field, gold, cell.label.evidence)
+        case.quoted(field, gold, cell.label.evidence)
         or any(case.quoted(field, gold, prediction.evidence) for prediction in alike)
         or case.finder.states(field, gold)
     )
