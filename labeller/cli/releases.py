@@ -134,7 +134,7 @@ def changelog(
 def export(
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder, or an earlier export to replace.")],
     format: Annotated[
-        str, typer.Option(metavar="F", help="Such as native, contractix or leaselens.")
+        str, typer.Option(metavar="F", help="native, contractix, leaselens, snout, eval-harness, veryfront, inspect or csv.")
     ] = "native",
     version: Annotated[
         str | None, typer.Option("--release", metavar="VERSION", help="Default: the latest.")

@@ -3,20 +3,25 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from msgspec.structs import asdict
-
 from labeller.core.errors import LabellerError, suggestion
 from labeller.core.predictions import Prediction
-from labeller.core.release import GoldDocument, GoldLabel
+from labeller.core.release import GoldDocument
 from labeller.core.schema import Schema
 from labeller.db.derived import Readings
-from labeller.quality.judging import Case, Judged, WithTyped, as_scored, judge
+from labeller.quality.judging import Case, Judged, as_scored, judge
 from labeller.quality.match_rules import rules_named
 from labeller.quality.scores import Scores
 from labeller.quality.scoring import score
 from labeller.workspace.base import Workspace
 from labeller.workspace.dossiers import AT_ONCE, Dossier, load_dossiers, read_runs
-from labeller.workspace.gold_sets import CURRENT, gold_document, gold_named, included_dossiers
+from labeller.workspace.gold_sets import (
+    CURRENT,
+    gold_document,
+    gold_named,
+    included_dossiers,
+    unreadable_imports,
+    with_typed,
+)
 
 
 def known_runs(ws: Workspace, runs: Sequence[str]) -> list[str]:
@@ -54,14 +59,7 @@ def cases_of(ws: Workspace, release: str | None = None) -> tuple[Schema, Iterato
 
 
 def _gold_of(dossier: Dossier) -> GoldDocument:
-    document, typed = gold_document(dossier), {}
-    for name in document.withheld:
-        flag, *others = dossier.cells[name].standing
-        if flag.typed is not None and not others:
-            typed[name] = GoldLabel(
-                flag.typed, flag.annotator, flag.origin, "imported", flag.time, (), citations=flag.citations
-            )
-    return WithTyped(**asdict(document), typed=typed) if typed else document
+    return with_typed(gold_document(dossier), unreadable_imports(dossier))
 
 
 def _by_run(readings: Readings) -> dict[str, dict[str, Prediction]]:
