@@ -15,8 +15,8 @@ from labeller.core.schema import NUMERIC, Field, Value
 from labeller.quality.matching import agree
 from labeller.quality.patterns import day_month_swapped
 from labeller.workspace.base import Workspace
-from labeller.workspace.deciding import Decision, decide
-from labeller.workspace.sheets import FullSheet, open_sheet
+from labeller.workspace.review.deciding import Decision, decide
+from labeller.workspace.review.sheets import FullSheet, open_sheet
 
 _WORDS = ("Marlowe", "Quill", "Tamarack", "Vesper")
 

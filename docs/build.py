@@ -7,7 +7,7 @@ import resvg_py
 
 from labeller.tui import bindings
 from labeller.workspace.demo import open_demo
-from labeller.workspace.desks import ReviewDesk
+from labeller.workspace.review.desks import ReviewDesk
 from tests.screen.keyboard import showing
 
 DOCS = Path(__file__).parent

@@ -18,7 +18,7 @@ def agreement(
 ) -> None:
     """Report self-agreement, agreement between people, and people against models."""
     from labeller.cli.agreement_words import report_lines
-    from labeller.workspace import agreement as measuring
+    from labeller.workspace.trust import agreement as measuring
 
     with workspace() as ws:
         report = measuring.agreement(ws)
@@ -40,7 +40,7 @@ def anchoring(
 ) -> None:
     """Compare each run's accuracy on labels made with and without predictions in sight."""
     from labeller.cli.agreement_words import anchoring_lines
-    from labeller.workspace import anchoring as measuring
+    from labeller.workspace.trust import anchoring as measuring
 
     wanted = None if share is None else _read_share(share)
     with workspace() as ws:

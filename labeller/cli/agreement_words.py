@@ -6,10 +6,10 @@ from labeller.cli.printing import table
 from labeller.core.events import rule_words
 from labeller.core.plain_text import counted, listed, one_line
 from labeller.quality.agreement import Agreement, Coefficients
-from labeller.quality.figures import Figure
-from labeller.workspace.agreement import Report
-from labeller.workspace.anchoring import Anchoring
-from labeller.workspace.comparisons import Comparison
+from labeller.quality.statistics.figures import Figure
+from labeller.workspace.trust.agreement import Report
+from labeller.workspace.trust.anchoring import Anchoring
+from labeller.workspace.trust.comparisons import Comparison
 from labeller.workspace.wording import when
 
 _TITLES = {"self": "Self-agreement", "between": "Between people", "model": "Person against model"}

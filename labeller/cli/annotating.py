@@ -13,7 +13,7 @@ from labeller.cli.printing import print_json, say, warn
 from labeller.core.errors import LabellerError, Unreadable
 
 if TYPE_CHECKING:
-    from labeller.workspace.desks import Desk
+    from labeller.workspace.review.desks import Desk
 
 
 Blind = Annotated[bool, typer.Option("--blind", help="In your open blind pass.")]
@@ -35,7 +35,7 @@ def open_screen(desk: "Desk", greeting: str | None = None) -> None:
 def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("labeller-demo")) -> None:
     """Try labeller on six fictional leases, with mistakes planted in their predictions."""
     from labeller.workspace.demo import open_demo
-    from labeller.workspace.desks import ReviewDesk
+    from labeller.workspace.review.desks import ReviewDesk
 
     command = f"labeller -w {shlex.quote(str(folder))}"
     with open_demo(folder, options.annotator) as ws:
@@ -79,11 +79,11 @@ def review(
         )
     with workspace() as ws:
         if blind:
-            from labeller.workspace.blind_desk import BlindDesk
+            from labeller.workspace.review.blind_desk import BlindDesk
 
             _work_at(BlindDesk(ws, doc))
         else:
-            from labeller.workspace.desks import ReviewDesk
+            from labeller.workspace.review.desks import ReviewDesk
 
             _work_at(ReviewDesk(ws, doc=doc, run=run, field=field, queue=queue))
 
@@ -129,11 +129,11 @@ def label(
 ) -> None:
     """Decide one cell without the screen."""
     from labeller.core.values import read_value, show_value
-    from labeller.workspace.blind_desk import BlindDesk
-    from labeller.workspace.deciding import Decision, decide, evidence_from_quotes
     from labeller.workspace.naming import find_document
-    from labeller.workspace.sheets import open_sheet
-    from labeller.workspace.typing_in import infer_type, typing_conventions
+    from labeller.workspace.review.blind_desk import BlindDesk
+    from labeller.workspace.review.deciding import Decision, decide, evidence_from_quotes
+    from labeller.workspace.review.sheets import open_sheet
+    from labeller.workspace.review.typing_in import infer_type, typing_conventions
 
     if (value is not None) + absent + flag != 1:
         raise LabellerError("give one of --value V, --absent or --flag")
@@ -173,8 +173,8 @@ def label(
 @app.command()
 def undo(blind: Blind = False, as_json: AsJson = False) -> None:
     """Undo your last decision."""
-    from labeller.workspace import deciding
-    from labeller.workspace.blind_desk import BlindDesk
+    from labeller.workspace.review import deciding
+    from labeller.workspace.review.blind_desk import BlindDesk
 
     with workspace() as ws:
         undone = BlindDesk(ws).undo() if blind else deciding.undo(ws)
@@ -201,8 +201,8 @@ def mark(
 ) -> None:
     """Put a note, a tag, a held-out mark, an exclusion or a type on documents."""
     from labeller.core.plain_text import listed
-    from labeller.workspace.marking import mark_document
     from labeller.workspace.naming import find_document
+    from labeller.workspace.review.marking import mark_document
 
     if not (note or tag or untag or include or type_name) and held_out is None and exclude is None:
         raise LabellerError("say what to mark; see `labeller mark --help`")

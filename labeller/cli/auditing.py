@@ -25,7 +25,7 @@ def audit(
 ) -> None:
     """Rank the gold cells that are likeliest to be wrong, and report patterns. It changes nothing."""
     from labeller.cli.blind import before_showing_answers
-    from labeller.workspace import auditing
+    from labeller.workspace.trust import auditing
 
     with workspace() as ws:
         before_showing_answers(ws)

@@ -24,7 +24,7 @@ def on_a_terminal() -> bool:
 
 def before_showing_answers(ws: "Workspace", docs: Collection[str] | None = None) -> None:
     """With no `docs`, the answers of every document are about to be shown."""
-    from labeller.workspace import blindness
+    from labeller.workspace.trust import blindness
 
     hidden = sorted(doc for doc in blindness.hidden_documents(ws) if docs is None or doc in docs)
     if not hidden:
@@ -60,7 +60,7 @@ def start(
     as_json: AsJson = False,
 ) -> None:
     """Draw a random sample of documents, and pin their labels and the guidelines."""
-    from labeller.workspace.blind_sampling import read_delay, start_pass
+    from labeller.workspace.trust.blind_sampling import read_delay, start_pass
 
     delay = None if after is None else read_delay(after)
     with workspace() as ws:
@@ -81,7 +81,7 @@ def start(
 @blind.command()
 def status(as_json: AsJson = False) -> None:
     """List the blind passes, and the documents of your open one."""
-    from labeller.workspace.blind_passes import answers, blind_passes
+    from labeller.workspace.trust.blind_passes import answers, blind_passes
     from labeller.workspace.wording import when
 
     with workspace() as ws:
@@ -120,8 +120,8 @@ def status(as_json: AsJson = False) -> None:
 @blind.command()
 def finish() -> None:
     """Close your pass where it stands. One with no cell left closes by itself."""
-    from labeller.workspace.blind_passes import blind_passes
-    from labeller.workspace.blindness import close_pass
+    from labeller.workspace.trust.blind_passes import blind_passes
+    from labeller.workspace.trust.blindness import close_pass
 
     with workspace() as ws:
         closed = close_pass(ws)
@@ -137,8 +137,8 @@ def reveal(
     docs: Annotated[list[str] | None, typer.Argument(metavar="[DOC...]", help="Default: all.")] = None,
 ) -> None:
     """Allow the answers of documents in your open pass to be shown. The report will say so."""
-    from labeller.workspace import blindness
     from labeller.workspace.naming import find_document
+    from labeller.workspace.trust import blindness
 
     with workspace() as ws:
         hidden = blindness.hidden_documents(ws)

@@ -26,9 +26,9 @@ def brief(
 ) -> None:
     """Write up a run's failures, worst first, for a person or a model to act on."""
     from labeller.cli.blind import before_showing_answers
-    from labeller.quality.brief import fitted
-    from labeller.quality.brief_text import FORMATS, GITHUB_LIMIT
-    from labeller.workspace.briefs import brief_of
+    from labeller.quality.score.brief import fitted
+    from labeller.quality.score.brief_text import FORMATS, GITHUB_LIMIT
+    from labeller.workspace.scores.briefs import brief_of
 
     format = (format or ("json" if as_json else "md")).lower().replace("markdown", "md")
     if format not in FORMATS:

@@ -11,7 +11,7 @@ from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted, one_line
 
 if TYPE_CHECKING:
-    from labeller.quality.gate import Finding, Measured, Verdict
+    from labeller.quality.score.gate import Finding, Measured, Verdict
 
 BASELINE = "labeller-baseline.json"
 _MOST_VIOLATIONS = 10
@@ -90,7 +90,7 @@ def _check_words(check: "Finding") -> list[str]:
 
 def decide(scores: list["Measured"], wanted: Wanted, default: Path, release_option: str) -> Outcome:
     """Pins or gates, as wanted. `default` is the baseline's place where none is named."""
-    from labeller.quality import gate, gate_baseline
+    from labeller.quality.score import gate, gate_baseline
     from labeller.workspace.files import read_text, write_text
 
     if not (wanted.gate or wanted.pin):

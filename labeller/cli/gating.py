@@ -1,4 +1,4 @@
-"""The gate: inside `score`, and as `gate` with no workspace. Importing this registers `gate` and `brief`."""
+"""The gate: inside `score`, and as `gate` with no workspace."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from labeller.cli import briefing  # noqa: F401
 from labeller.cli.app import AsJson, app, notify
 from labeller.cli.gate_options import (
     BASELINE,
@@ -24,7 +23,7 @@ from labeller.cli.printing import print_json, say, table
 from labeller.core.plain_text import counted, listed
 
 if TYPE_CHECKING:
-    from labeller.quality.scores import Scores
+    from labeller.quality.score.scores import Scores
     from labeller.workspace.base import Workspace
 
 __all__ = ["Allowed", "BaselineFile", "Ceilings", "Floors", "Gate", "Outcome", "Pin", "Wanted", "scored"]
@@ -34,7 +33,7 @@ def scored(
     ws: "Workspace", runs: Sequence[str], release: str | None, rules: str, wanted: Wanted
 ) -> tuple["Scores", Outcome]:
     """Scores the runs, pins or gates as wanted, and keeps the history."""
-    from labeller.workspace import score_history
+    from labeller.workspace.scores import score_history
 
     scores, measured = score_history.measure(ws, runs, release, rules)
     outcome = decide(measured, wanted, ws.root / BASELINE, "--release")
@@ -67,9 +66,9 @@ def gate(
     as_json: AsJson = False,
 ) -> None:
     """Hold predictions against an exported release and a baseline. Needs no workspace."""
-    from labeller.quality.gate import NEED_TEXT
-    from labeller.quality.metrics import metric_named
-    from labeller.workspace.exported_gold import open_export, read_run
+    from labeller.quality.score.gate import NEED_TEXT
+    from labeller.quality.score.metrics import metric_named
+    from labeller.workspace.scores.exported_gold import open_export, read_run
 
     wanted = Wanted(not pin, pin, baseline, floor, ceiling, allow)
     run = read_run(open_export(export), predictions, format, documents or ())

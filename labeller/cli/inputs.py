@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from labeller.cli import safety  # noqa: F401  (importing it registers its commands)
 from labeller.cli.app import AsJson, app, confirm_done, notify, options, workspace
 from labeller.cli.printing import print_json, warn
 from labeller.core.plain_text import counted, listed
 
 if TYPE_CHECKING:
-    from labeller.workspace.adding import Added
-    from labeller.workspace.imported_documents import Imported
+    from labeller.workspace.inputs.adding import Added
+    from labeller.workspace.inputs.imported_documents import Imported
 
 _FLAGS_SHOWN = 20
 
@@ -89,7 +88,7 @@ def add(
     as_json: AsJson = False,
 ) -> None:
     """Add documents: PDF, Word, HTML, Markdown, text, or a table with one in each row."""
-    from labeller.workspace.adding import add_documents
+    from labeller.workspace.inputs.adding import add_documents
 
     with workspace() as ws:
         added = add_documents(ws, paths, type_name, replace=replace, workers=os.cpu_count() or 1)
@@ -142,7 +141,7 @@ def predictions(
     as_json: AsJson = False,
 ) -> None:
     """Import one system's predictions as a run."""
-    from labeller.workspace.importing import import_predictions
+    from labeller.workspace.inputs.importing import import_predictions
     from labeller.workspace.status import status_of
 
     name = path.resolve().stem if name is None else name
@@ -183,7 +182,7 @@ def gold(
     as_json: AsJson = False,
 ) -> None:
     """Import labels. They supersede earlier imports, and never a decision made here."""
-    from labeller.workspace.importing import import_gold
+    from labeller.workspace.inputs.importing import import_gold
 
     with workspace() as ws:
         result = import_gold(ws, path, format, origin.value if origin else None, reason, type_name)
@@ -208,7 +207,7 @@ def clauses(
     path: Path, type_name: TypeName = None, replace: Replace = False, as_json: AsJson = False
 ) -> None:
     """Import another parser's frozen text and clause paths, kept as they are."""
-    from labeller.workspace.adding import import_clauses
+    from labeller.workspace.inputs.adding import import_clauses
 
     with workspace() as ws:
         added = import_clauses(ws, path, type_name, replace=replace)

@@ -11,7 +11,7 @@ from labeller.cli.printing import bar, print_json, say, table
 from labeller.core.plain_text import counted, listed, one_line
 
 if TYPE_CHECKING:
-    from labeller.workspace.sheets import FullSheet
+    from labeller.workspace.review.sheets import FullSheet
     from labeller.workspace.status import Status
 
 _STATES = ("gold", "unlabelled", "flagged", "disputed", "stale")
@@ -20,9 +20,9 @@ _STATES = ("gold", "unlabelled", "flagged", "disputed", "stale")
 @app.command()
 def status(as_json: AsJson = False) -> None:
     """Show how far the work has come, and what is waiting."""
-    from labeller.workspace.exporting import unreleased_events
-    from labeller.workspace.gold_sets import all_releases
-    from labeller.workspace.queues import QUEUES
+    from labeller.workspace.releases.exporting import unreleased_events
+    from labeller.workspace.releases.gold_sets import all_releases
+    from labeller.workspace.review.queues import QUEUES
     from labeller.workspace.status import status_of
     from labeller.workspace.summaries import settle
 
@@ -126,7 +126,7 @@ def show(
 ) -> None:
     """Show a document's fields, gold and predictions."""
     from labeller.workspace.naming import find_document
-    from labeller.workspace.reports import document_report
+    from labeller.workspace.review.reports import document_report
 
     with workspace() as ws:
         before_showing_answers(ws, [doc := find_document(ws, doc)])
@@ -200,7 +200,7 @@ def log(
 
     from labeller.workspace.guideline_history import reads_otherwise, rule_as_cited
     from labeller.workspace.naming import find_document
-    from labeller.workspace.reports import logged_events
+    from labeller.workspace.review.reports import logged_events
     from labeller.workspace.wording import event_words, field_named, when
 
     with workspace() as ws:
@@ -236,7 +236,7 @@ def search(
     """Find words in every document."""
     from msgspec import structs
 
-    from labeller.workspace.searching import search_corpus
+    from labeller.workspace.review.searching import search_corpus
 
     with workspace() as ws:
         hits = search_corpus(ws, text, limit + 1)

@@ -34,8 +34,8 @@ def release(
     as_json: AsJson = False,
 ) -> None:
     """Freeze the gold as a version."""
-    from labeller.workspace.changelog import entry
-    from labeller.workspace.releasing import make_release, size_words
+    from labeller.workspace.releases.changelog import entry
+    from labeller.workspace.releases.releasing import make_release, size_words
 
     with workspace() as ws:
         if dry_run:
@@ -87,7 +87,7 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Show what changed between two versions of the gold."""
-    from labeller.workspace import comparing
+    from labeller.workspace.releases import comparing
 
     with workspace() as ws:
         before_showing_answers(ws)
@@ -115,9 +115,9 @@ def changelog(
     as_json: AsJson = False,
 ) -> None:
     """Print the changelog of every release, newest first."""
-    from labeller.workspace.changelog import document_of, entry
-    from labeller.workspace.gold_sets import find_release
-    from labeller.workspace.rescoring import rescored_releases
+    from labeller.workspace.releases.changelog import document_of, entry
+    from labeller.workspace.releases.gold_sets import find_release
+    from labeller.workspace.releases.rescoring import rescored_releases
 
     with workspace() as ws:
         before_showing_answers(ws)
@@ -134,7 +134,10 @@ def changelog(
 def export(
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder, or an earlier export to replace.")],
     format: Annotated[
-        str, typer.Option(metavar="F", help="native, contractix, leaselens, snout, eval-harness, veryfront, inspect or csv.")
+        str,
+        typer.Option(
+            metavar="F", help="native, contractix, leaselens, snout, eval-harness, veryfront, inspect or csv."
+        ),
     ] = "native",
     version: Annotated[
         str | None, typer.Option("--release", metavar="VERSION", help="Default: the latest.")
@@ -142,8 +145,8 @@ def export(
     as_json: AsJson = False,
 ) -> None:
     """Write a release in the form that an eval harness reads."""
-    from labeller.workspace.blindness import hidden_documents
-    from labeller.workspace.exporting import export_release
+    from labeller.workspace.releases.exporting import export_release
+    from labeller.workspace.trust.blindness import hidden_documents
 
     with workspace() as ws:
         done = export_release(ws, format, out, version)

@@ -21,7 +21,7 @@ def verify(
 
 def _verify_export(folder: Path, as_json: bool) -> bool:
     from labeller.formats.files import whole
-    from labeller.workspace.manifests import MANIFEST, verify_export
+    from labeller.workspace.releases.manifests import MANIFEST, verify_export
 
     verdict = verify_export(folder)
     manifest = verdict.manifest

@@ -40,8 +40,8 @@ def score(
     from labeller.cli.scoring_json import report_json
     from labeller.cli.scoring_report import Report, chosen_slices
     from labeller.cli.scoring_words import blocks
-    from labeller.workspace.agreement import self_agreement
-    from labeller.workspace.gold_sets import CURRENT, find_release
+    from labeller.workspace.releases.gold_sets import CURRENT, find_release
+    from labeller.workspace.trust.agreement import self_agreement
 
     if (form := "json" if as_json else _FORMATS.get(output.lower())) is None:
         raise LabellerError(f"there is no format {output!r}; {suggestion(output, list(_FORMATS))}")

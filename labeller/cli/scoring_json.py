@@ -5,8 +5,8 @@ from typing import Any
 from msgspec.structs import asdict
 
 from labeller.cli.scoring_report import Report
-from labeller.quality.figures import Figure
-from labeller.quality.scores import Part, RunScore, Tally
+from labeller.quality.score.scores import Part, RunScore, Tally
+from labeller.quality.statistics.figures import Figure
 
 
 def report_json(report: Report) -> dict[str, Any]:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from labeller.core.errors import LabellerError, suggestion
-from labeller.quality.scores import Scores
-from labeller.workspace.comparisons import Comparison
+from labeller.quality.score.scores import Scores
+from labeller.workspace.trust.comparisons import Comparison
 
 _MOST_SLICES = 8
 

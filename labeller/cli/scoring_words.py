@@ -6,10 +6,10 @@ from labeller.cli.printing import bar
 from labeller.cli.scoring_layout import Section
 from labeller.cli.scoring_report import Report, slice_key
 from labeller.core.plain_text import counted, listed, one_line
-from labeller.quality.figures import Figure
-from labeller.quality.metrics import metric_named
-from labeller.quality.scores import Classes, Flags, RunScore, Scores
-from labeller.workspace.gold_sets import CURRENT
+from labeller.quality.score.metrics import metric_named
+from labeller.quality.score.scores import Classes, Flags, RunScore, Scores
+from labeller.quality.statistics.figures import Figure
+from labeller.workspace.releases.gold_sets import CURRENT
 
 _MOST_CLASSES = 12
 _MOST_VIOLATIONS = 10

@@ -12,7 +12,7 @@ from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted, listed, one_line
 
 if TYPE_CHECKING:
-    from labeller.workspace.spot_checks import Outcome, SpotCheck
+    from labeller.workspace.trust.spot_checks import Outcome, SpotCheck
 
 
 @app.command("spot-check")
@@ -34,8 +34,8 @@ def spot_check(
     """Draw a random sample of a release to check, or report its error rate."""
     from msgspec import structs
 
-    from labeller.workspace import spot_checks
-    from labeller.workspace.gold_sets import find_release
+    from labeller.workspace.releases.gold_sets import find_release
+    from labeller.workspace.trust import spot_checks
 
     with workspace() as ws:
         release = find_release(ws, version)

@@ -52,7 +52,7 @@ def assign(
     as_json: AsJson = False,
 ) -> None:
     """Share documents out evenly among annotators."""
-    from labeller.workspace import assigning
+    from labeller.workspace.teams import assigning
 
     if remove and (overlap != "0" or limit):
         raise LabellerError("--remove takes no --overlap or --docs; choose with --doc, --tag or --type")
@@ -93,9 +93,9 @@ def sync(
     as_json: AsJson = False,
 ) -> None:
     """Exchange work with other copies through git. The repository gets the documents' text."""
-    from labeller.workspace import syncing
-    from labeller.workspace.clashes import Choices
     from labeller.workspace.status import status_of
+    from labeller.workspace.teams import syncing
+    from labeller.workspace.teams.clashes import Choices
 
     choices = Choices(keep.value if keep else None, renumber or (), merge, private_run or ())
     with workspace() as ws:
@@ -127,7 +127,7 @@ def join(
     as_json: AsJson = False,
 ) -> None:
     """Get your own copy of a team's workspace."""
-    from labeller.workspace import syncing
+    from labeller.workspace.teams import syncing
 
     with ProgressLine(options.quiet) as progress:
         done = syncing.join(remote, folder, options.annotator, progress)

@@ -10,10 +10,16 @@ from msgspec.structs import replace
 
 from labeller.core.document import Span
 from labeller.core.schema import Field, Value
-from labeller.quality.coefficients import cohen_kappa, count_unit, fleiss_kappa, krippendorff_alpha, sizes
-from labeller.quality.figures import NOT_MEASURED, UNDEFINED, Figure
-from labeller.quality.jackknife import hit_rate, jackknife, share
 from labeller.quality.matching import agree, comparable
+from labeller.quality.statistics.coefficients import (
+    cohen_kappa,
+    count_unit,
+    fleiss_kappa,
+    krippendorff_alpha,
+    sizes,
+)
+from labeller.quality.statistics.figures import NOT_MEASURED, UNDEFINED, Figure
+from labeller.quality.statistics.jackknife import hit_rate, jackknife, share
 
 _KAPPA_BOUNDS = (-1.0, 1.0)
 

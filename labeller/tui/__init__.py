@@ -9,8 +9,8 @@ from labeller.tui.modes.base import Mode
 from labeller.tui.modes.contest import Contest
 from labeller.tui.modes.reviewing import Reviewing
 from labeller.tui.session import Session
-from labeller.workspace.desks import Desk
-from labeller.workspace.offers import contenders
+from labeller.workspace.review.desks import Desk
+from labeller.workspace.review.offers import contenders
 
 _GREETINGS = {
     "demo": [

@@ -25,7 +25,7 @@ from labeller.tui.modes.prompts import ask_to_quit
 from labeller.tui.mouse import Mouse
 from labeller.tui.session import Session
 from labeller.tui.themes import style_of
-from labeller.workspace.offers import Findings
+from labeller.workspace.review.offers import Findings
 
 _SEARCHED_AT_ONCE = 15_000
 """Up to this many characters, finding candidates takes less time than painting twice would."""

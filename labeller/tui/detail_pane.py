@@ -11,7 +11,7 @@ from labeller.tui.focus import Focus
 from labeller.tui.ink import Line, apart, fit, joined, width_of, wrap
 from labeller.tui.phrases import anchor_mark, cell_symbol, confidence_mark, evidence_rows, in_context
 from labeller.tui.session import Session
-from labeller.workspace.offers import options_of
+from labeller.workspace.review.offers import options_of
 from labeller.workspace.wording import cell_words, grounds_words, prediction_words, when
 
 _DIFFERENCE_STYLES = {"same": "", "quote": "struck", "text": "warn"}

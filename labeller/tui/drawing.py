@@ -8,8 +8,8 @@ from labeller.tui.ink import Line, apart, bar, box, fit, joined, thumb_at, width
 from labeller.tui.modes.base import Panel
 from labeller.tui.phrases import anchor_mark, cell_symbol, confidence_mark, rules_rows, shortened
 from labeller.tui.session import Session
-from labeller.workspace.offers import question_of
-from labeller.workspace.sheets import FullSheet
+from labeller.workspace.review.offers import question_of
+from labeller.workspace.review.sheets import FullSheet
 from labeller.workspace.wording import cell_words, prediction_words
 
 SMALLEST = 60, 16

@@ -7,7 +7,7 @@ from labeller.core.document import Span
 from labeller.core.errors import LabellerError
 from labeller.core.guidelines import Rule
 from labeller.tui.text_pane import Highlight, lit
-from labeller.workspace.offers import Findings, Question
+from labeller.workspace.review.offers import Findings, Question
 
 
 @dataclass

@@ -17,11 +17,11 @@ from labeller.tui.hits import Hits
 from labeller.tui.ink import Line
 from labeller.tui.text_pane import TextPane
 from labeller.tui.themes import THEMES
-from labeller.workspace.deciding import Decision
-from labeller.workspace.desks import Desk, Place, ReviewDesk
-from labeller.workspace.offers import Findings, find, question_of
-from labeller.workspace.queues import Route
-from labeller.workspace.sheets import Sheet
+from labeller.workspace.review.deciding import Decision
+from labeller.workspace.review.desks import Desk, Place, ReviewDesk
+from labeller.workspace.review.offers import Findings, find, question_of
+from labeller.workspace.review.queues import Route
+from labeller.workspace.review.sheets import Sheet
 
 if TYPE_CHECKING:
     from labeller.tui.modes.base import Mode

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from labeller.resources import resource
-from labeller.workspace.adding import add_documents
 from labeller.workspace.base import DATABASE, Workspace
-from labeller.workspace.blind_sampling import PRACTICE
-from labeller.workspace.importing import import_gold, import_predictions
+from labeller.workspace.inputs.adding import add_documents
+from labeller.workspace.inputs.importing import import_gold, import_predictions
 from labeller.workspace.opening import create_workspace, open_workspace, starting_texts
+from labeller.workspace.trust.blind_sampling import PRACTICE
 
 _READY = "demo-ready"
 

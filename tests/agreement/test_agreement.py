@@ -1,9 +1,9 @@
 import csv
 import json
 
-from labeller.workspace.agreement import self_agreement
-from labeller.workspace.deciding import Decision, decide
-from labeller.workspace.sheets import open_sheet
+from labeller.workspace.review.deciding import Decision, decide
+from labeller.workspace.review.sheets import open_sheet
+from labeller.workspace.trust.agreement import self_agreement
 from tests.commands.sample import import_gold
 from tests.driving import new_project
 from tests.shared_data import CORPORA, needs_shared

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from labeller.db import log
-from labeller.workspace.deciding import Decision, decide
-from labeller.workspace.sheets import open_sheet
+from labeller.workspace.review.deciding import Decision, decide
+from labeller.workspace.review.sheets import open_sheet
 from tests.audit.conftest import DOCS, LEASES, TRUTH
 
 A, B, C = DOCS[:3]

@@ -5,9 +5,9 @@ from datetime import timedelta
 
 import pytest
 
-from labeller.workspace.blind_desk import BlindDesk
-from labeller.workspace.blind_sampling import read_delay
 from labeller.workspace.demo import open_demo
+from labeller.workspace.review.blind_desk import BlindDesk
+from labeller.workspace.trust.blind_sampling import read_delay
 from tests.driving import Project
 from tests.screen.keyboard import reviewing, showing
 from tests.screen.samples import GUIDELINES, TEXT, cell, workspace_with

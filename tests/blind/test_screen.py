@@ -3,7 +3,7 @@
 import dataclasses
 
 from labeller.tui import bindings
-from labeller.workspace.blind_desk import BlindDesk
+from labeller.workspace.review.blind_desk import BlindDesk
 from tests.driving import new_project
 from tests.screen.keyboard import reviewing, showing
 from tests.screen.samples import TEXT, add_run, cell, workspace_with

@@ -1,7 +1,7 @@
 """label, undo and mark, and how imports and models stand towards a person's decisions."""
 
-from labeller.workspace.deciding import Decision, decide
-from labeller.workspace.sheets import open_sheet
+from labeller.workspace.review.deciding import Decision, decide
+from labeller.workspace.review.sheets import open_sheet
 from tests.commands.sample import cell, edit, import_gold
 
 

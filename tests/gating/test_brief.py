@@ -5,9 +5,9 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from labeller.quality.brief import fitted
-from labeller.quality.brief_text import FORMATS
-from labeller.workspace.briefs import brief_of
+from labeller.quality.score.brief import fitted
+from labeller.quality.score.brief_text import FORMATS
+from labeller.workspace.scores.briefs import brief_of
 from tests.commands.sample import import_gold
 from tests.driving import new_project
 from tests.gating.sample import DOCS, add_run, conforms, write_rows, wrong_rents

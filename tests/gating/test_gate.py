@@ -5,9 +5,9 @@ import json
 import pytest
 
 from labeller.db import log
-from labeller.workspace import score_history
-from labeller.workspace.bundles import Damaged
-from labeller.workspace.vetting import vet_records
+from labeller.workspace.scores import score_history
+from labeller.workspace.teams.bundles import Damaged
+from labeller.workspace.teams.vetting import vet_records
 from tests.commands.sample import edit, import_gold
 from tests.gating.sample import DOCS, add_run, conforms, write_rows, wrong_rents
 

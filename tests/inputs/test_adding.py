@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from labeller.core.exact_json import loads
-from labeller.workspace import reading_pool
+from labeller.workspace.inputs import reading_pool
 from tests.ingest.files import column, pdf
 
 OLD = "1. Parties\nThe tenant is Fern Ltd.\n\n2. Rent\nThe rent is $900 a month.\n"

@@ -5,8 +5,8 @@ from decimal import Decimal
 import pytest
 
 from benchmarks.synthetic import write_corpus
-from labeller.workspace import anchoring_pool
-from labeller.workspace.importing import import_predictions
+from labeller.workspace.inputs import anchoring_pool
+from labeller.workspace.inputs.importing import import_predictions
 from tests.driving import new_project
 
 FLAGS = '{"doc": "a.txt", "expected": [{"ruleId": "NO_CAP", "severity": "red"}], "notExpected": ["RENEWS"]}\n'

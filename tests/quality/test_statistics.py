@@ -8,10 +8,16 @@ from statistics import mean, stdev, variance
 import pytest
 from pytest import approx
 
-from labeller.quality import coefficients as c
-from labeller.quality.distributions import student_t
-from labeller.quality.jackknife import hit_rate, jackknife, paired_difference, share, unpaired_difference
-from labeller.quality.proportions import clopper_pearson, mcnemar, upper_bound, wilson
+from labeller.quality.statistics import coefficients as c
+from labeller.quality.statistics.distributions import student_t
+from labeller.quality.statistics.jackknife import (
+    hit_rate,
+    jackknife,
+    paired_difference,
+    share,
+    unpaired_difference,
+)
+from labeller.quality.statistics.proportions import clopper_pearson, mcnemar, upper_bound, wilson
 from tests.shared_data import CORPORA, SHARED, needs_shared
 
 

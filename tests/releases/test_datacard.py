@@ -1,10 +1,10 @@
 """What DATACARD.md states, and what it does not claim."""
 
-from labeller.workspace.deciding import Decision, decide
 from labeller.workspace.dossiers import load_dossier
-from labeller.workspace.gold_sets import find_release
-from labeller.workspace.sheets import open_sheet
-from labeller.workspace.spot_checks import draw
+from labeller.workspace.releases.gold_sets import find_release
+from labeller.workspace.review.deciding import Decision, decide
+from labeller.workspace.review.sheets import open_sheet
+from labeller.workspace.trust.spot_checks import draw
 from tests.agreement.test_agreement import at_once, only, own_pass
 from tests.commands.sample import edit, import_gold, sample_project
 from tests.releases.test_scores import VALUES, import_run

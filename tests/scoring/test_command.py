@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from labeller.workspace.deciding import Decision, decide
-from labeller.workspace.sheets import open_sheet
+from labeller.workspace.review.deciding import Decision, decide
+from labeller.workspace.review.sheets import open_sheet
 from tests.commands.sample import edit, import_gold, sample_project
 
 

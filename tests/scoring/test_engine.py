@@ -13,11 +13,11 @@ from labeller.core.predictions import read_prediction
 from labeller.core.release import GoldDocument, GoldLabel
 from labeller.core.schema import DocumentType, Field, Match, Schema
 from labeller.core.values import Conventions
-from labeller.quality.distributions import student_t
-from labeller.quality.judging import judge
-from labeller.quality.match_rules import RULES
-from labeller.quality.metrics import metric_named
-from labeller.quality.scoring import score
+from labeller.quality.score.judging import judge
+from labeller.quality.score.match_rules import RULES
+from labeller.quality.score.metrics import metric_named
+from labeller.quality.score.scoring import score
+from labeller.quality.statistics.distributions import student_t
 
 PER_YEAR = {"month": Decimal(12), "year": Decimal(1)}
 FIELDS = [

@@ -7,7 +7,7 @@ from textual import events
 from textual.geometry import Region
 
 from labeller.tui import review_app
-from labeller.workspace.desks import ReviewDesk
+from labeller.workspace.review.desks import ReviewDesk
 
 _NAMED = {"space": " ", "enter": "\r", "tab": "\t"}
 

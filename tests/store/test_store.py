@@ -11,8 +11,8 @@ from labeller.core.errors import NotSaved
 from labeller.core.marks import DocumentInfo
 from labeller.db import connection, derived, log
 from labeller.db.batches import Batch, staging
-from labeller.workspace.deciding import Decision, decide
-from labeller.workspace.sheets import open_sheet
+from labeller.workspace.review.deciding import Decision, decide
+from labeller.workspace.review.sheets import open_sheet
 from tests.commands.sample import cell, edit, everything_stored, import_gold
 
 

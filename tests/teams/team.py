@@ -4,10 +4,10 @@ import shutil
 import subprocess
 
 from labeller.db import log
-from labeller.workspace import bundles
-from labeller.workspace.gold_sets import current_gold
-from labeller.workspace.receiving import identity
-from labeller.workspace.repository import Repository
+from labeller.workspace.releases.gold_sets import current_gold
+from labeller.workspace.teams import bundles
+from labeller.workspace.teams.receiving import identity
+from labeller.workspace.teams.repository import Repository
 from tests.commands.sample import sample_project
 from tests.driving import Project
 

@@ -5,7 +5,7 @@ from labeller.core.document import Span
 from labeller.core.marks import Mark
 from labeller.db import log
 from labeller.db.log import Row
-from labeller.workspace import bundles
+from labeller.workspace.teams import bundles
 from tests.commands.sample import cell, edit, sample_project
 from tests.teams.team import git, gold, refused_whole, whole_log
 

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from labeller.db import log
-from labeller.workspace import bundles
-from labeller.workspace.repository import Repository
+from labeller.workspace.teams import bundles
+from labeller.workspace.teams.repository import Repository
 from tests.commands.sample import cell, edit, files_in
 from tests.driving import Project
 from tests.teams.team import git, gold, whole_log
@@ -83,8 +83,10 @@ def test_a_push_is_tried_again_when_another_came_first(team, monkeypatch):
 KILLED = """
 import os, sys
 from pathlib import Path
-from labeller.workspace import opening, syncing, receiving
-from labeller.workspace.repository import Repository
+from labeller.workspace import opening
+from labeller.workspace.teams import syncing
+from labeller.workspace.teams import receiving
+from labeller.workspace.teams.repository import Repository
 from labeller.db.batches import Batch
 owner, name = sys.argv[2].split(".")
 setattr(globals()[owner], name, lambda *arguments: os._exit(9))

@@ -8,8 +8,8 @@ from labeller.tui.modes.grounds import cite_and_save
 from labeller.tui.phrases import rules_rows
 from labeller.tui.session import Session
 from labeller.tui.text_pane import TextPane, lit
-from labeller.workspace.deciding import Decision
-from labeller.workspace.offers import Offer, contenders, evidence_for
+from labeller.workspace.review.deciding import Decision
+from labeller.workspace.review.offers import Offer, contenders, evidence_for
 
 _NARROWEST = 25
 _PASSED_DOWN = {"c", "x", "f", "tab", "u", "g", "q"}

@@ -14,8 +14,8 @@ from labeller.tui.modes.prompts import Filtering
 from labeller.tui.phrases import evidence_rows, precedent_line, rule_heading
 from labeller.tui.session import Session
 from labeller.tui.text_pane import Highlight, lit
-from labeller.workspace.deciding import Decision, why_reason_is_needed
-from labeller.workspace.desks import ReviewDesk
+from labeller.workspace.review.deciding import Decision, why_reason_is_needed
+from labeller.workspace.review.desks import ReviewDesk
 
 
 def cite_and_save(session: Session, decision: Decision) -> None:

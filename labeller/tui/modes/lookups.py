@@ -12,8 +12,8 @@ from labeller.tui.modes.lists import Choice, Listing, Menu
 from labeller.tui.phrases import clause_words, shortened
 from labeller.tui.session import Session
 from labeller.tui.text_pane import clause_title
-from labeller.workspace.desks import SHOWINGS
-from labeller.workspace.searching import Hit, search_corpus
+from labeller.workspace.review.desks import SHOWINGS
+from labeller.workspace.review.searching import Hit, search_corpus
 
 _MOST_DOCUMENTS = 50
 

@@ -13,8 +13,8 @@ from labeller.tui.modes.prompts import Searching, ask_to_quit, step_hit
 from labeller.tui.modes.selecting import Selecting
 from labeller.tui.modes.ticking import Gathering
 from labeller.tui.themes import THEMES
-from labeller.workspace.deciding import Decision
-from labeller.workspace.desks import ReviewDesk
+from labeller.workspace.review.deciding import Decision
+from labeller.workspace.review.desks import ReviewDesk
 
 _LEAVING = ("next_field", "previous_field", "next_document", "previous_document", "next_open", "undo", "quit")
 _REVIEW_ONLY = (

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted
-from labeller.quality.figures import Figure
-from labeller.quality.scores import Scores, Tally
+from labeller.quality.score.scores import Scores, Tally
+from labeller.quality.statistics.figures import Figure
 from labeller.tui.ink import Line, bar, fit
 from labeller.tui.modes.base import Panel
 from labeller.tui.modes.lists import Listing
 from labeller.tui.modes.waiting import Waiting
 from labeller.tui.session import Session
 from labeller.workspace.base import Workspace
-from labeller.workspace.queues import ListedRoute, Stop
-from labeller.workspace.scoring import judged_cells, score_runs
+from labeller.workspace.review.queues import ListedRoute, Stop
+from labeller.workspace.scores.scoring import judged_cells, score_runs
 
 _MOST_FAILURES = 10_000
 

@@ -13,8 +13,8 @@ from labeller.tui.modes.values import Editing
 from labeller.tui.phrases import rules_rows
 from labeller.tui.session import Session
 from labeller.tui.text_pane import Highlight, lit
-from labeller.workspace.deciding import Decision, same
-from labeller.workspace.offers import Offer
+from labeller.workspace.review.deciding import Decision, same
+from labeller.workspace.review.offers import Offer
 
 
 class Checklist(Editing):

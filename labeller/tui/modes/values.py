@@ -12,8 +12,8 @@ from labeller.tui.modes.grounds import cite_and_save
 from labeller.tui.phrases import evidence_rows, type_words
 from labeller.tui.session import Session
 from labeller.tui.text_pane import Highlight, lit
-from labeller.workspace.deciding import Decision
-from labeller.workspace.offers import evidence_for, options_of
+from labeller.workspace.review.deciding import Decision
+from labeller.workspace.review.offers import evidence_for, options_of
 
 _LOCATED_WHILE_TYPING = 300_000
 """In a longer text, locating a value takes long enough to feel, so it waits for Enter or Tab."""

@@ -7,7 +7,7 @@ from labeller.tui.ink import Line, bar
 from labeller.tui.modes.prompts import Over
 from labeller.tui.session import Session
 from labeller.workspace.base import Workspace
-from labeller.workspace.errands import Errand
+from labeller.workspace.review.errands import Errand
 
 T = TypeVar("T")
 

@@ -12,10 +12,10 @@ from labeller.tui.modes.pages import changelog_page
 from labeller.tui.modes.prompts import Confirming, Prompt
 from labeller.tui.modes.waiting import Waiting
 from labeller.tui.session import Session
-from labeller.workspace.marking import mark_document
-from labeller.workspace.queues import QUEUES
-from labeller.workspace.routing import LISTED, route_named
-from labeller.workspace.sheets import FullSheet
+from labeller.workspace.review.marking import mark_document
+from labeller.workspace.review.queues import QUEUES
+from labeller.workspace.review.routing import LISTED, route_named
+from labeller.workspace.review.sheets import FullSheet
 
 
 def queues_menu(session: Session) -> Menu:
@@ -99,8 +99,8 @@ def marks_menu(session: Session) -> Menu:
 
 
 def start_release(session: Session) -> None:
-    from labeller.workspace.gold_sets import Release
-    from labeller.workspace.releasing import make_release, size_words
+    from labeller.workspace.releases.gold_sets import Release
+    from labeller.workspace.releases.releasing import make_release, size_words
 
     desk = session.review
     blocked = sum(desk.route_size(state) for state in ("flagged", "disputed", "stale"))

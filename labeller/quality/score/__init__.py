@@ -1,0 +1,1 @@
+"""The scoring engine, the gate and the brief."""

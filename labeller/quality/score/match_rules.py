@@ -1,0 +1,76 @@
+"""Sets of match rules, as data for the one scoring engine."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from labeller.core.errors import LabellerError, suggestion
+from labeller.core.predictions import Prediction
+from labeller.core.schema import NUMERIC, Field
+from labeller.quality.matching import why_not
+from labeller.quality.score import harnesses
+
+
+def _native_words(field: Field) -> str:
+    match = field.match
+    if field.type in NUMERIC:
+        near = f"within {(match.tolerance * 100).normalize():f}% of gold" if match.tolerance else "equal"
+        return f"{near}, or equivalent by {match.unit_field}" if match.unit_field else near
+    if field.type in ("text", "name"):
+        return f"{match.similarity:.0%} of words shared both ways" if match.similarity else "the same words"
+    return {
+        "date": "the same date",
+        "duration": "the same length of time",
+        "object": "every labelled part matches",
+        "list": "the same items in order" if match.ordered else "the same items in any order",
+        "checklist": "the same flags and severities",
+    }.get(field.type, "equal")
+
+
+@dataclass(frozen=True)
+class Rules:
+    name: str
+    why: Callable[[Field, Any, Any], str | None]
+    """Of the gold and a prediction, both stated: None if they match, and otherwise the reason."""
+    words: Callable[[Field], str]
+    """A field's rule with its parameter, such as "within 1% of gold"."""
+    form: Callable[[Field, Any], Any] | None = None
+    """Applied to both sides first. What it turns into None is not stated."""
+    clauses: Callable[[Prediction], set[str | None]] = lambda p: {span.clause for span in p.evidence}
+    raw: bool = True
+    """Judge the model's own value, not our reading of it, and convert no units."""
+    abstain: str | None = None
+    """A label like any other, which a missing prediction counts as."""
+    empty_is_zero: bool = False
+    """In a macro average, a field's empty denominator counts as 0 instead of being left out."""
+    unlisted_flags_are_false: bool = False
+
+
+NATIVE = Rules("native", why_not, _native_words, raw=False)
+RULES = {
+    rules.name: rules
+    for rules in (
+        NATIVE,
+        Rules(
+            "leaselens",
+            harnesses.leaselens_why,
+            harnesses.leaselens_words,
+            form=harnesses.leaselens_form,
+            empty_is_zero=True,
+        ),
+        Rules(
+            "contractix",
+            harnesses.contractix_why,
+            harnesses.contractix_words,
+            clauses=harnesses.contractix_clauses,
+            unlisted_flags_are_false=True,
+        ),
+        Rules("snout", harnesses.snout_why, lambda field: "the same verdict", abstain="unknown"),
+    )
+}
+
+
+def rules_named(name: str) -> Rules:
+    if (rules := RULES.get(name.strip().lower())) is None:
+        raise LabellerError(f"there are no match rules {name!r}; {suggestion(name, list(RULES))}")
+    return rules

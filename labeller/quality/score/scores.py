@@ -1,0 +1,128 @@
+"""What scoring finds."""
+
+from msgspec import Struct
+
+from labeller.quality.statistics.figures import Figure
+
+
+class Tally(Struct, frozen=True):
+    right: int = 0
+    absent: int = 0
+    missed: int = 0
+    invented: int = 0
+    wrong: int = 0
+
+    @property
+    def tp(self) -> int:
+        return self.right
+
+    @property
+    def fp(self) -> int:
+        return self.invented + self.wrong
+
+    @property
+    def fn(self) -> int:
+        return self.missed + self.wrong
+
+    @property
+    def cells(self) -> int:
+        return self.right + self.absent + self.failures
+
+    @property
+    def failures(self) -> int:
+        return self.missed + self.invented + self.wrong
+
+
+class Part(Struct, frozen=True):
+    """The score on some of the cells: a field, a slice, a class or a severity."""
+
+    tally: Tally
+    precision: Figure
+    recall: Figure
+    f1: Figure
+    accuracy: Figure
+    documents: int
+
+
+class Classes(Struct, frozen=True):
+    """Of fields with the same choices. None stands for not stated."""
+
+    fields: tuple[str, ...]
+    labels: tuple[str | None, ...]
+    confusion: tuple[tuple[int, ...], ...]
+    """A row for each label in the gold, and a column for each as predicted."""
+    precision: tuple[Figure, ...]
+    recall: tuple[Figure, ...]
+
+
+class Bucket(Struct, frozen=True):
+    name: str
+    accuracy: Figure
+    mean_confidence: float | None
+    """None for a band, such as "high"."""
+
+
+class Violation(Struct, frozen=True):
+    doc: str
+    field: str
+    item: str
+    why: str
+
+
+class Flags(Struct, frozen=True):
+    overall: Part
+    severities: dict[str, Part]
+    violations: int
+    first_violations: tuple[Violation, ...]
+
+
+class RunScore(Struct, frozen=True):
+    tally: Tally
+    """Of every labelled cell but checklists, which `flags` scores item by item."""
+    metrics: dict[str, Figure]
+    """By the names in `quality.score.metrics.METRICS`, all of which are here."""
+    fields: dict[str, Part]
+    slices: dict[str, Part]
+    """By names such as "held out", "tag=scanned" and "region=CA"."""
+    classes: tuple[Classes, ...]
+    calibration: tuple[Bucket, ...]
+    flags: Flags | None
+    """None unless the gold has a checklist and the run answers one."""
+    unanswered: int
+    """Labelled cells with no prediction or a failed one. They count as abstentions."""
+    invalid: int
+    documents_without_predictions: int
+    on_screen: int
+    """Labelled cells that were decided with this run in view."""
+
+    @property
+    def f1(self) -> Figure:
+        return self.metrics["f1"]
+
+
+class Lift(Struct, frozen=True):
+    """`run` less `over`, paired by document."""
+
+    run: str
+    over: str
+    f1: Figure
+    accuracy: Figure
+
+
+class Scores(Struct, frozen=True):
+    rules: str
+    documents: int
+    """Those with a labelled cell."""
+    cells: int
+    unlabelled: int
+    withheld: int
+    """Flagged, disputed or stale, and so not scored either."""
+    as_typed: int
+    """Scored cells whose gold the schema could not read."""
+    runs: dict[str, RunScore]
+    floor: RunScore
+    """Of a system that always abstains."""
+    lifts: tuple[Lift, ...]
+    """Of each later run over the first."""
+    field_rules: dict[str, str]
+    """Each scored field's match rule, in words."""

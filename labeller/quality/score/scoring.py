@@ -1,0 +1,195 @@
+"""The scoring engine. It reads each document once and keeps only counts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from labeller.core.release import GoldDocument
+from labeller.core.schema import Field, Schema
+from labeller.quality.score.breakdowns import Calibration, Checklists, Confusions
+from labeller.quality.score.judging import Answers, Case, as_scored, judge, judge_flags
+from labeller.quality.score.macro import Pattern, macro
+from labeller.quality.score.match_rules import NATIVE, Rules
+from labeller.quality.score.metrics import METRICS
+from labeller.quality.score.scores import Lift, RunScore, Scores
+from labeller.quality.score.slicing import HELD_OUT, Slices
+from labeller.quality.score.tallies import (
+    ABSENT,
+    COLUMNS,
+    CORE,
+    INVENTED,
+    MISSED,
+    RIGHT,
+    VALUED,
+    VALUED_RIGHT,
+    Rows,
+    accurate,
+    errors,
+    f1_of,
+    lift,
+    part,
+    share,
+)
+from labeller.quality.statistics.figures import NOT_MEASURED
+from labeller.quality.statistics.jackknife import Row
+
+
+def score(schema: Schema, cases: Iterable[Case], runs: Sequence[str], rules: Rules = NATIVE) -> Scores:
+    """A run that is absent from a case has abstained on that document."""
+    counters = {run: _Counter(schema, rules, run) for run in runs}
+    floor = _Counter(schema, rules, None)
+    slices = Slices()
+    pairs: dict[str, tuple[Counter[Row], Counter[Row]]] = {r: (Counter(), Counter()) for r in [*counters][1:]}
+    types: dict[str, None] = {}
+    cells = unlabelled = withheld = as_typed = 0
+    for gold, predictions in cases:
+        document = as_scored(schema, gold, rules)
+        as_typed += len(gold.withheld) - len(document.withheld)
+        fields = kind.active if (kind := schema.types.get(document.type)) else {}
+        labelled = len(fields.keys() & document.labels.keys())
+        held = len(fields.keys() & document.withheld.keys())
+        cells, withheld = cells + labelled, withheld + held
+        unlabelled += len(fields) - labelled - held
+        if not labelled:
+            continue
+        types[document.type] = None
+        groups = slices.of(document)
+        floor.add(document, fields, {}, groups)
+        rows = {r: each.add(document, fields, predictions.get(r, {}), groups) for r, each in counters.items()}
+        for run, (for_f1, for_accuracy) in pairs.items():
+            for_f1[errors(rows[run]) + errors(rows[runs[0]])] += 1
+            for_accuracy[accurate(rows[run]) + accurate(rows[runs[0]])] += 1
+    kept = slices.kept()
+    words: dict[str, dict[str, None]] = defaultdict(dict)
+    for name in types:
+        for field in schema.types[name].active.values():
+            words[field.name][rules.words(field)] = None
+    return Scores(
+        rules.name,
+        slices.documents,
+        cells,
+        unlabelled,
+        withheld,
+        as_typed,
+        {run: counter.result(kept, list(words)) for run, counter in counters.items()},
+        floor.result(kept, list(words)),
+        tuple(
+            Lift(run, runs[0], lift(one, f1_of), lift(other, lambda hits, n: hits / n if n else None))
+            for run, (one, other) in pairs.items()
+        ),
+        {name: " or ".join(each) for name, each in words.items() if name in floor.fields},
+    )
+
+
+class _Counter:
+    """One run's counts so far."""
+
+    def __init__(self, schema: Schema, rules: Rules, run: str | None) -> None:
+        self.schema, self.rules, self.run = schema, rules, run
+        self.rows: Counter[Row] = Counter()
+        self.shares: dict[str, Counter[Row]] = defaultdict(Counter)
+        self.slices: dict[str, Counter[Row]] = defaultdict(Counter)
+        self.fields: dict[str, tuple[int, list[int]]] = {}
+        """Each field's number, and its cells by outcome: first without a gold value, then with one."""
+        self.patterns: Counter[Pattern] = Counter()
+        self.confusions, self.calibration, self.checklists = Confusions(), Calibration(), Checklists()
+        self.unanswered = self.invalid = self.silent = self.on_screen = 0
+
+    def add(
+        self, document: GoldDocument, fields: Mapping[str, Field], answers: Answers, groups: Iterable[str]
+    ) -> Row:
+        rules, counts, pattern, confidences = self.rules, [0] * CORE, [], []
+        covered = cited = citations = unsupported = looked_for = 0
+        for cell in judge(self.schema, document, answers, rules):
+            field, prediction, label = fields[cell.field], cell.prediction, document.labels[cell.field]
+            if field.type == "checklist":
+                continue
+            column, valued = COLUMNS[cell.outcome], cell.expected is not None
+            if cell.field not in self.fields:
+                self.fields[cell.field] = len(self.fields), [0] * (2 * VALUED)
+            number, by_outcome = self.fields[cell.field]
+            by_outcome[valued * VALUED + column] += 1
+            pattern.append(number * VALUED + column)
+            counts[column] += 1
+            counts[VALUED] += valued
+            counts[VALUED_RIGHT] += valued and column <= ABSENT
+            abstain = field.abstain or rules.abstain
+            gave = column not in (ABSENT, MISSED) and cell.actual not in (None, abstain)
+            covered += gave
+            self.on_screen += self.run in label.runs
+            if label.citations and valued and document.text_hash:
+                citations += len(paths := set(label.citations))
+                cited += len(paths & rules.clauses(prediction)) if prediction and gave else 0
+            if field.type == "choice" and self.run is not None:
+                self.confusions.add(field, cell, abstain)
+            if prediction is None or prediction.status == "failed":
+                self.unanswered += 1
+                continue
+            self.invalid += prediction.status == "invalid"
+            if gave and prediction.anchor.status != "none":
+                looked_for += 1
+                unsupported += prediction.anchor.status in ("missing", "approximate")
+            if prediction.confidence is not None:
+                confidences.append((prediction.confidence, column <= ABSENT))
+        self.calibration.add(confidences)
+        self._add_flags(document, fields, answers)
+        self.silent += not answers
+        self.patterns[tuple(pattern)] += 1
+        self.shares["coverage"][covered, len(pattern)] += 1
+        self.shares["citation_recall"][cited, citations] += 1
+        self.shares["unsupported_rate"][unsupported, looked_for] += 1
+        row = tuple(counts)
+        self.rows[row] += 1
+        for group in groups:
+            self.slices[group][row] += 1
+        return row
+
+    def _add_flags(self, document: GoldDocument, fields: Mapping[str, Field], answers: Answers) -> None:
+        if labelled := [f for f in fields.values() if f.type == "checklist" and f.name in document.labels]:
+            self.checklists.answered |= any(field.name in answers for field in labelled)
+            flags = (
+                (f, flag)
+                for f in labelled
+                for flag in judge_flags(f, document.labels[f.name].value, answers.get(f.name), self.rules)
+            )
+            self.checklists.add(document.id, flags)
+
+    def result(self, slices: Sequence[str], order: Sequence[str]) -> RunScore:
+        whole, flags, rows = part(self.rows), self.checklists.flags(), self.rows
+        metrics = dict.fromkeys(METRICS, NOT_MEASURED) | macro(self.patterns, self.rules.empty_is_zero)
+        metrics |= {name: share(each, lambda row: row) for name, each in self.shares.items()}
+        metrics |= {
+            "f1": whole.f1,
+            "precision": whole.precision,
+            "recall": whole.recall,
+            "accuracy": whole.accuracy,
+            "overall_accuracy": share(rows, lambda row: (row[RIGHT] + row[ABSENT], sum(row[:VALUED]))),
+            "held_out_accuracy": share(self.slices[HELD_OUT], accurate),
+            "not_found_precision": share(rows, lambda row: (row[ABSENT], row[ABSENT] + row[MISSED])),
+            "hallucination_rate": share(rows, lambda row: (row[INVENTED], row[INVENTED] + row[ABSENT])),
+        }
+        if flags:
+            metrics |= {
+                f"flag_{name}": getattr(flags.overall, name) for name in ("f1", "precision", "recall")
+            }
+        return RunScore(
+            whole.tally,
+            metrics,
+            {name: part(_field_rows(self.fields[name][1])) for name in order if name in self.fields},
+            {name: part(self.slices[name]) for name in slices},
+            tuple(self.confusions.classes()),
+            tuple(self.calibration.buckets()),
+            flags,
+            self.unanswered,
+            self.invalid,
+            self.silent,
+            self.on_screen,
+        )
+
+
+def _field_rows(by_outcome: Sequence[int]) -> Rows:
+    rows = {}
+    for code, times in enumerate(by_outcome):
+        valued, column = divmod(code, VALUED)
+        if times:
+            rows[(*(int(at == column) for at in range(VALUED)), valued, valued * (column <= ABSENT))] = times
+    return rows

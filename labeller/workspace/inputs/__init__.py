@@ -1,0 +1,1 @@
+"""Bringing documents, predictions and gold in."""

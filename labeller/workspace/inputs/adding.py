@@ -1,0 +1,128 @@
+"""Adding documents: files, folders, rows of a table, and another parser's clauses."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from labeller import formats, ingest
+from labeller.core.document import DOCUMENT_EXTENSIONS
+from labeller.core.errors import LabellerError, NotSaved
+from labeller.workspace.base import FILES, Workspace
+from labeller.workspace.inputs.intake import Intake, intake
+from labeller.workspace.inputs.reading_pool import read_all
+
+
+@dataclass
+class Added:
+    outcomes: Counter[str] = field(default_factory=Counter)
+    """How many documents were added, attached, replaced and unchanged."""
+    failed: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """Files inside folders that are not of a kind that is read."""
+    labels_carried: int = 0
+    labels_stale: int = 0
+
+
+def add_documents(
+    ws: Workspace,
+    paths: Sequence[Path],
+    type_name: str | None = None,
+    *,
+    replace: bool = False,
+    workers: int = 1,
+) -> Added:
+    """A bad file is listed in the result, and costs no other file its place."""
+    if type_name:
+        ws.schema.type(type_name)
+    result = Added()
+    files = list(dict.fromkeys(_files(ws, paths, result)))
+    tables = [path for path in files if path.suffix.lower() in formats.ROW_EXTENSIONS]
+    documents = [path for path in files if path.suffix.lower() not in formats.ROW_EXTENSIONS]
+    with intake(ws, "add", workers) as taken:
+        for done, (path, read) in enumerate(read_all(documents, workers), 1):
+            ws.progress("Reading documents", done, len(documents))
+            if isinstance(read, str):
+                result.failed.append(read)
+                continue
+            try:
+                info = taken.info(taken.directory.home_for_file(path.name))
+                result.outcomes[taken.set_text(info, read.frozen, path.name, replace=replace)] += 1
+                taken.set_type(info, type_name)
+                result.warnings.extend(read.warnings)
+            except NotSaved:
+                raise
+            except LabellerError as error:
+                result.failed.append(f"{path}: {error}")
+        for path in tables:
+            _add_rows(taken, path, type_name, replace, result)
+        result.labels_carried, result.labels_stale = taken.carried, taken.stale
+    return result
+
+
+def _files(ws: Workspace, paths: Sequence[Path], result: Added) -> Iterator[Path]:
+    own = [ws.root / name for name in FILES.values()]
+    for path in paths:
+        if not path.exists():
+            result.failed.append(f"{path}: no such file or folder; check the path")
+        elif not path.is_dir():
+            yield path
+        else:
+            found = 0
+            for file in sorted(path.rglob("*"), key=str):
+                # Word leaves a ~$ file beside each document that is open.
+                hidden = any(part.startswith((".", "~$")) for part in file.parts[len(path.parts) :])
+                if hidden or not file.is_file() or any(file.name == o.name and file.samefile(o) for o in own):
+                    continue
+                if file.suffix.lower() in DOCUMENT_EXTENSIONS:
+                    found += 1
+                    yield file
+                elif not file.name.startswith("labeller."):
+                    result.skipped.append(file.name)
+            if not found:
+                result.failed.append(
+                    f"{path}: no documents here; it needs {', '.join(DOCUMENT_EXTENSIONS)} files"
+                )
+
+
+def _add_rows(taken: Intake, path: Path, type_name: str | None, replace: bool, result: Added) -> None:
+    try:
+        rows = formats.read_document_rows(path)
+    except LabellerError as error:
+        result.failed.append(str(error))
+        return
+    for done, row in enumerate(rows, 1):
+        taken.ws.progress(f"Reading {path.name}", done, len(rows))
+        try:
+            frozen = ingest.freeze_text(row.text or "")
+            if not frozen.text.strip():
+                raise LabellerError("it has no text; fill it in or take the row out")
+            info = taken.info(taken.directory.find(row.id) or row.id)
+            outcome = taken.set_text(info, frozen, row.id, replace=replace)
+            taken.set_type(info, type_name or (row.type if row.type in taken.ws.schema.types else None))
+            taken.set_extras(info, row)
+            result.outcomes[outcome] += 1
+        except NotSaved:
+            raise
+        except LabellerError as error:
+            result.failed.append(f"{row.place or path}: {error}")
+
+
+def import_clauses(
+    ws: Workspace, path: Path, type_name: str | None = None, *, replace: bool = False
+) -> Added:
+    if type_name:
+        ws.schema.type(type_name)
+    texts = formats.read_clauses(path)
+    result = Added()
+    with intake(ws, "clauses") as taken:
+        for name, frozen in texts.items():
+            try:
+                info = taken.info(taken.directory.find(name) or name)
+                result.outcomes[taken.set_text(info, frozen, name, replace=replace, new_clauses=True)] += 1
+            except LabellerError as error:
+                raise type(error)(f"{path}: {error}") from None
+            taken.set_type(info, type_name)
+        result.labels_carried, result.labels_stale = taken.carried, taken.stale
+    return result

@@ -1,0 +1,113 @@
+"""Turning the entries of a gold file into events."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+from msgspec import structs
+
+from labeller.core.entries import DocumentEntries, Entry
+from labeller.core.errors import LabellerError, Unreadable
+from labeller.core.events import Event, Origin
+from labeller.core.exact_json import dumps
+from labeller.core.gold import as_of_today, by_field, superseded_by
+from labeller.core.marks import DocumentInfo
+from labeller.core.predictions import entry_value
+from labeller.core.schema import Field
+from labeller.core.values import Conventions
+from labeller.db import log
+from labeller.db.batches import Batch
+from labeller.workspace.base import Workspace, new_id, now
+from labeller.workspace.dossiers import finder_for
+from labeller.workspace.inputs.carrying import with_evidence
+from labeller.workspace.review.deciding import same
+
+
+class ImportedLabels:
+    def __init__(
+        self,
+        ws: Workspace,
+        columns: dict[str, Conventions],
+        origin: Origin | None,
+        reason: str | None,
+        source: str,
+    ) -> None:
+        self._ws = ws
+        self._conventions = {name: column.or_else(ws.conventions) for name, column in columns.items()}
+        self._origin, self._reason, self._source = origin, reason, source
+        self._prefix, self._time = new_id(), now()
+        self.written = self.unchanged = self.unplaced = 0
+        self.flagged: list[str] = []
+
+    def events(self, info: DocumentInfo, document: DocumentEntries, batch: Batch) -> Iterator[Event]:
+        if info.type is None:
+            return
+        kind = self._ws.schema.type(info.type)
+        earlier = by_field(
+            (e for e in log.events(self._ws.db, [info.id])[info.id] if e.how == "imported"), kind
+        )
+        finder = None
+        for name, entry in document.entries.items():
+            try:
+                field = (
+                    kind.fields[kind.current_names[name]] if name in kind.current_names else kind.field(name)
+                )
+            except LabellerError as error:
+                raise LabellerError(f"{entry.place or document.place or document.id}: {error}") from None
+            conventions = self._conventions[name]
+            event = self._read(info, field, entry, conventions)
+            if info.edition and (entry.quotes or event.kind == "flag"):
+                if finder is None:
+                    batch.flush()  # The text may have come with this very file.
+                    finder = finder_for(self._ws, info)
+                if finder and event.kind == "flag":
+                    event = self._read(
+                        info, field, entry, conventions.or_else(Conventions.of_text(finder.frozen.text))
+                    )
+            imports = earlier.get(field.name, [])
+            replaced = superseded_by(imports, {e.id: e for e in imports}) if imports else set()
+            latest = [e for e in imports if e.id not in replaced]
+            if latest and all(_says_the_same(field, e, event) for e in latest):
+                self.unchanged += 1
+                continue
+            if event.kind == "flag":
+                self.flagged.append(f"{entry.place or document.id}: {field.name}: {event.reason}")
+            self.written += 1
+            if entry.quotes:
+                event = with_evidence(event, field, entry.quotes, finder)
+                self.unplaced += bool(finder and event.quotes)
+            yield structs.replace(event, supersedes=tuple(e.id for e in latest)) if latest else event
+
+    def _read(self, info: DocumentInfo, field: Field, entry: Entry, conventions: Conventions) -> Event:
+        value, problem = None, "the file marks it as failed" if entry.status == "failed" else None
+        try:
+            value = entry_value(field, entry, conventions)
+        except Unreadable as error:
+            problem = str(error)
+        stated = (entry.provenance or {}).get("origin")
+        return Event(
+            id=f"{self._prefix}-{self.written:07x}",
+            doc=info.id,
+            field=field.name,
+            kind="flag" if problem else "label",
+            annotator=self._ws.annotator,
+            origin=self._origin or (stated if stated and stated in get_args(Origin) else "unknown"),
+            time=self._time,
+            how="imported",
+            value=value,
+            citations=entry.citations,
+            typed=entry.value if problem else None,
+            rule=entry.rule,
+            reason=problem or self._reason or entry.reason or (None if entry.provenance else self._source),
+            guidelines=self._ws.guidelines.hash,
+            revision=field.revision,
+            shape=field.shape,
+            text=info.text_hash,
+            provenance=entry.provenance,
+        )
+
+
+def _says_the_same(field: Field, earlier: Event, new: Event) -> bool:
+    if earlier.kind == "flag" or new.kind == "flag":
+        return earlier.kind == new.kind and dumps(earlier.typed) == dumps(new.typed)
+    today = as_of_today(earlier, field, new.text)
+    return today is not None and same(field, today.value, new.value)

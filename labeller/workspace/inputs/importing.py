@@ -1,0 +1,138 @@
+"""Importing a run's predictions and importing gold."""
+
+import hashlib
+import shlex
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from labeller import formats
+from labeller.core.entries import Entries
+from labeller.core.errors import LabellerError
+from labeller.core.events import Origin
+from labeller.core.exact_json import dumps
+from labeller.core.plain_text import counted, listed
+from labeller.core.schema import Schema
+from labeller.core.values import Conventions
+from labeller.db import log
+from labeller.workspace.base import Workspace
+from labeller.workspace.inputs.imported_documents import Imported, documents_of
+from labeller.workspace.inputs.imported_labels import ImportedLabels
+from labeller.workspace.inputs.intake import intake
+
+
+def import_predictions(
+    ws: Workspace,
+    source: Path | Entries,
+    name: str,
+    format: str | None = None,
+    type_name: str | None = None,
+    *,
+    workers: int = 1,
+) -> Imported:
+    if not name.strip() or not name.isprintable():
+        raise LabellerError("a run needs a printable name; pass one with --name")
+    entries = (
+        formats.read_entries(source, "predictions", ws.schema, format) if isinstance(source, Path) else source
+    )
+    label = str(source) if isinstance(source, Path) else "the predictions"
+    result = Imported(entries.format, warnings=list(entries.warnings))
+    given = Counter(field for document in entries.documents for field in document.entries)
+    known = [name for kind in ws.schema.types.values() for name in kind.current_names]
+    if advice := _checklist_advice(ws.schema, entries, source):
+        # A run never changes, but it may come before its field: only one with nothing else is refused.
+        if not given.keys() & set(known):
+            raise LabellerError(advice)
+        result.warnings.append(advice)
+    if not given.keys() & set(known):
+        raise LabellerError(
+            f"{label}: none of its fields ({listed(list(given)) or 'it has none'}) is in schema.toml; "
+            "add them there, or draft a schema with `labeller init DIR --from FILE`"
+        )
+    if unknown := [field for field in given if field not in known]:
+        result.warnings.append(f"Not in schema.toml, so kept but not shown: {listed(unknown)}.")
+    body: dict[str, Any] = {"name": name, "digest": _digest(entries), "format": entries.format}
+    with intake(ws, "predictions", workers) as taken:
+        if name in ws.runs:
+            if ws.runs[name].body["digest"] != body["digest"]:
+                raise LabellerError(
+                    f"{label}: the run {name!r} has other predictions, and a run never changes; "
+                    "choose a new --name"
+                )
+            result.unchanged = given.total()
+            return result
+        conventions = column_conventions(ws.schema, entries)
+        body["conventions"] = {field: [c.decimal, c.day_first] for field, c in conventions.items()}
+        for info, document in documents_of(taken, entries, type_name, result, strict=False):
+            taken.batch.add(log.prediction_row(name, info.id, document.entries))
+            result.written += len(document.entries)
+        taken.batch.add(ws.record("run", body, f"run/{name}"))
+    return result
+
+
+def _checklist_advice(schema: Schema, entries: Entries, source: Path | Entries) -> str | None:
+    """What to run, where a file holds red flags and the schema has no place for them."""
+    name = formats.FLAGS_FIELD
+    if entries.format != "contractix" or any(name in kind.current_names for kind in schema.types.values()):
+        return None
+    if not isinstance(source, Path) or not any(name in document.entries for document in entries.documents):
+        return None
+    return (
+        f"{source.name}: holds red flags, and schema.toml has no checklist; run `labeller import checklist "
+        f"{shlex.quote(str(source))}`, or give that command your catalogue of rules, and import this again"
+    )
+
+
+def _digest(entries: Entries) -> str:
+    """Of what the file says, whatever its name, layout and order."""
+    running = hashlib.sha256()
+    for document in sorted(entries.documents, key=lambda document: document.id):
+        for entry in document.entries.values():
+            entry.place = ""
+        running.update(dumps([document.id, document.entries], sort_keys=True).encode())
+    return "sha256:" + running.hexdigest()
+
+
+def import_gold(
+    ws: Workspace,
+    source: Path | Entries,
+    format: str | None = None,
+    origin: Origin | None = None,
+    reason: str | None = None,
+    type_name: str | None = None,
+) -> Imported:
+    entries = formats.read_entries(source, "gold", ws.schema, format) if isinstance(source, Path) else source
+    result = Imported(entries.format, warnings=list(entries.warnings))
+    if advice := _checklist_advice(ws.schema, entries, source):
+        raise LabellerError(advice)
+    default_reason = source.resolve().name if isinstance(source, Path) else "imported"
+    with intake(ws, "gold") as taken:
+        labels = ImportedLabels(ws, column_conventions(ws.schema, entries), origin, reason, default_reason)
+        for info, document in documents_of(taken, entries, type_name, result, strict=True):
+            if document.id != (info.spelling or info.id):
+                taken.set(info, "spelling", document.id)
+            taken.set_extras(info, document)
+            taken.batch.add(*map(log.event_row, labels.events(info, document, taken.batch)))
+    result.written, result.unchanged, result.flagged = labels.written, labels.unchanged, labels.flagged
+    if labels.unplaced:
+        result.warnings.append(
+            f"{counted(labels.unplaced, 'label has', 'labels have')} quotes that could not be placed "
+            "in the text. They are kept, but not as evidence."
+        )
+    return result
+
+
+def column_conventions(schema: Schema, entries: Entries) -> dict[str, Conventions]:
+    """How each of the file's columns spells numbers and dates, as far as its own values show."""
+    fields = {
+        old: kind.fields[name] for kind in schema.types.values() for old, name in kind.current_names.items()
+    }
+    columns: dict[str, list[Any]] = {}
+    for document in entries.documents:
+        for name, entry in document.entries.items():
+            columns.setdefault(name, []).append(entry.value)
+    layout = Conventions(decimal=",") if entries.decimal_comma and not schema.locale else Conventions()
+    own = {name: Conventions.of_column(fields[name], columns[name]) for name in columns if name in fields}
+    if entries.format in ("csv", "xlsx"):  # One program saved all of a table's columns.
+        layout = Conventions.shared_by(own.values()).or_else(layout)
+    return {name: column.or_else(layout) for name, column in own.items()}

@@ -1,0 +1,118 @@
+"""Taking documents into a batch: finding each one's id, and staging its text and marks."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+from labeller.core.document import FrozenText
+from labeller.core.entries import DocumentEntries
+from labeller.core.errors import LabellerError
+from labeller.core.exact_json import digest
+from labeller.core.marks import DocumentInfo
+from labeller.db import log
+from labeller.db.batches import Batch, staging
+from labeller.workspace.base import Workspace
+from labeller.workspace.inputs.anchoring_pool import anchor_ahead
+from labeller.workspace.inputs.carrying import carried_labels, labels_given_evidence
+from labeller.workspace.naming import directory
+from labeller.workspace.summaries import settle
+
+Outcome = Literal["added", "attached", "unchanged", "replaced"]
+MAX_ID_LENGTH = 500
+
+
+class Intake:
+    def __init__(self, ws: Workspace, batch: Batch) -> None:
+        self.ws = ws
+        self.batch = batch
+        self.directory = directory(ws)
+        self.carried = self.stale = 0
+        """Labels on replaced texts: those whose quotes were found again, and the rest."""
+        self._staged_texts: dict[str, str] = {}
+
+    def info(self, doc: str) -> DocumentInfo:
+        if (
+            not doc.strip()
+            or len(doc) > MAX_ID_LENGTH
+            or any("\ud800" <= c <= "\udfff" or c == "\0" for c in doc)
+        ):
+            raise LabellerError(f"{doc[:60]!r} cannot be a document's id; give it a short, readable name")
+        self.directory.enter(doc, None)
+        return log.infos(self.ws.db, [doc]).get(doc) or DocumentInfo(doc)
+
+    def set(self, info: DocumentInfo, key: str, value: Any) -> None:
+        # A document exists through its marks, so one that has none gets even an empty one.
+        if getattr(info, key) != value or not info.clocks:
+            setattr(info, key, value)
+            self.batch.add(self.ws.mark(info, key, value))
+
+    def set_type(self, info: DocumentInfo, type_name: str | None) -> None:
+        """A document keeps the type that it has."""
+        types = list(self.ws.schema.types)
+        self.set(info, "type", info.type or type_name or (types[0] if len(types) == 1 else None))
+
+    def set_text(
+        self,
+        info: DocumentInfo,
+        frozen: FrozenText,
+        file: str,
+        *,
+        replace: bool = False,
+        new_clauses: bool = False,
+        place_quotes: bool = True,
+    ) -> Outcome:
+        """With `new_clauses`, the same text takes this cut of it in place of the one that it has.
+
+        With `place_quotes`, labels that came before a first text get their quotes as evidence.
+        """
+        if info.id in self._staged_texts:
+            if self._staged_texts[info.id] != frozen.hash:
+                raise LabellerError(f"two different texts would both be {info.id!r}; rename one")
+            return "unchanged"
+        row = log.text_row(info.id, frozen)
+        edition = row.values[0]
+        if info.text_hash == frozen.hash and (not new_clauses or edition == info.edition):
+            self._staged_texts[info.id] = frozen.hash
+            return "unchanged"
+        if info.text_hash not in (None, frozen.hash) and not replace:
+            raise LabellerError(
+                f"{info.id} is already here with other text; pass --replace to keep the old text and carry "
+                "the labels over, or give this one another name"
+            )
+        outcome: Outcome = "replaced" if info.edition else "attached" if info.clocks else "added"
+        if info.text_hash not in (None, frozen.hash):
+            events, stale = carried_labels(self.ws, info, frozen)
+            self.batch.add(*map(log.event_row, events))
+            self.carried += sum(event.text == frozen.hash for event in events)
+            self.stale += stale
+        elif outcome == "attached" and place_quotes:
+            self.batch.add(*map(log.event_row, labels_given_evidence(self.ws, info, frozen)))
+        if not log.has_row(self.ws.db, "texts", edition):
+            self.batch.add(row)
+        self.batch.add(self.ws.mark(info, "text", {"edition": edition, "hash": frozen.hash, "file": file}))
+        info.edition, info.text_hash, info.file = edition, frozen.hash, file
+        self.directory.enter(info.id, file)
+        self._staged_texts[info.id] = frozen.hash
+        return outcome
+
+    def set_extras(self, info: DocumentInfo, document: DocumentEntries) -> None:
+        """The keys, tags and notes that came with a document."""
+        self.set(info, "carried", info.carried | document.carried)
+        if document.held_out is not None:
+            self.set(info, "held_out", document.held_out)
+        notes = [note.text for note in info.notes]
+        self.batch.add(
+            *(self.ws.mark(info, f"tag:{tag}", True) for tag in document.tags if tag not in info.tags),
+            *(self.ws.mark(info, f"note:{digest(n)[7:23]}", n) for n in document.notes if n not in notes),
+        )
+
+
+@contextmanager
+def intake(ws: Workspace, source: str, workers: int = 1) -> Iterator[Intake]:
+    with staging(ws.db, source) as batch:
+        ws.catch_up()
+        settle(ws)
+        yield Intake(ws, batch)
+    ws.catch_up()
+    anchor_ahead(ws, workers)
+    settle(ws)

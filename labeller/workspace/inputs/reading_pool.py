@@ -1,0 +1,83 @@
+"""Reading many documents on all cores. Processes, because PDFium is not safe in threads."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from pathlib import Path
+
+from labeller.core.errors import LabellerError
+from labeller.ingest import ReadDocument, read_document
+from labeller.workspace.inputs.pools import pool_of
+
+Result = tuple[Path, ReadDocument | str]
+"""A file with its text, or with the line that says why it has none."""
+
+_SHARE = 125_000
+"""The work in one task, in bytes of plain text. Any other kind of file is a task of its own."""
+_OPENING_A_FILE = 500
+_TASKS_WORTH_A_POOL = 8
+
+
+def read_all(paths: Sequence[Path], workers: int) -> Iterator[Result]:
+    """In the order given."""
+    tasks = deque(_tasks(paths))
+    if workers < 2 or len(tasks) < _TASKS_WORTH_A_POOL:
+        for task in tasks:
+            yield from _read(task)
+        return
+    while tasks:
+        try:
+            yield from _pooled(tasks, workers)
+        except BrokenProcessPool:
+            # A reader crashed. Go through one task file by file, so that only the culprit is lost.
+            for path in tasks.popleft():
+                try:
+                    yield from _pooled(deque([[path]]), 1)
+                except BrokenProcessPool:
+                    yield (
+                        path,
+                        f"{path}: its reader crashed; save the file again from the program that made it",
+                    )
+
+
+def _pooled(tasks: deque[list[Path]], workers: int) -> Iterator[Result]:
+    """A task leaves `tasks` only once its results are out. Few run ahead, so memory stays flat."""
+    with pool_of(workers) as pool:
+        running: deque[Future[list[Result]]] = deque()
+        while tasks:
+            while len(running) < min(len(tasks), 3 * workers):
+                running.append(pool.submit(_read, tasks[len(running)]))
+            yield from running.popleft().result()
+            tasks.popleft()
+
+
+def _tasks(paths: Sequence[Path]) -> Iterator[list[Path]]:
+    task: list[Path] = []
+    work = 0
+    for path in paths:
+        task.append(path)
+        work += _work(path)
+        if work >= _SHARE:
+            yield task
+            task, work = [], 0
+    if task:
+        yield task
+
+
+def _work(path: Path) -> int:
+    if path.suffix.lower() == ".txt":
+        with suppress(OSError):  # The reader will say what is wrong.
+            return _OPENING_A_FILE + path.stat().st_size
+    return _SHARE
+
+
+def _read(paths: list[Path]) -> list[Result]:
+    results: list[Result] = []
+    for path in paths:
+        try:
+            results.append((path, read_document(path)))
+        except LabellerError as error:
+            results.append((path, str(error)))
+    return results

@@ -1,0 +1,1 @@
+"""Freezing the gold, comparing its versions and exporting them."""

@@ -1,0 +1,127 @@
+"""Writing a release as an export folder, which appears whole or not at all."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from labeller import formats
+from labeller.core.errors import LabellerError, suggestion
+from labeller.core.exact_json import pretty
+from labeller.core.plain_text import counted, listed
+from labeller.core.release import Gold
+from labeller.db import log
+from labeller.workspace.base import Workspace, new_id
+from labeller.workspace.releases import changelog
+from labeller.workspace.releases.gold_sets import Release, ancestry, find_release, released_gold
+from labeller.workspace.releases.manifests import MANIFEST, MANIFEST_FORMAT, file_hashes, read_manifest
+from labeller.workspace.releases.releasing import RELEASED_AT
+
+
+@dataclass
+class Exported:
+    release: Release
+    files: list[str]
+    warnings: list[str]
+
+
+def export_release(ws: Workspace, format: str, out: Path, version: str | None = None) -> Exported:
+    if format not in formats.EXPORT_FORMATS:
+        raise LabellerError(
+            f"there is no export format {format!r}; {suggestion(format, list(formats.EXPORT_FORMATS))}"
+        )
+    release = find_release(ws, version)
+    out = out.resolve()
+    _refuse_overwriting(out)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    for leftover in out.parent.iterdir():
+        if leftover.name.startswith(f".{out.name}.partial-"):
+            shutil.rmtree(leftover, ignore_errors=True)
+    partial, earlier = (out.with_name(f".{out.name}.partial-{new_id()}") for _ in range(2))
+    try:
+        (partial / "gold").mkdir(parents=True)
+        gold = released_gold(ws, release)
+        warnings = formats.write_gold(format, gold, partial / "gold")
+        line = ancestry(ws, release)
+        (partial / "CHANGELOG.md").write_bytes(changelog.document_of(map(changelog.entry, line)).encode())
+        (partial / "DATACARD.md").write_bytes(f"# Gold {release.version}\n\n{release.datacard}\n".encode())
+        hashes = file_hashes(partial)
+        manifest = _manifest(ws, line, format, hashes, warnings) | _document_types(gold, format)
+        (partial / MANIFEST).write_bytes((pretty(manifest) + "\n").encode())
+        _flush(partial, list(hashes))
+        if out.exists():
+            out.replace(earlier)
+        partial.replace(out)
+    finally:
+        for folder in (partial, earlier):
+            shutil.rmtree(folder, ignore_errors=True)
+    return Exported(release, [MANIFEST, *hashes], [*warnings, *_left_out(ws, release, version is None)])
+
+
+def _manifest(
+    ws: Workspace, line: list[Release], format: str, hashes: dict[str, str], warnings: list[str]
+) -> dict[str, Any]:
+    release = line[0]
+    return {
+        "labeller_export": MANIFEST_FORMAT,
+        "format": format,
+        "version": release.version,
+        "hash": release.hash,
+        "parent": line[1].version if len(line) > 1 else None,
+        "released_at": release.time,
+        "released_by": release.annotator,
+        "message": release.message,
+        "counts": release.counts,
+        "withheld": release.withheld,
+        "excluded": release.excluded,
+        "warnings": warnings,
+        "schema_hash": release.schema,
+        "guidelines_hash": release.guidelines,
+        "schema": ws.text_of("schema", release.schema),
+        "guidelines": ws.text_of("guidelines", release.guidelines),
+        "files": hashes,
+    }
+
+
+def _document_types(gold: Gold, format: str) -> dict[str, Any]:
+    """These formats cannot say a document's type, and its fields may fit several."""
+    if len(gold.schema.types) < 2 or format not in ("contractix", "leaselens", "snout"):
+        return {}
+    return {"document_types": {document.spelling: document.type for document in gold.documents()}}
+
+
+def _flush(folder: Path, names: list[str]) -> None:
+    """So that a power cut cannot leave a folder of empty files. Flushing thousands would take too long."""
+    for name in [MANIFEST, *names[:100]]:
+        with (folder / name).open("r+b") as file:
+            os.fsync(file.fileno())
+
+
+def _refuse_overwriting(out: Path) -> None:
+    """An earlier export may be replaced, as long as nobody has put work of their own into it."""
+    if not out.exists() or (out.is_dir() and not any(out.iterdir())):
+        return
+    if not (out / MANIFEST).is_file() or read_manifest(out)["files"] != file_hashes(out):
+        raise LabellerError(f"{out} holds files that an export did not write; choose a new or empty folder")
+
+
+def _left_out(ws: Workspace, release: Release, latest: bool) -> list[str]:
+    notes = []
+    if release.counts["unlabelled"]:
+        notes.append(f"Left out: {counted(release.counts['unlabelled'], 'unlabelled cell')}.")
+    if release.withheld:
+        cells = [f"{cell.doc} {cell.field} ({cell.state})" for cell in release.withheld]
+        notes.append(f"Withheld: {listed(cells)}.")
+    if release.excluded:
+        notes.append(f"Excluded: {listed(list(release.excluded))}.")
+    if latest and (since := unreleased_events(ws)):
+        notes.append(
+            f"{counted(since, 'decision')} made since release {release.version} will be in the next one."
+        )
+    return notes
+
+
+def unreleased_events(ws: Workspace) -> int:
+    seq = ws.db.local(RELEASED_AT)
+    return 0 if seq is None else log.decisions_since(ws.db, seq)

@@ -1,0 +1,1 @@
+"""What an annotator sees and decides, in the screen and on the command line."""

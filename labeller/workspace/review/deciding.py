@@ -1,0 +1,198 @@
+"""Labelling, flagging and undoing. A key press and a command both come through here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from labeller.core.anchors import resolve
+from labeller.core.document import Span
+from labeller.core.entries import Quote
+from labeller.core.errors import LabellerError
+from labeller.core.events import NO_RULE, Event, How, Origin
+from labeller.core.finding import Finder
+from labeller.core.gold import Cell
+from labeller.core.plain_text import listed, one_line
+from labeller.core.predictions import Prediction
+from labeller.core.schema import Field, Value
+from labeller.core.values import show_value, value_key
+from labeller.db import log
+from labeller.workspace.base import Workspace, new_id, now
+from labeller.workspace.review.sheets import FullSheet, Sheet
+from labeller.workspace.summaries import refresh
+
+
+@dataclass(frozen=True)
+class Decision:
+    field: str
+    kind: Literal["label", "flag"] = "label"
+    value: Value = None
+    evidence: tuple[Span, ...] = ()
+    rule: str | None = None
+    reason: str | None = None
+    origin: Origin = "human"
+    shown: Prediction | None = None
+    """The prediction that was offered for acceptance."""
+    runs: tuple[str, ...] = ()
+    spent: int | None = None
+    sample: str | None = None
+    reconciling: bool = False
+    """It settles a disagreement with a blind label."""
+    drops_evidence: bool = False
+    """The annotator removed the gold's evidence, which a confirmation would otherwise keep."""
+
+
+def same(field: Field, one: Value, other: Value) -> bool:
+    return value_key(field, one) == value_key(field, other)
+
+
+def why_reason_is_needed(sheet: Sheet, name: str, value: Value, origin: Origin = "human") -> str | None:
+    cell, field = sheet.cells[name], sheet.kind.field(name)
+    if sheet.blind or (origin == "model" and any(event.by_person_here for event in cell.standing)):
+        return None
+    if cell.state == "gold" and not same(field, cell.value, value):
+        return f"changing the gold ({one_line(show_value(field, cell.value), 40)}) needs a reason"
+    return {"flagged": "clearing a flag needs a reason", "disputed": "settling a dispute needs a reason"}.get(
+        cell.state
+    )
+
+
+def decide(ws: Workspace, sheet: Sheet, decision: Decision) -> Event:
+    """It supersedes what the sheet held, and nothing written since. On return it is committed."""
+    field = sheet.kind.field(decision.field)
+    cell = sheet.cells[field.name]
+    rule, reason = cited_rule(sheet, decision.rule), (decision.reason or "").strip() or None
+    labelling = decision.kind == "label"
+    if (
+        labelling
+        and not reason
+        and (why := why_reason_is_needed(sheet, field.name, decision.value, decision.origin))
+    ):
+        raise LabellerError(f"{sheet.id}, {field.name}: {why}; add --reason TEXT")
+    for span in decision.evidence:
+        if sheet.frozen is None or not span.quote or sheet.frozen.span(span.start, span.end) != span:
+            raise LabellerError(f"{sheet.id}: the evidence is not a slice of the text; select it again")
+    how = _how(field, cell, decision) if labelling else None
+    evidence = decision.evidence
+    citations: tuple[str, ...] = ()
+    first_how = None
+    if how == "confirmed" and (gold := cell.label):
+        # Confirming a label must not cost it the grounds on which it was made.
+        revision = ws.revision_since(gold.guidelines) if not sheet.blind else None
+        rule = rule or (revision.id_today(gold.rule) if revision and gold.rule else gold.rule)
+        reason = reason or (gold.reason if gold.how != "imported" else None)
+        first_how = gold.first_how or gold.how if gold.by_person_here else None
+        evidence = evidence or (() if decision.drops_evidence else gold.evidence)
+        if evidence == gold.evidence or all(span.clause in gold.citations for span in evidence):
+            citations = gold.citations
+    event = Event(
+        id=new_id(),
+        doc=sheet.id,
+        field=field.name,
+        kind=decision.kind,
+        annotator=ws.annotator,
+        origin=decision.origin,
+        time=now(),
+        how=how,
+        first_how=first_how,
+        value=decision.value,
+        evidence=evidence,
+        citations=citations,
+        rule=rule,
+        reason=reason,
+        supersedes=tuple(
+            e.id for e in cell.standing if not (decision.origin == "model" and e.by_person_here)
+        ),
+        guidelines=sheet.guidelines.hash,
+        revision=field.revision,
+        shape=field.shape,
+        text=sheet.text_hash,
+        runs=decision.runs,
+        unassisted=isinstance(sheet, FullSheet)
+        and sheet.unassisted
+        and all(e.unassisted for e in cell.standing),
+        spent=decision.spent,
+        blind=sheet.blind,
+        sample=decision.sample,
+    )
+    _append(ws, [event])
+    if labelling and decision.origin == "model" and any(label.by_person_here for label in cell.labels):
+        ws.notices.append("A model's label never replaces a person's, so it is only logged.")
+    return event
+
+
+def _how(field: Field, cell: Cell, decision: Decision) -> How:
+    if cell.state == "disputed" or decision.reconciling:
+        return "adjudicated"
+    if cell.state == "gold":
+        return "confirmed" if same(field, cell.value, decision.value) else "corrected"
+    if decision.shown is None:
+        return "entered"
+    return (
+        "accepted"
+        if decision.shown.usable and same(field, decision.shown.value, decision.value)
+        else "corrected"
+    )
+
+
+def cited_rule(sheet: Sheet, rule: str | None) -> str | None:
+    if rule is None or rule in sheet.guidelines.rules:
+        return rule
+    return NO_RULE if rule.lower() in (NO_RULE, "0") else sheet.guidelines.rule(rule).id
+
+
+def evidence_from_quotes(
+    sheet: Sheet, name: str, quotes: Sequence[str], clauses: Sequence[str] = ()
+) -> tuple[Span, ...]:
+    """Each quote must be in the text, and in one place. `clauses` narrow the choice."""
+    if quotes and sheet.frozen is None:
+        raise LabellerError(f"{sheet.id} has no text to quote; add its file first, or leave out --quote")
+    finder = Finder(sheet.frozen) if sheet.frozen else None
+    spans = []
+    for quote in quotes:
+        anchor = resolve(finder, sheet.kind.field(name), None, [Quote(quote)], clauses)
+        place = f"{sheet.id}: the quote {one_line(quote, 50)!r}"
+        if anchor.status == "ambiguous":
+            paths = listed(list(dict.fromkeys(span.clause or "?" for span in anchor.spans)))
+            raise LabellerError(f"{place} is in clauses {paths}; quote more words, or add --clause PATH")
+        if anchor.status not in ("exact", "folded"):
+            near = f" (the nearest is {one_line(anchor.spans[0].quote, 80)!r})" if anchor.spans else ""
+            raise LabellerError(f"{place} is not in the text{near}; copy it from `labeller show DOC --text`")
+        spans.append(anchor.spans[0])
+    return tuple(spans)
+
+
+def last_decision(ws: Workspace, blind: str | None = None) -> Event | None:
+    """This annotator's newest decision that still stands undone, in the given blind pass or outside any."""
+    for event in log.decisions_by(ws.db, ws.annotator):
+        if event.blind == blind and all(
+            e.undoes != event.id for e in log.events(ws.db, [event.doc])[event.doc]
+        ):
+            return event
+    return None
+
+
+def undo(ws: Workspace, blind: str | None = None) -> Event:
+    """Returns the decision that was undone."""
+    with ws.db.writing():
+        target = last_decision(ws, blind)
+        if target is None:
+            raise LabellerError(f"{ws.annotator} has no decision to undo")
+        undone = [target.id]
+        for event in sorted(log.events(ws.db, [target.doc])[target.doc], key=lambda event: event.order):
+            if event.carried_from in undone:
+                undone.append(event.id)
+        who = ws.annotator, target.origin, now()
+        _append(
+            ws,
+            [Event(new_id(), target.doc, target.field, "undo", *who, undoes=i, blind=blind) for i in undone],
+        )
+    return target
+
+
+def _append(ws: Workspace, events: list[Event]) -> None:
+    doc = events[0].doc
+    with ws.db.writing():
+        if not log.infos(ws.db, [doc]):
+            raise LabellerError(f"{doc} has been purged from this workspace; move on to another document")
+        log.insert(ws.db, map(log.event_row, events))
+        refresh(ws, [doc])

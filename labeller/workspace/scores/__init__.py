@@ -1,0 +1,1 @@
+"""Scoring runs against the gold, with their history and briefs."""

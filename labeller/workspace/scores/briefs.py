@@ -1,0 +1,179 @@
+"""Gathering a run's failures, with the clauses, rules and labels that they bear on."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from labeller.core.document import FrozenText, Span
+from labeller.core.events import NO_RULE
+from labeller.core.finding import Finder
+from labeller.core.guidelines import Guidelines
+from labeller.core.release import GoldDocument
+from labeller.core.schema import Field
+from labeller.core.values import show_value
+from labeller.db import log
+from labeller.quality.patterns import find_patterns
+from labeller.quality.score.brief import SMALLEST_FAILURE, Brief, Excerpt, Failure, Kind, worst_first
+from labeller.quality.score.brief_findings import caveats, diagnoses, metrics
+from labeller.quality.score.judging import Case, Judged, as_scored, judge, judge_flags
+from labeller.quality.score.match_rules import Rules, rules_named
+from labeller.quality.score.scoring import score
+from labeller.workspace.base import Workspace
+from labeller.workspace.releases.gold_sets import CURRENT, find_release
+from labeller.workspace.scores.scoring import cases_of, known_runs
+from labeller.workspace.wording import prediction_words
+
+_CONTEXT = 140
+_LONGEST_QUOTE = 300
+_SOUGHT = {
+    True: "the label has no evidence; this is where its value stands",
+    False: "the label has no evidence, and its value was not found in the text",
+}
+_ANCHORS = {
+    "missing": "its quote or value is not in the text",
+    "approximate": "its quote is only nearly in the text",
+    "ambiguous": "its quote stands in several clauses",
+    "located": "it gave no quote; this is where its value stands",
+}
+
+
+def brief_of(ws: Workspace, run: str, release: str | None, rules: str, budget: int) -> Brief:
+    """Texts are read only for as many failures as the budget could hold."""
+    known_runs(ws, [run])
+    chosen = rules_named(rules)
+    named = None if release in (None, CURRENT) else find_release(ws, release)
+    guidelines = ws.guidelines_at(named.guidelines) if named else ws.guidelines
+    schema, cases = cases_of(ws, release)
+    failing: dict[tuple[str, str], tuple[GoldDocument, Field, Judged]] = {}
+    compared: list[tuple[str, str]] = []
+    tags: dict[str, tuple[str, ...]] = {}
+
+    def watched() -> Iterator[Case]:
+        for document, runs in cases:
+            gold = as_scored(schema, document, chosen)
+            tags[gold.id] = gold.tags
+            for cell in judge(schema, gold, runs.get(run, {}), chosen):
+                compared.append((cell.doc, cell.field))
+                if cell.failed:
+                    failing[cell.doc, cell.field] = gold, schema.types[gold.type].active[cell.field], cell
+            yield document, runs
+
+    scores = score(schema, watched(), [run], chosen)
+    failures = worst_first(_failure(*each, chosen) for each in failing.values())
+    choices = {field.name for _, field, _ in failing.values() if field.type == "choice"}
+    differences = ((each.doc, each.field, each.expected, each.actual) for each in failures)
+    patterns = find_patterns(differences, compared, tags, choices)
+    numbers: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for number, pattern in enumerate(patterns, 1):
+        for key in pattern.cells:
+            numbers[key].append(number)
+    grounds = _Grounds(ws, guidelines)
+    for index, each in enumerate(failures[: budget // SMALLEST_FAILURE]):
+        numbered = replace(each, diagnoses=tuple(numbers[each.doc, each.field]))
+        failures[index] = grounds.added(numbered, *failing[each.doc, each.field])
+    return Brief(
+        run=run,
+        gold=named.version if named else CURRENT,
+        rules=chosen.name,
+        cells=len(compared),
+        unlabelled=scores.unlabelled,
+        caveats=tuple(caveats(scores, run)),
+        metrics=tuple(metrics(scores, run)),
+        diagnoses=tuple(diagnoses(patterns)),
+        failures=tuple(failures),
+        guidelines=grounds.rules,
+    )
+
+
+def _failure(gold: GoldDocument, field: Field, cell: Judged, rules: Rules) -> Failure:
+    label, given = gold.labels[field.name], cell.prediction
+    kind: Kind = (
+        "invented" if cell.outcome == "invented" else "wrong" if cell.outcome == "wrong" else "missed"
+    )
+    if field.type == "checklist" and any(f.violation for f in judge_flags(field, label.value, given, rules)):
+        kind = "violation"
+    carried = gold.carried.get("notes")
+    origin = {"model": "model-labelled", "unknown": "origin unknown"}.get(label.origin)
+    return Failure(
+        doc=gold.id,
+        field=field.name,
+        kind=kind,
+        expected=cell.expected,
+        actual=cell.actual,
+        expected_words=show_value(field, cell.expected),
+        actual_words=prediction_words(field, given) if given else "no prediction",
+        why=cell.why or "",
+        match_rule=rules.words(field),
+        confidence=given.confidence if given else None,
+        labelled_by=", ".join(filter(None, (label.annotator, label.how, origin))),
+        reason=label.reason,
+        notes=(*gold.notes, carried) if isinstance(carried, str) and carried.strip() else gold.notes,
+        tags=gold.tags,
+        held_out=gold.held_out,
+    )
+
+
+class _Grounds:
+    """Adds the clauses and the guideline to a failure."""
+
+    def __init__(self, ws: Workspace, guidelines: Guidelines) -> None:
+        self._ws, self._guidelines = ws, guidelines
+        self._frozen = lru_cache(maxsize=16)(self._read)
+        self.rules: dict[str, str] = {}
+
+    def _read(self, doc: str) -> FrozenText | None:
+        info = log.infos(self._ws.db, [doc]).get(doc)
+        return log.frozen_text(self._ws.db, info.edition) if info and info.edition else None
+
+    def added(self, failure: Failure, gold: GoldDocument, field: Field, cell: Judged) -> Failure:
+        label, given, frozen = gold.labels[field.name], cell.prediction, self._frozen(gold.id)
+        # A release may have been labelled on an earlier text, of which only the quotes are at hand.
+        labelled = frozen if frozen and frozen.hash == gold.text_hash else None
+        gold_clause = _around(labelled, label.evidence) or _cited(labelled, label.citations)
+        if gold_clause is None and labelled and label.value is not None:
+            spans, _, _ = Finder(labelled, self._ws.conventions).locate_parts(field, label.value, [])
+            gold_clause = _around(labelled, spans)
+            failure = replace(failure, gold_anchor=_SOUGHT[bool(spans)])
+        elif frozen is None:
+            failure = replace(failure, gold_anchor="the document has no text here")
+        if given:
+            failure = replace(
+                failure,
+                run_clause=_around(frozen, given.anchor.spans),
+                run_quote=None if given.evidence else " / ".join(each.text for each in given.quotes) or None,
+                run_anchor=_ANCHORS.get(given.anchor.status),
+            )
+        if not label.evidence and failure.run_clause and failure.run_clause.clause in label.citations:
+            # The gold names only the clause, whose opening words say less than the run's place in it.
+            gold_clause = Excerpt(", ".join(label.citations), None)
+        cited = None if label.rule == NO_RULE else label.rule
+        rule = cited or next((each.id for each in self._guidelines.governing(field)), None)
+        if known := self._guidelines.rules.get(rule or ""):
+            self.rules[known.id] = f"{known.title}: {known.text}"
+        return replace(failure, gold_clause=gold_clause, rule=rule, rule_cited=bool(cited))
+
+
+def _around(frozen: FrozenText | None, spans: Sequence[Span]) -> Excerpt | None:
+    """The first span, with the words on either side of it in its clause."""
+    if not spans:
+        return None
+    span = spans[0]
+    if frozen is None or (clause := frozen.clause_at(span.start)) is None:
+        return Excerpt(span.clause, span.quote)
+    start = max(clause.start, span.start - _CONTEXT)
+    end = min(max(clause.end, span.end), min(span.end, span.start + _LONGEST_QUOTE) + _CONTEXT)
+    if start > clause.start:
+        start = frozen.text.find(" ", start, span.start) + 1 or start
+    if span.end < end < clause.end:
+        end = max(frozen.text.rfind(" ", span.end, end), span.end)
+    return Excerpt(clause.path, frozen.text[start:end], start - clause.start + max(0, clause.end - end))
+
+
+def _cited(frozen: FrozenText | None, paths: Sequence[str]) -> Excerpt | None:
+    clause = next((each for each in frozen.clauses if each.path in paths), None) if frozen else None
+    if frozen is None or clause is None:
+        return Excerpt(", ".join(paths), None) if paths else None
+    end = min(clause.end, clause.start + _LONGEST_QUOTE + 2 * _CONTEXT)
+    return Excerpt(clause.path, frozen.text[clause.start : end], clause.end - end)

@@ -1,0 +1,138 @@
+"""A native export and a file of predictions, read as a workspace would read them, but with no workspace."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from labeller import formats, ingest
+from labeller.core.document import DOCUMENT_EXTENSIONS, FrozenText, stem
+from labeller.core.entries import DocumentEntries
+from labeller.core.errors import LabellerError
+from labeller.core.exact_json import digest
+from labeller.core.finding import Finder
+from labeller.core.predictions import Prediction, read_prediction
+from labeller.core.release import GoldDocument
+from labeller.core.schema import Schema
+from labeller.core.schema_text import parse_schema
+from labeller.core.values import Conventions
+from labeller.quality.score.gate import NEED_TEXT, Measured, measured_runs
+from labeller.quality.score.gate_baseline import pin_of
+from labeller.quality.score.match_rules import rules_named
+from labeller.quality.score.scoring import score
+from labeller.quality.statistics.figures import NOT_MEASURED, Figure
+from labeller.workspace.inputs.importing import column_conventions
+from labeller.workspace.naming import Directory
+from labeller.workspace.releases.manifests import MANIFEST, verify_export
+
+_AGAIN = "export the release again"
+
+
+@dataclass
+class Export:
+    version: str
+    hash: str
+    schema: Schema
+    documents: list[GoldDocument]
+
+
+def open_export(path: Path) -> Export:
+    """Refuses an export that is not what its manifest and its release's hash say."""
+    verdict = verify_export(path)
+    folder, manifest = verdict.folder, verdict.manifest
+    if manifest.get("format") != "native":
+        raise LabellerError(
+            f"{folder}: not a native export; write one with `labeller export --format native`"
+        )
+    # An extra file, such as a baseline kept beside the gold, changes no score.
+    if verdict.missing:
+        raise LabellerError(f"{folder / verdict.missing[0]}: missing from the export; {_AGAIN}")
+    if verdict.changed:
+        raise LabellerError(
+            f"{folder / verdict.changed[0]}: changed since it was exported, "
+            f"as it does not match {MANIFEST}; {_AGAIN}"
+        )
+    if verdict.problems:
+        raise LabellerError(f"{folder / MANIFEST}: {verdict.problems[-1]}; {_AGAIN}")
+    schema = parse_schema(manifest["schema"], str(folder / MANIFEST))
+    return Export(manifest["version"], manifest["hash"], schema, list(formats.read_native(folder)))
+
+
+@dataclass
+class ExportRun:
+    export: Export
+    given: dict[str, DocumentEntries]
+    """By the gold's id."""
+    conventions: dict[str, Conventions]
+    files: dict[str, list[Path]]
+    """The contracts that were given, by their stem."""
+    strangers: list[str]
+    """Documents of the run that the release does not have."""
+    warnings: list[str]
+    lacking_text: list[str] = field(default_factory=list)
+    """Documents that the run answered and that had a text in the workspace, but have none here."""
+
+    def measure(self, name: str, rules: str) -> tuple[dict[str, Figure], Measured]:
+        export, chosen = self.export, rules_named(rules)
+        scores = score(export.schema, ((gold, {name: own}) for gold, own in self._read()), [name], chosen)
+        figures = scores.runs[name].metrics
+        if self.lacking_text:
+            # From only some of the texts they would not be the workspace's figures.
+            figures.update(dict.fromkeys(NEED_TEXT, NOT_MEASURED))
+        [measured] = measured_runs(scores, pin_of(export.version, export.hash, chosen.name, export.schema))
+        return figures, measured
+
+    def _read(self) -> Iterator[tuple[GoldDocument, dict[str, Prediction]]]:
+        locale = Conventions.of_locale(self.export.schema.locale)
+        for gold in self.export.documents:
+            given, kind = self.given.get(gold.id), self.export.schema.types[gold.type]
+            frozen = self._text(gold, given) if given and gold.text_hash and gold.labels else None
+            if given and gold.text_hash and gold.labels and frozen is None:
+                self.lacking_text.append(gold.id)
+            finder = Finder(frozen, locale) if frozen else None
+            language = Conventions.of_text(frozen.text) if frozen else Conventions()
+            predictions = {}
+            for name, entry in given.entries.items() if given else ():
+                if known := kind.active.get(kind.current_names.get(name, "")):
+                    conventions = self.conventions[name].or_else(locale).or_else(language)
+                    predictions[known.name] = read_prediction(known, entry, finder, conventions)
+            yield gold, predictions
+
+    def _text(self, gold: GoldDocument, given: DocumentEntries) -> FrozenText | None:
+        """Only the very text that was labelled will do."""
+        files = self.files.get(stem(gold.id), [])
+        for file in files:
+            if (frozen := ingest.read_document(file).frozen).hash == gold.text_hash:
+                return frozen
+        if given.text and digest(given.text) == gold.text_hash:
+            return ingest.freeze_text(given.text, verbatim=True)
+        if files:
+            self.warnings.append(f"{files[0]}: not the text that was labelled, so it is not used.")
+        return None
+
+
+def read_run(export: Export, path: Path, format: str | None, contracts: Sequence[Path] = ()) -> ExportRun:
+    entries = formats.read_entries(path, "predictions", export.schema, format)
+    directory = Directory((gold.id, None) for gold in export.documents)
+    given: dict[str, DocumentEntries] = {}
+    strangers = []
+    for document in entries.documents:
+        if (doc := directory.find(document.id)) is None:
+            strangers.append(document.id)
+        elif given.setdefault(doc, document) is not document:
+            raise LabellerError(
+                f"{document.place or path}: {document.id!r} and {given[doc].id!r} are one document; "
+                "spell it one way"
+            )
+    conventions = column_conventions(export.schema, entries)
+    return ExportRun(export, given, conventions, _contracts(contracts), strangers, list(entries.warnings))
+
+
+def _contracts(paths: Sequence[Path]) -> dict[str, list[Path]]:
+    files: dict[str, list[Path]] = {}
+    for path in paths:
+        if not path.exists():
+            raise LabellerError(f"{path}: no such file or folder; check the path")
+        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+            if file.suffix.lower() in DOCUMENT_EXTENSIONS and file.is_file():
+                files.setdefault(stem(file.name), []).append(file)
+    return files

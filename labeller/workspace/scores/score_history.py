@@ -1,0 +1,96 @@
+"""Scores as they were measured, kept as records that are only ever added.
+
+`score` need not call this module: `cli.gating.scored` measures, remembers and looks up the trend.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import msgspec
+from msgspec.structs import astuple, replace
+
+from labeller.core.exact_json import digest, dumps
+from labeller.core.release import GoldDocument
+from labeller.db import log
+from labeller.quality.score.gate import Measured, measured_runs
+from labeller.quality.score.gate_baseline import pin_of
+from labeller.quality.score.judging import Case, WithTyped, as_scored
+from labeller.quality.score.match_rules import rules_named
+from labeller.quality.score.scores import Scores
+from labeller.quality.score.scoring import score
+from labeller.workspace.base import Workspace
+from labeller.workspace.releases.gold_sets import CURRENT, all_releases, find_release
+from labeller.workspace.releases.releasing import content_hash
+from labeller.workspace.scores.scoring import cases_of, known_runs
+
+KIND = "score"
+
+
+def measure(
+    ws: Workspace, runs: Sequence[str], release: str | None = None, rules: str = "native"
+) -> tuple[Scores, list[Measured]]:
+    """Scores the runs, and says on what. The current gold is hashed on the way, as a release would be."""
+    runs, chosen = known_runs(ws, runs), rules_named(rules)
+    schema, cases = cases_of(ws, release)
+    digests: list[str] = []
+
+    def hashed(cases: Iterable[Case]) -> Iterator[Case]:
+        for case in cases:
+            digests.append(digest(dumps(_as_released(as_scored(schema, case[0], chosen)))))
+            yield case
+
+    named = None if release in (None, CURRENT) else find_release(ws, release)
+    scores = score(schema, cases if named else hashed(cases), runs, chosen)
+    gold = (
+        named.hash if named else content_hash(ws.current("schema").body["hash"], ws.guidelines.hash, digests)
+    )
+    named = named or next((each for each in reversed(all_releases(ws)) if each.hash == gold), None)
+    return scores, measured_runs(scores, pin_of(named.version if named else None, gold, chosen.name, schema))
+
+
+def _as_released(document: GoldDocument) -> GoldDocument:
+    if not isinstance(document, WithTyped):
+        return document
+    return GoldDocument(*astuple(document)[: len(GoldDocument.__struct_fields__)])
+
+
+def history(ws: Workspace) -> list[Measured]:
+    """Oldest first. Two copies may each have recorded one score before they synced: it counts once."""
+    found: dict[str, Measured] = {}
+    for record in log.records(ws.db, KIND):
+        measured = msgspec.convert(record.body, Measured)
+        found.setdefault(_key(measured), measured)
+    return list(found.values())
+
+
+def _key(measured: Measured) -> str:
+    # A release of gold that was scored while it was current is the same gold under a new name.
+    pin = replace(measured.pin, release=None)
+    return dumps([measured.run, pin, measured.metrics], sort_keys=True)
+
+
+def remember(ws: Workspace, scores: Sequence[Measured]) -> None:
+    """Leaves out an invalid run, and a score that is already there.
+
+    A record is shared and never removed, so it holds figures only. The run goes by its digest, since a
+    private run's name is not for others, and may be that of another run in their copies.
+    """
+    valid = (each for each in scores if not each.invalid)
+    bare = (replace(each, run=ws.run(each.run).body["digest"], first_violations=()) for each in valid)
+    new = {_key(each): each for each in bare}
+    if new.keys() <= set(map(_key, history(ws))):
+        return
+    with ws.db.writing():
+        known = set(map(_key, history(ws)))
+        log.insert(ws.db, [ws.record(KIND, each) for key, each in new.items() if key not in known])
+
+
+def trend(ws: Workspace, measured: Measured, metric: str = "f1") -> list[tuple[str, float]]:
+    """Each run that was scored on the same gold by the same rules, in the order of their import."""
+    values = {
+        each.run: value
+        for each in history(ws)
+        if not each.pin.changes_since(measured.pin) and (value := each.metrics.get(metric)) is not None
+    }
+    return [
+        (name, values[run.body["digest"]]) for name, run in ws.runs.items() if run.body["digest"] in values
+    ]

@@ -1,0 +1,1 @@
+"""Assigning documents, and syncing copies of a workspace."""

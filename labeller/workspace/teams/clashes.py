@@ -1,0 +1,115 @@
+"""What two copies did that cannot both stand, and the rows that settle it once the user has chosen."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from msgspec.structs import replace
+
+from labeller.core.errors import LabellerError
+from labeller.core.marks import DocumentInfo, Mark
+from labeller.core.plain_text import counted, listed
+from labeller.core.schema import Schema
+from labeller.db import exchange
+from labeller.db.log import Row
+from labeller.workspace import files
+from labeller.workspace.base import FILES, Workspace, heads
+from labeller.workspace.definitions import version_row
+from labeller.workspace.releases.gold_sets import all_releases
+from labeller.workspace.releases.releasing import check_version
+
+
+@dataclass(frozen=True)
+class Choices:
+    keep: Literal["mine", "theirs"] | None = None
+    renumber: Sequence[str] = ()
+    merge: bool = False
+    private_runs: Sequence[str] = ()
+
+
+def settle_definitions_and_texts(
+    ws: Workspace, merged: Workspace, docs: Sequence[str], sent: exchange.Reach, keep: str | None, aside: Path
+) -> list[Row]:
+    """`merged` is the workspace with the incoming rows. One choice covers all, so a refusal names all."""
+    rows, clashes = [], []
+    for kind, name in FILES.items():
+        ends = heads(merged.versions[kind])
+        if len(ends) < 2:
+            continue
+        own = ws.current(kind) if ws.versions[kind] else ends[0]
+        mine = next((end for end in ends if end.id == own.id), ends[0])
+        theirs = next((end for end in ends if end.body["hash"] != mine.body["hash"]), mine)
+        if theirs is not mine:
+            files.write_text(aside / name, theirs.body["text"])
+            clashes.append(f"{name} was changed differently here and there (theirs is in {aside / name})")
+        kept, lost = (theirs, mine) if keep == "theirs" else (mine, theirs)
+        if kind == "schema" and keep:
+            _refuse_lower_revision(merged.schema_at(kept.body["hash"]), merged.schema_at(lost.body["hash"]))
+        rows.append(version_row(ws, kind, kept.body["text"], [end.id for end in ends]))
+    rivals = list(_rival_texts(ws, docs, sent))
+    if rivals:
+        clashes.append(f"here and there, other text was added as {listed([own.doc for own, _ in rivals])}")
+    for here, there in rivals:
+        info = DocumentInfo(here.doc, clocks={"text": max(here.clock, there.clock)})
+        rows.append(ws.mark(info, "text", (there if keep == "theirs" else here).value))
+    if clashes and not keep:
+        stale = ", and labels on the other text become stale" * bool(rivals)
+        raise LabellerError(
+            f"not synced: {'; '.join(clashes)}; pass --keep mine or --keep theirs. History has both{stale}"
+        )
+    if keep:
+        ws.notices.extend(f"Kept {keep}: {clash}." for clash in clashes)
+    return rows
+
+
+def _rival_texts(ws: Workspace, docs: Sequence[str], sent: exchange.Reach) -> Iterator[tuple[Mark, Mark]]:
+    """One text replaces another only if whoever added it had the other."""
+
+    def rank(mark: Mark) -> tuple[int, str]:
+        return mark.clock, mark.id
+
+    for doc, (only_here, there) in exchange.text_marks(ws.db, docs, sent).items():
+        if only_here and there:
+            mine, theirs = max(only_here, key=rank), max(there, key=rank)
+            own = [mark.value["hash"] for mark in exchange.own_text_marks(ws.db, doc)]
+            if rank(mine) > rank(theirs):
+                seen = theirs.value["hash"] in own
+            else:
+                seen = mine.value["hash"] in [mark.value["hash"] for mark in there]
+            if not seen:
+                yield mine, theirs
+
+
+def _refuse_lower_revision(kept: Schema, lost: Schema) -> None:
+    for name in kept.types.keys() & lost.types.keys():
+        kind = kept.types[name]
+        for other in lost.types[name].fields.values():
+            field = kind.fields.get(kind.current_names.get(other.name, ""))
+            if field and field.revision < other.revision:
+                raise LabellerError(
+                    f"not synced: [types.{name}.fields.{field.name}] would go down from revision "
+                    f"{other.revision}; keep the other schema, or raise it in yours and pass --keep mine"
+                )
+
+
+def renumberings(ws: Workspace, merged: Workspace, versions: Sequence[str]) -> list[Row]:
+    """It is this copy's release that gives way, since others may already use the repository's."""
+    everything, own = all_releases(merged), {release.id for release in all_releases(ws)}
+    taken = {release.version.removeprefix("v") for release in everything if release.id not in own}
+    clashing = [r for r in everything if r.id in own and r.version.removeprefix("v") in taken]
+    if not clashing:
+        return []
+    if len(set(versions)) != len(clashing):
+        example = " ".join(f"--renumber {release.version}-b" for release in clashing)
+        raise LabellerError(
+            f"not synced: this copy and another both released {listed([r.version for r in clashing])}; "
+            f"give yours {counted(len(clashing), 'new version')}, as in `labeller sync {example}`"
+        )
+    rows = []
+    for release, version in zip(clashing, dict.fromkeys(versions), strict=True):
+        check_version(version, everything)
+        everything.append(replace(release, version=version))
+        rows.append(ws.record("renumbering", {"release": release.id, "version": version}))
+        ws.notices.append(f"Your release {release.version} is now {version}; export it again if you had.")
+    return rows

@@ -1,0 +1,144 @@
+"""Taking a repository's new bundles into the log, whole or not at all."""
+
+import shlex
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from labeller.core.errors import LabellerError
+from labeller.core.exact_json import digest, dumps
+from labeller.db import derived, exchange, log
+from labeller.db.batches import Batch, staging
+from labeller.db.log import Row
+from labeller.workspace.base import FILES, Workspace
+from labeller.workspace.definitions import version_row
+from labeller.workspace.releases.gold_sets import all_releases, find_release
+from labeller.workspace.releases.releasing import RELEASED_AT
+from labeller.workspace.teams import bundles
+from labeller.workspace.teams.clashes import Choices, renumberings, settle_definitions_and_texts
+from labeller.workspace.teams.repository import Repository, Stored
+from labeller.workspace.teams.vetting import Orphans, vet_documents, vet_records
+
+IDENTITY = "sync:workspace"
+_NOUNS = {"texts": "texts", "events": "decisions", "marks": "marks"}
+_RECORD_NOUNS = {"run": "runs", "release": "releases", "schema": "schema", "guidelines": "guidelines"}
+
+
+def identity(ws: Workspace) -> str | None:
+    """The moment of `init` tells two projects on one pack apart, and a copied folder shares it."""
+    first = next((version for version in ws.versions["schema"] if not version.body["parents"]), None)
+    return ws.db.local(IDENTITY) or (digest(dumps(first[:4]))[7:39] if first else None)
+
+
+def stays_here(row: Row, private_runs: Collection[str]) -> bool:
+    return (row.table == "records" and row.values[1] == "purge") or bundles.run_of(row) in private_runs
+
+
+def count(tally: Counter[str], row: Row) -> None:
+    if row.table == "records":
+        tally[_RECORD_NOUNS.get(row.values[1], "records")] += 1
+    elif row.table in _NOUNS:
+        tally[_NOUNS[row.table]] += 1
+
+
+def receive(
+    ws: Workspace, repository: Repository, new: Sequence[Stored], sent: exchange.Reach, choices: Choices
+) -> Counter[str]:
+    if huge := next((file for file in new if file.size > bundles.MAX_BYTES), None):
+        raise bundles.Damaged(huge.path, f"it is larger than {bundles.MAX_BYTES:,} bytes")
+    with staging(ws.db, "sync") as batch:
+        exchange.forget_held(ws.db)
+        incoming, own = _Incoming(ws, batch, choices.private_runs), identity(ws)
+        for done, (file, content) in enumerate(repository.contents(new, bundles.BUNDLE_BYTES), 1):
+            header, rows = bundles.unpack(file.path, content)
+            if header.workspace != own:
+                if own and (not choices.merge or IDENTITY in batch.local):
+                    raise LabellerError(
+                        f"{repository.name} holds another workspace; use an empty repository, get that "
+                        "workspace with `labeller join REMOTE DIR`, or pass --merge to make the two one"
+                    )
+                own = batch.local[IDENTITY] = header.workspace
+            incoming.take(file.path, rows)
+            ws.progress("Reading bundles", done, len(new))
+        if incoming.tally or incoming.docs:
+            with Workspace(ws.root, exchange.preview(ws.db), ws.annotator, ws.progress) as merged:
+                _reconcile(incoming, merged, repository, sent, choices)
+    ws.catch_up()
+    return incoming.tally
+
+
+class _Incoming:
+    def __init__(self, ws: Workspace, batch: Batch, private_runs: Collection[str]) -> None:
+        self.ws, self.batch, self.private_runs = ws, batch, private_runs
+        self.purged = {record.body["doc"] for record in log.records(ws.db, "purge")}
+        self.tally: Counter[str] = Counter()
+        self.docs: set[str] = set()
+
+    def take(self, path: str, rows: list[Row]) -> None:
+        tables: dict[str, list[Row]] = {}
+        for row in rows:
+            if row.table == "release_rows" and row.doc in self.purged:
+                # Its digest stays, so that the release still matches its hash.
+                row = Row(row.table, (*row.values[:-1], None))
+            elif row.doc in self.purged or stays_here(row, self.private_runs):
+                continue
+            tables.setdefault(row.table, []).append(row)
+        for table, group in tables.items():
+            ids = [row.values[0] for row in group]
+            exchange.note_held(self.ws.db, table, ids)
+            known = exchange.rows_by_id(self.ws.db, table, ids)
+            for row in group:
+                if (earlier := known.setdefault(row.values[0], row)) is row:
+                    self._add(row)
+                elif not bundles.same_content(earlier, row):
+                    raise _other_content(path, row)
+        self.batch.flush()
+
+    def _add(self, row: Row) -> None:
+        self.batch.add(row)
+        count(self.tally, row)
+        if row.doc is not None and row.table != "release_rows":
+            self.docs.add(row.doc)
+
+
+def _other_content(path: str, row: Row) -> LabellerError:
+    if run := bundles.run_of(row):
+        return LabellerError(
+            f"not synced: the run {run!r} has other predictions here than there; pass --private-run "
+            f"{shlex.quote(run)} to leave it out of syncs, and import yours under a new name to share it"
+        )
+    return LabellerError(
+        f"not synced: {path} gives the known id {row.values[0]} ({row.doc or row.values[1]}) other content, "
+        "and history is never rewritten; remove that bundle from the repository with git, or, if it is "
+        "this copy that was tampered with, get a new one with `labeller join`"
+    )
+
+
+def _reconcile(
+    incoming: _Incoming, merged: Workspace, repository: Repository, sent: exchange.Reach, choices: Choices
+) -> None:
+    ws, batch, docs = incoming.ws, incoming.batch, sorted(incoming.docs)
+    own_releases = {release.id for release in all_releases(ws)}
+    vet_records(ws, merged)
+    batch.add(*settle_definitions_and_texts(ws, merged, docs, sent, choices.keep, repository.cache))
+    batch.add(*renumberings(ws, merged, choices.renumber))
+    if incoming.tally.keys() & FILES.keys():
+        docs = sorted({*docs, *derived.document_ids(ws.db)})
+        batch.touch(docs)
+    batch.flush()
+    merged.catch_up()
+    if incoming.tally["releases"] and (latest := find_release(merged)).id not in own_releases:
+        # Nothing says which of this copy's events a release from elsewhere took in, so its time stands in.
+        batch.local[RELEASED_AT] = [exchange.last_event_until(ws.db, latest.time), latest.time]
+    try:
+        vet_documents(merged, docs)
+    except Orphans:
+        if (
+            choices.keep != "mine"
+            or merged.current("schema").body["hash"] == ws.current("schema").body["hash"]
+        ):
+            raise
+        # The other copy dropped what this one uses, so this copy's schema is put back on top.
+        text, parent = ws.current("schema").body["text"], merged.current("schema").id
+        batch.add(version_row(ws, "schema", text, [parent]))
+        batch.flush()
+        vet_documents(merged, docs)

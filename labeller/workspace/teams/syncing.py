@@ -1,0 +1,138 @@
+"""Exchanging the log with other copies through a git repository, and making a new copy from one."""
+
+import random
+import shutil
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from labeller.core.errors import LabellerError
+from labeller.db import exchange, opening
+from labeller.db.log import Row
+from labeller.workspace.base import DATABASE, FILES, Progress, Workspace
+from labeller.workspace.definitions import take_in_edits
+from labeller.workspace.opening import annotator_name, new_database, open_workspace, put_in_place
+from labeller.workspace.summaries import settle
+from labeller.workspace.teams import bundles
+from labeller.workspace.teams.clashes import Choices
+from labeller.workspace.teams.receiving import count, identity, receive, stays_here
+from labeller.workspace.teams.repository import CACHES, GitFailed, Repository, address
+
+_REMOTE, _PRIVATE_RUNS = "sync:remote", "sync:private-runs"
+_SHARED = "sync:shared"
+"""Bundles that have been taken in, and the row numbers up to which they hold all of this copy's log."""
+_ATTEMPTS = 10
+
+
+@dataclass
+class Synced:
+    remote: str
+    received: Counter[str] = field(default_factory=Counter)
+    sent: Counter[str] = field(default_factory=Counter)
+
+
+def sync(ws: Workspace, remote: str | None = None, choices: Choices | None = None) -> Synced:
+    remote = ws.db.local(_REMOTE) if remote is None else address(remote)
+    if not remote:
+        raise LabellerError(
+            "this workspace has no repository yet; name one with `labeller sync REMOTE` "
+            "(`git init --bare PATH` makes one)"
+        )
+    choices = choices or Choices()
+    for run in choices.private_runs:
+        ws.run(run)
+    private = sorted({*choices.private_runs, *(ws.db.local(_PRIVATE_RUNS) or ())})
+    with opening.bulk_lock(ws.db.path):
+        take_in_edits(ws)
+        ws.catch_up()
+        settle(ws)
+        result = _exchange(ws, Repository(ws.root, address(remote)), replace(choices, private_runs=private))
+    settle(ws)
+    return result
+
+
+def _exchange(ws: Workspace, repository: Repository, choices: Choices) -> Synced:
+    result, stored = Synced(repository.name), repository.fetch()
+    known, sent = ws.db.local(_SHARED) or ([], {})
+    # The state moves only after a push. Until then the same bundles are read again, which changes nothing.
+    for attempt in range(_ATTEMPTS):
+        blobs = {file.blob for file in stored}
+        if not blobs.issuperset(known):  # Another repository, or one that has lost bundles.
+            known, sent = [], {}
+        taken = set(known)
+        result.received += receive(ws, repository, [f for f in stored if f.blob not in taken], sent, choices)
+        take_in_edits(ws)
+        upto, result.sent = exchange.reach(ws.db), Counter()
+        rows = _outgoing(ws, sent, upto, choices, result.sent)
+        try:
+            if written := repository.commit(bundles.pack(rows, identity(ws) or ""), ws.annotator):
+                repository.push()
+        except GitFailed as error:
+            before = repository.tip
+            time.sleep(random.uniform(0, 0.1 * (attempt + 1)))
+            stored = repository.fetch()
+            # Twice, because the copy that got there first may still have been writing.
+            if repository.tip == before and attempt:
+                raise LabellerError(
+                    f"{repository.name}: its changes are in, but yours were not sent ({error}); "
+                    "check that you may push to it, and sync again"
+                ) from None
+            continue
+        _remember(ws, repository, sorted({*blobs, *written}), upto, choices)
+        return result
+    raise LabellerError(f"{repository.name}: others kept pushing first, so nothing was sent; sync again")
+
+
+def _outgoing(
+    ws: Workspace, sent: exchange.Reach, upto: exchange.Reach, choices: Choices, tally: Counter[str]
+) -> Iterator[Row]:
+    for row in exchange.unsent(ws.db, sent, upto):
+        if not stays_here(row, choices.private_runs):
+            count(tally, row)
+            yield row
+
+
+def _remember(
+    ws: Workspace, repository: Repository, blobs: list[str], upto: exchange.Reach, choices: Choices
+) -> None:
+    with ws.db.writing():
+        ws.db.set_local(_SHARED, [blobs, upto])
+        ws.db.set_local(_REMOTE, repository.remote)
+        ws.db.set_local(_PRIVATE_RUNS, choices.private_runs)
+
+
+def join(remote: str, root: Path, annotator: str | None = None, progress: Progress | None = None) -> Synced:
+    """It only reads, so it works without the right to push."""
+    remote, annotator, existed = address(remote), annotator_name(annotator), root.exists()
+    if taken := next((name for name in (DATABASE, *FILES.values()) if (root / name).exists()), None):
+        raise LabellerError(f"{root} already has a {taken}; choose another folder, or use `labeller sync`")
+    try:
+        with Workspace(root, new_database(root), annotator, progress) as ws:
+            repository = Repository(root, remote)
+            if not (stored := repository.fetch()):
+                raise LabellerError(
+                    f"{repository.name} holds no workspace yet; run `labeller sync REMOTE` in one first"
+                )
+            received = receive(ws, repository, stored, {}, Choices())
+            if not ws.versions["schema"]:
+                raise bundles.Damaged(repository.name, "it has no schema")
+            # Rows that the repository lacks, such as a merge of two equal schemas, go with the next sync.
+            whole = not any(exchange.unsent(ws.db, {}, exchange.reach(ws.db)))
+            blobs = [file.blob for file in stored] if whole else []
+            _remember(ws, repository, blobs, exchange.reach(ws.db) if whole else {}, Choices())
+        put_in_place(root)
+    except BaseException:
+        for leftover in root.glob(".new.*"):
+            leftover.unlink()
+        for cache in root.glob(CACHES):
+            shutil.rmtree(cache, ignore_errors=True)
+        if not existed:
+            with suppress(OSError):
+                root.rmdir()
+        raise
+    with open_workspace(root, annotator, progress) as ws:
+        settle(ws)
+    return Synced(repository.name, received)

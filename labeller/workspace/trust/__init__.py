@@ -1,0 +1,1 @@
+"""How far the gold can be trusted: blind passes, agreement, anchoring, the audit and spot checks."""
