@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint interop
+.PHONY: demo test lint interop installs
 
 demo: .venv/installed
 	$(BIN)/labeller demo
@@ -18,7 +18,11 @@ lint: .venv/installed-dev
 # Exports, read by the real Inspect AI and Symfony YAML.
 interop: .venv/installed-dev .venv-inspect/installed
 	interop/install-php
-	$(BIN)/pytest -q interop
+	$(BIN)/pytest -q interop/test_real_readers.py
+
+# The demo and the whole loop, from a wheel and from a git URL, outside the checkout.
+installs: .venv/installed-dev
+	$(BIN)/pytest -q interop/test_installs.py
 
 .venv-inspect/installed:
 	$(PYTHON) -m venv .venv-inspect

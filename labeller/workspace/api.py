@@ -1,0 +1,178 @@
+"""The public Python API. Each call goes through the same use case as the command of that name."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from labeller.core.entries import DocumentEntries, Entries, Entry, Quote
+from labeller.core.errors import LabellerError
+from labeller.core.release import Gold, GoldDocument
+from labeller.core.schema import Schema, Value
+from labeller.ingest import freeze_text
+from labeller.quality.score.scores import RunScore
+from labeller.workspace import opening
+from labeller.workspace.base import Workspace
+from labeller.workspace.inputs.adding import Added, add_documents
+from labeller.workspace.inputs.imported_documents import Imported
+from labeller.workspace.inputs.importing import import_predictions
+from labeller.workspace.inputs.intake import intake
+from labeller.workspace.releases.gold_sets import all_releases, find_release, released_gold
+from labeller.workspace.scores.scoring import score_runs
+
+StrPath = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Cited:
+    """A predicted value with its evidence."""
+
+    value: Any
+    quote: str | None = None
+    clause: str | None = None
+    """A clause path. It is only a hint: the quote decides."""
+    confidence: float | str | None = None
+    """From 0 to 1, or a band such as "high"."""
+
+
+class ReleasedGold:
+    """One release. Read it while its project is open."""
+
+    def __init__(self, gold: Gold, content_hash: str) -> None:
+        self._gold = gold
+        self.version: str = gold.version
+        self.hash: str = content_hash
+        self.schema: Schema = gold.schema
+
+    def documents(self) -> Iterator[GoldDocument]:
+        """Streamed in the order of their ids, with each label's evidence and provenance."""
+        return iter(self._gold.documents())
+
+    def values(self) -> dict[str, dict[str, Value]]:
+        """By document and field. Not stated is None; an unlabelled or withheld cell is absent."""
+        return {doc.id: {name: label.value for name, label in doc.labels.items()} for doc in self.documents()}
+
+    def text(self, document: GoldDocument) -> str | None:
+        """The frozen text that its evidence is a slice of, or None if it had none."""
+        return self._gold.text(document)
+
+
+class Project:
+    """An open workspace, for one thread. A refusal raises `LabellerError` and changes nothing."""
+
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+
+    def add_files(self, *paths: StrPath, type: str | None = None, replace: bool = False) -> Added:
+        """Files and folders. A bad file is listed in `failed`, and the others are still added."""
+        return add_documents(self._ws, [Path(path) for path in paths], type, replace=replace)
+
+    def add_texts(self, texts: Mapping[str, str], *, type: str | None = None, replace: bool = False) -> Added:
+        """From a document's id to its text. All are added, or none."""
+        if type:
+            self._ws.schema.type(type)
+        added = Added()
+        with intake(self._ws, "add") as taken:
+            for name, text in texts.items():
+                frozen = freeze_text(text)
+                if not frozen.text.strip():
+                    raise LabellerError(f"{name}: it has no text; give it some, or leave it out")
+                info = taken.info(taken.directory.find(name) or name)
+                added.outcomes[taken.set_text(info, frozen, name, replace=replace)] += 1
+                taken.set_type(info, type)
+            added.labels_carried, added.labels_stale = taken.carried, taken.stale
+        return added
+
+    def add_predictions(self, run: str, predictions: Mapping[str, Mapping[str, Any]] | StrPath) -> Imported:
+        """A file, or by document and field: a value, a `Cited`, or None for not stated."""
+        if not isinstance(predictions, Mapping):
+            return import_predictions(self._ws, Path(predictions), run)
+        documents = [
+            DocumentEntries(doc, {name: _entry(given, f"{doc}, {name}") for name, given in fields.items()})
+            for doc, fields in predictions.items()
+        ]
+        return import_predictions(self._ws, Entries("python", documents), run)
+
+    def runs(self) -> list[str]:
+        """Oldest first."""
+        self._ws.catch_up()
+        return list(self._ws.runs)
+
+    def releases(self) -> list[str]:
+        """Their versions, oldest first."""
+        return [release.version for release in all_releases(self._ws)]
+
+    def read_release(self, version: str | None = None) -> ReleasedGold:
+        """The latest, unless a version is given."""
+        self._ws.catch_up()
+        release = find_release(self._ws, version)
+        return ReleasedGold(released_gold(self._ws, release), release.hash)
+
+    def score(self, run: str, *, release: str | None = None, rules: str = "native") -> RunScore:
+        """Against the current gold, unless a release is given. It is not written to the history."""
+        self._ws.catch_up()
+        return score_runs(self._ws, [run], release, rules).runs[run]
+
+    def close(self) -> None:
+        self._ws.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+
+def open_workspace(path: StrPath | None = None, *, annotator: str | None = None) -> Project:
+    """With no path, the nearest workspace at or above the current folder."""
+    return Project(opening.open_workspace(None if path is None else Path(path), annotator))
+
+
+def create_workspace(
+    path: StrPath,
+    *,
+    pack: str | None = None,
+    schemas: Sequence[StrPath] = (),
+    guidelines: StrPath | None = None,
+    locale: str | None = None,
+    annotator: str | None = None,
+) -> Project:
+    """From a pack, or from JSON Schemas or one schema.toml."""
+    rules = None if guidelines is None else Path(guidelines)
+    texts = opening.starting_texts(pack, [Path(each) for each in schemas], None, rules, locale)
+    return Project(opening.create_workspace(Path(path), texts, annotator))
+
+
+def _entry(given: Any, place: str) -> Entry:
+    cited = given if isinstance(given, Cited) else Cited(given)
+    confidence = _plain(cited.confidence, place)
+    if isinstance(confidence, int | Decimal) and not 0 <= confidence <= 1:
+        raise LabellerError(f"{place}: the confidence {confidence} is not from 0 to 1")
+    return Entry(
+        _plain(cited.value, place),
+        "not_stated" if cited.value is None else "stated",
+        (Quote(cited.quote),) if cited.quote else (),
+        (cited.clause,) if cited.clause else (),
+        confidence,
+        place=place,
+    )
+
+
+def _plain(value: Any, place: str) -> Any:
+    """As a JSON file would give it, with decimals exact."""
+    if isinstance(value, Mapping):
+        return {str(key): _plain(part, place) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item, place) for item in value]
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, float | Decimal) and Decimal(str(value)).is_finite():
+        return Decimal(str(value))
+    if value is None or isinstance(value, str | int):
+        return value
+    raise LabellerError(
+        f"{place}: {value!r} is not a value; give text, a number, a date, a list, a dict or None"
+    )

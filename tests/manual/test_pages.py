@@ -1,0 +1,93 @@
+"""The manual's commands and examples run, and it names every command."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+
+from labeller.cli import app
+from tests.driving import Project
+from tests.ingest import files
+from tests.screen.keyboard import reviewing
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL
+    )
+
+
+def test_the_tutorial_leads_from_pdfs_to_a_gated_score(tmp_path):
+    (tmp_path / "contracts").mkdir()
+    leases = {
+        "lease-1.pdf": [
+            "1. Tenant. Paper Heron Design, Inc. takes the shop from March 1, 2025.",
+            "2. Rent. $2,500.00.",
+        ],
+        "lease-2.pdf": [
+            "1. Tenant. Gull and Anchor Ltd takes the shed from July 1, 2024.",
+            "2. Rent. $900.00.",
+        ],
+    }
+    for name, lines in leases.items():
+        (tmp_path / "contracts" / name).write_bytes(files.pdf([files.column(lines)]))
+    [predictions] = blocks("tutorial.md", "json")
+    for run in ("model-1", "model-2"):
+        (tmp_path / f"{run}.jsonl").write_text(predictions)
+    folder, environment = tmp_path, {**os.environ, "LABELLER_ANNOTATOR": "ann"}
+
+    def labeller(*arguments):
+        command = [sys.executable, "-m", "labeller", *arguments]
+        return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+    for line in "".join(blocks("tutorial.md", "sh")).splitlines():
+        program, *arguments = shlex.split(line)
+        if program == "cd":
+            folder = (folder / arguments[0]).resolve()
+        elif arguments == ["review"]:
+            with reviewing(Project(folder)) as screen:
+                screen.press(*"jaa]aaa")
+                assert screen.place == ("lease-1.pdf", "tenant")
+        else:
+            done = labeller(*arguments)
+            assert done.returncode == 0, (line, done.stdout, done.stderr)
+    assert arguments[0] == "gate"
+    (tmp_path / "model-2.jsonl").write_text(predictions.replace("$900", "$90"))
+    assert labeller(*arguments).returncode == 1
+    assert json.loads((tmp_path / "gold-1.0.0/manifest.json").read_text())["counts"]["labels"] == 6
+
+
+def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    first, second = blocks("python.md", "python")
+    names = {}
+    exec(first, names)
+    project = Project(tmp_path / "gold")
+    with reviewing(project) as screen:
+        screen.go_to("base_rent_amount").press("a")
+    project("release")
+    exec(second, names)
+    assert "1.0.0 lease-1 base_rent_amount 2500.0 ['$2,500.00 a month']\n1.000" in capsys.readouterr().out
+
+
+def test_the_command_page_names_every_command():
+    page = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    for name, command in typer.main.get_command(app).commands.items():
+        for words in [f"{name} {each}" for each in getattr(command, "commands", {})] or [name]:
+            assert f"`{words}" in page
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    targets = re.findall(r"\]\((?!http)([^)#]+)", prose)
+    assert [target for target in targets if not (page.parent / target).exists()] == []
