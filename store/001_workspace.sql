@@ -46,6 +46,8 @@ CREATE TABLE events (
     body TEXT NOT NULL
 );
 CREATE INDEX events_doc ON events (doc);
+CREATE INDEX events_batch ON events (batch);
+CREATE INDEX events_undos ON events (seq) WHERE kind = 'undo';
 CREATE INDEX events_decider ON events (decider) WHERE decider IS NOT NULL;
 CREATE INDEX events_rule ON events (rule) WHERE rule IS NOT NULL;
 
@@ -83,7 +85,15 @@ CREATE TABLE release_rows (
     body TEXT     -- NULL with a digest: purged
 );
 CREATE INDEX release_rows_doc ON release_rows (doc, release, digest, batch);
+CREATE INDEX release_rows_purged ON release_rows (doc) WHERE digest IS NOT NULL AND body IS NULL;
 
+-- What a purge left of a release's row: its values. It is this copy's own, and is never synced.
+CREATE TABLE remnants (seq INTEGER PRIMARY KEY REFERENCES release_rows, doc TEXT NOT NULL, body TEXT NOT NULL);
+
+CREATE TRIGGER remnants_never_change BEFORE UPDATE ON remnants
+BEGIN SELECT RAISE(ABORT, 'history is never rewritten'); END;
+CREATE TRIGGER remnants_never_go BEFORE DELETE ON remnants WHEN OLD.doc NOT IN purging
+BEGIN SELECT RAISE(ABORT, 'history is never rewritten'); END;
 CREATE TRIGGER texts_never_change BEFORE UPDATE ON texts
 BEGIN SELECT RAISE(ABORT, 'history is never rewritten'); END;
 CREATE TRIGGER texts_never_go BEFORE DELETE ON texts WHEN OLD.batch NOT IN staged AND OLD.doc NOT IN purging
@@ -153,6 +163,11 @@ CREATE TRIGGER texts_indexed AFTER INSERT ON texts
 BEGIN INSERT INTO texts_fts (rowid, body) VALUES (NEW.seq, NEW.body); END;
 CREATE TRIGGER texts_unindexed AFTER DELETE ON texts
 BEGIN INSERT INTO texts_fts (texts_fts, rowid, body) VALUES ('delete', OLD.seq, OLD.body); END;
+
+-- The characters of each text that the index of words cannot find, so that a search for one reads few texts.
+CREATE TABLE text_signs (seq INTEGER PRIMARY KEY, signs TEXT NOT NULL);
+CREATE TRIGGER texts_unsigned AFTER DELETE ON texts
+BEGIN DELETE FROM text_signs WHERE seq = OLD.seq; END;
 
 -- This copy's own state, which is never synced: where each annotator left off, what was sent where.
 CREATE TABLE local (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
