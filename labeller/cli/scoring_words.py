@@ -122,7 +122,10 @@ def _run(name: str, run: RunScore, report: Report) -> Iterator[Section]:
             rows.append(
                 [bucket.name, mean, _count(bucket.accuracy), _brief(bucket.accuracy), _bar(bucket.accuracy)]
             )
-        yield Section(f"{name}: calibration", rows)
+        covered = sum(bucket.accuracy.total or 0 for bucket in run.calibration)
+        yield Section(
+            f"{name}: calibration, on the {covered:,} of {run.tally.cells:,} cells with a confidence", rows
+        )
     if run.flags:
         yield _flags(name, run.flags)
 

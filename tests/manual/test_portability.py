@@ -10,7 +10,7 @@ import filelock, platformdirs  # They pick their own way on each platform.
 for module, names in ((os, "fork getuid geteuid getgid killpg setsid"), (signal, "SIGHUP SIGKILL SIGALRM")):
     for name in names.split():
         delattr(module, name)
-sys.modules.update(dict.fromkeys(["resource", "pwd", "grp", "termios", "pty"]))
+sys.modules.update(dict.fromkeys(["resource", "pwd", "grp", "pty"]))
 
 from labeller.cli import run
 from labeller.tui import review_app
