@@ -13,6 +13,7 @@ Readings = dict[str, dict[str, Prediction]]
 """By field, then by run, oldest run first."""
 
 _readings = decoder(Readings).decode
+_ids = decoder(list[str]).decode
 
 
 class Listing(NamedTuple):
@@ -83,6 +84,12 @@ def tallies(db: Connection) -> dict[str, int]:
     return dict(db.rows("SELECT key, count FROM tallies WHERE count != 0"))
 
 
+def tallies_under(db: Connection, prefix: str) -> dict[str, int]:
+    return dict(
+        db.rows("SELECT key, count FROM tallies WHERE key >= ? AND key < ?", prefix, prefix + "\U0010ffff")
+    )
+
+
 def unsettled(db: Connection, limit: int, after: str = "") -> list[tuple[str, int]]:
     return db.rows(
         f"SELECT doc, batch FROM unsettled WHERE doc > ? AND {PUBLISHED} ORDER BY doc LIMIT ?", after, limit
@@ -108,8 +115,16 @@ def save_readings(db: Connection, rows: Sequence[tuple[str, str, Readings]]) -> 
 
 def document_ids(db: Connection, scopes: Sequence[str] = (), types: Sequence[str] = ()) -> list[str]:
     """In order. An empty filter lets everything through."""
-    sql = f"SELECT id FROM documents WHERE (? OR scope {AMONG}) AND (? OR type {AMONG}) ORDER BY id"
-    return db.column(sql, not scopes, dumps(scopes), not types, dumps(types))
+    wanted = {"scope": scopes, "type": types}
+    tests = "".join(
+        f" AND {name} IN ({', '.join('?' * len(any_of))})" for name, any_of in wanted.items() if any_of
+    )
+    return _ordered(db, "id", f"documents WHERE 1{tests}", *scopes, *types)
+
+
+def _ordered(db: Connection, column: str, source: str, *parameters: str) -> list[str]:
+    """As one array, which is several times as fast as a row for each of 100,000 ids."""
+    return sorted(_ids(db.one(f"SELECT json_group_array({column}) FROM {source}", *parameters)))
 
 
 def document_files(db: Connection) -> list[tuple[str, str | None]]:
@@ -139,15 +154,18 @@ def filtered_ids(db: Connection, showing: str, words: Sequence[str]) -> list[str
     matches = "".join(
         " AND instr(lower(id || ' ' || coalesce(type, '') || ' ' || badges), lower(?))" for _ in words
     )
-    return db.column(f"SELECT id FROM documents WHERE {_SHOWING[showing]}{matches} ORDER BY id", *words)
+    return _ordered(db, "id", f"documents WHERE {_SHOWING[showing]}{matches}", *words)
 
 
 def queue_ids(db: Connection, queue: str, field: str | None = None) -> list[str]:
-    sql = "SELECT doc FROM queued WHERE queue = ? AND instr(fields, ?) ORDER BY doc"
-    return db.column(sql, queue, dumps(field) if field else "[")
+    if field is None:
+        return _ordered(db, "doc", "queued WHERE queue = ?", queue)
+    return _ordered(db, "doc", "queued WHERE queue = ? AND instr(fields, ?)", queue, dumps(field))
 
 
 def next_queued(db: Connection, queue: str, field: str | None, after: str) -> str | None:
+    if not queue_size(db, queue, field):
+        return None
     sql = "SELECT doc FROM queued WHERE queue = ? AND doc > ? AND instr(fields, ?) ORDER BY doc LIMIT 1"
     doc: str | None = db.one(sql, queue, after, dumps(field) if field else "[")
     return doc
@@ -163,8 +181,5 @@ def queued_fields(db: Connection, queue: str, doc: str) -> list[str]:
 
 
 def queue_size(db: Connection, queue: str, field: str | None = None) -> int:
-    if field is None:
-        return int(db.one("SELECT count FROM tallies WHERE key = ?", f"queue\t{queue}") or 0)
-    return int(
-        db.one("SELECT count(*) FROM queued WHERE queue = ? AND instr(fields, ?)", queue, dumps(field))
-    )
+    key = f"queue\t{queue}" if field is None else f"waiting\t{queue}\t{field}"
+    return int(db.one("SELECT count FROM tallies WHERE key = ?", key) or 0)

@@ -80,6 +80,19 @@ def insert(db: Connection, rows: Iterable[Row], batch: int = 0) -> None:
         columns = COLUMNS[table]
         sql = f"INSERT INTO {table} (batch, {', '.join(columns)}) VALUES ({batch}{', ?' * len(columns)})"
         db.run_many(sql, values)
+    db.run_many(
+        "INSERT INTO text_signs SELECT seq, ? FROM texts WHERE id = ?",
+        ((signs_in(text[-1]), text[0]) for text in grouped.get("texts", ())),
+    )
+
+
+def signs_in(text: str) -> str:
+    """Each once: its symbols, and its letters of scripts without spaces. The index of words has neither."""
+    return "".join(sorted(c for c in set(text) if not (c.isalnum() or c in " \n\0") or is_unspaced(c)))
+
+
+def is_unspaced(character: str) -> bool:
+    return "\u0e00" <= character <= "\u0e7f" or "\u3040" <= character <= "\u9fff"
 
 
 def infos(db: Connection, docs: Sequence[str]) -> dict[str, DocumentInfo]:
@@ -116,9 +129,14 @@ def last_seq(db: Connection, table: str) -> int:
 
 def decisions_since(db: Connection, point: Sequence[int | str]) -> int:
     """After a row number and a time. A decision and its undo cancel out; undoing an earlier one counts."""
-    since = f"FROM events WHERE seq > ?1 AND (?2 = '' OR json_extract(body, '$.time') > ?2) AND {PUBLISHED}"
-    undone = f"SELECT json_extract(body, '$.undoes') {since} AND kind = 'undo'"
-    return int(db.one(f"SELECT count(*) - 2 * total(id IN ({undone})) {since}", *point))
+    seq, time = point
+    since = f"seq > ?1 AND {PUBLISHED}" + " AND json_extract(body, '$.time') > ?2" * bool(time)
+    given = [seq, time] if time else [seq]
+    # Batch by batch, an index counts a large import without reading it.
+    made = "SELECT count(*) FROM events INDEXED BY events_batch WHERE batch IN (SELECT id FROM batches)"
+    undone = f"SELECT json_extract(body, '$.undoes') FROM events WHERE kind = 'undo' AND {since}"
+    cancelled = f"SELECT count(*) FROM events WHERE id IN ({undone}) AND +{since}"
+    return int(db.one(f"SELECT ({made} AND {since}) - 2 * ({cancelled})", *given))
 
 
 def decisions_by(db: Connection, annotator: str) -> Iterator[Event]:

@@ -37,6 +37,12 @@ def status_of(ws: Workspace) -> Status:
                 status.fields.setdefault(kind, {}).setdefault(name, Counter())[state] += count
         elif what == "anchor":
             status.anchors.setdefault(parts[0], Counter())[parts[1]] = count
-        else:
+        elif what != "waiting":
             getattr(status, what)[parts[0]] = count
     return status
+
+
+def gold_share(ws: Workspace) -> tuple[int, int]:
+    """Of the documents with text: the gold cells, and all the cells. The screen asks after each decision."""
+    cells = derived.tallies_under(ws.db, "cells\ttext\t")
+    return sum(count for key, count in cells.items() if key.endswith("\tgold")), sum(cells.values())

@@ -44,7 +44,10 @@ def summarise(ws: Workspace, dossier: Dossier) -> Summary:
             tally[f"assigned\t{annotator}"] = len(states)
             if left := fields_left_to(annotator, dossier, decided):
                 queues[f"mine:{annotator}"] = left
-        tally.update({f"queue\t{queue}": len(fields) for queue, fields in queues.items()})
+        for queue, waiting in queues.items():
+            tally[f"queue\t{queue}"] = len(waiting)
+            for name in waiting:
+                tally[f"waiting\t{queue}\t{name}"] = 1
     return Summary(listing, dict(tally), queues)
 
 

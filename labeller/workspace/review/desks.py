@@ -19,7 +19,7 @@ from labeller.workspace.review.precedents import precedents
 from labeller.workspace.review.queues import QUEUES, Route, StoredRoute, stored_name
 from labeller.workspace.review.routing import route_named
 from labeller.workspace.review.sheets import FullSheet, Sheet, labels_independently, open_sheet
-from labeller.workspace.status import status_of
+from labeller.workspace.status import gold_share, status_of
 from labeller.workspace.summaries import changed_rules, settle
 from labeller.workspace.trust.blindness import hidden_documents, reveal
 
@@ -200,8 +200,7 @@ class ReviewDesk(Desk):
         return full_changelog(self.ws)
 
     def progress(self) -> tuple[int, int]:
-        cells = status_of(self.ws).cells["text"]
-        return cells["gold"], cells.total()
+        return gold_share(self.ws)
 
     def queue_sizes(self) -> dict[str, int]:
         sizes = {name: self.route_size(name) for name in ("mine", *QUEUES)}

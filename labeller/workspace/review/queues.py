@@ -61,8 +61,8 @@ class Route:
         """The documents that may have a waiting cell, starting after this one and coming round again."""
         index = None if doc is None else self.index(doc)
         start = 0 if index is None else index + 1
-        yield from self.documents[start:]
-        yield from self.documents[:start]
+        size = len(self.documents)
+        return (self.documents[(start + step) % size] for step in range(size))
 
     def stop(self, doc: str, field: str) -> "Stop | None":
         return None
@@ -134,6 +134,8 @@ class ListedRoute(Route):
         for stop in stops:
             self._stops.setdefault(stop.doc, {})[stop.field] = stop
         self._done = set(done)
+        self._size = sum(map(len, self._stops.values()))
+        self._places = {doc: index for index, doc in enumerate(self._stops)}
         super().__init__(list(self._stops))
 
     def waiting(self, sheet: Sheet) -> list[str]:
@@ -141,7 +143,10 @@ class ListedRoute(Route):
         return [name for name in stops if name in sheet.cells and (sheet.id, name) not in self._done]
 
     def left(self) -> int:
-        return sum(map(len, self._stops.values())) - len(self._done)
+        return self._size - len(self._done)
+
+    def index(self, doc: str) -> int | None:
+        return self._places.get(doc)
 
     def stop(self, doc: str, field: str) -> Stop | None:
         return self._stops.get(doc, {}).get(field)
