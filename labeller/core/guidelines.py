@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from labeller.core.errors import LabellerError, suggestion
 from labeller.core.exact_json import digest
+from labeller.core.markdown_limits import parse_markdown
 from labeller.core.schema import Field
 
 if TYPE_CHECKING:
@@ -156,6 +157,11 @@ class Guidelines:
         return next(filter(None, names), None)
 
 
+def check_guidelines(markdown: str) -> None:
+    """Rules are read only when asked for, which is too late to refuse a version that is kept for good."""
+    list(_read_blocks(markdown))
+
+
 def parse_guidelines(markdown: str, field_names: Iterable[str]) -> Guidelines:
     """Include the fields' earlier names, so that a heading which still uses one stays a rule."""
     return Guidelines(markdown, tuple(field_names))
@@ -173,7 +179,7 @@ def _read_blocks(markdown: str) -> Iterator[_Block]:
     from markdown_it import MarkdownIt
 
     markdown = _UNDERLINED.sub(r"\1\\", markdown.removeprefix("\ufeff"))
-    tokens = MarkdownIt("commonmark").enable("table").parse(markdown)
+    tokens = parse_markdown(MarkdownIt("commonmark").enable("table"), markdown, "guidelines.md")
     marker = ""
     cells: list[str] = []
     for index, token in enumerate(tokens):

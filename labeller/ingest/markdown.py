@@ -4,6 +4,7 @@ import re
 
 from markdown_it import MarkdownIt
 
+from labeller.core.markdown_limits import parse_markdown
 from labeller.ingest import limits
 from labeller.ingest.html import read_html
 from labeller.ingest.layout import Layout
@@ -22,7 +23,7 @@ def read_markdown(source: str, name: str) -> Layout:
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING}).enable(["table", "strikethrough"])
     # Contracts indent their clauses, and do not mean code by it.
     parser.disable("code")
-    tokens = parser.parse(_NOT_A_TAG.sub("&lt;", source))
+    tokens = parse_markdown(parser, _NOT_A_TAG.sub("&lt;", source), name)
     typed: dict[int, int] = {}
     for token in tokens:
         # markdown-it would leave out whatever lies deeper, and say nothing.

@@ -1,6 +1,7 @@
 """The dates, amounts and lengths of time that a text mentions, read as values of a field."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from labeller.core.values.spelling import any_of, lazy
 from labeller.core.values.units import TIME_UNITS, convert, same_currency, unit_of
 
 _LONGEST_NUMBER = 20
+_MOST_REPEATS = 5000
 
 _reference = lazy(
     r"(?:[^\W_][-/]?|[0-9]:)\Z|(?:§|#|\b(?:sections?|articles?|clauses?|paragraphs?|exhibit|schedule|annex|appendix|page|suites?|no\."
@@ -57,7 +59,13 @@ class Mentions:
     def quantities(self) -> list[Quantity]:
         starts = [dated.start for dated in self._dates]
         found = []
+        repeats: Counter[tuple[object, ...]] = Counter()
         for quantity in quantities(self._text):
+            # One with a unit may be part of a longer period, which would read otherwise without it.
+            if not quantity.unit:
+                repeats[key := (quantity.readings, quantity.currency)] += 1
+                if repeats[key] > _MOST_REPEATS:
+                    continue
             index = bisect_right(starts, quantity.end - 1)
             is_in_date = index and self._dates[index - 1].end > quantity.start
             if not is_in_date and len(quantity.digits) <= _LONGEST_NUMBER:

@@ -6,6 +6,8 @@ from labeller.core.finding.folding import Folded, Place, fold, is_whole
 from labeller.core.values.spelling import lazy, lower
 
 _LONGEST_GAP = 5
+_MOST_LETTERS = 1_000_000
+"""Compared in vain, for one phrase. Only a text that repeats one word without end comes near it."""
 _SHORT_FORMS = {"inc": "incorporated", "corp": "corporation", "co": "company", "ltd": "limited"}
 _OTHER_FORM = _SHORT_FORMS | {long: short for short, long in _SHORT_FORMS.items()}
 
@@ -43,8 +45,8 @@ def _find_words(folded: Folded, words: tuple[str, ...]) -> Iterator[Place]:
     seed = words[index]
     ahead, behind = " ".join(words[: index + 1])[: -len(seed)], " ".join(words[index:])[len(seed) :]
     backwards = ahead[::-1]
-    at = text.find(seed)
-    while at >= 0:
+    at, tries = text.find(seed), _MOST_LETTERS // (1 + len(ahead) + len(behind))
+    while at >= 0 and tries >= 0:
         after = at + len(seed)
         first = at - len(ahead) if text.endswith(ahead, 0, at) else _walk(text, at, backwards, -1)
         last = (
@@ -53,6 +55,8 @@ def _find_words(folded: Folded, words: tuple[str, ...]) -> Iterator[Place]:
         if first is not None and last is not None:
             yield folded.place(first, last + 1)
             after = last + 1
+        else:
+            tries -= 1
         at = text.find(seed, after)
 
 
