@@ -24,7 +24,6 @@ from labeller.cli import (  # noqa: F401
     teams,
 )
 from labeller.cli.app import app
-from labeller.core.errors import LabellerError
 from labeller.core.plain_text import one_line
 
 _GLOBAL_OPTIONS = ("-w", "--workspace", "--as", "-q", "--quiet")
@@ -48,7 +47,9 @@ def run(arguments: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except Exception as error:
-        if (message := _explained(error)) is None:
+        from labeller.workspace.failures import explained
+
+        if (message := explained(error)) is None:
             raise
         print(f"labeller: {one_line(message)}", file=sys.stderr)
         return 2
@@ -64,21 +65,6 @@ def _usage_words(error: typer.TyperException) -> str:
         return f"labeller: {option} is a global option; put it before the command"
     command = context.command_path if (context := getattr(error, "ctx", None)) else "labeller"
     return one_line(f"labeller: {message.rstrip('.')} (see `{command} --help`)")
-
-
-def _explained(error: Exception) -> str | None:
-    from labeller.db.connection import DatabaseError, explain
-
-    if isinstance(error, LabellerError):
-        return str(error)
-    if isinstance(error, OSError):
-        place = f"{error.filename}: " if error.filename else ""
-        return f"{place}{error.strerror or error}; check the path, its permissions and the free space"
-    if isinstance(error, DatabaseError):
-        return f"labeller.db: {explain(error)}"
-    if isinstance(error, UnicodeEncodeError):
-        return "an argument is not valid text in this terminal's encoding; type it again in UTF-8"
-    return None
 
 
 def main() -> None:

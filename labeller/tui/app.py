@@ -90,7 +90,7 @@ class ReviewApp(App[None], inherit_bindings=False):
                 asyncio.get_running_loop().add_signal_handler(ending, self._hang_up)
 
     def _hang_up(self) -> None:
-        self.session.remember()
+        self.session.remember(again=True)
         self.exit()
 
     def on_resize(self) -> None:

@@ -17,6 +17,7 @@ from labeller.tui.hits import Hits
 from labeller.tui.ink import Line
 from labeller.tui.text_pane import TextPane
 from labeller.tui.themes import THEMES
+from labeller.workspace.failures import explained
 from labeller.workspace.review.deciding import Decision
 from labeller.workspace.review.desks import Desk, Place, ReviewDesk
 from labeller.workspace.review.offers import Findings, find, question_of
@@ -73,9 +74,11 @@ class Session:
         self.message, self.notice = [], []
         try:
             action()
-        except LabellerError as error:
-            self.save_failed = isinstance(error, NotSaved)
-            self.message = [("✗ ", "bad"), (str(error), "bad" if self.save_failed else "warn")]
+        except Exception as error:
+            if (words := explained(error)) is None:
+                raise
+            self.save_failed = isinstance(error, NotSaved) or not isinstance(error, LabellerError)
+            self.message = [("✗ ", "bad"), (words, "bad" if self.save_failed else "warn")]
 
     def say(self, text: str, style: str = "dim") -> None:
         self.message = [(text, style)]
@@ -308,9 +311,10 @@ class Session:
     def unsaved_evidence(self) -> int:
         return len(self._drafts) + (self.focus.draft is not None)
 
-    def remember(self) -> bool:
+    def remember(self, *, again: bool = False) -> bool:
+        """`again` is for the last time: the disk may have been full or busy at the first."""
         place, earlier = Place(self.sheet.id, self.focus.name, self.unsent), self._remembered
-        if place != earlier:
+        if again or place != earlier:
             self.desk.remember(place)
             self._remembered = place
         return place != earlier

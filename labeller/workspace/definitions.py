@@ -1,9 +1,11 @@
 """Keeping `schema.toml` and `guidelines.md` in step with their stored versions."""
 
+import os
 from collections.abc import Sequence
 
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest, dumps
+from labeller.core.guidelines import check_guidelines
 from labeller.core.plain_text import counted
 from labeller.core.schema import Field, Schema
 from labeller.core.schema_text import parse_schema
@@ -26,6 +28,11 @@ def version_row(ws: Workspace, kind: str, text: str, parents: Sequence[str]) -> 
 def take_in_edits(ws: Workspace) -> None:
     """Store an edited file as a new version, or bring a file up to a version that a sync stored."""
     if all(_in_step(ws, kind) for kind in FILES):
+        return
+    if not all(os.access(path, os.W_OK) for path in (ws.root, ws.db.path)):
+        for kind, name in FILES.items():
+            if (path := ws.root / name).is_file() and files.read_text(path) != ws.current(kind).body["text"]:
+                ws.notices.append(f"The workspace is read-only, so the stored {name} is used, not the file.")
         return
     with bulk_lock(ws.db.path):
         for kind, name in FILES.items():
@@ -56,7 +63,8 @@ def _in_step(ws: Workspace, kind: str) -> bool:
 
 def restore(ws: Workspace, kind: str) -> None:
     stored = ws.current(kind).body
-    files.write_text(ws.root / FILES[kind], stored["text"])
+    with bulk_lock(ws.db.path):
+        files.write_text(ws.root / FILES[kind], stored["text"])
     ws.db.set_local(f"file:{kind}", [stored["hash"], stored["hash"]])
 
 
@@ -66,6 +74,8 @@ def store_version(ws: Workspace, kind: str, text: str, as_saved: str | None = No
     guidelines, waiting = ws.guidelines, derived.tallies(ws.db)
     if kind == "schema":
         refuse_orphans(ws, parse_schema(text))
+    else:
+        check_guidelines(text)
     with staging(ws.db, kind) as batch:
         batch.add(version_row(ws, kind, text, [head.id for head in heads(ws.versions[kind])]))
         batch.touch(derived.document_ids(ws.db))

@@ -7,9 +7,9 @@ import stat
 from collections.abc import Sequence
 from pathlib import Path
 
-from labeller.core.errors import LabellerError, suggestion
+from labeller.core.errors import LabellerError, NotSaved, suggestion
 from labeller.core.exact_json import digest
-from labeller.core.guidelines import parse_guidelines
+from labeller.core.guidelines import check_guidelines, parse_guidelines
 from labeller.core.schema import Schema
 from labeller.core.schema_text import parse_schema
 from labeller.db import log, opening
@@ -136,6 +136,7 @@ def create_workspace(
     annotator = annotator_name(annotator)
     if (root / DATABASE).exists():
         raise LabellerError(f"{root} is already a workspace; choose another folder")
+    check_guidelines(texts["guidelines"])
     for kind, text in texts.items():
         if (path := root / FILES[kind]).exists() and files.read_text(path) != text:
             option = "--schema" if kind == "schema" else "--guidelines"
@@ -162,6 +163,9 @@ def new_database(root: Path) -> Connection:
 def put_in_place(root: Path) -> None:
     """SQLite never makes a file that a group can write, so in a group's folder it is opened up here."""
     made, folder = root / ".new.db", root.stat().st_mode
+    if (root / ".new.db-wal").exists():
+        # Closing moves the WAL into the file, and says nothing when there is no room for that.
+        raise NotSaved(f"{root}: no workspace was made, as the disk is full; free some space and try again")
     if folder & stat.S_IWGRP:
         made.chmod(made.stat().st_mode | stat.S_IRGRP | stat.S_IWGRP)
     made.with_suffix(".lock").unlink(missing_ok=True)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from labeller.core.plain_text import counted, listed
 from labeller.core.release import Gold
 from labeller.db import log
 from labeller.workspace.base import Workspace, new_id
+from labeller.workspace.files import replace_folder
 from labeller.workspace.releases import changelog
 from labeller.workspace.releases.gold_sets import Release, ancestry, find_release, released_gold
 from labeller.workspace.releases.manifests import MANIFEST, MANIFEST_FORMAT, file_hashes, read_manifest
@@ -35,10 +37,8 @@ def export_release(ws: Workspace, format: str, out: Path, version: str | None = 
     out = out.resolve()
     _refuse_overwriting(out)
     out.parent.mkdir(parents=True, exist_ok=True)
-    for leftover in out.parent.iterdir():
-        if leftover.name.startswith(f".{out.name}.partial-"):
-            shutil.rmtree(leftover, ignore_errors=True)
-    partial, earlier = (out.with_name(f".{out.name}.partial-{new_id()}") for _ in range(2))
+    _remove_leftovers(out)
+    partial, earlier = _partial_name(out), _partial_name(out)
     try:
         (partial / "gold").mkdir(parents=True)
         gold = released_gold(ws, release)
@@ -50,13 +50,23 @@ def export_release(ws: Workspace, format: str, out: Path, version: str | None = 
         manifest = _manifest(ws, line, format, hashes, warnings) | _document_types(gold, format)
         (partial / MANIFEST).write_bytes((pretty(manifest) + "\n").encode())
         _flush(partial, list(hashes))
-        if out.exists():
-            out.replace(earlier)
-        partial.replace(out)
+        replace_folder(partial, out, earlier)
     finally:
         for folder in (partial, earlier):
             shutil.rmtree(folder, ignore_errors=True)
     return Exported(release, [MANIFEST, *hashes], [*warnings, *_left_out(ws, release, version is None)])
+
+
+def _partial_name(out: Path) -> Path:
+    return out.with_name(f".{out.name}.partial-{new_id()}")
+
+
+def _remove_leftovers(out: Path) -> None:
+    """Each is renamed first: an export that is still writing it must fail, not publish what remains."""
+    for leftover in list(out.parent.iterdir()):
+        if leftover.name.startswith(f".{out.name}.partial-"):
+            with suppress(OSError):
+                shutil.rmtree(leftover.replace(_partial_name(out)))
 
 
 def _manifest(
