@@ -11,6 +11,7 @@ from labeller.core.entries import Entry
 from labeller.core.errors import LabellerError
 from labeller.core.events import Event
 from labeller.core.exact_json import decoder, digest, dumps, loads
+from labeller.core.guidelines import check_guidelines
 from labeller.core.marks import Mark
 from labeller.core.schema_text import parse_schema
 from labeller.core.values import Conventions
@@ -161,6 +162,8 @@ def _sound_record(record_id: str, kind: str, body: Any) -> bool:
         msgspec.convert(body[key], shape)
     if kind == "schema":
         parse_schema(body["text"])
+    if kind == "guidelines":
+        check_guidelines(body["text"])
     if kind in FILES:
         return (body["hash"], record_id) == (digest(body["text"]), digest(dumps([kind, body]))[7:39])
     if kind == "run":

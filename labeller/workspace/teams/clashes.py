@@ -1,6 +1,6 @@
 """What two copies did that cannot both stand, and the rows that settle it once the user has chosen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -8,16 +8,19 @@ from typing import Literal
 from msgspec.structs import replace
 
 from labeller.core.errors import LabellerError
+from labeller.core.exact_json import decoder
 from labeller.core.marks import DocumentInfo, Mark
 from labeller.core.plain_text import counted, listed
 from labeller.core.schema import Schema
 from labeller.db import exchange
-from labeller.db.log import Row
+from labeller.db.log import COLUMNS, Row
 from labeller.workspace import files
 from labeller.workspace.base import FILES, Workspace, heads
 from labeller.workspace.definitions import version_row
 from labeller.workspace.releases.gold_sets import all_releases
 from labeller.workspace.releases.releasing import check_version
+
+_mark = decoder(Mark).decode
 
 
 @dataclass(frozen=True)
@@ -28,10 +31,16 @@ class Choices:
     private_runs: Sequence[str] = ()
 
 
-def settle_definitions_and_texts(
-    ws: Workspace, merged: Workspace, docs: Sequence[str], sent: exchange.Reach, keep: str | None, aside: Path
+def settle_clashes(
+    ws: Workspace,
+    merged: Workspace,
+    docs: Sequence[str],
+    types: Sequence[Mark],
+    sent: exchange.Reach,
+    keep: str | None,
+    aside: Path,
 ) -> list[Row]:
-    """`merged` is the workspace with the incoming rows. One choice covers all, so a refusal names all."""
+    """`merged` has the incoming rows, `types` among them. One choice covers all, so a refusal names all."""
     rows, clashes = [], []
     for kind, name in FILES.items():
         ends = heads(merged.versions[kind])
@@ -53,6 +62,16 @@ def settle_definitions_and_texts(
     for here, there in rivals:
         info = DocumentInfo(here.doc, clocks={"text": max(here.clock, there.clock)})
         rows.append(ws.mark(info, "text", (there if keep == "theirs" else here).value))
+    retyped = []
+    for here, there in _rival_types(ws, types, sent):
+        if here.value and there.value:
+            retyped.append(f"{here.doc} ({here.value} here, {there.value} there)")
+        chosen = there.value or here.value if keep == "theirs" else here.value or there.value
+        rows.append(
+            ws.mark(DocumentInfo(here.doc, clocks={"type": max(here.clock, there.clock)}), "type", chosen)
+        )
+    if retyped:
+        clashes.append(f"another type was given to {listed(retyped)}")
     if clashes and not keep:
         stale = ", and labels on the other text become stale" * bool(rivals)
         raise LabellerError(
@@ -63,12 +82,31 @@ def settle_definitions_and_texts(
     return rows
 
 
+def rank(mark: Mark) -> tuple[int, str]:
+    return mark.clock, mark.id
+
+
+def type_marks(rows: Iterable[Row]) -> list[Mark]:
+    marks = (_mark(row.values[-1]) for row in rows if row.table == "marks")
+    return [mark for mark in marks if mark.key == "type"]
+
+
+def _rival_types(ws: Workspace, types: Sequence[Mark], sent: exchange.Reach) -> Iterator[tuple[Mark, Mark]]:
+    """A mark that has only now come in, and one that has never left, were made without seeing each other."""
+    if not types:
+        return
+    only_marks = dict.fromkeys(COLUMNS, 0) | {"marks": exchange.reach(ws.db)["marks"]}
+    here, there = (
+        {mark.doc: mark for mark in sorted(marks, key=rank)}
+        for marks in (type_marks(exchange.unsent(ws.db, sent, only_marks)), types)
+    )
+    yield from (
+        (here[doc], there[doc]) for doc in here if doc in there and here[doc].value != there[doc].value
+    )
+
+
 def _rival_texts(ws: Workspace, docs: Sequence[str], sent: exchange.Reach) -> Iterator[tuple[Mark, Mark]]:
     """One text replaces another only if whoever added it had the other."""
-
-    def rank(mark: Mark) -> tuple[int, str]:
-        return mark.clock, mark.id
-
     for doc, (only_here, there) in exchange.text_marks(ws.db, docs, sent).items():
         if only_here and there:
             mine, theirs = max(only_here, key=rank), max(there, key=rank)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest, dumps
+from labeller.core.marks import Mark
 from labeller.db import derived, exchange, log
 from labeller.db.batches import Batch, staging
 from labeller.db.log import Row
@@ -14,7 +15,7 @@ from labeller.workspace.definitions import version_row
 from labeller.workspace.releases.gold_sets import all_releases, find_release
 from labeller.workspace.releases.releasing import RELEASED_AT
 from labeller.workspace.teams import bundles
-from labeller.workspace.teams.clashes import Choices, renumberings, settle_definitions_and_texts
+from labeller.workspace.teams.clashes import Choices, renumberings, settle_clashes, type_marks
 from labeller.workspace.teams.repository import Repository, Stored
 from labeller.workspace.teams.vetting import Orphans, vet_documents, vet_records
 
@@ -72,6 +73,7 @@ class _Incoming:
         self.purged = {record.body["doc"] for record in log.records(ws.db, "purge")}
         self.tally: Counter[str] = Counter()
         self.docs: set[str] = set()
+        self.types: list[Mark] = []
 
     def take(self, path: str, rows: list[Row]) -> None:
         tables: dict[str, list[Row]] = {}
@@ -96,6 +98,7 @@ class _Incoming:
     def _add(self, row: Row) -> None:
         self.batch.add(row)
         count(self.tally, row)
+        self.types += type_marks([row])
         if row.doc is not None and row.table != "release_rows":
             self.docs.add(row.doc)
 
@@ -119,7 +122,7 @@ def _reconcile(
     ws, batch, docs = incoming.ws, incoming.batch, sorted(incoming.docs)
     own_releases = {release.id for release in all_releases(ws)}
     vet_records(ws, merged)
-    batch.add(*settle_definitions_and_texts(ws, merged, docs, sent, choices.keep, repository.cache))
+    batch.add(*settle_clashes(ws, merged, docs, incoming.types, sent, choices.keep, repository.cache))
     batch.add(*renumberings(ws, merged, choices.renumber))
     if incoming.tally.keys() & FILES.keys():
         docs = sorted({*docs, *derived.document_ids(ws.db)})

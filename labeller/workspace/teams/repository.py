@@ -126,8 +126,17 @@ class Repository:
         environment = {key: value for key, value in os.environ.items() if key not in _INHERITED}
         environment |= {"GIT_DIR": str(self.cache), "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
         command = ["git", *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
+        # Pushing to a path, our git is the server too. Killed with us, it would leave the branch locked.
+        apart = arguments[0] == "push" and Path(self.remote).is_absolute()
         try:
-            done = subprocess.run(command, input=given, stdin=script, capture_output=True, env=environment)
+            done = subprocess.run(
+                command,
+                input=given,
+                stdin=script,
+                capture_output=True,
+                env=environment,
+                start_new_session=apart,
+            )
         except FileNotFoundError:
             raise LabellerError("sync needs git, which is not on the PATH; install it") from None
         if done.returncode:
