@@ -185,7 +185,10 @@ def gold(
     from labeller.workspace.inputs.importing import import_gold
 
     with workspace() as ws:
-        result = import_gold(ws, path, format, origin.value if origin else None, reason, type_name)
+        cores = os.cpu_count() or 1
+        result = import_gold(
+            ws, path, format, origin.value if origin else None, reason, type_name, workers=cores
+        )
     if as_json:
         print_json(vars(result))
     else:

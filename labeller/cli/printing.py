@@ -76,17 +76,18 @@ class ProgressLine:
         self._next = time.monotonic() + self._DELAY
 
     def __call__(self, task: str, done: int, total: int) -> None:
-        if self._quiet or (time.monotonic() < self._next and not (done == total and task in self._tasks)):
+        ends_a_bar = 0 < done == total and task in self._tasks
+        if self._quiet or (time.monotonic() < self._next and not ends_a_bar):
             return
         if not sys.stderr.isatty():
-            warn(f"{task}: {done:,} of {total:,}")
+            warn(f"{task}: {done:,} of {total:,}" if total > 1 else f"{task}…")
             self._next = time.monotonic() + self._LINE_EVERY
             return
         self._next = time.monotonic() + 0.1
         bars = ProgressLine._bars = ProgressLine._bars or self._start()
         if task not in self._tasks:
-            self._tasks[task] = bars.add_task(visible(task), total=total)
-        bars.update(self._tasks[task], completed=done, total=total, refresh=True)
+            self._tasks[task] = bars.add_task(visible(task), total=total or None)
+        bars.update(self._tasks[task], completed=done, total=total or None, refresh=True)
 
     @staticmethod
     def _start() -> "Progress":
@@ -97,6 +98,7 @@ class ProgressLine:
             progress.TextColumn("{task.description}", markup=False),
             progress.BarColumn(),
             progress.MofNCompleteColumn(),
+            progress.TimeElapsedColumn(),
             progress.TimeRemainingColumn(),
             console=Console(stderr=True),
             transient=True,

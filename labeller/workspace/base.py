@@ -1,8 +1,10 @@
 """An open workspace: its database, who is working in it, and its schema and guidelines today."""
 
-import secrets
+import os
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -25,7 +27,8 @@ DATABASE = "labeller.db"
 FILES = {"schema": "schema.toml", "guidelines": "guidelines.md"}
 
 Progress = Callable[[str, int, int], None]
-"""Told a task's name, how much of it is done, and its size."""
+"""Told a task's name, how much of it is done, and its size, which is 0 while it is not known."""
+_PULSE = 0.25
 
 
 def now() -> str:
@@ -34,7 +37,7 @@ def now() -> str:
 
 def new_id() -> str:
     """Unique across machines. The time comes first so that indexes grow at one end."""
-    return f"{time.time_ns() // 1000:014x}{secrets.token_hex(7)}"
+    return f"{time.time_ns() // 1000:014x}{os.urandom(7).hex()}"
 
 
 def heads(versions: list[Record]) -> list[Record]:
@@ -67,6 +70,24 @@ class Workspace:
         self._revisions: dict[str, Revision] = {}
         for name in ("schema", "guidelines", "conventions", "reading_basis"):
             self.__dict__.pop(name, None)
+
+    @contextmanager
+    def busy(self, task: str) -> Iterator[None]:
+        """For a step that cannot tell how far it is. Another thread reports it, so it must report nothing."""
+        over = threading.Event()
+
+        def pulse() -> None:
+            if not over.wait(_PULSE):
+                while not over.wait(_PULSE):
+                    self.progress(task, 0, 0)
+                self.progress(task, 1, 1)
+
+        (thread := threading.Thread(target=pulse, daemon=True)).start()
+        try:
+            yield
+        finally:
+            over.set()
+            thread.join()
 
     def current(self, kind: str) -> Record:
         return heads(self.versions[kind])[-1]

@@ -62,5 +62,12 @@ def find_document(ws: Workspace, reference: str) -> str:
         return found
     if containing := derived.filtered_ids(ws.db, "all", [reference]):
         raise LabellerError(f"there is no document {reference!r}; did you mean {listed(containing, 3)}?")
-    known = derived.document_ids(ws.db)[:2000]
+    known = _likeliest(reference, derived.document_ids(ws.db))
     raise LabellerError(f"there is no document {reference!r}; {suggestion(reference, known)}")
+
+
+def _likeliest(reference: str, docs: list[str]) -> list[str]:
+    """A short list, in order, since `suggestion` would take seconds over 100,000."""
+    from rapidfuzz import fuzz, process
+
+    return sorted(doc for doc, _, _ in process.extract(reference, docs, scorer=fuzz.ratio, limit=50))

@@ -119,20 +119,20 @@ def _save(ws: Workspace, results: list[tuple[Dossier, Summary]]) -> None:
 def settle(ws: Workspace) -> None:
     """Bring the derived rows up to the log, after a large write or after a crash that followed one."""
     total, done, after = derived.unsettled_count(ws.db), 0, ""
-    while done < total:
-        with ws.db.reading():
-            waiting = derived.unsettled(ws.db, AT_ONCE, after)
-            docs = sorted({doc for doc, _ in waiting})
-            dossiers = load_dossiers(ws, docs)
-            seen = derived.unsettled_among(ws.db, docs)
-        if not docs:
-            break
-        # The slow part runs outside the write lock. Whoever touches a document meanwhile settles it.
-        results = [(dossier, summarise(ws, dossier)) for dossier in dossiers]
-        with ws.db.writing():
-            still = derived.unsettled_among(ws.db, docs)
-            moved_on = {doc for doc, _ in seen ^ still}
-            _save(ws, [result for result in results if result[0].info.id not in moved_on])
-            refresh(ws, sorted(moved_on & {doc for doc, _ in still}))
+    while done < total and (docs := sorted({doc for doc, _ in derived.unsettled(ws.db, AT_ONCE, after)})):
+        settle_among(ws, docs)
         done, after = done + len(docs), docs[-1]
         ws.progress("Anchoring and counting", done, total)
+
+
+def settle_among(ws: Workspace, docs: Sequence[str]) -> None:
+    with ws.db.reading():
+        seen = derived.unsettled_among(ws.db, docs)
+        dossiers = load_dossiers(ws, sorted({doc for doc, _ in seen}))
+    # The slow part runs outside the write lock. Whoever touches a document meanwhile settles it.
+    results = [(dossier, summarise(ws, dossier)) for dossier in dossiers]
+    with ws.db.writing():
+        still = derived.unsettled_among(ws.db, docs)
+        moved_on = {doc for doc, _ in seen ^ still}
+        _save(ws, [result for result in results if result[0].info.id not in moved_on])
+        refresh(ws, sorted(moved_on & {doc for doc, _ in still}))

@@ -37,7 +37,8 @@ def add_documents(
     if type_name:
         ws.schema.type(type_name)
     result = Added()
-    files = list(dict.fromkeys(_files(ws, paths, result)))
+    with ws.busy("Finding the files"):
+        files = list(dict.fromkeys(_files(ws, paths, result)))
     tables = [path for path in files if path.suffix.lower() in formats.ROW_EXTENSIONS]
     documents = [path for path in files if path.suffix.lower() not in formats.ROW_EXTENSIONS]
     with intake(ws, "add", workers) as taken:
@@ -88,7 +89,8 @@ def _files(ws: Workspace, paths: Sequence[Path], result: Added) -> Iterator[Path
 
 def _add_rows(taken: Intake, path: Path, type_name: str | None, replace: bool, result: Added) -> None:
     try:
-        rows = formats.read_document_rows(path)
+        with taken.ws.busy(f"Opening {path.name}"):
+            rows = formats.read_document_rows(path)
     except LabellerError as error:
         result.failed.append(str(error))
         return
@@ -114,10 +116,12 @@ def import_clauses(
 ) -> Added:
     if type_name:
         ws.schema.type(type_name)
-    texts = formats.read_clauses(path)
+    with ws.busy(f"Reading {path.name}"):
+        texts = formats.read_clauses(path)
     result = Added()
     with intake(ws, "clauses") as taken:
-        for name, frozen in texts.items():
+        for done, (name, frozen) in enumerate(texts.items(), 1):
+            ws.progress("Importing", done, len(texts))
             try:
                 info = taken.info(taken.directory.find(name) or name)
                 result.outcomes[taken.set_text(info, frozen, name, replace=replace, new_clauses=True)] += 1

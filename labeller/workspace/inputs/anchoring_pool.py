@@ -1,32 +1,43 @@
-"""Anchoring many documents' predictions on all cores."""
+"""Anchoring and counting many documents on all cores."""
 
+from collections import deque
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from functools import cache
-from itertools import repeat
 from pathlib import Path
 
 from labeller.db import derived, opening
 from labeller.workspace.base import DATABASE, Workspace
-from labeller.workspace.dossiers import load_dossiers
 from labeller.workspace.inputs.pools import pool_of
+from labeller.workspace.summaries import settle_among
 
 DOCUMENTS_WORTH_A_POOL = 600
-_SHARE = 100
+_ANCHORING_COSTS = 5
+"""Times as much as counting."""
+_SHARE = 50
 
 
-def anchor_ahead(ws: Workspace, workers: int) -> None:
-    """Store the readings that settling is about to need. It works out any that are missing or outdated."""
+def settle_ahead(ws: Workspace, workers: int, *, anchoring: bool) -> None:
+    """Whatever this leaves, as when a worker dies, is left for `settle`."""
     count = derived.unsettled_count(ws.db)
-    if workers < 2 or not ws.runs or count < DOCUMENTS_WORTH_A_POOL:
+    if workers < 2 or count < DOCUMENTS_WORTH_A_POOL * (1 if anchoring else _ANCHORING_COSTS):
         return
     docs = sorted({doc for doc, _ in derived.unsettled(ws.db, count, "")})
     shares = [docs[start : start + _SHARE] for start in range(0, len(docs), _SHARE)]
-    pool = pool_of(min(workers, len(shares)), uses_database=True)
+    pool = pool_of(min(workers - 1, len(shares)), uses_database=True)
     try:
         with suppress(BrokenProcessPool):
-            for done, _ in enumerate(pool.map(_anchor, repeat(ws.root), shares), 1):
-                ws.progress("Anchoring", min(done * _SHARE, len(docs)), len(docs))
+            waiting = deque((pool.submit(_settle, ws.root, share), share) for share in shares)
+            done = 0
+            while waiting:
+                # This process works from the far end, so no time is lost while the others start.
+                if len(waiting) > 1 and not waiting[0][0].done() and waiting[-1][0].cancel():
+                    settle_among(ws, share := waiting.pop()[1])
+                else:
+                    task, share = waiting.popleft()
+                    task.result()
+                done += len(share)
+                ws.progress("Anchoring" if anchoring else "Counting", done, len(docs))
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -36,8 +47,5 @@ def _workers_own(root: Path) -> Workspace:
     return Workspace(root, opening.connect(root / DATABASE), "")
 
 
-def _anchor(root: Path, docs: list[str]) -> None:
-    ws = _workers_own(root)
-    fresh = [(d.info.id, d.fresh_basis, d.predictions) for d in load_dossiers(ws, docs) if d.fresh_basis]
-    with ws.db.writing():
-        derived.save_readings(ws.db, fresh)
+def _settle(root: Path, docs: list[str]) -> None:
+    settle_among(_workers_own(root), docs)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from labeller import formats
-from labeller.core.entries import Entries
+from labeller.core.entries import Entries, Role
 from labeller.core.errors import LabellerError
 from labeller.core.events import Origin
 from labeller.core.exact_json import dumps
@@ -32,9 +32,7 @@ def import_predictions(
 ) -> Imported:
     if not name.strip() or not name.isprintable():
         raise LabellerError("a run needs a printable name; pass one with --name")
-    entries = (
-        formats.read_entries(source, "predictions", ws.schema, format) if isinstance(source, Path) else source
-    )
+    entries = _entries_of(ws, source, "predictions", format)
     label = str(source) if isinstance(source, Path) else "the predictions"
     result = Imported(entries.format, warnings=list(entries.warnings))
     given = Counter(field for document in entries.documents for field in document.entries)
@@ -51,7 +49,9 @@ def import_predictions(
         )
     if unknown := [field for field in given if field not in known]:
         result.warnings.append(f"Not in schema.toml, so kept but not shown: {listed(unknown)}.")
-    body: dict[str, Any] = {"name": name, "digest": _digest(entries), "format": entries.format}
+    with ws.busy("Checking the predictions"):
+        body: dict[str, Any] = {"name": name, "digest": _digest(entries), "format": entries.format}
+        conventions = column_conventions(ws.schema, entries)
     with intake(ws, "predictions", workers) as taken:
         if name in ws.runs:
             if ws.runs[name].body["digest"] != body["digest"]:
@@ -61,13 +61,19 @@ def import_predictions(
                 )
             result.unchanged = given.total()
             return result
-        conventions = column_conventions(ws.schema, entries)
         body["conventions"] = {field: [c.decimal, c.day_first] for field, c in conventions.items()}
         for info, document in documents_of(taken, entries, type_name, result, strict=False):
             taken.batch.add(log.prediction_row(name, info.id, document.entries))
             result.written += len(document.entries)
         taken.batch.add(ws.record("run", body, f"run/{name}"))
     return result
+
+
+def _entries_of(ws: Workspace, source: Path | Entries, role: Role, format: str | None) -> Entries:
+    if not isinstance(source, Path):
+        return source
+    with ws.busy(f"Reading {source.name}"):
+        return formats.read_entries(source, role, ws.schema, format)
 
 
 def _checklist_advice(schema: Schema, entries: Entries, source: Path | Entries) -> str | None:
@@ -100,13 +106,15 @@ def import_gold(
     origin: Origin | None = None,
     reason: str | None = None,
     type_name: str | None = None,
+    *,
+    workers: int = 1,
 ) -> Imported:
-    entries = formats.read_entries(source, "gold", ws.schema, format) if isinstance(source, Path) else source
+    entries = _entries_of(ws, source, "gold", format)
     result = Imported(entries.format, warnings=list(entries.warnings))
     if advice := _checklist_advice(ws.schema, entries, source):
         raise LabellerError(advice)
     default_reason = source.resolve().name if isinstance(source, Path) else "imported"
-    with intake(ws, "gold") as taken:
+    with intake(ws, "gold", workers) as taken:
         labels = ImportedLabels(ws, column_conventions(ws.schema, entries), origin, reason, default_reason)
         for info, document in documents_of(taken, entries, type_name, result, strict=True):
             if document.id != (info.spelling or info.id):

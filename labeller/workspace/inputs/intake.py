@@ -1,5 +1,6 @@
 """Taking documents into a batch: finding each one's id, and staging its text and marks."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
@@ -12,7 +13,7 @@ from labeller.core.marks import DocumentInfo
 from labeller.db import log
 from labeller.db.batches import Batch, staging
 from labeller.workspace.base import Workspace
-from labeller.workspace.inputs.anchoring_pool import anchor_ahead
+from labeller.workspace.inputs.anchoring_pool import settle_ahead
 from labeller.workspace.inputs.carrying import carried_labels, labels_given_evidence
 from labeller.workspace.naming import directory
 from labeller.workspace.summaries import settle
@@ -31,11 +32,7 @@ class Intake:
         self._staged_texts: dict[str, str] = {}
 
     def info(self, doc: str) -> DocumentInfo:
-        if (
-            not doc.strip()
-            or len(doc) > MAX_ID_LENGTH
-            or any("\ud800" <= c <= "\udfff" or c == "\0" for c in doc)
-        ):
+        if not doc.strip() or len(doc) > MAX_ID_LENGTH or re.search("[\0\ud800-\udfff]", doc):
             raise LabellerError(f"{doc[:60]!r} cannot be a document's id; give it a short, readable name")
         self.directory.enter(doc, None)
         return log.infos(self.ws.db, [doc]).get(doc) or DocumentInfo(doc)
@@ -114,5 +111,5 @@ def intake(ws: Workspace, source: str, workers: int = 1) -> Iterator[Intake]:
         settle(ws)
         yield Intake(ws, batch)
     ws.catch_up()
-    anchor_ahead(ws, workers)
+    settle_ahead(ws, workers, anchoring=bool(ws.runs) and source != "gold")
     settle(ws)
