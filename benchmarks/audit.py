@@ -1,14 +1,11 @@
-"""How well `labeller audit` ranks errors, and what it costs. Run it in the checkout:
+"""How well `labeller audit` ranks errors. Run it in the checkout:
 
 python -m benchmarks.audit history          LeaseLens's first gold, against its later corrections
 python -m benchmarks.audit planted [SEEDS]  errors of every kind, planted in the ten leases with text
-python -m benchmarks.audit scale [COUNT]    time and memory at two sizes; ten cells to a document
 """
 
 import json
-import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections import defaultdict
@@ -17,11 +14,8 @@ from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 from statistics import mean, median
-from time import perf_counter
 
-from benchmarks.first_import import timed
 from benchmarks.planting import plant, targets_of
-from benchmarks.synthetic import write_corpus
 from labeller.core.document import stem
 from labeller.workspace.opening import open_workspace
 from labeller.workspace.trust.auditing import audit
@@ -32,7 +26,6 @@ ALL_RUNS = ("regex_baseline", "ner_hybrid", "llm_structured")
 RUN_SETS = (ALL_RUNS, ALL_RUNS[2:])
 FIRST_GOLD = LEASELENS / "history" / "v1-first-15"
 BUDGET = 30
-MOST_TEXTS = 10_000
 
 
 def leaselens(root: Path, gold: Path, start: str, texts: bool, runs: Sequence[str]) -> Path:
@@ -114,34 +107,11 @@ def planted(scratch: Path, seeds: int = 100) -> None:
         sys.stdout.flush()
 
 
-def scale(scratch: Path, largest: int = 10_000) -> None:
-    """Past `MOST_TEXTS` documents the texts are left out, which shortens the setting up."""
-    for count in (largest // 10, largest):
-        corpus, root = write_corpus(scratch / str(count), count), scratch / f"workspace-{count}"
-        timed(root, "init", root, "--pack", "lease", "--locale", "en_US")
-        if largest <= MOST_TEXTS:
-            timed(root, "add", corpus.documents)
-        timed(root, "import", "gold", corpus.gold)
-        timed(root, "import", "predictions", corpus.predictions, "--name", "model")
-        start = perf_counter()
-        command = [sys.executable, "-m", "labeller", "-q", "-w", str(root), "audit", "--json"]
-        with (scratch / "audit.json").open("w") as out, subprocess.Popen(command, stdout=out) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        wall, report = perf_counter() - start, json.loads((scratch / "audit.json").read_bytes())
-        assert (status, report["cells"]) == (0, count * 10)
-        peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        print(
-            f"{count * 10:,} cells, {report['suspect_cells']:,} suspects: {wall:.1f} s, "
-            f"{usage.ru_utime + usage.ru_stime:.1f} s of CPU, {peak:.0f} MB at most",
-            flush=True,
-        )
-
-
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         if sys.argv[1:2] == ["history"]:
             history(Path(folder))
-        elif sys.argv[1:2] in (["planted"], ["scale"]):
-            {"planted": planted, "scale": scale}[sys.argv[1]](Path(folder), *map(int, sys.argv[2:3]))
+        elif sys.argv[1:2] == ["planted"]:
+            planted(Path(folder), *map(int, sys.argv[2:3]))
         else:
             sys.exit(__doc__)

@@ -1,0 +1,1 @@
+"""How labeller's costs grow with a workspace. See `python -m benchmarks.scale --help`."""
