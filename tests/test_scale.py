@@ -40,9 +40,9 @@ def test_a_fields_share_of_a_queue_follows_each_decision(project):
             assert derived.next_queued(ws.db, queue, field, "") == next(iter(docs), None)
 
 
-@pytest.mark.parametrize("query", ["§", "§§", "租赁", "赁合", "€", "ค่าเช่า"])
+@pytest.mark.parametrize("query", ["§", "§§", "€.", "合同 sets", "__ (", "租赁", "赁合", "€", "ค่าเช่า"])
 def test_symbols_and_unspaced_scripts_are_found_in_the_texts_that_have_them(project, tmp_path, query):
-    (tmp_path / "signs.txt").write_text("Under §§ 4 and 5 the 租赁合同 sets ค่าเช่า at 90 €.\n", "utf-8")
+    (tmp_path / "signs.txt").write_text("__ (§§ 4) the 租赁合同 sets ค่าเช่า at 90 €.\n", "utf-8")
     project("add", tmp_path / "signs.txt")
     assert [(hit["doc"], hit["quote"]) for hit in project.json("search", query)] == [("signs.txt", query)]
     assert project.json("search", query + "¶") == []

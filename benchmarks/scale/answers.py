@@ -21,6 +21,7 @@ SEARCHES = {
     "an absent word": "zeppelin",
     "common words, not in a row": "the tenant shall the",
     "an absent symbol": "§",
+    "common symbols, not in a row": "$$",
     "an absent Chinese word": "租赁",
 }
 _READY = "lease-0"

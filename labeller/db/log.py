@@ -1,5 +1,6 @@
 """Reading the log, and the rows in which it is written."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -21,6 +22,8 @@ COLUMNS = {
 PUBLISHED = "batch NOT IN staged"
 AMONG = "IN (SELECT value FROM json_each(?))"
 
+# A run starts at its first symbol, as a query does, which spares a match for each space between words.
+_symbols = re.compile(r"(?:[^\w ]|_)[\W_]*")
 _event = decoder(Event).decode
 _mark = decoder(Mark).decode
 _entries = decoder(dict[str, Entry]).decode
@@ -82,13 +85,14 @@ def insert(db: Connection, rows: Iterable[Row], batch: int = 0) -> None:
         db.run_many(sql, values)
     db.run_many(
         "INSERT INTO text_signs SELECT seq, ? FROM texts WHERE id = ?",
-        ((signs_in(text[-1]), text[0]) for text in grouped.get("texts", ())),
+        (("x".join(signs_in(text[-1])), text[0]) for text in grouped.get("texts", ())),
     )
 
 
-def signs_in(text: str) -> str:
-    """Each once: its symbols, and its letters of scripts without spaces. The index of words has neither."""
-    return "".join(sorted(c for c in set(text) if not (c.isalnum() or c in " \n\0") or is_unspaced(c)))
+def signs_in(text: str) -> list[str]:
+    """What the index of words lacks, each once: runs of symbols, and letters of scripts without spaces."""
+    runs = set(_symbols.findall(text))
+    return sorted(runs if text.isascii() else runs.union(filter(is_unspaced, set(text))))
 
 
 def is_unspaced(character: str) -> bool:
