@@ -85,11 +85,16 @@ def insert(db: Connection, rows: Iterable[Row], batch: int = 0) -> None:
         db.run_many(sql, values)
     db.run_many(
         "INSERT INTO text_signs SELECT seq, ? FROM texts WHERE id = ?",
-        (("x".join(signs_in(text[-1])), text[0]) for text in grouped.get("texts", ())),
+        ((signs_in(text[-1]), text[0]) for text in grouped.get("texts", ())),
     )
 
 
-def signs_in(text: str) -> list[str]:
+def signs_in(text: str) -> str:
+    """As `text_signs` holds them, parted by a letter, which no sign contains."""
+    return "x".join(each_sign(text))
+
+
+def each_sign(text: str) -> list[str]:
     """What the index of words lacks, each once: runs of symbols, and letters of scripts without spaces."""
     runs = set(_symbols.findall(text))
     return sorted(runs if text.isascii() else runs.union(filter(is_unspaced, set(text))))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from labeller.core.document import FrozenText, Span
+from labeller.core.values.spelling import lazy
 from labeller.tui.wrapping import graphemes
 
 Place = tuple[int, int]
@@ -11,8 +12,8 @@ Place = tuple[int, int]
 # An amount or a date is one word. Chinese and Japanese have no spaces, so each character is one.
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"(?:[^\W_{_CJK}]|[\u0300-\u036f])"
-_TOKEN = re.compile(rf"[$€£]?{_LETTER}+(?:[.,'’/-]{_LETTER}+)*%?|_+|\S")
-_STOP = re.compile(r"(?<=[^\W\d]{3}|.[0-9]{2}|..[)”\"%])[.;!?][”\")]?\s+(?![a-zäöü0-9])|\n\s*\n|。")
+_token = lazy(rf"[$€£]?{_LETTER}+(?:[.,'’/-]{_LETTER}+)*%?|_+|\S")
+_stop = lazy(r"(?<=[^\W\d]{3}|.[0-9]{2}|..[)”\"%])[.;!?][”\")]?\s+(?![a-zäöü0-9])|\n\s*\n|。")
 _REACH = 2000
 
 
@@ -35,19 +36,19 @@ def trimmed(text: str, start: int, end: int) -> Place:
 
 def whole_words(text: str, start: int, end: int) -> Place:
     """A search for "2,50" must not select a part of "2,500.00"."""
-    for token in _TOKEN.finditer(text, max(0, start - 100), end + 100):
+    for token in _token().finditer(text, max(0, start - 100), end + 100):
         if token.start() < end and token.end() > start:
             start, end = min(start, token.start()), max(end, token.end())
     return start, end
 
 
 def next_end(text: str, offset: int) -> int:
-    token = _TOKEN.search(text, offset)
+    token = _token().search(text, offset)
     return _whole(text, *token.span())[1] if token else offset
 
 
 def previous_start(text: str, offset: int) -> int:
-    tokens = list(_TOKEN.finditer(text, max(0, offset - _REACH), offset))
+    tokens = list(_token().finditer(text, max(0, offset - _REACH), offset))
     return _whole(text, *tokens[-1].span())[0] if tokens else offset
 
 
@@ -57,13 +58,13 @@ def _is_word(token: re.Match[str]) -> bool:
 
 def word_at(text: str, offset: int) -> Place:
     """The first word from here on, or else the last one there is."""
-    token = next(filter(_is_word, _TOKEN.finditer(text, offset)), None)
+    token = next(filter(_is_word, _token().finditer(text, offset)), None)
     return _whole(text, *token.span()) if token else word_before(text, len(text))
 
 
 def word_before(text: str, offset: int) -> Place:
     """The last word that starts before the offset."""
-    near = _TOKEN.finditer(text, max(0, offset - _REACH), offset + _REACH)
+    near = _token().finditer(text, max(0, offset - _REACH), offset + _REACH)
     tokens = sorted(near, key=lambda token: not _is_word(token))
     words = [token for token in tokens if _is_word(token)] or tokens
     earlier = [token for token in words if token.start() < offset] or words[:1]
@@ -88,7 +89,7 @@ def clause_at(frozen: FrozenText, offset: int) -> Place:
 def sentence_at(frozen: FrozenText, offset: int) -> Place:
     start, end = clause_at(frozen, offset)
     start, end = max(start, offset - _REACH), min(end, offset + _REACH)
-    for stop in _STOP.finditer(frozen.text, start, end):
+    for stop in _stop().finditer(frozen.text, start, end):
         if stop.end() > offset:
             return start, stop.end()
         start = stop.end()
