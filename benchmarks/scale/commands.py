@@ -13,7 +13,7 @@ from benchmarks.synthetic import leases, predicted, write_corpus
 BASELINE = 40
 MOST_MEGABYTES = 1024
 MOST_GROWTH = 1.3
-"""Of the CPU time per document, from one size to the next. Indexes deepen, and timings vary."""
+"""Of the CPU time per document past start-up, from one size to the next. Indexes deepen, and timings vary."""
 LONGEST_SILENCE = 5
 """Seconds without a sign of progress on the terminal."""
 SECONDS = {
@@ -108,7 +108,10 @@ class Commands:
             (cost.silence, LONGEST_SILENCE, "silent {:.1f} s"),
         ]
         if smaller > BASELINE:
-            growth = (cost.cpu / size) / (costs[smaller].cpu / smaller)
+            # Start-up would flatter the larger size. Less work than that is lost in its noise.
+            start_up = costs[BASELINE].cpu
+            now, before = (max(costs[n].cpu - start_up, start_up) / n for n in (size, smaller))
+            growth = now / before
             targets.append((growth, MOST_GROWTH, "CPU per document x{:.2f}"))
         self._report.line(title, _words(cost.wall, cost.cpu), *targets * (size > BASELINE))
 
