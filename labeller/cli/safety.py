@@ -1,22 +1,139 @@
-"""Commands that check that nothing was lost or altered."""
+"""Commands that keep a workspace safe: checking it, copying it, and purging from it."""
 
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from labeller.cli.app import AsJson, app, confirm_done, notify
-from labeller.cli.printing import print_json, say
+from labeller.cli import blind
+from labeller.cli.app import AsJson, app, confirm_done, notify, options, workspace
+from labeller.cli.printing import ProgressLine, print_json, say, warn
+from labeller.cli.purge_words import what_goes, what_stays
+from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted, listed, one_line
+
+if TYPE_CHECKING:
+    from labeller.workspace.keeping.findings import Findings
+    from labeller.workspace.keeping.purging import Purge
 
 
 @app.command()
 def verify(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that `labeller export` wrote.")],
+    path: Annotated[
+        Path | None,
+        typer.Argument(metavar="[PATH]", help="An export's folder, or a backup. Default: the workspace."),
+    ] = None,
+    repair: Annotated[
+        bool, typer.Option("--repair", help="Rebuild counts, queues, anchors and the search index.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Check an export against its manifest. Exits with 1 if a file is missing, changed or extra."""
-    raise typer.Exit(0 if _verify_export(folder, as_json) else 1)
+    """Check the workspace, a backup or an export. Exits with 1 if anything is lost or altered."""
+    from labeller.workspace.base import DATABASE
+    from labeller.workspace.opening import find_root
+
+    if path is None or (path / DATABASE).is_file():
+        ok = _verify_database(find_root(path or options.workspace) / DATABASE, repair, as_json)
+    elif repair:
+        raise LabellerError(f"{path}: only a workspace can be repaired; leave out --repair")
+    elif path.is_file() and path.name != "manifest.json":
+        ok = _verify_database(path, False, as_json)
+    else:
+        ok = _verify_export(path, as_json)
+    raise typer.Exit(0 if ok else 1)
+
+
+def _verify_database(database: Path, repair: bool, as_json: bool) -> bool:
+    from labeller.workspace.keeping import verifying
+    from labeller.workspace.keeping.findings import REPAIRABLE
+
+    repaired = 0
+    with ProgressLine(options.quiet) as progress:
+        found = verifying.verify(database, progress)
+        if repair and found.history_is_sound and (repaired := sum(found.counts[c] for c in REPAIRABLE)):
+            verifying.repair(database, found, progress)
+            found = verifying.verify(database, progress)
+    if as_json:
+        findings = [finding._asdict() for finding in found.listed]
+        rest = {"counts": found.counts, "repaired": repaired, "notes": found.notes}
+        print_json({"ok": found.ok, "checked": found.checked, "findings": findings, **rest})
+        return found.ok
+    if repaired:
+        confirm_done(f"Rebuilt from the log, after {counted(repaired, 'finding')}.")
+    if found.ok:
+        nouns = {"documents": "document", "events": "decision", "quotes": "quote", "releases": "release"}
+        checked = ", ".join(counted(found.checked[key], noun) for key, noun in nouns.items())
+        confirm_done(f"{database} is sound: {checked}.")
+    else:
+        say(*(one_line(": ".join(filter(None, finding))) for finding in found.listed), _remedy(found))
+    notify(*found.notes)
+    return found.ok
+
+
+def _remedy(found: "Findings") -> str:
+    total = found.counts.total()
+    words = counted(total, "finding") + f", of which {len(found.listed):,} are shown" * (
+        total > len(found.listed)
+    )
+    if not found.history_is_sound:
+        return f"{words}. No repair can mend the log: keep a copy of this file, and restore a backup."
+    mendable = found.counts.keys() != {"purge"}
+    return f"{words}. The log is sound" + "; `labeller verify --repair` rebuilds the rest" * mendable + "."
+
+
+@app.command()
+def backup(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The copy to write.")],
+    replace: Annotated[bool, typer.Option("--replace", help="Let it replace an earlier backup.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Copy the whole workspace into one file. Others can go on working."""
+    from labeller.workspace.keeping.backups import back_up
+
+    # A schema.toml that is half edited must not stand in the way of a backup.
+    with workspace(edits=False) as ws:
+        back_up(ws, file, replace=replace)
+    if as_json:
+        print_json({"file": str(file), "bytes": file.stat().st_size})
+    else:
+        confirm_done(f"Backed up to {file}. To restore it, copy it into an empty folder as labeller.db.")
+
+
+@app.command()
+def purge(
+    docs: Annotated[list[str], typer.Argument(metavar="DOC...", help="The documents that must not be kept.")],
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept, so quote nothing in it.")],
+    from_releases: Annotated[
+        bool, typer.Option("--from-releases", help="Take their values out of releases too.")
+    ] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would go, and purge nothing.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Remove documents for good: their text, quotes, labels and predictions."""
+    from labeller.workspace.keeping import purging
+
+    with workspace(edits=False) as ws:
+        plan = purging.plan_purge(ws, docs, from_releases=from_releases)
+        if not dry_run:
+            if not yes:
+                _confirm(plan)
+            plan = purging.purge(ws, plan.docs, reason, from_releases=from_releases)
+    if as_json:
+        print_json({"purged": not dry_run, **asdict(plan)})
+    else:
+        say(f"{'Would purge' if dry_run else 'Purged'} {what_goes(plan)}.", "Still held:")
+        say(*(f"- {one_line(line)}" for line in what_stays(plan)))
+
+
+def _confirm(plan: "Purge") -> None:
+    what = f"removes {what_goes(plan)}, and cannot be undone"
+    if not blind.on_a_terminal():
+        raise LabellerError(f"not purged: this {what}; pass --yes to confirm, or --dry-run to see what stays")
+    warn(f"This {what}.")
+    if typer.prompt('Type "purge" to go on', default="", show_default=False, err=True).strip() != "purge":
+        raise LabellerError("not purged, as it was not confirmed")
 
 
 def _verify_export(folder: Path, as_json: bool) -> bool:

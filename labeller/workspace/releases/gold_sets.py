@@ -16,6 +16,7 @@ from labeller.db import derived, log, releases
 from labeller.quality.score.judging import WithTyped
 from labeller.workspace.base import Workspace
 from labeller.workspace.dossiers import Dossier, each_dossier
+from labeller.workspace.releases.purged import as_purged
 from labeller.workspace.summaries import settle
 
 CURRENT = "current"
@@ -87,24 +88,32 @@ def ancestry(ws: Workspace, release: Release) -> list[Release]:
 
 
 def find_release(ws: Workspace, version: str | None = None) -> Release:
-    """The latest, unless a version is given."""
+    """The latest, unless a version is given. It is described as it stands after any purge."""
     known = all_releases(ws)
     if not known:
         raise LabellerError("there is no release yet; make one with `labeller release`")
     if version is None:
-        return known[-1]
+        return _after_purges(ws, known[-1])
     for release in known:
         if release.version.removeprefix("v") == version.removeprefix("v"):
-            return release
+            return _after_purges(ws, release)
     raise LabellerError(f"there is no release {version!r}; {suggestion(version, [r.version for r in known])}")
+
+
+def _after_purges(ws: Workspace, release: Release) -> Release:
+    purged = releases.purged_rows(ws.db)
+    return as_purged(ws, release, contents_of(ws, release), purged) if purged else release
 
 
 def contents_of(ws: Workspace, release: Release) -> releases.Contents:
     return releases.contents(ws.db, [each.id for each in ancestry(ws, release)])
 
 
-def released_gold(ws: Workspace, release: Release) -> Gold:
+def released_gold(ws: Workspace, release: Release, *, remnants: bool = True) -> Gold:
+    """With `remnants`, a purged document is there with whatever values its purge left."""
     contents = contents_of(ws, release)
+    if not remnants:
+        contents = releases.unpurged(ws.db, contents)
 
     def documents() -> Iterator[GoldDocument]:
         for done, document in enumerate(releases.documents(ws.db, contents), 1):
@@ -129,7 +138,8 @@ def gold_named(ws: Workspace, version: str | None) -> Gold:
 
 
 def scored_gold(ws: Workspace, release: Release) -> Gold:
-    gold = released_gold(ws, release)
+    """A purged document's predictions are gone, so scoring its values would count every one as missed."""
+    gold = released_gold(ws, release, remnants=False)
     return replace(gold, documents=lambda: (with_typed(d, release.typed.get(d.id)) for d in gold.documents()))
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest, loads
-from labeller.workspace.releases.releasing import content_hash
+from labeller.workspace.releases.hashing import content_hash
 
 MANIFEST = "manifest.json"
 MANIFEST_FORMAT = 1

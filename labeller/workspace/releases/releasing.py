@@ -1,13 +1,12 @@
 """Freezing the gold as a release."""
 
-import hashlib
 import re
 from collections.abc import Callable, Iterable, Iterator
 
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest, dumps
 from labeller.core.gold import BLOCKING
-from labeller.core.plain_text import counted, listed, markdown, paragraph
+from labeller.core.plain_text import code, counted, listed, markdown, paragraph
 from labeller.core.release import GoldDocument
 from labeller.core.versions import propose
 from labeller.db import derived, log, releases
@@ -20,19 +19,14 @@ from labeller.workspace.releases import changelog
 from labeller.workspace.releases.comparing import Comparison, setting_of
 from labeller.workspace.releases.datacard import Datacard
 from labeller.workspace.releases.gold_sets import CURRENT, Release, all_releases, contents_of, with_typed
+from labeller.workspace.releases.hashing import content_hash as content_hash
 from labeller.workspace.releases.measurements import Measurements
+from labeller.workspace.releases.release_notes import section
 from labeller.workspace.summaries import settle
 from labeller.workspace.trust.blindness import hidden_documents
 
 RELEASED_AT = "released-at"
 """The key, in this copy's own state, of the latest release's last event, and its time if made elsewhere."""
-
-
-def content_hash(schema: str, guidelines: str, digests: Iterable[str]) -> str:
-    running = hashlib.sha256(f"{schema}\n{guidelines}".encode())
-    for each in digests:
-        running.update(f"\n{each}".encode())
-    return "sha256:" + running.hexdigest()
 
 
 def make_release(
@@ -95,7 +89,10 @@ def _freeze(
     rules: str | None,
 ) -> Release:
     release_id, parent = new_id(), earlier[-1] if earlier else None
-    inherited = contents_of(ws, parent) if parent else {}
+    released = contents_of(ws, parent) if parent else {}
+    # A purged document's values must not come back in the changelog, nor its empty row be inherited.
+    inherited = releases.unpurged(ws.db, released)
+    purged = [doc for doc in released if doc not in inherited]
     old_schema = ws.schema_at(parent.schema) if parent else ws.schema
     chosen = rules_named(rules or (parent.rules if parent else "native"))
     comparison = Comparison(ws, old_schema, ws.schema, chosen, first=parent is None)
@@ -117,7 +114,7 @@ def _freeze(
     before = (with_typed(each, typed.get(each.id)) for each in releases.documents(ws.db, inherited))
     for _ in comparison.walk(before, stored(comparison.current_documents())):
         pass
-    for doc in inherited:
+    for doc in released:
         if doc not in digests:
             keep(releases.release_row(release_id, doc, None, None))
     hashes = ws.current("schema").body["hash"], ws.guidelines.hash
@@ -126,7 +123,7 @@ def _freeze(
     if parent is None and not counts["labels"]:
         raise LabellerError("there is no gold to release; label some cells with `labeller review` first")
     measured = measurements.result()
-    same_rows = parent is not None and content == parent.hash
+    same_rows = parent is not None and content == parent.hash and not purged
     if parent and same_rows and set(measured.keys) <= set(parent.measurements):
         raise LabellerError(f"nothing has changed since release {parent.version}; export that one")
     today = setting_of(ws, None)
@@ -138,6 +135,7 @@ def _freeze(
         f"Released by {markdown(ws.annotator)}. {size_words(counts)}",
         *["The rows are unchanged. The datacard has a new measurement."] * same_rows,
         *comparison.blocks(setting_of(ws, parent) if parent else today._replace(excluded={}), today),
+        *section("Purged, and left out of this comparison", [code(doc) for doc in purged]),
     ]
     return Release(
         id=release_id,

@@ -16,7 +16,7 @@ def hidden_documents(ws: Workspace) -> set[str]:
     if all(second for _, second in answers(ws, blind).values()):
         close_pass(ws)
         return set()
-    return set(blind.baseline) - set(blind.revealed)
+    return set(log.infos(ws.db, list(blind.baseline))) - set(blind.revealed)
 
 
 def reveal(ws: Workspace, docs: Collection[str]) -> None:

@@ -85,7 +85,7 @@ def draw(ws: Workspace, release: Release, size: int = SIZE, seed: int | None = N
     counts = {True: 0, False: 0}
 
     def ranked() -> Iterator[tuple[bool, bytes, str, str]]:
-        for document in released_gold(ws, release).documents():
+        for document in released_gold(ws, release, remnants=False).documents():
             textless = document.text_hash is None
             counts[textless] += len(document.labels)
             for name in document.labels:
