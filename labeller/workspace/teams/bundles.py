@@ -1,6 +1,7 @@
 """The files that a sync exchanges: a header, then one row of the log a line. Nothing in one is trusted."""
 
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from typing import Any
 
 import msgspec
@@ -135,12 +136,13 @@ def _sound(row: Row) -> bool:
     if "\0" in row_id + doc:
         return False
     if row.table == "events":
-        return log.event_row(_event(body)).values[:-1] == row.values[:-1]
+        event = _event(body)
+        return _is_time(event.time) and log.event_row(event).values[:-1] == row.values[:-1]
     if row.table == "marks":
         mark = _mark(body)
         kind, _, name = mark.key.partition(":")
         msgspec.convert(mark.value, _MARKS[f"{kind}:" if name else mark.key.replace(":", "::")])
-        return (mark.id, mark.doc) == (row_id, doc) and 0 < mark.clock < 2**53
+        return (mark.id, mark.doc) == (row_id, doc) and 0 < mark.clock < 2**53 and _is_time(mark.time)
     if row.table == "texts":
         inside = all(0 <= clause.start <= clause.end <= len(body) for clause in _layout(given["layout"])[0])
         return inside and (given["hash"], row_id) == (
@@ -153,7 +155,13 @@ def _sound(row: Row) -> bool:
     if row.table == "release_rows":
         whole = body is None or (digest(body), releases.decode_document(body).id) == (given["digest"], doc)
         return bool(whole and row_id == f"{given['release']}/{doc}")
-    return _sound_record(row_id, given["kind"], loads(body))
+    return _is_time(given["time"]) and _sound_record(row_id, given["kind"], loads(body))
+
+
+def _is_time(text: str) -> bool:
+    """With its zone, and far enough from the calendar's ends to be shown in any other."""
+    moment = datetime.fromisoformat(text)
+    return moment.tzinfo is not None and 1970 <= moment.year < 9999
 
 
 def _sound_record(record_id: str, kind: str, body: Any) -> bool:
@@ -170,7 +178,8 @@ def _sound_record(record_id: str, kind: str, body: Any) -> bool:
         marks = {Conventions(*each).decimal for each in body["conventions"].values()}
         return record_id == f"run/{body['name']}" and marks <= {None, ".", ","}
     if kind == "release":
-        return msgspec.convert(body, Release).id == record_id
+        release = msgspec.convert(body, Release)
+        return release.id == record_id and _is_time(release.time)
     return kind != "blind" or msgspec.convert(body, BlindPass).id == record_id
 
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import decoder
 from labeller.core.marks import DocumentInfo, Mark
-from labeller.core.plain_text import counted, listed
+from labeller.core.plain_text import counted, listed, one_line
 from labeller.core.schema import Schema
 from labeller.db import exchange
 from labeller.db.log import COLUMNS, Row
@@ -65,7 +65,7 @@ def settle_clashes(
     retyped = []
     for here, there in _rival_types(ws, types, sent):
         if here.value and there.value:
-            retyped.append(f"{here.doc} ({here.value} here, {there.value} there)")
+            retyped.append(one_line(f"{here.doc} ({here.value} here, {there.value} there)"))
         chosen = there.value or here.value if keep == "theirs" else here.value or there.value
         rows.append(
             ws.mark(DocumentInfo(here.doc, clocks={"type": max(here.clock, there.clock)}), "type", chosen)

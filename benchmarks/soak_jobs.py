@@ -1,0 +1,195 @@
+"""The writing commands that the soak kills, each with the folder that it starts from."""
+
+import json
+import shutil
+import sqlite3
+import subprocess
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from benchmarks.synthetic import leases, write_corpus
+from labeller.db import opening
+from tests.driving import Project, new_project
+
+DOCUMENTS = 12
+_FIRST = "lease-000000.txt"
+_MIGRATION = """
+CREATE TABLE copied AS SELECT * FROM events;
+CREATE INDEX copied_doc ON copied (doc, body);
+CREATE TABLE copied_texts AS SELECT * FROM texts;
+"""
+_ROWS = {
+    "texts": "id",
+    "marks": "doc, json_extract(body, '$.key')",
+    "events": "doc, field, kind, json_extract(body, '$.value')",
+    "predictions": "id, body",
+    "records": "kind, json_extract(body, '$.hash')",
+    "release_rows": "doc, body IS NULL",
+}
+
+
+class Setting:
+    """Each job's method makes the folder ready, and returns the command's arguments."""
+
+    def __init__(self, folder: Path, patches: ExitStack) -> None:
+        self.folder, self.root, self.remote = folder, folder / "ws", folder / "team.git"
+        self.sources = folder.with_name("sources")
+        shutil.rmtree(self.sources, ignore_errors=True)
+        self.corpus = write_corpus(self.sources, DOCUMENTS, quoted=True)
+        self._patches = patches
+
+    def _with_documents(self) -> Project:
+        project = new_project(self.root)
+        project("add", self.corpus.documents)
+        project("label", _FIRST, "rent_frequency", "--value", "monthly")
+        return project
+
+    def _with_gold(self) -> Project:
+        project = self._with_documents()
+        project("import", "predictions", self.corpus.predictions)
+        project("import", "gold", self.corpus.gold)
+        return project
+
+    def _changed_since_a_release(self) -> Project:
+        project = self._with_gold()
+        project("release")
+        project("export", "--format", "native", "--out", self.folder / "export")
+        project("label", _FIRST, "base_rent_amount", "--value", "1", "--reason", "amended")
+        return project
+
+    def _shared(self) -> Project:
+        subprocess.run(["git", "init", "--quiet", "--bare", "--template=", self.remote], check=True)
+        project = self._with_documents()
+        project("sync", self.remote)
+        return project
+
+    def init(self) -> list[object]:
+        return ["init", self.root, "--pack", "lease"]
+
+    def add(self) -> list[object]:
+        new_project(self.root)
+        return ["add", self.corpus.documents]
+
+    def predictions(self) -> list[object]:
+        self._with_documents()
+        return ["import", "predictions", self.corpus.predictions]
+
+    def gold(self) -> list[object]:
+        self._with_documents()
+        return ["import", "gold", self.corpus.gold]
+
+    def clauses(self) -> list[object]:
+        new_project(self.root)
+        rows = [
+            {"doc": each.id, "clause_path": "1", "char_start": 0, "char_end": len(each.text)}
+            | {"text": each.text}
+            for each in leases(DOCUMENTS)
+        ]
+        (path := self.sources / "clauses.json").write_text(json.dumps(rows))
+        return ["import", "clauses", path]
+
+    def checklist(self) -> list[object]:
+        self._with_gold()
+        (path := self.sources / "rules.json").write_text('{"rules": [{"id": "NO-CAP", "severity": "red"}]}')
+        return ["import", "checklist", path]
+
+    def label(self) -> list[object]:
+        self._with_documents()
+        return ["label", _FIRST, "tenant_name", "--value", "Gorse Optics"]
+
+    def schema(self) -> list[object]:
+        self._with_gold()
+        with (self.root / "schema.toml").open("a") as file:
+            file.write('\n[types.lease.fields.deposit]\ntype = "money"\n')
+        return ["status"]
+
+    def release(self) -> list[object]:
+        self._changed_since_a_release()
+        return ["release"]
+
+    def export(self) -> list[object]:
+        self._changed_since_a_release()("release")
+        return ["export", "--format", "leaselens", "--out", self.folder / "export"]
+
+    def sync(self) -> list[object]:
+        project, other = self._shared(), Project(self.sources / "bob", "bob")
+        other("join", self.remote, other.root)
+        other("import", "gold", self.corpus.gold)
+        other("sync")
+        project("import", "predictions", self.corpus.predictions)
+        return ["sync"]
+
+    def join(self) -> list[object]:
+        project = self._shared()
+        project("import", "gold", self.corpus.gold)
+        project("sync")
+        shutil.rmtree(self.root)
+        return ["join", self.remote, self.root]
+
+    def migration(self) -> list[object]:
+        self._with_gold()
+        (path := self.sources / "999_next.sql").write_text(_MIGRATION)
+        files = [*opening.migration_files(), path]
+        self._patches.enter_context(patch.object(opening, "migration_files", lambda: files))
+        return ["status"]
+
+    def backup(self) -> list[object]:
+        self._with_gold()
+        return ["backup", self.folder / "backup.db"]
+
+    def purge(self) -> list[object]:
+        self._changed_since_a_release()
+        return ["purge", _FIRST, "--reason", "asked to", "--yes"]
+
+
+JOBS: dict[str, Callable[[Setting], list[object]]] = {
+    name: job for name, job in vars(Setting).items() if not name.startswith("_")
+}
+
+
+@contextmanager
+def prepared(name: str, folder: Path) -> Iterator[list[object]]:
+    folder.mkdir()
+    with ExitStack() as patches:
+        arguments = JOBS[name](Setting(folder, patches))
+        # So that a dozen documents take many transactions, as a large import does.
+        patches.enter_context(patch("labeller.db.batches._ROWS_AT_ONCE", 5))
+        yield ["-w", folder / "ws", *arguments]
+
+
+def state_of(folder: Path) -> dict[str, Any]:
+    """All that a command leaves, less the ids and times that differ from one run to the next."""
+    export = [path for path in (folder / "export").rglob("*") if path.is_file()]
+    return {
+        "workspace": _published(folder / "ws/labeller.db"),
+        "text on the disk": any(
+            b"LEASE NO. 0\n" in path.read_bytes() for path in folder.glob("ws/labeller.db*")
+        ),
+        "backup": _published(folder / "backup.db"),
+        "backup before migrating": [*map(_published, folder.glob("ws/*.backup.db"))],
+        "export": {path.relative_to(folder): path.read_bytes() for path in export},
+        "repository": _rows_in(folder / "team.git"),
+    }
+
+
+def _published(path: Path) -> dict[str, Any] | None:
+    if not path.exists():
+        return None
+    queries = {table: f"SELECT {row} FROM {table} WHERE batch NOT IN staged" for table, row in _ROWS.items()}
+    queries |= {"format": "PRAGMA user_version", "tables": "SELECT name FROM sqlite_master"}
+    with closing(sqlite3.connect(path)) as db:
+        found = {name: Counter(db.execute(sql)) for name, sql in queries.items()}
+    # The run that finishes a purge is recorded too.
+    found["records"]["purge", None] = min(1, found["records"]["purge", None])
+    return found
+
+
+def _rows_in(repository: Path) -> set[bytes]:
+    if not repository.exists():
+        return set()
+    command = ["git", "--git-dir", str(repository), "grep", "-h", "", "labeller"]
+    return set(subprocess.run(command, check=True, capture_output=True).stdout.splitlines())
