@@ -41,7 +41,8 @@ def rows(session: Session, width: int, height: int) -> list[Line]:
 
 def _warnings(session: Session, width: int, spare: int) -> list[Line]:
     lines = session.desk.warnings(session.sheet, session.focus.name)
-    return [row for line in lines for row in wrap([("! ", "warn"), (line, "warn")], width, 2, 1 + spare)]
+    most = max(1 + spare, 4 // max(1, len(lines)))
+    return [row for line in lines for row in wrap([("! ", "warn"), (line, "warn")], width, 2, most)]
 
 
 def _state(session: Session, width: int, spare: int) -> list[Line]:

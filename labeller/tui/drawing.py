@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from labeller.core.schema import Field
 from labeller.core.values import show_value
 from labeller.tui.bindings import key_name
 from labeller.tui.ink import Line, apart, bar, box, fit, joined, thumb_at, width_of, window, wrap
@@ -111,7 +112,7 @@ def _without_text(session: Session, width: int) -> Panel:
         [("This document has no text. `labeller add FILE` attaches a file of the same name.", "dim")], width
     )
     for key, value in sheet.info.carried.items() if isinstance(sheet, FullSheet) else ():
-        rows += wrap([(f"{key}: ", "accent"), (str(value), "")], width, 2, 6)
+        rows += wrap([(f"{key}: ", "accent"), (show_value(Field(), value), "")], width, 2, 6)
     return Panel("No text", rows)
 
 

@@ -146,7 +146,7 @@ def test_it_can_be_added_again_and_purged_again(project, tmp_path):
     project("add", tmp_path / "d.txt")
     project("release", "1.1.0")
     purge(project, "--from-releases", doc="d")
-    project("add", tmp_path / "d.txt")
+    assert "had been purged" in project.attempt("add", tmp_path / "d.txt").err
     assert "added or imported again: d.txt" in project.json("verify")["notes"][0]
     project("release", "1.2.0")  # Its row is the very one that was emptied.
     assert "d.txt" in rows_of(project, "1.2.0") and "d.txt" not in rows_of(project, "1.1.0")

@@ -117,6 +117,8 @@ def test_a_newer_manifest_is_refused(project, tmp_path):
     out = exported(project, "1.0.0")
     raise_version(out / "manifest.json", "labeller_export")
     assert "newer labeller" in project.refused("verify", out)
+    assert "newer labeller" in project.refused("import", "gold", out)
+    assert "newer labeller" in project.refused("init", tmp_path / "new", "--from", out)
     assert "newer labeller" in project.refused("gate", out, tmp_path / "run.jsonl", "--floor", "f1=0.1")
     assert "newer labeller" in project.refused("export", "--format", "native", "--out", out)
 

@@ -100,7 +100,8 @@ def test_releasing_and_the_changelog_work_in_the_screen(typed):
         assert "no release yet" in screen.press("C")
         screen.press("a", "f", "enter", "R")
         assert "withholding 1" in screen
-        screen.type("yfirst cut").press("enter")
+        assert "Not released yet: 1.0.0" in screen.press("y")
+        screen.type("first cut").press("enter")
         assert all(words in screen for words in ("Released 1.0.0", "first cut", "Heron Books"))
     assert typed.json("changelog")[0]["counts"]["withheld"] == 1
 

@@ -198,5 +198,8 @@ def precedents_page(session: Session) -> Page:
 
 
 def changelog_page(session: Session) -> Page:
-    paragraphs = markdown_paragraphs(session.review.changelog())
-    return Page(session, "Changelog", [paragraph for _, paragraph in paragraphs])
+    return markdown_page(session, "Changelog", session.review.changelog())
+
+
+def markdown_page(session: Session, title: str, text: str) -> Page:
+    return Page(session, title, [paragraph for _, paragraph in markdown_paragraphs(text)])

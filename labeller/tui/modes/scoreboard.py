@@ -43,7 +43,7 @@ class Scoreboard(Listing):
             raise LabellerError("There is no gold to score against yet.")
         self._scores = scores
         self._all: list[Entry] = []
-        for run, result in reversed(scores.runs.items()):
+        for run, result in sorted(scores.runs.items(), key=lambda item: -(item[1].f1.value or 0)):
             parts = sorted(result.fields.items(), key=lambda item: -item[1].tally.failures)
             rows = [(None, result.f1, result.tally), *((name, part.f1, part.tally) for name, part in parts)]
             if result.flags:

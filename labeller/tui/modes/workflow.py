@@ -8,7 +8,7 @@ from labeller.core.plain_text import counted
 from labeller.tui.ink import wrap
 from labeller.tui.modes.base import Panel
 from labeller.tui.modes.lists import Choice, Menu
-from labeller.tui.modes.pages import changelog_page
+from labeller.tui.modes.pages import changelog_page, markdown_page
 from labeller.tui.modes.prompts import Confirming, Prompt
 from labeller.tui.modes.waiting import Waiting
 from labeller.tui.session import Session
@@ -106,20 +106,26 @@ def start_release(session: Session) -> None:
     blocked = sum(desk.route_size(state) for state in ("flagged", "disputed", "stale"))
 
     def released(made: Release) -> None:
+        session.reload()
         if not desk.hides():
             session.push(changelog_page(session))
         session.message = [(f"✓ Released {made.version}: ", "good"), (size_words(made.counts), "")]
 
     def release(message: str) -> None:
         session.push(
-            Waiting(session, lambda ws: make_release(ws, None, message, withhold=bool(blocked)), released)
+            Waiting(session, partial(make_release, message=message, withhold=bool(blocked)), released)
         )
 
-    def ask() -> None:
-        session.push(Prompt(session, "Release with the message:", release, precious=True))
+    def ask(proposed: Release) -> None:
+        if not desk.hides():
+            session.push(markdown_page(session, f"Not released yet: {proposed.version}", proposed.changelog))
+        session.push(Prompt(session, f"Enter releases {proposed.version}. Message:", release, precious=True))
+
+    def try_out() -> None:
+        session.push(Waiting(session, partial(make_release, withhold=bool(blocked), dry_run=True), ask))
 
     if blocked:
         cells = counted(blocked, "flagged, disputed or stale cell")
-        session.push(Confirming(session, f"Release, withholding {cells}?", ask))
+        session.push(Confirming(session, f"Release, withholding {cells}?", try_out))
     else:
-        ask()
+        try_out()

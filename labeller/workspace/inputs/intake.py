@@ -10,7 +10,7 @@ from labeller.core.entries import DocumentEntries
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest
 from labeller.core.marks import DocumentInfo
-from labeller.db import log
+from labeller.db import log, purging
 from labeller.db.batches import Batch, staging
 from labeller.workspace.base import Workspace
 from labeller.workspace.inputs.anchoring_pool import settle_ahead
@@ -27,6 +27,7 @@ class Intake:
         self.ws = ws
         self.batch = batch
         self.directory = directory(ws)
+        self._purged = purging.purged_ids(ws.db)
         self.carried = self.stale = 0
         """Labels on replaced texts: those whose quotes were found again, and the rest."""
         self._staged_texts: dict[str, str] = {}
@@ -35,7 +36,11 @@ class Intake:
         if not doc.strip() or len(doc) > MAX_ID_LENGTH or re.search("[\0\ud800-\udfff]", doc):
             raise LabellerError(f"{doc[:60]!r} cannot be a document's id; give it a short, readable name")
         self.directory.enter(doc, None)
-        return log.infos(self.ws.db, [doc]).get(doc) or DocumentInfo(doc)
+        info = log.infos(self.ws.db, [doc]).get(doc)
+        if info is None and doc in self._purged:
+            self._purged.remove(doc)
+            self.ws.notices.append(f"{doc} had been purged, and is back; purge it again if it must not be.")
+        return info or DocumentInfo(doc)
 
     def set(self, info: DocumentInfo, key: str, value: Any) -> None:
         # A document exists through its marks, so one that has none gets even an empty one.

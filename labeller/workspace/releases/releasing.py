@@ -127,7 +127,7 @@ def _freeze(
     if parent and same_rows and set(measured.keys) <= set(parent.measurements):
         raise LabellerError(f"nothing has changed since release {parent.version}; export that one")
     today = setting_of(ws, None)
-    news = "a new measurement on the datacard" if same_rows else "changes that correct no value"
+    news = "a new measurement on the datacard" if same_rows else "other changes"
     versions = [release.version for release in earlier]
     proposal = propose(versions, old_schema, ws.schema, comparison.changelog.kinds, news)
     blocks = [
