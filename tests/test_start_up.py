@@ -8,7 +8,7 @@ import pytest
 from tests.driving import new_project
 
 SCREEN = {"textual", "labeller.tui"}
-READERS = {"labeller.ingest", "pypdfium2", "docx", "pypdf", "lxml", "openpyxl"}
+READERS = {"labeller.ingest", "labeller.formats", "pypdfium2", "docx", "pypdf", "lxml", "openpyxl"}
 LISTING = """
 import sys
 from labeller.cli import run

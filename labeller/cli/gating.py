@@ -13,20 +13,18 @@ from labeller.cli.gate_options import (
     BaselineFile,
     Ceilings,
     Floors,
-    Gate,
     Outcome,
     Pin,
     Wanted,
     decide,
 )
 from labeller.cli.printing import print_json, say, table
+from labeller.core.errors import NotSaved
 from labeller.core.plain_text import counted, listed
 
 if TYPE_CHECKING:
     from labeller.quality.score.scores import Scores
     from labeller.workspace.base import Workspace
-
-__all__ = ["Allowed", "BaselineFile", "Ceilings", "Floors", "Gate", "Outcome", "Pin", "Wanted", "scored"]
 
 
 def scored(
@@ -37,7 +35,10 @@ def scored(
 
     scores, measured = score_history.measure(ws, runs, release, rules)
     outcome = decide(measured, wanted, ws.root / BASELINE, "--release")
-    score_history.remember(ws, measured)
+    try:
+        score_history.remember(ws, measured)
+    except NotSaved as error:
+        notify(f"The score is left out of the history. {error}")
     outcome.trend = score_history.trend(ws, measured[0])
     invalid = (each for each in measured if each.invalid)
     notify(*(f"{each.run} is invalid, and is left out of the history: {each.invalid}." for each in invalid))

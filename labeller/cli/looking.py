@@ -20,10 +20,9 @@ _STATES = ("gold", "unlabelled", "flagged", "disputed", "stale")
 @app.command()
 def status(as_json: AsJson = False) -> None:
     """Show how far the work has come, and what is waiting."""
-    from labeller.workspace.releases.exporting import unreleased_events
     from labeller.workspace.releases.gold_sets import all_releases
     from labeller.workspace.review.queues import QUEUES
-    from labeller.workspace.status import status_of
+    from labeller.workspace.status import status_of, unreleased_events
     from labeller.workspace.summaries import settle
 
     with workspace() as ws:

@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from labeller.cli import gating
 from labeller.cli.app import AsJson, app, options, workspace
+from labeller.cli.gate_options import Allowed, BaselineFile, Ceilings, Floors, Gate, Pin, Wanted
+from labeller.cli.gating import scored
 from labeller.cli.printing import print_json, say
 from labeller.core.errors import LabellerError, suggestion
 
@@ -27,12 +28,12 @@ def score(
     ] = None,
     output: Annotated[str, typer.Option("--format", metavar="F", help="text, markdown or json.")] = "text",
     as_json: AsJson = False,
-    gate: gating.Gate = False,
-    pin: gating.Pin = False,
-    baseline: gating.BaselineFile = None,
-    floor: gating.Floors = None,
-    ceiling: gating.Ceilings = None,
-    allow: gating.Allowed = None,
+    gate: Gate = False,
+    pin: Pin = False,
+    baseline: BaselineFile = None,
+    floor: Floors = None,
+    ceiling: Ceilings = None,
+    allow: Allowed = None,
 ) -> None:
     """Score runs against the gold, with 95% intervals."""
     from labeller.cli import scoring_layout
@@ -45,10 +46,10 @@ def score(
 
     if (form := "json" if as_json else _FORMATS.get(output.lower())) is None:
         raise LabellerError(f"there is no format {output!r}; {suggestion(output, list(_FORMATS))}")
-    wanted = gating.Wanted(gate, pin, baseline, floor, ceiling, allow)
+    wanted = Wanted(gate, pin, baseline, floor, ceiling, allow)
     with workspace() as ws:
         version = CURRENT if release in (None, CURRENT) else find_release(ws, release).version
-        scores, outcome = gating.scored(ws, runs or [], release, rules, wanted)
+        scores, outcome = scored(ws, runs or [], release, rules, wanted)
         slices = chosen_slices(scores, by or ())
         flags = (run.flags for run in scores.runs.values() if run.flags)
         if named := {violation.doc for each in flags for violation in each.first_violations}:

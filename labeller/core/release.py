@@ -7,7 +7,15 @@ from typing import Any
 from msgspec import Struct
 
 from labeller.core.document import Span
+from labeller.core.errors import LabellerError
 from labeller.core.schema import Schema, Value
+
+MANIFEST_FORMAT = 1
+
+
+def refuse_newer_export(manifest: dict[str, Any], folder: object) -> None:
+    if manifest.get("labeller_export", MANIFEST_FORMAT) != MANIFEST_FORMAT:
+        raise LabellerError(f"{folder}: written by a newer labeller; upgrade")
 
 
 class GoldLabel(Struct, omit_defaults=True, gc=False):

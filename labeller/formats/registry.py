@@ -7,7 +7,7 @@ from typing import Any
 
 from labeller.core.entries import Entries, Role
 from labeller.core.errors import LabellerError, suggestion
-from labeller.core.release import Gold
+from labeller.core.release import Gold, refuse_newer_export
 from labeller.core.schema import Schema
 from labeller.core.schema_text import parse_schema
 from labeller.formats import (
@@ -49,7 +49,6 @@ _READERS = {format.name: format for format in _FORMATS if format.read} | {"jsonl
 _WRITERS = {format.name: format.write for format in _FORMATS if format.write}
 _TABLES = ("csv", "xlsx")
 JSON_EXTENSIONS = (".json", ".jsonl", ".ndjson")
-MANIFEST_FORMAT = 1
 _YAML_EXTENSIONS = (".yaml", ".yml")
 
 IMPORT_FORMATS = (*_READERS, *_TABLES)
@@ -118,21 +117,16 @@ def exported_texts(path: Path) -> tuple[str, str] | None:
     manifest = read_json(folder / "manifest.json") if _is_export(folder) else None
     if not isinstance(manifest, dict):
         return None
-    _refuse_newer(manifest, folder)
+    refuse_newer_export(manifest, folder)
     schema, guidelines = manifest.get("schema"), manifest.get("guidelines")
     return (schema, guidelines) if isinstance(schema, str) and isinstance(guidelines, str) else None
-
-
-def _refuse_newer(manifest: dict[str, Any], folder: Path) -> None:
-    if manifest.get("labeller_export", MANIFEST_FORMAT) != MANIFEST_FORMAT:
-        raise LabellerError(f"{folder}: written by a newer labeller; upgrade")
 
 
 def _manifest(path: Path) -> tuple[str | None, Schema | None, dict[str, Any]]:
     manifest = read_json(path)
     if not isinstance(manifest, dict):
         raise LabellerError(f"{name_of(path)}: not the manifest of an export; import the gold folder itself")
-    _refuse_newer(manifest, path.parent)
+    refuse_newer_export(manifest, path.parent)
     format, text = manifest.get("format"), manifest.get("schema")
     schema = parse_schema(text, name_of(path)) if isinstance(text, str) else None
     types = manifest.get("document_types")

@@ -4,8 +4,7 @@ import unicodedata
 from collections import Counter
 from functools import lru_cache
 
-from labeller.core.finding.addresses import _part as address_part
-from labeller.core.finding.addresses import _token as address_token
+from labeller.core.finding.addresses import address_part, address_token
 from labeller.core.schema import Field
 from labeller.core.values.spelling import even, lazy
 

@@ -27,7 +27,7 @@ def version_row(ws: Workspace, kind: str, text: str, parents: Sequence[str]) -> 
 
 def take_in_edits(ws: Workspace) -> None:
     """Store an edited file as a new version, or bring a file up to a version that a sync stored."""
-    if all(_in_step(ws, kind) for kind in FILES):
+    if all(in_step(ws, kind) for kind in FILES):
         return
     if not all(os.access(path, os.W_OK) for path in (ws.root, ws.db.path)):
         for kind, name in FILES.items():
@@ -37,7 +37,7 @@ def take_in_edits(ws: Workspace) -> None:
     with bulk_lock(ws.db.path):
         for kind, name in FILES.items():
             ws.catch_up()
-            if _in_step(ws, kind):
+            if in_step(ws, kind):
                 continue
             path, stored = ws.root / name, ws.current(kind).body
             if not path.exists() or digest(path.read_bytes()) == _seen(ws, kind)[0]:
@@ -56,7 +56,7 @@ def _seen(ws: Workspace, kind: str) -> list[str | None]:
     return ws.db.local(f"file:{kind}") or [None, None]
 
 
-def _in_step(ws: Workspace, kind: str) -> bool:
+def in_step(ws: Workspace, kind: str) -> bool:
     path = ws.root / FILES[kind]
     return path.is_file() and _seen(ws, kind) == [digest(path.read_bytes()), ws.current(kind).body["hash"]]
 

@@ -3,8 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from labeller.db import derived
+from labeller.db import derived, log
 from labeller.workspace.base import Workspace
+
+RELEASED_AT = "released-at"
+"""The key, in this copy's own state, of the latest release's last event, and its time if made elsewhere."""
 
 
 @dataclass
@@ -46,3 +49,8 @@ def gold_share(ws: Workspace) -> tuple[int, int]:
     """Of the documents with text: the gold cells, and all the cells. The screen asks after each decision."""
     cells = derived.tallies_under(ws.db, "cells\ttext\t")
     return sum(count for key, count in cells.items() if key.endswith("\tgold")), sum(cells.values())
+
+
+def unreleased_events(ws: Workspace) -> int:
+    seq = ws.db.local(RELEASED_AT)
+    return 0 if seq is None else log.decisions_since(ws.db, seq)

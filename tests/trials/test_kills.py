@@ -19,8 +19,6 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the soak watche
 def test_a_kill_loses_nothing_and_leaves_nothing_half_done(kind):
     tally = soak.soak(kind, kills=3, seed=1)
     assert (tally["kills"], tally["failed"]) == (3, 0)
-    if kind == "backup" and tally["littered"]:
-        pytest.xfail("a killed backup's hidden copy is not removed by the next")
     assert not tally["littered"]
 
 
@@ -33,7 +31,7 @@ def dying_at_rename(number):
     return lambda: sys.addaudithook(watch)
 
 
-@pytest.mark.parametrize("kind", ["init", "checklist", "join", "migration"])
+@pytest.mark.parametrize("kind", ["init", "checklist", "join", "migration", "backup"])
 def test_a_kill_just_before_each_rename(kind):
     with soak.command(kind) as command:
         for number in range(1, 10):

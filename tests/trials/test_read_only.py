@@ -73,9 +73,7 @@ def test_reading_works_and_writing_is_refused_in_one_line(project, edited):
 def test_scoring_works_though_the_score_cannot_join_the_history(project):
     lock(project)
     code, said = attempt(project, "score m")
-    if "not saved" in said:
-        pytest.xfail("`score` stops when it cannot remember the score")
-    assert code == 0, said
+    assert (code, "left out of the history" in said, "F1" in said) == (0, True, True), said
 
 
 def test_decisions_that_a_kill_left_in_the_wal_are_read(project):

@@ -30,7 +30,7 @@ _AROUND = 250
 _LONGEST_SKIP = 4
 
 _TWO_WORD_STATES = "|".join(state.replace("_", r"\s+") for state in _SHORT if "_" in state)
-_token = lazy(rf"(?:{_TWO_WORD_STATES})\b|(?:[^\W\d_]\.){{2}}|[^\W_]+")
+address_token = lazy(rf"(?:{_TWO_WORD_STATES})\b|(?:[^\W\d_]\.){{2}}|[^\W_]+")
 _german_street = lazy(r"stra(?:ß|ss)e$")
 
 _KIND = "|".join([*_STREETS.replace("=", " ").split(), "way", "plaza", "loop", "pike", "broadway", "row"])
@@ -56,7 +56,7 @@ def addresses(text: str) -> Iterator[Place]:
     return (found.span() for found in matches(_address(), text))
 
 
-def _part(word: str) -> str:
+def address_part(word: str) -> str:
     word = "_".join(word.replace(".", "").split())
     return _SHORT.get(word) or (_german_street().sub("str", word) if word.endswith("e") else word)
 
@@ -65,7 +65,9 @@ def find_address(text: str, folded: Folded, address: str) -> list[Place]:
     """Places with the street and most other parts. What a place lacks must stand elsewhere in the text."""
     if whole := list(islice(find_phrase(text, folded, address), 1000)):
         return whole
-    parts = [part for part in map(_part, _token().findall(address.lower())) if part not in _FILLERS]
+    parts = [
+        part for part in map(address_part, address_token().findall(address.lower())) if part not in _FILLERS
+    ]
     if len(parts) < 2:
         return []
     # The house number and the word beside it tell this address from its neighbours.
@@ -74,8 +76,8 @@ def find_address(text: str, folded: Folded, address: str) -> list[Place]:
     wanted = set(parts)
     found = []
     for start, _ in islice(find_phrase(text, folded, parts[index]), 200):
-        tokens = list(_token().finditer(text, max(0, start - _AROUND), start + _AROUND))
-        near = [_part(token[0]) for token in tokens]
+        tokens = list(address_token().finditer(text, max(0, start - _AROUND), start + _AROUND))
+        near = [address_part(token[0]) for token in tokens]
         at = next((n for n, token in enumerate(tokens) if token.start() == start), None)
         if at is not None and beside.intersection(near[max(0, at - 1) : at + 2]):
             first, last = (

@@ -109,3 +109,22 @@ class Mode:
 
     def page_up(self) -> None:
         self.scroll_text(2 - self.session.pane_size[1])
+
+
+class Scrolling(Mode):
+    """A panel that the keys move as the wheel does."""
+
+    _height: int
+    """Of the panel, when it was last drawn."""
+
+    def down(self) -> None:
+        self.wheel(1)
+
+    def up(self) -> None:
+        self.wheel(-1)
+
+    def page_down(self) -> None:
+        self.wheel(self._height - 1)
+
+    def page_up(self) -> None:
+        self.wheel(1 - self._height)

@@ -5,12 +5,12 @@ from typing import Literal, NamedTuple
 
 from labeller.core.errors import LabellerError
 from labeller.tui.ink import Line, apart, fit, thumb_at, window
-from labeller.tui.modes.base import Mode, Panel
+from labeller.tui.modes.base import Panel, Scrolling
 from labeller.tui.modes.prompts import Filtering
 from labeller.tui.session import Session
 
 
-class Listing(Mode):
+class Listing(Scrolling):
     """Draws only the lines in view, so the list may be of any length."""
 
     context = "list"
@@ -52,18 +52,6 @@ class Listing(Mode):
 
     def wheel(self, rows: int) -> None:
         self.cursor = max(0, min(self.cursor + rows, self.count() - 1))
-
-    def down(self) -> None:
-        self.wheel(1)
-
-    def up(self) -> None:
-        self.wheel(-1)
-
-    def page_down(self) -> None:
-        self.wheel(self._height - 1)
-
-    def page_up(self) -> None:
-        self.wheel(1 - self._height)
 
     def first(self) -> None:
         self.wheel(-self.count())

@@ -9,7 +9,7 @@ from labeller.core.gold import alive_events
 from labeller.core.plain_text import one_line
 from labeller.tui.bindings import TITLES
 from labeller.tui.ink import Line, thumb_at, wrap
-from labeller.tui.modes.base import Mode, Panel
+from labeller.tui.modes.base import Mode, Panel, Scrolling
 from labeller.tui.modes.prompts import Prompt
 from labeller.tui.phrases import SYMBOLS, clause_words, markdown_paragraphs, precedent_line, rule_heading
 from labeller.tui.session import Session
@@ -19,7 +19,7 @@ Paragraph = tuple[Line, int]
 """With the indent of its later rows."""
 
 
-class Page(Mode):
+class Page(Scrolling):
     context = "page"
 
     def __init__(
@@ -62,18 +62,6 @@ class Page(Mode):
             self._at = (
                 (index, row - 1) if row else (index - 1, len(self._rows(index - 1)) - 1) if index else (0, 0)
             )
-
-    def down(self) -> None:
-        self.wheel(1)
-
-    def up(self) -> None:
-        self.wheel(-1)
-
-    def page_down(self) -> None:
-        self.wheel(self._height - 1)
-
-    def page_up(self) -> None:
-        self.wheel(1 - self._height)
 
     def first(self) -> None:
         self._at = 0, 0

@@ -1,12 +1,14 @@
 """Copying a workspace into one file."""
 
+import os
 from contextlib import closing, suppress
 from pathlib import Path
 
 from labeller.core.errors import LabellerError, NotSaved
+from labeller.core.exact_json import digest
 from labeller.db import opening
 from labeller.workspace.base import FILES, Workspace, new_id, now
-from labeller.workspace.definitions import _in_step as in_step
+from labeller.workspace.definitions import in_step
 
 _MADE = "backups"
 """The key, in this copy's own state, of where each backup went and when, so that a purge can name them."""
@@ -15,7 +17,12 @@ _MADE = "backups"
 def back_up(ws: Workspace, target: Path, *, replace: bool = False) -> None:
     """The copy is checked before it takes its name, so a bad one never replaces a good one."""
     _refuse_overwriting(ws, target, replace)
-    copy = target.with_name(f".labeller-backup-{new_id()}")
+    prefix = f".labeller-backup-{digest(os.fsencode(target.name))[-12:]}-"
+    # What a killed backup left holds the contracts' text, and a purge would not know of it.
+    for leftover in target.parent.glob(f"{prefix}*"):
+        with suppress(OSError):
+            leftover.unlink()
+    copy = target.with_name(prefix + new_id())
     try:
         ws.progress("Copying", 0, 1)
         try:

@@ -18,7 +18,7 @@ from labeller.workspace.naming import Directory, find_document
 from labeller.workspace.releases.gold_sets import Release, all_releases, contents_of
 from labeller.workspace.summaries import settle
 from labeller.workspace.teams.repository import CACHES, shown
-from labeller.workspace.teams.syncing import _REMOTE as REMOTE
+from labeller.workspace.teams.syncing import REMOTE
 
 _OWN_FILES = (DATABASE, f"{DATABASE}-wal", f"{DATABASE}-shm", "labeller.lock", *FILES.values())
 

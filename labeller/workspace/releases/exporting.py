@@ -11,14 +11,13 @@ from labeller import formats
 from labeller.core.errors import LabellerError, suggestion
 from labeller.core.exact_json import pretty
 from labeller.core.plain_text import counted, listed
-from labeller.core.release import Gold
-from labeller.db import log
+from labeller.core.release import MANIFEST_FORMAT, Gold
 from labeller.workspace.base import Workspace, new_id
 from labeller.workspace.files import replace_folder
 from labeller.workspace.releases import changelog
 from labeller.workspace.releases.gold_sets import Release, ancestry, find_release, released_gold
-from labeller.workspace.releases.manifests import MANIFEST, MANIFEST_FORMAT, file_hashes, read_manifest
-from labeller.workspace.releases.releasing import RELEASED_AT
+from labeller.workspace.releases.manifests import MANIFEST, file_hashes, read_manifest
+from labeller.workspace.status import unreleased_events
 
 
 @dataclass
@@ -35,7 +34,8 @@ def export_release(ws: Workspace, format: str, out: Path, version: str | None = 
         )
     release = find_release(ws, version)
     out = out.resolve()
-    _refuse_overwriting(out)
+    with ws.busy("Checking the earlier export"):
+        _refuse_overwriting(out)
     out.parent.mkdir(parents=True, exist_ok=True)
     _remove_leftovers(out)
     partial, earlier = _partial_name(out), _partial_name(out)
@@ -46,7 +46,8 @@ def export_release(ws: Workspace, format: str, out: Path, version: str | None = 
         line = ancestry(ws, release)
         (partial / "CHANGELOG.md").write_bytes(changelog.document_of(map(changelog.entry, line)).encode())
         (partial / "DATACARD.md").write_bytes(f"# Gold {release.version}\n\n{release.datacard}\n".encode())
-        hashes = file_hashes(partial)
+        with ws.busy("Hashing the files"):
+            hashes = file_hashes(partial)
         manifest = _manifest(ws, line, format, hashes, warnings) | _document_types(gold, format)
         (partial / MANIFEST).write_bytes((pretty(manifest) + "\n").encode())
         _flush(partial, list(hashes))
@@ -130,8 +131,3 @@ def _left_out(ws: Workspace, release: Release, latest: bool) -> list[str]:
             f"{counted(since, 'decision')} made since release {release.version} will be in the next one."
         )
     return notes
-
-
-def unreleased_events(ws: Workspace) -> int:
-    seq = ws.db.local(RELEASED_AT)
-    return 0 if seq is None else log.decisions_since(ws.db, seq)

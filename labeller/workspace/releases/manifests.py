@@ -7,10 +7,10 @@ from typing import Any
 
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest, loads
+from labeller.core.release import refuse_newer_export
 from labeller.workspace.releases.hashing import content_hash
 
 MANIFEST = "manifest.json"
-MANIFEST_FORMAT = 1
 _NATIVE_GOLD = "gold/gold.jsonl"
 _TEXT_KEYS = ("format", "version", "hash", "schema", "schema_hash", "guidelines", "guidelines_hash")
 
@@ -45,8 +45,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         raise LabellerError(
             f"{folder}: no readable {MANIFEST} here; give a folder that `labeller export` wrote"
         )
-    if manifest["labeller_export"] != MANIFEST_FORMAT:
-        raise LabellerError(f"{folder}: written by a newer labeller; upgrade")
+    refuse_newer_export(manifest, folder)
     return manifest
 
 

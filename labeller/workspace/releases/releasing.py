@@ -19,14 +19,12 @@ from labeller.workspace.releases import changelog
 from labeller.workspace.releases.comparing import Comparison, setting_of
 from labeller.workspace.releases.datacard import Datacard
 from labeller.workspace.releases.gold_sets import CURRENT, Release, all_releases, contents_of, with_typed
-from labeller.workspace.releases.hashing import content_hash as content_hash
+from labeller.workspace.releases.hashing import content_hash
 from labeller.workspace.releases.measurements import Measurements
 from labeller.workspace.releases.release_notes import section
+from labeller.workspace.status import RELEASED_AT
 from labeller.workspace.summaries import settle
 from labeller.workspace.trust.blindness import hidden_documents
-
-RELEASED_AT = "released-at"
-"""The key, in this copy's own state, of the latest release's last event, and its time if made elsewhere."""
 
 
 def make_release(

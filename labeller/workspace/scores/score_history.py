@@ -19,7 +19,7 @@ from labeller.quality.score.scores import Scores
 from labeller.quality.score.scoring import score
 from labeller.workspace.base import Workspace
 from labeller.workspace.releases.gold_sets import CURRENT, all_releases, find_release
-from labeller.workspace.releases.releasing import content_hash
+from labeller.workspace.releases.hashing import content_hash
 from labeller.workspace.scores.scoring import cases_of, known_runs
 
 KIND = "score"

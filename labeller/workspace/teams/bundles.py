@@ -114,7 +114,7 @@ def unpack(path: str, content: bytes) -> tuple[Header, list[Row]]:
         try:
             table, *values = _line(line)
             rows.append(Row(table or "", tuple(values)))
-            if not _sound(rows[-1]):
+            if not is_sound(rows[-1]):
                 raise ValueError("the row does not hold together")
         except (
             msgspec.MsgspecError,
@@ -128,7 +128,7 @@ def unpack(path: str, content: bytes) -> tuple[Header, list[Row]]:
     return header, rows
 
 
-def _sound(row: Row) -> bool:
+def is_sound(row: Row) -> bool:
     given = dict(zip(COLUMNS[row.table], row.values, strict=True))
     row_id, doc, body = given["id"], given.get("doc", ""), given["body"]
     if any(value is None for key, value in given.items() if key not in (*_NULLABLE, "body")):

@@ -13,7 +13,7 @@ from labeller.db.log import Row
 from labeller.workspace.base import FILES, Workspace
 from labeller.workspace.definitions import version_row
 from labeller.workspace.releases.gold_sets import all_releases, find_release
-from labeller.workspace.releases.releasing import RELEASED_AT
+from labeller.workspace.status import RELEASED_AT
 from labeller.workspace.teams import bundles
 from labeller.workspace.teams.clashes import Choices, renumberings, settle_clashes, type_marks
 from labeller.workspace.teams.repository import Repository, Stored

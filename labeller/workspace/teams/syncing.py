@@ -21,7 +21,7 @@ from labeller.workspace.teams.clashes import Choices
 from labeller.workspace.teams.receiving import count, identity, receive, stays_here
 from labeller.workspace.teams.repository import CACHES, GitFailed, Repository, address
 
-_REMOTE, _PRIVATE_RUNS = "sync:remote", "sync:private-runs"
+REMOTE, _PRIVATE_RUNS = "sync:remote", "sync:private-runs"
 _SHARED = "sync:shared"
 """Bundles that have been taken in, and the row numbers up to which they hold all of this copy's log."""
 _ATTEMPTS = 10
@@ -35,7 +35,7 @@ class Synced:
 
 
 def sync(ws: Workspace, remote: str | None = None, choices: Choices | None = None) -> Synced:
-    remote = ws.db.local(_REMOTE) if remote is None else address(remote)
+    remote = ws.db.local(REMOTE) if remote is None else address(remote)
     if not remote:
         raise LabellerError(
             "this workspace has no repository yet; name one with `labeller sync REMOTE` "
@@ -100,7 +100,7 @@ def _remember(
 ) -> None:
     with ws.db.writing():
         ws.db.set_local(_SHARED, [blobs, upto])
-        ws.db.set_local(_REMOTE, repository.remote)
+        ws.db.set_local(REMOTE, repository.remote)
         ws.db.set_local(_PRIVATE_RUNS, choices.private_runs)
 
 

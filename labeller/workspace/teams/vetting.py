@@ -9,7 +9,7 @@ from labeller.db import exchange, log
 from labeller.workspace.base import FILES, Workspace
 from labeller.workspace.dossiers import Dossier, each_dossier
 from labeller.workspace.releases.gold_sets import all_releases, contents_of, gold_document
-from labeller.workspace.releases.releasing import content_hash
+from labeller.workspace.releases.hashing import content_hash
 from labeller.workspace.scores.score_history import history
 from labeller.workspace.summaries import summarise
 from labeller.workspace.teams.bundles import Damaged
