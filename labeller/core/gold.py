@@ -69,13 +69,38 @@ def standing_events(events: Sequence[Event], blind: str | None = None) -> tuple[
     alive = alive_events(events, blind)
     if len(alive) < 2:
         return tuple(alive)
-    gone = superseded_by([event for event in alive if event.kind == "label"], {e.id: e for e in events})
+    labels, by_id = [event for event in alive if event.kind == "label"], {e.id: e for e in events}
+    gone = superseded_by(labels, by_id)
+    gone.update(
+        [
+            copy.id
+            for copy in labels
+            if copy.carried_from and copy.id not in gone and _overtaken(copy, labels, by_id)
+        ]
+    )
     return tuple(sorted((event for event in alive if event.id not in gone), key=lambda event: event.order))
 
 
+def _overtaken(copy: Event, labels: Sequence[Event], by_id: Mapping[str, Event]) -> bool:
+    """Whether what it repeats was corrected by someone who had not yet seen the new text."""
+    corrections = [label for label in labels if not label.carried_from and label.value != copy.value]
+    return not superseded_by(corrections, by_id).isdisjoint(_originals(copy, by_id))
+
+
+def _originals(copy: Event, by_id: Mapping[str, Event]) -> set[str]:
+    found: set[str] = set()
+    while (earlier := copy.carried_from) and earlier not in found:
+        found.add(earlier)
+        copy = by_id.get(earlier, copy)
+    return found
+
+
 def alive_events(events: Sequence[Event], blind: str | None = None) -> list[Event]:
-    """The labels and flags that have not been undone."""
+    """The labels and flags that have not been undone. A carried label goes with its original."""
     undone = {event.undoes for event in events if event.undoes}
+    if undone:
+        by_id = {event.id: event for event in events}
+        undone.update([e.id for e in events if e.carried_from and undone & _originals(e, by_id)])
     return [e for e in events if e.kind != "undo" and e.blind == blind and e.id not in undone]
 
 

@@ -7,7 +7,8 @@ from collections.abc import Collection, Sequence
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest, dumps
 from labeller.core.marks import Mark
-from labeller.db import derived, exchange, log
+from labeller.core.plain_text import listed
+from labeller.db import derived, exchange, log, purging
 from labeller.db.batches import Batch, staging
 from labeller.db.log import Row
 from labeller.workspace.base import FILES, Workspace
@@ -64,13 +65,20 @@ def receive(
             with Workspace(ws.root, exchange.preview(ws.db), ws.annotator, ws.progress) as merged:
                 _reconcile(incoming, merged, repository, sent, choices)
     ws.catch_up()
+    if back := list(log.infos(ws.db, sorted(incoming.passed_over))):
+        ws.notices.append(
+            f"Others' work on {listed(back)} is not taken in, as that was purged here once. "
+            "To have it, sync and then get a new copy with `labeller join`."
+        )
     return incoming.tally
 
 
 class _Incoming:
     def __init__(self, ws: Workspace, batch: Batch, private_runs: Collection[str]) -> None:
         self.ws, self.batch, self.private_runs = ws, batch, private_runs
-        self.purged = {record.body["doc"] for record in log.records(ws.db, "purge")}
+        self.purged = purging.purged_ids(ws.db)
+        self.passed_over: set[str] = set()
+        """Purged documents about which something came in."""
         self.tally: Counter[str] = Counter()
         self.docs: set[str] = set()
         self.types: list[Mark] = []
@@ -81,7 +89,10 @@ class _Incoming:
             if row.table == "release_rows" and row.doc in self.purged:
                 # Its digest stays, so that the release still matches its hash.
                 row = Row(row.table, (*row.values[:-1], None))
-            elif row.doc in self.purged or stays_here(row, self.private_runs):
+            elif row.doc is not None and row.doc in self.purged:
+                self.passed_over.add(row.doc)
+                continue
+            elif stays_here(row, self.private_runs):
                 continue
             tables.setdefault(row.table, []).append(row)
         for table, group in tables.items():
