@@ -1,7 +1,6 @@
 """Arguments and printing. Each command imports what it needs when it runs, so that the others start fast."""
 
 import gc
-import os
 import sys
 from collections.abc import Sequence
 
@@ -24,16 +23,22 @@ from labeller.cli import (  # noqa: F401
     teams,
 )
 from labeller.cli.app import app
+from labeller.cli.printing import reader_may_leave
 from labeller.core.plain_text import one_line
 
 _GLOBAL_OPTIONS = ("-w", "--workspace", "--as", "-q", "--quiet")
+# The help follows the course of a project.
+_FIRST = (inputs, annotating, looking, auditing, spot_checks, releases, scoring, gating, briefing)
+_PLACES = {module.__name__: place - len(_FIRST) for place, module in enumerate(_FIRST)}
+app.registered_commands.sort(key=lambda command: _PLACES.get(command.callback.__module__, 0))
 
 
 def run(arguments: Sequence[str]) -> int:
     """Returns the exit code: 0 on success, 1 when a gate or check fails, 2 on bad input."""
     try:
         code = app(list(arguments), prog_name="labeller", standalone_mode=False)
-        sys.stdout.flush()
+        with reader_may_leave():
+            sys.stdout.flush()
     except typer.Abort:
         return 130
     except typer.TyperException as error:
@@ -43,9 +48,6 @@ def run(arguments: Sequence[str]) -> int:
         # Typer exits with 1 when a reader such as `head` has seen enough, but 1 means a failed check here.
         failed = isinstance(stop.code, int) and not isinstance(stop.__context__, BrokenPipeError)
         return int(stop.code or 0) if failed else 0
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except Exception as error:
         from labeller.workspace.failures import explained
 

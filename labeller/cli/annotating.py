@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from labeller.cli.app import AsJson, Doc, app, confirm_done, notify, options, workspace
-from labeller.cli.blind import before_showing_answers, on_a_terminal
+from labeller.cli.blind import before_showing_answers
 from labeller.cli.inputs import OriginChoice, TypeName
-from labeller.cli.printing import print_json, say, warn
+from labeller.cli.printing import on_a_terminal, print_json, say, warn
 from labeller.core.errors import LabellerError, Unreadable
 
 if TYPE_CHECKING:
@@ -186,9 +186,9 @@ def undo(blind: Blind = False, as_json: AsJson = False) -> None:
 
 @app.command()
 def mark(
-    docs: Annotated[list[str], typer.Argument(metavar="DOC...")],
+    docs: Annotated[list[str], typer.Argument(metavar="DOC")],
     note: Annotated[str | None, typer.Option(metavar="TEXT", help="Add a note.")] = None,
-    tag: Annotated[list[str] | None, typer.Option(help="Add a tag.")] = None,
+    tag: Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="Add a tag.")] = None,
     untag: Annotated[list[str] | None, typer.Option(metavar="TAG", help="Remove a tag.")] = None,
     held_out: Annotated[
         bool | None, typer.Option("--held-out/--not-held-out", help="Score it apart.")

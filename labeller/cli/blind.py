@@ -1,13 +1,12 @@
 """Commands for blind passes, and the question that guards their answers."""
 
-import sys
 from collections.abc import Collection
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from labeller.cli.app import AsJson, app, confirm_done, suggest, workspace
-from labeller.cli.printing import print_json, say, table
+from labeller.cli.printing import on_a_terminal, print_json, say, table
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted, listed, visible
 
@@ -16,10 +15,6 @@ if TYPE_CHECKING:
 
 blind = typer.Typer(help="Label documents again, blind, to measure agreement.", no_args_is_help=True)
 app.add_typer(blind, name="blind")
-
-
-def on_a_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty()
 
 
 def before_showing_answers(ws: "Workspace", docs: Collection[str] | None = None) -> None:

@@ -64,7 +64,8 @@ def init(
     from labeller.core.errors import LabellerError
     from labeller.formats import exported_texts
     from labeller.workspace.definitions import definition_warnings
-    from labeller.workspace.opening import create_workspace, starting_texts
+    from labeller.workspace.opening import create_workspace
+    from labeller.workspace.starting import starting_texts
 
     if (context.args and not schema) or folder.is_file():
         raise LabellerError("init takes one folder, before its options: labeller init DIR --schema FILE...")
@@ -82,7 +83,7 @@ def init(
 
 @app.command()
 def add(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH", help="Files and folders.")],
     type_name: TypeName = None,
     replace: Replace = False,
     as_json: AsJson = False,

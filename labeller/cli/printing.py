@@ -1,9 +1,11 @@
 """Output. Users' text passes through here, and no control character gets out."""
 
+import os
 import re
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -15,10 +17,20 @@ if TYPE_CHECKING:
 _NUMBER = re.compile(r"[-+−]?[\d,./ ]+%?|–|")
 
 
+@contextmanager
+def reader_may_leave() -> Iterator[None]:
+    """When `head` has seen enough the command goes on unheard, so a failed gate still exits with 1."""
+    try:
+        yield
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def say(*lines: str) -> None:
     ProgressLine.clear()
-    for line in lines:
-        print(visible_lines(line))
+    with reader_may_leave():
+        for line in lines:
+            print(visible_lines(line))
 
 
 def warn(line: str) -> None:
@@ -31,11 +43,11 @@ def print_json(value: Any) -> None:
 
     ProgressLine.clear()
     # JSON escapes the C0 controls, but a terminal also acts on these.
-    print(
-        re.sub(
-            "[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda match: f"\\u{ord(match[0]):04x}", pretty(value)
-        )
+    text = re.sub(
+        "[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda match: f"\\u{ord(match[0]):04x}", pretty(value)
     )
+    with reader_may_leave():
+        print(text)
 
 
 def table(rows: Sequence[Sequence[object]], indent: str = "") -> str:
@@ -123,3 +135,7 @@ class ProgressLine:
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         self.clear()
+
+
+def on_a_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()

@@ -55,9 +55,9 @@ def release(
         facts = {"proposed": proposed, "why": why, "dry_run": dry_run}
         return print_json({key: getattr(made, key) for key in keys} | facts)
     chosen = version is not None and version.removeprefix("v") != proposed.removeprefix("v")
-    reason = f"The proposed version {'was' if chosen else 'is'} {proposed}: {why}."
+    reason = f"The proposed version {'is' if dry_run and not chosen else 'was'} {proposed}: {why}."
     if dry_run:
-        return say(f"Would release {made.version}; nothing was stored. {reason}\n\n{entry(made).rstrip()}")
+        return say(f"Would release {made.version}; no release was stored. {reason}\n\n{entry(made).rstrip()}")
     confirm_done(f"Released {made.version} ({made.hash[:19]}): {size_words(made.counts)}")
     if made.parent:
         confirm_done(reason)

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from labeller.cli import blind
 from labeller.cli.app import AsJson, app, confirm_done, notify, options, workspace
-from labeller.cli.printing import ProgressLine, print_json, say, warn
+from labeller.cli.printing import ProgressLine, on_a_terminal, print_json, say, warn
 from labeller.cli.purge_words import what_goes, what_stays
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted, listed, one_line
@@ -35,6 +34,8 @@ def verify(
 
     if path is None or (path / DATABASE).is_file():
         ok = _verify_database(find_root(path or options.workspace) / DATABASE, repair, as_json)
+    elif not path.exists():
+        raise LabellerError(f"{path}: no such file or folder; check the path")
     elif repair:
         raise LabellerError(f"{path}: only a workspace can be repaired; leave out --repair")
     elif path.is_file() and path.name != "manifest.json":
@@ -102,7 +103,7 @@ def backup(
 
 @app.command()
 def purge(
-    docs: Annotated[list[str], typer.Argument(metavar="DOC...", help="The documents that must not be kept.")],
+    docs: Annotated[list[str], typer.Argument(metavar="DOC", help="The documents that must not be kept.")],
     reason: Annotated[str, typer.Option(metavar="TEXT", help="Why. It is kept, so quote nothing in it.")],
     from_releases: Annotated[
         bool, typer.Option("--from-releases", help="Take their values out of releases too.")
@@ -129,7 +130,7 @@ def purge(
 
 def _confirm(plan: "Purge") -> None:
     what = f"removes {what_goes(plan)}, and cannot be undone"
-    if not blind.on_a_terminal():
+    if not on_a_terminal():
         raise LabellerError(f"not purged: this {what}; pass --yes to confirm, or --dry-run to see what stays")
     warn(f"This {what}.")
     if typer.prompt('Type "purge" to go on', default="", show_default=False, err=True).strip() != "purge":

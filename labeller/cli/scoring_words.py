@@ -8,7 +8,7 @@ from labeller.cli.scoring_report import Report, slice_key
 from labeller.core.plain_text import counted, listed, one_line
 from labeller.quality.score.metrics import metric_named
 from labeller.quality.score.scores import Classes, Flags, RunScore, Scores
-from labeller.quality.statistics.figures import Figure
+from labeller.quality.statistics.figures import Figure, rounded
 from labeller.workspace.releases.gold_sets import CURRENT
 
 _MOST_CLASSES = 12
@@ -31,7 +31,7 @@ def blocks(report: Report, *, explained: bool = True) -> Iterator[Section]:
         shown = dict.fromkeys(n for run in runs for n, each in run.metrics.items() if each.value is not None)
         notes = [f"{m.title}: {m.meaning}." for m in map(metric_named, shown) if m.meaning]
         notes += [
-            "A wrong value counts against both precision and recall. The floor always abstains.",
+            "A wrong value counts against both precision and recall. Always abstaining is the floor.",
             "An interval is not estimable from one document, or where every document scores the same.",
             "Intervals are at 95%, with the document as the unit. They do not cover errors in the gold.",
         ]
@@ -54,7 +54,7 @@ def _brief(figure: Figure, form: str = ".3f") -> str:
 
 
 def _value(figure: Figure) -> str:
-    return "not measured" if figure.value is None else f"{figure.value:.3f}"
+    return "not measured" if figure.value is None else rounded(figure.value)
 
 
 def _bar(figure: Figure) -> str:
@@ -91,14 +91,14 @@ def _overview(report: Report) -> Section:
     ]
     if len(trend := report.trend[-_MOST_IN_TREND:]) > 1:
         line = "".join(_LEVELS[min(7, int(f1 * 8))] for _, f1 in trend)
-        ends = " to ".join(f"{f1:.3f} ({run})" for run, f1 in (trend[0], trend[-1]))
+        ends = " to ".join(f"{rounded(f1)} ({run})" for run, f1 in (trend[0], trend[-1]))
         notes.append(f"F1 of {len(trend)} runs on this gold, oldest first: {line}  {ends}.")
     return Section("Runs", rows, notes)
 
 
 def _run(name: str, run: RunScore, report: Report) -> Iterator[Section]:
     scores = report.scores
-    rows: list[Sequence[object]] = [["metric", "value (95% interval)", "", "count", "floor"]]
+    rows: list[Sequence[object]] = [["metric", "value (95% interval)", "", "count", "abstaining"]]
     rows += [
         [metric_named(key).title, _brief(each), _bar(each), _count(each), _floor(scores.floor.metrics[key])]
         for key, each in run.metrics.items()
@@ -150,7 +150,7 @@ def _gaps(run: RunScore, scores: Scores) -> Iterator[str]:
 
 
 def _slices(name: str, run: RunScore, report: Report) -> Iterator[Section]:
-    rows: list[Sequence[object]] = [["slice", "documents", "F1", "", "accuracy", "floor"]]
+    rows: list[Sequence[object]] = [["slice", "documents", "F1", "", "accuracy", "abstaining"]]
     for each in report.slices:
         part, floor = run.slices[each], report.scores.floor.slices[each].accuracy
         rows.append(

@@ -1,6 +1,5 @@
 """The `spot-check` command."""
 
-import math
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -76,14 +75,14 @@ def _report(check: "SpotCheck", outcome: "Outcome", draws: int) -> list[str]:
             f"This is draw {draws} from this release. Keeping only the best of several voids the bound."
         )
     errors = counted(len(outcome.errors), "error")
-    if outcome.error_rate is None or outcome.upper_bound is None:
+    if outcome.error_rate is None:
         lines.append(
             f"{outcome.checked:,} checked so far, with {errors}. The rate is not measured until all are."
         )
     else:
         lines += [
             f"{errors} in {outcome.size:,}: {outcome.error_rate:.1%}. With 95% confidence the rate is "
-            f"at most {math.ceil(outcome.upper_bound * 1000) / 10}%, if the checks are right.",
+            f"{outcome.bound_words()}, if the checks are right.",
             f"Checked by {one_line(listed(list(outcome.checkers)))}"
             + f"; {outcome.own_labels:,} of the labels were the checker's own" * bool(outcome.own_labels)
             + ".",

@@ -36,7 +36,7 @@ def _in_words(tally: Counter[str]) -> str:
 
 @app.command()
 def assign(
-    names: Annotated[list[str], typer.Argument(metavar="NAME...", help="As they pass it to --as.")],
+    names: Annotated[list[str], typer.Argument(metavar="NAME", help="As they pass it to --as.")],
     overlap: Annotated[
         str, typer.Option(metavar="SHARE", help="Documents that several label: a share (20%) or a count (5).")
     ] = "0",
@@ -44,7 +44,9 @@ def assign(
     doc: Annotated[
         list[str] | None, typer.Option("--doc", metavar="DOC", help="Default: all unassigned and unfinished.")
     ] = None,
-    tag: Annotated[list[str] | None, typer.Option(help="Only documents with this tag.")] = None,
+    tag: Annotated[
+        list[str] | None, typer.Option("--tag", metavar="TAG", help="Only documents with this tag.")
+    ] = None,
     type_name: Annotated[str | None, typer.Option("--type", help="Only documents of this type.")] = None,
     limit: Annotated[int | None, typer.Option("--docs", min=1, metavar="N", help="At most so many.")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed deals the same way.")] = 0,

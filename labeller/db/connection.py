@@ -150,4 +150,4 @@ def explain(error: sqlite3.Error) -> str:
         sqlite3.SQLITE_CANTOPEN: "the file cannot be opened; check that its folder exists and is writable",
         sqlite3.SQLITE_CORRUPT: "the file is damaged; restore a backup",
         sqlite3.SQLITE_NOTADB: "it is not a labeller database, or it is damaged; restore a backup",
-    }.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, str(error))
+    }.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, f"{error}; run `labeller verify`")

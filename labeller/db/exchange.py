@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from labeller.core.exact_json import decoder, dumps
+from labeller.core.exact_json import dumps
 from labeller.core.marks import Mark
 from labeller.db import log
 from labeller.db.connection import Connection
-from labeller.db.log import AMONG, COLUMNS, Row
+from labeller.db.log import AMONG, COLUMNS, Row, decode_mark
 
 Reach = dict[str, int]
 """For each table, a row number. With the bulk lock held, no row below the highest can still appear."""
 
-_mark = decoder(Mark).decode
 _NOT_HELD = "NOT EXISTS (SELECT 1 FROM held WHERE held.source = ? AND held.row_id = id)"
 
 
@@ -49,7 +48,7 @@ def text_marks(db: Connection, docs: Sequence[str], sent: Reach) -> dict[str, tu
     sql = f"SELECT body, seq > ? AND {_NOT_HELD} FROM marks WHERE {of_text}"
     found: dict[str, tuple[list[Mark], list[Mark]]] = {}
     for body, only_here in db.stream(sql, sent.get("marks", 0), "marks", dumps(docs)):
-        mark = _mark(body)
+        mark = decode_mark(body)
         found.setdefault(mark.doc, ([], []))[0 if only_here else 1].append(mark)
     return found
 
@@ -68,7 +67,7 @@ def preview(db: Connection) -> Connection:
 def own_text_marks(db: Connection, doc: str) -> list[Mark]:
     """Those that this copy had before the sync."""
     sql = f"SELECT body FROM marks WHERE doc = ? AND {log.PUBLISHED}"
-    return [mark for mark in map(_mark, db.column(sql, doc)) if mark.key == "text"]
+    return [mark for mark in map(decode_mark, db.column(sql, doc)) if mark.key == "text"]
 
 
 def last_event_until(db: Connection, time: str) -> int:

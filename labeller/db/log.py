@@ -24,10 +24,10 @@ AMONG = "IN (SELECT value FROM json_each(?))"
 
 # A run starts at its first symbol, as a query does, which spares a match for each space between words.
 _symbols = re.compile(r"(?:[^\w ]|_)[\W_]*")
-_event = decoder(Event).decode
-_mark = decoder(Mark).decode
-_entries = decoder(dict[str, Entry]).decode
-_layout = decoder(tuple[tuple[Clause, ...], tuple[int, ...]]).decode
+decode_event = decoder(Event).decode
+decode_mark = decoder(Mark).decode
+decode_entries = decoder(dict[str, Entry]).decode
+decode_layout = decoder(tuple[tuple[Clause, ...], tuple[int, ...]]).decode
 
 
 class Row(NamedTuple):
@@ -108,7 +108,7 @@ def infos(db: Connection, docs: Sequence[str]) -> dict[str, DocumentInfo]:
     """A document that is not there is left out."""
     marks: dict[str, list[Mark]] = {}
     for doc, body in db.stream(f"SELECT doc, body FROM marks WHERE doc {AMONG} AND {PUBLISHED}", dumps(docs)):
-        marks.setdefault(doc, []).append(_mark(body))
+        marks.setdefault(doc, []).append(decode_mark(body))
     return {doc: fold_marks(doc, marks[doc]) for doc in docs if doc in marks}
 
 
@@ -122,14 +122,14 @@ def events(db: Connection, docs: Sequence[str]) -> dict[str, list[Event]]:
     for doc, body in db.stream(
         f"SELECT doc, body FROM events WHERE doc {AMONG} AND {PUBLISHED}", dumps(docs)
     ):
-        found[doc].append(_event(body))
+        found[doc].append(decode_event(body))
     return found
 
 
 def all_events(db: Connection) -> Iterator[Event]:
     """Oldest first."""
     sql = f"SELECT body FROM events WHERE {PUBLISHED} ORDER BY json_extract(body, '$.time'), id"
-    return (_event(body) for (body,) in db.stream(sql))
+    return (decode_event(body) for (body,) in db.stream(sql))
 
 
 def last_seq(db: Connection, table: str) -> int:
@@ -153,19 +153,19 @@ def decisions_by(db: Connection, annotator: str) -> Iterator[Event]:
     last = 2**62
     sql = f"SELECT seq, body FROM events WHERE decider = ? AND seq < ? AND {PUBLISHED} ORDER BY seq DESC"
     while rows := db.rows(sql + " LIMIT 50", annotator, last):
-        yield from (_event(body) for _, body in rows)
+        yield from (decode_event(body) for _, body in rows)
         last = rows[-1][0]
 
 
 def citing(db: Connection, rule: str, limit: int) -> list[Event]:
     """Newest first."""
     sql = f"SELECT body FROM events WHERE rule = ? AND {PUBLISHED} ORDER BY seq DESC LIMIT ?"
-    return [_event(body) for body in db.column(sql, rule, limit)]
+    return [decode_event(body) for body in db.column(sql, rule, limit)]
 
 
 def frozen_text(db: Connection, edition: str) -> FrozenText:
     [(layout, text)] = db.rows("SELECT layout, body FROM texts WHERE id = ?", edition)
-    return FrozenText(text, *_layout(layout))
+    return FrozenText(text, *decode_layout(layout))
 
 
 def text_by_hash(db: Connection, doc: str, text_hash: str) -> str | None:
@@ -188,7 +188,7 @@ def runs_of(db: Connection, docs: Sequence[str]) -> dict[str, list[str]]:
 def entries_of(db: Connection, doc: str) -> dict[str, dict[str, Entry]]:
     """By run, then by field."""
     rows = db.rows(f"SELECT run, body FROM predictions WHERE doc = ? AND {PUBLISHED}", doc)
-    return {run: _entries(body) for run, body in rows}
+    return {run: decode_entries(body) for run, body in rows}
 
 
 def records(db: Connection, *kinds: str) -> list[Record]:

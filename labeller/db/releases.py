@@ -1,9 +1,10 @@
 """The rows of releases. Each stores what differs from its parent, and is read through its ancestry."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, islice
 
-from labeller.core.exact_json import decoder, dumps
+from labeller.core.errors import LabellerError
+from labeller.core.exact_json import decoder, digest, dumps
 from labeller.core.release import GoldDocument
 from labeller.db.connection import Connection
 from labeller.db.log import AMONG, PUBLISHED, Row
@@ -45,14 +46,20 @@ def unpurged(db: Connection, release: Contents) -> Contents:
     return {doc: row for doc, row in release.items() if row[1] not in purged} if purged else release
 
 
-def bodies(db: Connection, rows: Sequence[int]) -> Iterator[str | None]:
-    """In the order given. A purged document has its remnant, or else None."""
-    sql = f"SELECT seq, coalesce(own.body, remnants.body) FROM {_WITH_REMNANTS}"
-    for start in range(0, len(rows), _DOCUMENTS_AT_ONCE):
-        part = rows[start : start + _DOCUMENTS_AT_ONCE]
-        found = dict(db.rows(f"{sql} WHERE seq {AMONG}", dumps(part)))
-        yield from (found[seq] for seq in part)
-
-
 def documents(db: Connection, release: Contents) -> Iterator[GoldDocument]:
-    return (decode_document(body) for body in bodies(db, [seq for _, seq in release.values()]) if body)
+    """Each is held against its digest, so damage never leaves under the release's hash.
+
+    A purged document is its remnant, or else absent.
+    """
+    sql = f"SELECT seq, own.body, remnants.body FROM {_WITH_REMNANTS} WHERE seq {AMONG}"
+    remaining = iter(release.items())
+    while part := list(islice(remaining, _DOCUMENTS_AT_ONCE)):
+        found = {seq: bodies for seq, *bodies in db.rows(sql, dumps([seq for _, (_, seq) in part]))}
+        for doc, (whole, seq) in part:
+            body, remnant = found[seq]
+            if body is not None and digest(body) != whole:
+                raise LabellerError(
+                    f"{db.path.name}: a release's row for {doc} is damaged; run `labeller verify`"
+                )
+            if body or remnant:
+                yield decode_document(body or remnant)

@@ -6,7 +6,14 @@ from labeller.formats.document_rows import ROW_EXTENSIONS, read_document_rows
 from labeller.formats.drafting import draft_guidelines, draft_schema, read_sample
 from labeller.formats.json_schema import schema_from_json_schemas
 from labeller.formats.native import read_native
-from labeller.formats.registry import EXPORT_FORMATS, IMPORT_FORMATS, exported_texts, read_entries, write_gold
+from labeller.formats.registry import (
+    EXPORT_FORMATS,
+    IMPORT_FORMATS,
+    check_export_format,
+    exported_texts,
+    read_entries,
+    write_gold,
+)
 from labeller.formats.schema_writing import schema_toml, with_checklist
 
 __all__ = [
@@ -14,6 +21,7 @@ __all__ = [
     "FLAGS_FIELD",
     "IMPORT_FORMATS",
     "ROW_EXTENSIONS",
+    "check_export_format",
     "draft_guidelines",
     "draft_schema",
     "exported_texts",

@@ -21,6 +21,8 @@ _STATES: dict[Status | None, str] = {
 STATES = {word: status for status, text in _STATES.items() for word in keys.spellings(text)}
 """From a file's word for a cell's state to its status. None is a cell that holds no label."""
 
+_FINE = frozenset(keys.spellings("gold ok success"))
+"""States that a null may have too, since they do not say that there is a value."""
 _EVIDENCE = frozenset(("quote", "confidence", "citations", "not_found"))
 _CITATION = re.compile(r"[\w.-]+:\d+:([^\s:\]]+)")
 _SHARE = re.compile(r"(\d{1,9}(?:[.,]\d{0,30})?(?:[eE]-\d{1,2})?|[.,]\d{1,30})\s*(%?)")
@@ -67,32 +69,42 @@ def entry_of(raw: Any, field: Field | None, place: str) -> Entry | None:
     return _composite(raw, field, place)
 
 
-def _composite(raw: dict[str, Any] | list[Any], field: Field | None, place: str) -> Entry:
-    """A list or an object, whose items or keys may each be cited."""
+def _composite(raw: dict[str, Any] | list[Any], field: Field | None, place: str) -> Entry | None:
+    """A list or an object, whose items or keys may each be cited. It fails if any of them did."""
     inner: list[Entry] = []
+    unlabelled = object()
 
     def bare(part: Any, declared: Field | None) -> Any:
         if not isinstance(part, dict | list):
             return part
-        entry = entry_of(part, declared, place) or Entry()
+        if (entry := entry_of(part, declared, place)) is None:
+            return unlabelled
         inner.append(entry)
         return entry.value if entry.status == "stated" else None
 
     value: Any
     if isinstance(raw, list):
-        value = [bare(item, field.of if field else None) for item in raw]
+        items = [bare(item, field.of if field else None) for item in raw]
+        value = [item for item in items if item is not unlabelled]
+        # A key can be left out of an object, but a shorter list would be another value.
+        failed = len(value) < len(items)
     else:
-        value = {key: bare(part, field.keys.get(key) if field else None) for key, part in raw.items()}
-        if field and field.keys:
-            own = {keys.fold(key) for key in field.keys}
-            beside = keys.parts_of(tuple(key for key in raw if keys.fold(key) not in own))
-            evidence = {part: key for part, key in beside.items() if part in (*_EVIDENCE, "start", "end")}
-            inner.append(cited_entry(raw, evidence, place) or Entry())
-            value = {key: part for key, part in value.items() if key not in evidence.values()}
+        parts = {key: bare(part, field.keys.get(key) if field else None) for key, part in raw.items()}
+        value, failed = {key: part for key, part in parts.items() if part is not unlabelled}, False
+    if raw and not value:
+        return None
+    failed = failed or any(entry.status == "failed" for entry in inner)
+    if isinstance(raw, dict) and field and field.keys:
+        own = {keys.fold(key) for key in field.keys}
+        beside = keys.parts_of(tuple(key for key in raw if keys.fold(key) not in own))
+        evidence = {part: key for part, key in beside.items() if part in (*_EVIDENCE, "start", "end")}
+        inner.append(cited_entry(raw, evidence, place) or Entry())
+        value = {key: part for key, part in value.items() if key not in evidence.values()}
     confidences = [entry.confidence for entry in inner if entry.confidence is not None]
     shares = [confidence for confidence in confidences if isinstance(confidence, Decimal)]
     return Entry(
         value,
+        "failed" if failed else "stated",
         quotes=tuple(quote for entry in inner for quote in entry.quotes),
         citations=tuple(dict.fromkeys(path for entry in inner for path in entry.citations)),
         confidence=min(shares) if shares else confidences[0] if len(set(confidences)) == 1 else None,
@@ -116,8 +128,13 @@ def cited_entry(raw: dict[str, Any], parts: dict[str, str], place: str) -> Entry
             return None
         if status != "stated":
             entry.status = status
-    if "not_found" in got and keys.truth(got["not_found"]):
-        entry.status = "not_stated"
+        elif entry.value is None and keys.fold(str(state)) not in _FINE:
+            entry.status = "failed"  # "found" or "pending" with no value does not say "not stated".
+    if "not_found" in got:
+        if keys.truth(got["not_found"]):
+            entry.status = "not_stated"
+        elif entry.value is None and not state and got["not_found"] not in (None, ""):
+            entry.status = "failed"
     if cited := got.get("citations"):
         cited = cited if isinstance(cited, list) else [cited]
         entry.quotes += quotes_of([item for item in cited if isinstance(item, dict)])

@@ -25,11 +25,11 @@ from labeller.formats import (
     veryfront,
 )
 from labeller.formats.cells import is_cited
-from labeller.formats.files import name_of, read_bytes, read_json
+from labeller.formats.files import name_of, read_json, read_text
 from labeller.formats.format import Format
 from labeller.formats.json_records import Record, read_records
 from labeller.formats.reading import Reading
-from labeller.formats.tables import TABLE_EXTENSIONS, read_table
+from labeller.formats.tables import TABLE_EXTENSIONS, is_workbook, read_table
 
 # The first that fits a file reads it, so the most particular shapes come first.
 _FORMATS = (
@@ -55,10 +55,14 @@ IMPORT_FORMATS = (*_READERS, *_TABLES)
 EXPORT_FORMATS = tuple(_WRITERS)
 
 
-def write_gold(format: str, gold: Gold, folder: Path) -> list[str]:
-    """Writes the files of an export's `gold/` into `folder`, and returns warnings."""
+def check_export_format(format: str) -> None:
     if format not in _WRITERS:
         raise LabellerError(f"there is no export format {format!r}; {suggestion(format, list(_WRITERS))}")
+
+
+def write_gold(format: str, gold: Gold, folder: Path) -> list[str]:
+    """Writes the files of an export's `gold/` into `folder`, and returns warnings."""
+    check_export_format(format)
     folder.mkdir(parents=True, exist_ok=True)
     return _WRITERS[format](gold, folder)
 
@@ -104,7 +108,7 @@ def _has_entries(reading: Reading) -> bool:
 def is_table(path: Path) -> bool:
     if path.suffix.lower() in (*JSON_EXTENSIONS, *_YAML_EXTENSIONS, *TABLE_EXTENSIONS):
         return path.suffix.lower() in TABLE_EXTENSIONS
-    return read_bytes(path, 256).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1] not in (b"{", b"[")
+    return is_workbook(path) or read_text(path).lstrip()[:1] not in ("{", "[")
 
 
 def _is_export(path: Path) -> bool:

@@ -38,6 +38,15 @@ def guarded(text: str) -> str:
     return "'" + text if _NEEDS_GUARD.match(text) else text
 
 
+def is_workbook(path: Path) -> bool:
+    start = read_bytes(path, 4)
+    if start == b"\xd0\xcf\x11\xe0":
+        raise LabellerError(
+            f"{name_of(path)}: an old or password-protected workbook; save it as .xlsx or CSV"
+        )
+    return start == b"PK\x03\x04"
+
+
 def read_table(path: Path, ids: tuple[str, ...] = keys.ANY_IDS, trim: bool = True) -> Table:
     """The header is the fullest of the first rows that name a column of ids."""
 
@@ -45,10 +54,7 @@ def read_table(path: Path, ids: tuple[str, ...] = keys.ANY_IDS, trim: bool = Tru
         return bool(keys.find(cells, ids)) or (ids is keys.ANY_IDS and keys.words(cells[0])[-1:] == ["id"])
 
     name = name_of(path)
-    start = read_bytes(path, 4)
-    if start == b"\xd0\xcf\x11\xe0":
-        raise LabellerError(f"{name}: an old or password-protected workbook; save it as .xlsx or CSV")
-    table = (_from_workbook if start == b"PK\x03\x04" else _from_text)(path, names_ids, trim)
+    table = (_from_workbook if is_workbook(path) else _from_text)(path, names_ids, trim)
     if table is None:
         wanted = "doc_id" if ids is keys.ANY_IDS else ids[0]
         raise LabellerError(f"{name}: no header row in the first {_HEADER_WITHIN}; name one column {wanted}")

@@ -1,5 +1,6 @@
-"""The public Python API. Each call goes through the same use case as the command of that name."""
+"""The public Python API. Each call goes through the same use cases as the commands."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -8,10 +9,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from labeller.core.entries import DocumentEntries, Entries, Entry, Quote
+from labeller.core.entries import DocumentEntries, Entries, Entry
 from labeller.core.errors import LabellerError
+from labeller.core.plain_text import counted
 from labeller.core.release import Gold, GoldDocument
-from labeller.core.schema import Schema, Value
+from labeller.core.schema import Field, Schema, Value
+from labeller.formats.cells import confidence_of, entry_of, quotes_of
 from labeller.ingest import freeze_text
 from labeller.quality.score.scores import RunScore
 from labeller.workspace import opening
@@ -22,6 +25,8 @@ from labeller.workspace.inputs.importing import import_predictions
 from labeller.workspace.inputs.intake import intake
 from labeller.workspace.releases.gold_sets import all_releases, find_release, released_gold
 from labeller.workspace.scores.scoring import score_runs
+from labeller.workspace.starting import starting_texts
+from labeller.workspace.status import status_of
 
 StrPath = str | PathLike[str]
 
@@ -31,8 +36,8 @@ class Cited:
     """A predicted value with its evidence."""
 
     value: Any
-    quote: str | None = None
-    clause: str | None = None
+    quote: str | Sequence[str] | None = None
+    clause: str | int | None = None
     """A clause path. It is only a hint: the quote decides."""
     confidence: float | str | None = None
     """From 0 to 1, or a band such as "high"."""
@@ -77,6 +82,8 @@ class Project:
         added = Added()
         with intake(self._ws, "add") as taken:
             for name, text in texts.items():
+                _expect(str, name, "a document's id")
+                _expect(str, text, f"{name}: the text")
                 frozen = freeze_text(text)
                 if not frozen.text.strip():
                     raise LabellerError(f"{name}: it has no text; give it some, or leave it out")
@@ -88,13 +95,32 @@ class Project:
 
     def add_predictions(self, run: str, predictions: Mapping[str, Mapping[str, Any]] | StrPath) -> Imported:
         """A file, or by document and field: a value, a `Cited`, or None for not stated."""
-        if not isinstance(predictions, Mapping):
-            return import_predictions(self._ws, Path(predictions), run)
-        documents = [
-            DocumentEntries(doc, {name: _entry(given, f"{doc}, {name}") for name, given in fields.items()})
-            for doc, fields in predictions.items()
-        ]
-        return import_predictions(self._ws, Entries("python", documents), run)
+        source = Path(predictions) if isinstance(predictions, str | PathLike) else self._entries(predictions)
+        result = import_predictions(self._ws, source, run)
+        if invalid := status_of(self._ws).anchors.get(run, Counter())["invalid"]:
+            result.warnings.append(f"Invalid, and scored as wrong: {counted(invalid, 'prediction')}.")
+        if result.without_text:
+            result.warnings.append(
+                f"Without text: {counted(result.without_text, 'document')}; check the ids."
+            )
+        return result
+
+    def _entries(self, predictions: Mapping[str, Mapping[str, Any]]) -> Entries:
+        _expect(Mapping, predictions, "the predictions")
+        known = {
+            name: field for kind in self._ws.schema.types.values() for name, field in kind.fields.items()
+        }
+        documents = []
+        for doc, fields in predictions.items():
+            _expect(str, doc, "a document's id")
+            _expect(Mapping, fields, f"{doc}: its fields")
+            entries = {}
+            for name, given in fields.items():
+                _expect(str, name, f"{doc}: a field's name")
+                if entry := _entry(given, known.get(name), f"{doc}, {name}"):
+                    entries[name] = entry
+            documents.append(DocumentEntries(doc, entries))
+        return Entries("python", documents)
 
     def runs(self) -> list[str]:
         """Oldest first."""
@@ -135,30 +161,42 @@ def create_workspace(
     path: StrPath,
     *,
     pack: str | None = None,
-    schemas: Sequence[StrPath] = (),
+    schemas: StrPath | Sequence[StrPath] = (),
     guidelines: StrPath | None = None,
     locale: str | None = None,
     annotator: str | None = None,
 ) -> Project:
     """From a pack, or from JSON Schemas or one schema.toml."""
     rules = None if guidelines is None else Path(guidelines)
-    texts = opening.starting_texts(pack, [Path(each) for each in schemas], None, rules, locale)
+    paths = [schemas] if isinstance(schemas, str | PathLike) else schemas
+    texts = starting_texts(pack, [Path(each) for each in paths], None, rules, locale)
     return Project(opening.create_workspace(Path(path), texts, annotator))
 
 
-def _entry(given: Any, place: str) -> Entry:
+def _expect(kind: type, given: object, what: str) -> None:
+    """The log keeps a row for ever, so nothing of another shape may reach it."""
+    if not isinstance(given, kind):
+        raise LabellerError(f"{what} must be a {kind.__name__.lower()}, not {type(given).__name__}")
+
+
+def _entry(given: Any, field: Field | None, place: str) -> Entry | None:
     cited = given if isinstance(given, Cited) else Cited(given)
-    confidence = _plain(cited.confidence, place)
-    if isinstance(confidence, int | Decimal) and not 0 <= confidence <= 1:
-        raise LabellerError(f"{place}: the confidence {confidence} is not from 0 to 1")
-    return Entry(
-        _plain(cited.value, place),
-        "not_stated" if cited.value is None else "stated",
-        (Quote(cited.quote),) if cited.quote else (),
-        (cited.clause,) if cited.clause else (),
-        confidence,
-        place=place,
-    )
+    entry = entry_of(_plain(cited.value, place), field, place)
+    if entry is None:
+        return None
+    for quote in cited.quote if isinstance(cited.quote, list | tuple) else [cited.quote or ""]:
+        _expect(str, quote, f"{place}: a quote")
+        entry.quotes += quotes_of(quote)
+    if cited.clause not in (None, ""):
+        entry.citations += (str(cited.clause),)
+    if cited.confidence is not None:
+        confidence = _plain(cited.confidence, place)
+        if isinstance(confidence, str):
+            confidence = confidence_of(confidence)
+        elif type(confidence) not in (int, Decimal) or not 0 <= confidence <= 1:
+            raise LabellerError(f"{place}: the confidence {confidence} is not from 0 to 1")
+        entry.confidence = confidence
+    return entry
 
 
 def _plain(value: Any, place: str) -> Any:

@@ -6,7 +6,8 @@ from labeller.resources import resource
 from labeller.workspace.base import DATABASE, Workspace
 from labeller.workspace.inputs.adding import add_documents
 from labeller.workspace.inputs.importing import import_gold, import_predictions
-from labeller.workspace.opening import create_workspace, open_workspace, starting_texts
+from labeller.workspace.opening import create_workspace, open_workspace
+from labeller.workspace.starting import starting_texts
 from labeller.workspace.trust.blind_sampling import PRACTICE
 
 _READY = "demo-ready"

@@ -1,13 +1,15 @@
 """All that the log says about a document, loaded and worked out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from labeller.core.events import Event
 from labeller.core.finding import Finder
 from labeller.core.gold import Cell, cells_of
 from labeller.core.marks import DocumentInfo
 from labeller.core.predictions import read_prediction
+from labeller.core.release import GoldDocument
 from labeller.core.schema import DocumentType
 from labeller.core.values import Conventions
 from labeller.db import derived, log
@@ -66,6 +68,17 @@ def each_dossier(
     for start in range(0, len(docs), AT_ONCE):
         yield from load_dossiers(ws, docs[start : start + AT_ONCE], predictions=predictions)
         ws.progress(task, min(start + AT_ONCE, len(docs)), len(docs))
+
+
+def with_dossiers(
+    ws: Workspace, documents: Iterable[GoldDocument]
+) -> Iterator[tuple[GoldDocument, Dossier | None]]:
+    """For their predictions, so none is loaded where there is no run."""
+    remaining = iter(documents)
+    while batch := list(islice(remaining, AT_ONCE)):
+        ids = [document.id for document in batch] if ws.runs else []
+        dossiers = {each.info.id: each for each in load_dossiers(ws, ids)}
+        yield from ((document, dossiers.get(document.id)) for document in batch)
 
 
 def finder_for(ws: Workspace, info: DocumentInfo) -> Finder | None:

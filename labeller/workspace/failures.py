@@ -1,5 +1,7 @@
 """What to tell the user about an error, in a command or in the screen."""
 
+from msgspec import DecodeError
+
 from labeller.core.errors import LabellerError
 from labeller.db.connection import DatabaseError, explain
 
@@ -13,6 +15,8 @@ def explained(error: Exception) -> str | None:
         return f"{place}{error.strerror or error}; check the path, its permissions and the free space"
     if isinstance(error, DatabaseError):
         return f"labeller.db: {explain(error)}"
+    if isinstance(error, DecodeError):  # Each reader of users' files words its own errors.
+        return f"labeller.db: a stored row cannot be read ({error}); run `labeller verify`"
     if isinstance(error, UnicodeEncodeError):
         return "an argument is not valid text in this terminal's encoding; type it again in UTF-8"
     return None

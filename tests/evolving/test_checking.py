@@ -2,6 +2,7 @@
 
 import pytest
 
+from labeller.quality.statistics.proportions import upper_bound
 from labeller.workspace.demo import open_demo
 from tests.driving import Project
 from tests.screen.keyboard import reviewing
@@ -75,3 +76,19 @@ def test_a_broken_check_warns_while_labelling(demo):
         "label", screen.place[0], "term_length_months", "--value", "13", "--reason", "again"
     )
     assert "Warning" in outcome.err
+
+
+def test_a_purge_cannot_improve_a_spot_check(demo):
+    demo("release")
+    cells = demo.json("spot-check", "--cells", "10", "--seed", "3")["cells"]
+    with reviewing(demo, queue="spot-check") as screen:
+        screen.press(*"a" * 10)
+    before = demo.json("spot-check")["upper_bound"]
+    demo("purge", cells[0]["doc"], "--reason", "asked to", "--yes")
+    after = demo.json("spot-check")
+    lost = sum(cell["doc"] == cells[0]["doc"] for cell in cells)
+    assert (after["lost"], after["size"]) == (lost, 10 - lost)
+    assert (
+        float(after["upper_bound"]) == pytest.approx(upper_bound(lost, 10)) and after["upper_bound"] > before
+    )
+    assert "can no longer be checked" in demo("spot-check")

@@ -2,10 +2,12 @@
 
 import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 
-from labeller.core.exact_json import digest
+from labeller.core.exact_json import digest, loads
 from tests.driving import Project, new_project
 from tests.gating.sample import DOCS, add_run, run_file, truth, wrong_rents
 from tests.shared_data import CONTRACTIX, LEASELENS, needs_shared
@@ -91,3 +93,34 @@ def test_real_runs_get_the_workspaces_figures(tmp_path, monkeypatch, start, fold
             outside = json.loads(project(*command, *options))["metrics"]
             measured = {metric: figure for metric, figure in outside.items() if figure["value"] is not None}
             assert measured == {metric: figure for metric, figure in inside.items() if metric not in lacking}
+
+
+@pytest.mark.parametrize("rules", ["native", "leaselens"])
+def test_purged_documents_and_unreadable_imports_are_scored_as_in_the_workspace(project, ci, tmp_path, rules):
+    run = add_run(project, "run", wrong_rents(2))
+    (tmp_path / "late.jsonl").write_text(json.dumps({"doc": DOCS[-1], "rent": "on request"}))
+    project("import", "gold", "late.jsonl")
+    project("release", "2.0.0", "--withhold")
+    project("purge", DOCS[0], "--reason", "asked to", "--yes")
+    project("export", "--format", "native", "--out", "export")
+    project("score", "run", "--release", "2.0.0", "--rules", rules, "--pin", "--baseline", "pinned.json")
+    pinned = loads((tmp_path / "pinned.json").read_text())["metrics"]["f1"]["baseline"]
+    gated = ci.json("gate", "export", run, "--rules", rules, "--baseline", "pinned.json")
+    assert gated["metrics"]["f1"]["value"] == pinned < 1
+
+
+def test_a_purge_is_named_as_what_may_have_moved_the_hash(project):
+    add_run(project, "run")
+    project("score", "run", "--release", "1.0.0", "--pin")
+    project("purge", DOCS[0], "--reason", "asked to", "--yes")
+    message = project.refused("score", "run", "--release", "1.0.0", "--gate")
+    assert ("after a purge" in message, "score with --release" in message) == (True, False)
+
+
+@pytest.mark.parametrize("buffering", [[], ["-u"]])
+def test_a_failed_gate_fails_though_nobody_reads_it(project, ci, buffering):
+    run = run_file(project, "worse", wrong_rents(2))
+    command = [sys.executable, *buffering, "-m", "labeller", "-q", "gate", "export", run, "--floor", "1"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.wait() == 1

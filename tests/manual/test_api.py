@@ -68,3 +68,40 @@ def test_a_release_keeps_not_stated_apart_from_unlabelled(project, tmp_path):
     [document] = gold.documents()
     [span] = document.labels["base_rent_amount"].evidence
     assert gold.text(document)[span.start : span.end] == "$2,500.10"
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        labeller.Cited(2500.1, ["$2,500.10", "a month"], 2, "0.5"),
+        {"value": 2500.1, "quote": "$2,500.10", "confidence": 0.5},
+    ],
+)
+def test_evidence_may_come_as_a_file_would_give_it(project, tmp_path, given):
+    assert project.add_predictions("m", {"a": {"base_rent_amount": given}}).warnings == []
+    command = Project(tmp_path / "ws")
+    shown = command.json("show", "a")["fields"]["base_rent_amount"]["predictions"]["m"]
+    assert (shown["value"], shown["anchor"], shown["confidence"]) == (Decimal("2500.1"), "exact", 0.5)
+    command("verify")
+
+
+@pytest.mark.parametrize(
+    "predictions",
+    [
+        [{"doc": "a"}],
+        {"a": None},
+        {1: {"tenant_name": "A"}},
+        {"a": {"tenant_name": labeller.Cited("A", quote=1)}},
+        {"a": {"tenant_name": labeller.Cited("A", confidence=True)}},
+    ],
+)
+def test_another_shape_never_reaches_the_log(project, predictions):
+    with pytest.raises(labeller.LabellerError):
+        project.add_predictions("m", predictions)
+    assert project.runs() == []
+
+
+def test_invalid_values_and_unknown_documents_are_warned_of(project):
+    given = {"a": {"base_rent_amount": "lots"}, "typo": {"base_rent_amount": 1}}
+    invalid, textless = project.add_predictions("m", given).warnings
+    assert ("1 prediction" in invalid, "1 document" in textless) == (True, True)

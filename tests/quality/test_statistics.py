@@ -10,6 +10,7 @@ from pytest import approx
 
 from labeller.quality.statistics import coefficients as c
 from labeller.quality.statistics.distributions import student_t
+from labeller.quality.statistics.figures import Figure, rounded
 from labeller.quality.statistics.jackknife import (
     hit_rate,
     jackknife,
@@ -100,3 +101,9 @@ def test_the_jackknife_of_a_mean_is_the_t_interval():
     half = student_t(19 * (u + v) ** 2 / (u * u + v * v)) * sqrt(u + v)
     gap = unpaired_difference(one.values(), other.values(), hit_rate)
     assert gap.interval == approx((mean(a) - mean(b) - half, mean(a) - mean(b) + half))
+
+
+def test_nearly_all_and_nearly_none_are_not_rounded_to_all_and_none():
+    assert Figure("measured", 0.99997, (0.9996, 0.99999)).words(".1%") == "99.9% (99.9% to 100.0%)"
+    assert Figure("measured", 0.00003, (0.00001, 0.0004)).words() == "0.001 (0.000 to 0.001)"
+    assert [rounded(1.0), rounded(0.0), rounded(0.0001, "+.3f")] == ["1.000", "0.000", "+0.000"]

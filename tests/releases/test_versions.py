@@ -54,9 +54,9 @@ def test_release_says_why(project):
     import_gold(project, rent=1)
     project("release")
     import_gold(project, rent=2)
-    assert "is 1.0.1: a patch, for 1 correction and no new label" in project("release")
+    assert "was 1.0.1: a patch, for 1 correction and no new label" in project("release")
     import_gold(project, tenant="Alder")
-    assert "is 1.1.0: a minor step, for 1 new label" in project("release")
+    assert "was 1.1.0: a minor step, for 1 new label" in project("release")
     edit(project, "schema.toml", '"date"', '"date"\nrevision = 2')
     assert "was 2.0.0: a major step, as start has another revision" in project("release", "1.1.1")
 

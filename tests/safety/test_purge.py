@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from labeller.cli import blind
+from labeller.cli import safety
 from labeller.core.exact_json import loads
 from labeller.db import connection, log
 from labeller.db.batches import Batch
@@ -61,7 +61,7 @@ def test_it_needs_a_deliberate_yes(project, monkeypatch):
     assert "--reason" in project.refused("purge", "c", "--reason", " ", "--yes")
     assert "no document" in project.refused("purge", "c", "nothing", "--reason", "x", "--yes")
     assert "Would purge c.txt" in project("purge", "c", "--reason", "x", "--dry-run")
-    monkeypatch.setattr(blind, "on_a_terminal", lambda: True)
+    monkeypatch.setattr(safety, "on_a_terminal", lambda: True)
     monkeypatch.setattr("sys.stdin", io.StringIO("y\npurge\n"))
     assert "not confirmed" in project.refused("purge", "c", "--reason", "x")
     assert everything_stored(project) == before

@@ -2,8 +2,8 @@
 
 from labeller.core.values.conventions import Conventions
 from labeller.core.values.durations import duration_parts
-from labeller.core.values.equality import value_key
+from labeller.core.values.equality import same, value_key
 from labeller.core.values.reading import read_value
 from labeller.core.values.showing import editable, show_value
 
-__all__ = ["Conventions", "duration_parts", "editable", "read_value", "show_value", "value_key"]
+__all__ = ["Conventions", "duration_parts", "editable", "read_value", "same", "show_value", "value_key"]

@@ -26,3 +26,7 @@ def value_key(field: Field, value: Value) -> Hashable:
             return value
     key: Hashable = value
     return key
+
+
+def same(field: Field, one: Value, other: Value) -> bool:
+    return value_key(field, one) == value_key(field, other)

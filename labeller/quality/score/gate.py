@@ -30,7 +30,12 @@ class Pin(Struct, frozen=True, forbid_unknown_fields=True):
 
     def changes_since(self, pinned: "Pin") -> list[str]:
         changes = []
-        if self.release_hash != pinned.release_hash:
+        if self.release_hash != pinned.release_hash and self.release and self.release == pinned.release:
+            changes.append(
+                f"release {self.release} had the hash {pinned.release_hash[7:15]} and has "
+                f"{self.release_hash[7:15]}, as after a purge or in another project"
+            )
+        elif self.release_hash != pinned.release_hash:
             changes.append(
                 f"the gold was release {pinned.release} ({pinned.release_hash[7:15]}) "
                 f"and is now {self.release or 'unreleased'} ({self.release_hash[7:15]})"
@@ -127,7 +132,8 @@ def refuse_changed(pinned: Pin, measured: Measured, place: str, release_option: 
     """`release_option` is how the command at hand chooses a release, up to the version."""
     if not (changes := measured.pin.changes_since(pinned)):
         return
-    ways = [f"{release_option} {pinned.release}"] * (measured.pin.release_hash != pinned.release_hash)
+    other_gold = measured.pin.release_hash != pinned.release_hash and measured.pin.release != pinned.release
+    ways = [f"{release_option} {pinned.release}"] * other_gold
     ways += [f"--rules {pinned.rules}"] * (measured.pin.rules != pinned.rules)
     back = f"score with {' and '.join(ways)}, or " if ways else ""
     raise LabellerError(

@@ -20,8 +20,22 @@ class Figure(Struct, frozen=True):
         if self.value is None:
             return "undefined: no variation" if self.status == "undefined" else "not measured"
         if self.interval is None:
-            return f"{self.value:{form}} (interval not estimable)"
-        return f"{self.value:{form}} ({self.interval[0]:{form}} to {self.interval[1]:{form}})"
+            return f"{rounded(self.value, form)} (interval not estimable)"
+        low, high = self.interval
+        # An end is only ever moved outwards.
+        ends = (
+            rounded(low, form) if low > 0.5 else f"{low:{form}}",
+            rounded(high, form) if high < 0.5 else f"{high:{form}}",
+        )
+        return f"{rounded(self.value, form)} ({' to '.join(ends)})"
+
+
+def rounded(share: float, form: str = ".3f") -> str:
+    """Never to all or to none, since 2,999 right of 3,000 is not perfect. `form` is like `.3f` or `.1%`."""
+    if form.startswith("+"):  # A difference, which must not be rounded up into a gain.
+        return format(share, form)
+    step = 10.0 ** -(int(form[-2]) + 2 * form.endswith("%"))
+    return format(min(max(share, step), 1 - step) if 1e-9 < share < 1 - 1e-9 else share, form)
 
 
 NOT_MEASURED = Figure("not_measured")

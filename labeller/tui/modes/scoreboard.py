@@ -6,7 +6,7 @@ from typing import NamedTuple
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted
 from labeller.quality.score.scores import Scores, Tally
-from labeller.quality.statistics.figures import Figure
+from labeller.quality.statistics.figures import Figure, rounded
 from labeller.tui.ink import Line, bar, fit
 from labeller.tui.modes.base import Panel
 from labeller.tui.modes.lists import Listing
@@ -106,7 +106,12 @@ def _line(entry: Entry, width: int) -> Line:
     figure: Line = [("not measured", "dim")]
     if f1.value is not None:
         moved = (f" {entry.moved:+.3f}" * (abs(entry.moved) >= 0.0005), "good" if entry.moved > 0 else "warn")
-        figure = [(f"{f1.value:.3f} ", ""), *bar(round(f1.value * 100), 100, 10), (interval, "dim"), moved]
+        figure = [
+            (f"{rounded(f1.value)} ", ""),
+            *bar(round(f1.value * 100), 100, 10),
+            (interval, "dim"),
+            moved,
+        ]
     counts = f"{tally.wrong:>6,}{tally.missed:>7,}{tally.invented:>9,}"
     return [
         *fit([name], _names(width) - 1),

@@ -3,7 +3,7 @@
 from labeller.core.errors import LabellerError, Unreadable
 from labeller.core.plain_text import counted
 from labeller.core.schema import Field, Value
-from labeller.core.values import show_value
+from labeller.core.values import same, show_value
 from labeller.tui.detail_pane import offer_rows
 from labeller.tui.ink import Line, apart, fit, joined, thumb_at, window, wrap
 from labeller.tui.modes.base import Mode, Panel
@@ -13,7 +13,7 @@ from labeller.tui.modes.values import Editing
 from labeller.tui.phrases import rules_rows
 from labeller.tui.session import Session
 from labeller.tui.text_pane import Highlight, lit
-from labeller.workspace.review.deciding import Decision, same
+from labeller.workspace.review.deciding import Decision
 from labeller.workspace.review.offers import Offer
 
 

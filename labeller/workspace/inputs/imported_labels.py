@@ -9,17 +9,18 @@ from labeller.core.entries import DocumentEntries, Entry
 from labeller.core.errors import LabellerError, Unreadable
 from labeller.core.events import Event, Origin
 from labeller.core.exact_json import dumps
-from labeller.core.gold import as_of_today, by_field, superseded_by
+from labeller.core.gold import as_of_today, by_field, standing_events, superseded_by
 from labeller.core.marks import DocumentInfo
 from labeller.core.predictions import entry_value
 from labeller.core.schema import Field
-from labeller.core.values import Conventions
+from labeller.core.values import Conventions, same
 from labeller.db import log
 from labeller.db.batches import Batch
 from labeller.workspace.base import Workspace, new_id, now
 from labeller.workspace.dossiers import finder_for
 from labeller.workspace.inputs.carrying import with_evidence
-from labeller.workspace.review.deciding import same
+
+_FAILED = "the file marks it as failed, or gives it a state that its value does not bear out"
 
 
 class ImportedLabels:
@@ -42,9 +43,7 @@ class ImportedLabels:
         if info.type is None:
             return
         kind = self._ws.schema.type(info.type)
-        earlier = by_field(
-            (e for e in log.events(self._ws.db, [info.id])[info.id] if e.how == "imported"), kind
-        )
+        earlier = by_field(log.events(self._ws.db, [info.id])[info.id], kind)
         finder = None
         for name, entry in document.entries.items():
             try:
@@ -63,22 +62,25 @@ class ImportedLabels:
                     event = self._read(
                         info, field, entry, conventions.or_else(Conventions.of_text(finder.frozen.text))
                     )
-            imports = earlier.get(field.name, [])
+            if entry.quotes:
+                event = with_evidence(event, field, entry.quotes, finder)
+            history = earlier.get(field.name, [])
+            imports = [e for e in history if e.how == "imported"]
             replaced = superseded_by(imports, {e.id: e for e in imports}) if imports else set()
             latest = [e for e in imports if e.id not in replaced]
-            if latest and all(_says_the_same(field, e, event) for e in latest):
+            repeats = latest and all(_says_the_same(field, e, event) for e in latest)
+            # Once a person has decided the cell, fresh details must not bring the import back to dispute it.
+            if repeats and not any(_adds_to(e, event) for e in standing_events(history) if e in latest):
                 self.unchanged += 1
                 continue
             if event.kind == "flag":
                 self.flagged.append(f"{entry.place or document.id}: {field.name}: {event.reason}")
             self.written += 1
-            if entry.quotes:
-                event = with_evidence(event, field, entry.quotes, finder)
-                self.unplaced += bool(finder and event.quotes)
+            self.unplaced += bool(finder and event.quotes)
             yield structs.replace(event, supersedes=tuple(e.id for e in latest)) if latest else event
 
     def _read(self, info: DocumentInfo, field: Field, entry: Entry, conventions: Conventions) -> Event:
-        value, problem = None, "the file marks it as failed" if entry.status == "failed" else None
+        value, problem = None, _FAILED if entry.status == "failed" else None
         try:
             value = entry_value(field, entry, conventions)
         except Unreadable as error:
@@ -111,3 +113,13 @@ def _says_the_same(field: Field, earlier: Event, new: Event) -> bool:
         return earlier.kind == new.kind and dumps(earlier.typed) == dumps(new.typed)
     today = as_of_today(earlier, field, new.text)
     return today is not None and same(field, today.value, new.value)
+
+
+def _adds_to(earlier: Event, new: Event) -> bool:
+    """Whether the same value now comes with an origin or grounds that it lacked."""
+    return (
+        new.origin not in (earlier.origin, "unknown")
+        or new.rule not in (earlier.rule, None)
+        or not {*new.evidence, *new.quotes, *new.citations}
+        <= {*earlier.evidence, *earlier.quotes, *earlier.citations}
+    )

@@ -9,6 +9,8 @@ from labeller.core.exact_json import digest
 from labeller.db import opening
 from labeller.workspace.base import FILES, Workspace, new_id, now
 from labeller.workspace.definitions import in_step
+from labeller.workspace.keeping.findings import Findings
+from labeller.workspace.keeping.log_checks import check_rows
 
 _MADE = "backups"
 """The key, in this copy's own state, of where each backup went and when, so that a purge can name them."""
@@ -19,7 +21,7 @@ def back_up(ws: Workspace, target: Path, *, replace: bool = False) -> None:
     _refuse_overwriting(ws, target, replace)
     prefix = f".labeller-backup-{digest(os.fsencode(target.name))[-12:]}-"
     # What a killed backup left holds the contracts' text, and a purge would not know of it.
-    for leftover in target.parent.glob(f"{prefix}*"):
+    for leftover in target.parent.glob(f"*{prefix}*"):
         with suppress(OSError):
             leftover.unlink()
     copy = target.with_name(prefix + new_id())
@@ -33,6 +35,14 @@ def back_up(ws: Workspace, target: Path, *, replace: bool = False) -> None:
         with closing(opening.connect_as_it_is(copy)) as db:
             if not opening.pages_are_sound(db):
                 raise LabellerError(f"{target}: not written, as the copy is damaged; run `labeller verify`")
+            # A damaged workspace is worth copying, but not over what may be the last good backup.
+            found = Findings()
+            if target.exists():
+                check_rows(db, found, ws.progress)
+            if not found.ok:
+                raise LabellerError(
+                    f"{target}: not replaced, as the workspace is damaged; run `labeller verify`"
+                )
         _refuse_overwriting(ws, target, replace)
         copy.replace(target)
     finally:

@@ -13,7 +13,7 @@ from labeller.workspace.keeping.findings import NONSENSE, Findings
 from labeller.workspace.releases.gold_sets import all_releases, ancestry
 from labeller.workspace.releases.hashing import content_hash
 from labeller.workspace.scores.score_history import history
-from labeller.workspace.teams.bundles import is_sound
+from labeller.workspace.soundness import is_sound
 from labeller.workspace.trust.spot_checks import spot_checks
 
 _FAULTS = {

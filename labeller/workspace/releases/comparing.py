@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, NamedTuple
 
 from labeller.core.changes import Change, document_changes, paired
@@ -11,7 +10,7 @@ from labeller.core.schema import Schema
 from labeller.db import derived, log
 from labeller.quality.score.match_rules import Rules, rules_named
 from labeller.workspace.base import Workspace
-from labeller.workspace.dossiers import AT_ONCE, Dossier, load_dossier, load_dossiers
+from labeller.workspace.dossiers import Dossier, load_dossier, with_dossiers
 from labeller.workspace.releases import release_notes
 from labeller.workspace.releases.changelog import Changelog, Grounds, grounds_of
 from labeller.workspace.releases.gold_sets import (
@@ -75,14 +74,9 @@ class Comparison:
             yield from changes
 
     def released_documents(self, documents: Iterable[GoldDocument]) -> Iterator[GoldDocument]:
-        """Loads their predictions many at a time."""
-        remaining = iter(documents)
-        while batch := list(islice(remaining, AT_ONCE)):
-            ids = [document.id for document in batch] if self._ws.runs else []
-            dossiers = {each.info.id: each for each in load_dossiers(self._ws, ids)}
-            for document in batch:
-                self.dossier = dossiers.get(document.id)
-                yield document
+        for document, dossier in with_dossiers(self._ws, documents):
+            self.dossier = dossier
+            yield document
 
     def current_documents(self) -> Iterator[GoldDocument]:
         """The gold as it stands, noting on the way why each withheld cell is withheld."""

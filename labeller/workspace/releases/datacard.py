@@ -5,6 +5,7 @@ from collections import Counter
 from labeller.core.plain_text import code, counted, markdown
 from labeller.core.release import GoldDocument
 from labeller.db import derived
+from labeller.quality.statistics.figures import rounded
 from labeller.workspace.base import Workspace
 from labeller.workspace.dossiers import Dossier
 from labeller.workspace.releases.gold_sets import Withheld
@@ -202,10 +203,7 @@ def _left_out(withheld: list[Withheld], excluded: dict[str, str], untyped: int) 
 
 
 def _percent(part: int, whole: int) -> str:
-    """Never rounded to all or to none."""
-    if not whole:
-        return "–"
-    return f"{part / whole if part in (0, whole) else min(max(part / whole, 0.001), 0.999):.1%}"
+    return rounded(part / whole, ".1%") if whole else "–"
 
 
 def _share(part: int, whole: int) -> str:

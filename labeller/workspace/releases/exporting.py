@@ -8,14 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from labeller import formats
-from labeller.core.errors import LabellerError, suggestion
+from labeller.core.errors import LabellerError
 from labeller.core.exact_json import pretty
 from labeller.core.plain_text import counted, listed
 from labeller.core.release import MANIFEST_FORMAT, Gold
+from labeller.db import releases
 from labeller.workspace.base import Workspace, new_id
 from labeller.workspace.files import replace_folder
 from labeller.workspace.releases import changelog
-from labeller.workspace.releases.gold_sets import Release, ancestry, find_release, released_gold
+from labeller.workspace.releases.gold_sets import Release, ancestry, contents_of, find_release, released_gold
 from labeller.workspace.releases.manifests import MANIFEST, file_hashes, read_manifest
 from labeller.workspace.status import unreleased_events
 
@@ -28,10 +29,7 @@ class Exported:
 
 
 def export_release(ws: Workspace, format: str, out: Path, version: str | None = None) -> Exported:
-    if format not in formats.EXPORT_FORMATS:
-        raise LabellerError(
-            f"there is no export format {format!r}; {suggestion(format, list(formats.EXPORT_FORMATS))}"
-        )
+    formats.check_export_format(format)
     release = find_release(ws, version)
     out = out.resolve()
     with ws.busy("Checking the earlier export"):
@@ -49,6 +47,8 @@ def export_release(ws: Workspace, format: str, out: Path, version: str | None = 
         with ws.busy("Hashing the files"):
             hashes = file_hashes(partial)
         manifest = _manifest(ws, line, format, hashes, warnings) | _document_types(gold, format)
+        if format == "native":
+            manifest |= _for_the_gate(ws, release)
         (partial / MANIFEST).write_bytes((pretty(manifest) + "\n").encode())
         _flush(partial, list(hashes))
         replace_folder(partial, out, earlier)
@@ -100,6 +100,14 @@ def _document_types(gold: Gold, format: str) -> dict[str, Any]:
     if len(gold.schema.types) < 2 or format not in ("contractix", "leaselens", "snout"):
         return {}
     return {"document_types": {document.spelling: document.type for document in gold.documents()}}
+
+
+def _for_the_gate(ws: Workspace, release: Release) -> dict[str, Any]:
+    """What `score` knows beyond the rows, so that `gate` gives the same figures."""
+    contents = contents_of(ws, release) if releases.purged_rows(ws.db) else {}
+    purged = contents.keys() - releases.unpurged(ws.db, contents).keys()
+    typed = {doc: labels for doc, labels in release.typed.items() if doc not in purged}
+    return {key: part for key, part in (("purged", sorted(purged)), ("unreadable_imports", typed)) if part}
 
 
 def _flush(folder: Path, names: list[str]) -> None:

@@ -1,6 +1,5 @@
 """The part of a datacard that says how far the gold can be trusted: agreement and the spot check."""
 
-import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -128,13 +127,12 @@ class _Checked:
             self._count((gone, None))
         self._unseen = {}
         check, outcome, version = self._check, self._outcome, markdown(self._outcome.version)
-        assert outcome.error_rate is not None and outcome.upper_bound is not None
-        bound = math.ceil(outcome.upper_bound * 1000) / 1000  # Rounding down would claim too much.
+        assert outcome.error_rate is not None
         yield (
             f"The latest finished spot check is of release {version}: "
             f"{counted(len(outcome.errors), 'error')} in {counted(outcome.size, 'label')} drawn at random "
             f"from {check.population:,} (seed {check.seed}), a rate of {outcome.error_rate:.1%}. "
-            f"With 95% confidence the rate in {version} is at most {bound:.1%} (exact, one-sided)."
+            f"With 95% confidence the rate in {version} is {outcome.bound_words()} (exact, one-sided)."
         )
         if check.without_text:
             yield f"It says nothing of {counted(check.without_text, 'label')} in documents without text."

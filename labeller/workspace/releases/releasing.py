@@ -36,7 +36,7 @@ def make_release(
     rules: str | None = None,
     dry_run: bool = False,
 ) -> Release:
-    """The match rules are the last release's unless named. A dry run stores nothing."""
+    """The match rules are the last release's unless named. A dry run stores no release."""
     with staging(ws.db, "release") as batch:
         ws.catch_up()
         settle(ws)

@@ -15,6 +15,7 @@ from labeller.db.derived import Readings
 from labeller.quality.score.judging import as_scored, judge
 from labeller.quality.score.match_rules import Rules
 from labeller.quality.score.tallies import f1_of, lift
+from labeller.quality.statistics.figures import rounded
 from labeller.quality.statistics.jackknife import Row
 from labeller.workspace.base import Workspace
 from labeller.workspace.dossiers import Dossier, read_runs
@@ -180,4 +181,4 @@ def _equal(change: Change, prediction: Prediction | None) -> bool:
 
 
 def _f1_words(f1: float | None) -> str:
-    return "undefined" if f1 is None else f"{f1:.3f}"
+    return "undefined" if f1 is None else rounded(f1)

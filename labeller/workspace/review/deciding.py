@@ -14,7 +14,7 @@ from labeller.core.gold import Cell
 from labeller.core.plain_text import listed, one_line
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field, Value
-from labeller.core.values import show_value, value_key
+from labeller.core.values import same, show_value
 from labeller.db import log
 from labeller.workspace.base import Workspace, new_id, now
 from labeller.workspace.review.sheets import FullSheet, Sheet
@@ -39,10 +39,6 @@ class Decision:
     """It settles a disagreement with a blind label."""
     drops_evidence: bool = False
     """The annotator removed the gold's evidence, which a confirmation would otherwise keep."""
-
-
-def same(field: Field, one: Value, other: Value) -> bool:
-    return value_key(field, one) == value_key(field, other)
 
 
 def why_reason_is_needed(sheet: Sheet, name: str, value: Value, origin: Origin = "human") -> str | None:

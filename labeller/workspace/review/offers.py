@@ -9,8 +9,7 @@ from labeller.core.finding import Finder, can_locate
 from labeller.core.gold import Cell
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field, Value
-from labeller.core.values import value_key
-from labeller.workspace.review.deciding import same
+from labeller.core.values import same, value_key
 from labeller.workspace.review.sheets import Sheet
 from labeller.workspace.wording import grounds_words
 

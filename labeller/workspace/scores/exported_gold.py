@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import msgspec
+
 from labeller import formats, ingest
 from labeller.core.document import DOCUMENT_EXTENSIONS, FrozenText, stem
 from labeller.core.entries import DocumentEntries
@@ -11,17 +13,19 @@ from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest
 from labeller.core.finding import Finder
 from labeller.core.predictions import Prediction, read_prediction
-from labeller.core.release import GoldDocument
+from labeller.core.release import GoldDocument, GoldLabel
 from labeller.core.schema import Schema
 from labeller.core.schema_text import parse_schema
 from labeller.core.values import Conventions
 from labeller.quality.score.gate import NEED_TEXT, Measured, measured_runs
 from labeller.quality.score.gate_baseline import pin_of
+from labeller.quality.score.judging import WithTyped
 from labeller.quality.score.match_rules import rules_named
 from labeller.quality.score.scoring import score
 from labeller.quality.statistics.figures import NOT_MEASURED, Figure
 from labeller.workspace.inputs.importing import column_conventions
 from labeller.workspace.naming import Directory
+from labeller.workspace.releases.gold_sets import with_typed
 from labeller.workspace.releases.manifests import MANIFEST, verify_export
 
 _AGAIN = "export the release again"
@@ -54,7 +58,15 @@ def open_export(path: Path) -> Export:
     if verdict.problems:
         raise LabellerError(f"{folder / MANIFEST}: {verdict.problems[-1]}; {_AGAIN}")
     schema = parse_schema(manifest["schema"], str(folder / MANIFEST))
-    return Export(manifest["version"], manifest["hash"], schema, list(formats.read_native(folder)))
+    try:
+        purged = msgspec.convert(manifest.get("purged", []), set[str])
+        typed = msgspec.convert(manifest.get("unreadable_imports", {}), dict[str, dict[str, GoldLabel]])
+    except msgspec.ValidationError as error:
+        raise LabellerError(f"{folder / MANIFEST}: {error}; {_AGAIN}") from None
+    documents = [
+        with_typed(each, typed.get(each.id)) for each in formats.read_native(folder) if each.id not in purged
+    ]
+    return Export(manifest["version"], manifest["hash"], schema, documents)
 
 
 @dataclass
@@ -85,9 +97,10 @@ class ExportRun:
         locale = Conventions.of_locale(self.export.schema.locale)
         for gold in self.export.documents:
             given, kind = self.given.get(gold.id), self.export.schema.types[gold.type]
-            frozen = self._text(gold, given) if given and gold.text_hash and gold.labels else None
-            if given and gold.text_hash and gold.labels and frozen is None:
-                self.lacking_text.append(gold.id)
+            frozen = None
+            if given and gold.text_hash and (gold.labels or isinstance(gold, WithTyped)):
+                frozen = self._text(gold, given)
+                self.lacking_text += [gold.id] * (frozen is None)
             finder = Finder(frozen, locale) if frozen else None
             language = Conventions.of_text(frozen.text) if frozen else Conventions()
             predictions = {}

@@ -1,7 +1,4 @@
-"""Scores as they were measured, kept as records that are only ever added.
-
-`score` need not call this module: `cli.gating.scored` measures, remembers and looks up the trend.
-"""
+"""Scores as they were measured, kept as records that are only ever added."""
 
 from collections.abc import Iterable, Iterator, Sequence
 

@@ -1,9 +1,8 @@
 """Feeds the scoring engine from the current gold or from a release."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
-from labeller.core.errors import LabellerError, suggestion
+from labeller.core.errors import LabellerError
 from labeller.core.predictions import Prediction
 from labeller.core.release import GoldDocument
 from labeller.core.schema import Schema
@@ -13,7 +12,7 @@ from labeller.quality.score.match_rules import rules_named
 from labeller.quality.score.scores import Scores
 from labeller.quality.score.scoring import score
 from labeller.workspace.base import Workspace
-from labeller.workspace.dossiers import AT_ONCE, Dossier, load_dossiers, read_runs
+from labeller.workspace.dossiers import Dossier, read_runs, with_dossiers
 from labeller.workspace.releases.gold_sets import (
     CURRENT,
     gold_document,
@@ -29,8 +28,7 @@ def known_runs(ws: Workspace, runs: Sequence[str]) -> list[str]:
     if not ws.runs:
         raise LabellerError("there is no run yet; add one with `labeller import predictions FILE --name RUN`")
     for run in runs:
-        if run not in ws.runs:
-            raise LabellerError(f"there is no run {run!r}; {suggestion(run, list(ws.runs))}")
+        ws.run(run)
     return list(dict.fromkeys(runs or ws.runs))
 
 
@@ -42,18 +40,14 @@ def cases_of(ws: Workspace, release: str | None = None) -> tuple[Schema, Iterato
     gold = gold_named(ws, release)
 
     def cases() -> Iterator[Case]:
-        documents = iter(gold.documents())
-        while batch := list(islice(documents, AT_ONCE)):
-            ids = [document.id for document in batch]
-            dossiers = {each.info.id: each for each in load_dossiers(ws, ids)}
-            for document in batch:
-                dossier, kind = dossiers.get(document.id), gold.schema.types.get(document.type)
-                if dossier is None or kind is None:
-                    yield document, {}
-                elif dossier.kind == kind:
-                    yield document, _by_run(dossier.predictions)
-                else:
-                    yield document, _by_run(read_runs(ws, dossier.info, kind, {}))
+        for document, dossier in with_dossiers(ws, gold.documents()):
+            kind = gold.schema.types.get(document.type)
+            if dossier is None or kind is None:
+                yield document, {}
+            elif dossier.kind == kind:
+                yield document, _by_run(dossier.predictions)
+            else:
+                yield document, _by_run(read_runs(ws, dossier.info, kind, {}))
 
     return gold.schema, cases()
 

@@ -8,19 +8,16 @@ from typing import Literal
 from msgspec.structs import replace
 
 from labeller.core.errors import LabellerError
-from labeller.core.exact_json import decoder
 from labeller.core.marks import DocumentInfo, Mark
 from labeller.core.plain_text import counted, listed, one_line
 from labeller.core.schema import Schema
 from labeller.db import exchange
-from labeller.db.log import COLUMNS, Row
+from labeller.db.log import COLUMNS, Row, decode_mark
 from labeller.workspace import files
 from labeller.workspace.base import FILES, Workspace, heads
 from labeller.workspace.definitions import version_row
 from labeller.workspace.releases.gold_sets import all_releases
 from labeller.workspace.releases.releasing import check_version
-
-_mark = decoder(Mark).decode
 
 
 @dataclass(frozen=True)
@@ -87,7 +84,7 @@ def rank(mark: Mark) -> tuple[int, str]:
 
 
 def type_marks(rows: Iterable[Row]) -> list[Mark]:
-    marks = (_mark(row.values[-1]) for row in rows if row.table == "marks")
+    marks = (decode_mark(row.values[-1]) for row in rows if row.table == "marks")
     return [mark for mark in marks if mark.key == "type"]
 
 

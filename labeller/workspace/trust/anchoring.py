@@ -10,8 +10,8 @@ from labeller.quality.statistics.figures import Figure
 from labeller.quality.statistics.jackknife import hit_rate, paired_difference, share, unpaired_difference
 from labeller.workspace.base import Workspace
 from labeller.workspace.definitions import store_version
-from labeller.workspace.opening import with_setting
 from labeller.workspace.review.sheets import in_unassisted_share
+from labeller.workspace.starting import with_setting
 from labeller.workspace.trust.first_labels import Labels, labelled_documents, unit_in
 
 ByDocument = dict[str, dict[str, int]]

@@ -15,6 +15,7 @@ def hidden_documents(ws: Workspace) -> set[str]:
         return set()
     if all(second for _, second in answers(ws, blind).values()):
         close_pass(ws)
+        ws.notices.append("Your blind pass had no cell left, and is now finished.")
         return set()
     return set(log.infos(ws.db, list(blind.baseline))) - set(blind.revealed)
 

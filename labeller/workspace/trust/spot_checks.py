@@ -2,6 +2,7 @@
 
 import hashlib
 import heapq
+import math
 import secrets
 from collections.abc import Iterator
 
@@ -11,12 +12,13 @@ from msgspec import Struct
 from labeller.core.errors import LabellerError
 from labeller.core.events import Event
 from labeller.core.gold import alive_events, as_of_today, by_field
+from labeller.core.plain_text import counted
 from labeller.core.schema import Value
+from labeller.core.values import same
 from labeller.db import log, releases
 from labeller.quality.statistics.proportions import upper_bound
 from labeller.workspace.base import Workspace, new_id, now
 from labeller.workspace.releases.gold_sets import Release, all_releases, contents_of, released_gold
-from labeller.workspace.review.deciding import same
 
 SIZE = 59
 """The least for which no error at all shows a rate below 5%, with 95% confidence."""
@@ -55,6 +57,8 @@ class Outcome(Struct, frozen=True):
     checkers: tuple[str, ...]
     own_labels: int
     """Cells that were checked by whoever had labelled them."""
+    lost: int
+    """The drawn cells that `size` leaves out."""
 
     @property
     def checked(self) -> int:
@@ -71,8 +75,14 @@ class Outcome(Struct, frozen=True):
 
     @property
     def upper_bound(self) -> float | None:
-        """Exact and one-sided, at 95%."""
-        return upper_bound(len(self.errors), self.size) if self.finished else None
+        """Exact and one-sided, at 95%. A lost cell may have been wrong, so it counts as an error."""
+        return upper_bound(len(self.errors) + self.lost, self.size + self.lost) if self.finished else None
+
+    def bound_words(self) -> str:
+        assert self.upper_bound is not None
+        lost = f", counting as errors the {counted(self.lost, 'drawn label')} that can no longer be checked"
+        # Rounding down would claim too much.
+        return f"at most {math.ceil(self.upper_bound * 1000) / 1000:.1%}" + lost * bool(self.lost)
 
 
 def spot_checks(ws: Workspace) -> list[SpotCheck]:
@@ -133,8 +143,9 @@ def outcome_of(ws: Workspace, check: SpotCheck) -> Outcome:
         if read is None or not same(field, released.value, read.value):
             errors.append(Mistake(doc, name, released.value, verdict.value, verdict.rule, verdict.reason))
     checkers = tuple(sorted({verdict.annotator for verdict in verdicts}))
+    size = len(verdicts) + len(waiting)
     return Outcome(
-        release.version, len(verdicts) + len(waiting), tuple(errors), tuple(waiting), checkers, own
+        release.version, size, tuple(errors), tuple(waiting), checkers, own, len(check.cells) - size
     )
 
 
