@@ -6,7 +6,8 @@ import pytest
 
 from benchmarks.synthetic import lease, write_corpus
 from labeller.cli.printing import ProgressLine
-from labeller.db import derived, log
+from labeller.db import derived, inspecting, log, purging
+from labeller.db.connection import Connection
 from labeller.workspace.inputs import anchoring_pool
 from labeller.workspace.inputs.importing import import_gold
 from labeller.workspace.review.deciding import undo
@@ -100,3 +101,25 @@ def test_a_step_of_unknown_length_shows_itself_and_leaves_no_thread(project, cap
             assert shown.wait(20)
     assert "Reading big.xlsx…" in capsys.readouterr().err
     assert threading.active_count() == threads
+
+
+@pytest.mark.parametrize(
+    ("owner", "step", "command", "task"),
+    [
+        (Connection, "copy_to", ["backup", "copy.db"], "Copying…"),
+        (inspecting, "file_faults", ["verify"], "Checking the file…"),
+        (purging, "wipe", ["purge", lease(1).id, "--reason", "asked", "--yes"], "Rewriting the file…"),
+    ],
+)
+def test_a_long_step_inside_sqlite_shows_itself(project, tmp_path, monkeypatch, owner, step, command, task):
+    real, shown = getattr(owner, step), threading.Event()
+
+    def until_shown(*arguments):
+        assert shown.wait(20)
+        return real(*arguments)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(owner, step, until_shown)
+    monkeypatch.setattr("labeller.cli.printing.warn", lambda line: line == task and shown.set())
+    project(*command)
+    assert shown.is_set()

@@ -4,7 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -29,6 +29,25 @@ FILES = {"schema": "schema.toml", "guidelines": "guidelines.md"}
 Progress = Callable[[str, int, int], None]
 """Told a task's name, how much of it is done, and its size, which is 0 while it is not known."""
 _PULSE = 0.25
+
+
+@contextmanager
+def busy(progress: Progress, task: str) -> Iterator[None]:
+    """For a step that cannot tell how far it is. Another thread reports it, so it must report nothing."""
+    over = threading.Event()
+
+    def pulse() -> None:
+        if not over.wait(_PULSE):
+            while not over.wait(_PULSE):
+                progress(task, 0, 0)
+            progress(task, 1, 1)
+
+    (thread := threading.Thread(target=pulse, daemon=True)).start()
+    try:
+        yield
+    finally:
+        over.set()
+        thread.join()
 
 
 def now() -> str:
@@ -71,23 +90,8 @@ class Workspace:
         for name in ("schema", "guidelines", "conventions", "reading_basis"):
             self.__dict__.pop(name, None)
 
-    @contextmanager
-    def busy(self, task: str) -> Iterator[None]:
-        """For a step that cannot tell how far it is. Another thread reports it, so it must report nothing."""
-        over = threading.Event()
-
-        def pulse() -> None:
-            if not over.wait(_PULSE):
-                while not over.wait(_PULSE):
-                    self.progress(task, 0, 0)
-                self.progress(task, 1, 1)
-
-        (thread := threading.Thread(target=pulse, daemon=True)).start()
-        try:
-            yield
-        finally:
-            over.set()
-            thread.join()
+    def busy(self, task: str) -> AbstractContextManager[None]:
+        return busy(self.progress, task)
 
     def current(self, kind: str) -> Record:
         return heads(self.versions[kind])[-1]

@@ -118,5 +118,5 @@ def test_others_can_write_at_every_step_and_cause_no_alarm(project):
 
     found = verify(project.root / "labeller.db", meanwhile)
     assert found.ok and found.checked["events"] == 5 + 1 * (found.checked["documents"] - 3)
-    assert len(set(tasks)) == 5
+    assert {f"Checking {what}" for what in ("rows", "releases", "documents", "the search index")} <= {*tasks}
     assert findings(project) == []

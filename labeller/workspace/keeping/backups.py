@@ -26,14 +26,16 @@ def back_up(ws: Workspace, target: Path, *, replace: bool = False) -> None:
             leftover.unlink()
     copy = target.with_name(prefix + new_id())
     try:
-        ws.progress("Copying", 0, 1)
         try:
-            ws.db.copy_to(copy)
+            with ws.busy("Copying"):
+                ws.db.copy_to(copy)
         except LabellerError as error:
             raise LabellerError(str(error).replace(str(copy), str(target))) from error
         copy.chmod(ws.db.path.stat().st_mode & 0o666 | 0o600)
         with closing(opening.connect_as_it_is(copy)) as db:
-            if not opening.pages_are_sound(db):
+            with ws.busy("Checking the copy"):
+                sound = opening.pages_are_sound(db)
+            if not sound:
                 raise LabellerError(f"{target}: not written, as the copy is damaged; run `labeller verify`")
             # A damaged workspace is worth copying, but not over what may be the last good backup.
             found = Findings()

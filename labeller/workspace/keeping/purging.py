@@ -92,7 +92,7 @@ def purge(ws: Workspace, docs: Sequence[str], reason: str, *, from_releases: boo
         discard_staged(ws.db)
         settle(ws)
         plan = plan_purge(ws, docs, from_releases=from_releases)
-        with ws.db.writing():
+        with ws.busy("Removing"), ws.db.writing():
             for doc in plan.docs:
                 body = {"doc": doc, "reason": reason.strip(), "from_releases": from_releases}
                 removed = purging.row_counts(ws.db, [doc])
@@ -100,11 +100,11 @@ def purge(ws: Workspace, docs: Sequence[str], reason: str, *, from_releases: boo
                 log.insert(ws.db, [ws.record("purge", body | {"removed": removed, "remnants": remnants})])
         for cache in ws.root.glob(CACHES):
             shutil.rmtree(cache, ignore_errors=True)
-        ws.progress("Rewriting the file", 0, 1)
         try:
             if left := [str(cache) for cache in ws.root.glob(CACHES)]:
                 raise NotSaved(f"{listed(left)} cannot be deleted; have its owner delete it")
-            purging.wipe(ws.db)
+            with ws.busy("Rewriting the file"):
+                purging.wipe(ws.db)
         except NotSaved as error:
             raise LabellerError(
                 f"{listed(plan.docs)}: out of the workspace, but not yet off the disk ({error}); "

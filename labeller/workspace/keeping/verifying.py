@@ -11,7 +11,7 @@ from labeller.core.exact_json import decoder, dumps, loads
 from labeller.core.plain_text import counted, listed
 from labeller.db import derived, inspecting, log, opening, purging
 from labeller.db.connection import Connection, DatabaseError
-from labeller.workspace.base import Progress, Workspace
+from labeller.workspace.base import Progress, Workspace, busy
 from labeller.workspace.dossiers import AT_ONCE, Dossier, load_dossiers, read_runs
 from labeller.workspace.keeping import log_checks
 from labeller.workspace.keeping.findings import NONSENSE, Findings
@@ -25,9 +25,9 @@ def verify(database: Path, progress: Progress) -> Findings:
     found = Findings()
     with closing(opening.connect_as_it_is(database)) as db, db.reading():
         try:
-            progress("Checking the file", 0, 1)
-            for fault in inspecting.file_faults(db):
-                found.add("file", fault)
+            with busy(progress, "Checking the file"):
+                for fault in inspecting.file_faults(db):
+                    found.add("file", fault)
             for fault in inspecting.structure_faults(db):
                 found.add("structure", fault)
             if "file" not in found.counts:
@@ -63,8 +63,9 @@ def _check_contents(ws: Workspace, found: Findings) -> None:
         found.add("derived", "the workspace's counts are not the sums of its documents'")
     for done, texts in inspecting.index_texts_afresh(ws.db):
         ws.progress("Checking the search index", done, texts)
-    if not inspecting.index_is_sound(ws.db):
-        found.add("search", "the search index does not match the texts")
+    with ws.busy("Comparing the search index"):
+        if not inspecting.index_is_sound(ws.db):
+            found.add("search", "the search index does not match the texts")
     if ws.db.local(purging.UNWIPED):
         found.add("purge", "a purge was cut short, so its text may still be in the file; run it again")
     if lagging := derived.unsettled_count(ws.db):
@@ -125,4 +126,5 @@ def repair(database: Path, found: Findings, progress: Progress) -> None:
             with db.writing():
                 inspecting.set_tallies(db, _summed_tallies(db, Findings()))
         if "search" in found.counts:
-            inspecting.rebuild_index(db)
+            with ws.busy("Rebuilding the search index"):
+                inspecting.rebuild_index(db)
