@@ -103,8 +103,14 @@ class ProgressLine:
 
     @staticmethod
     def _start() -> "Progress":
-        from rich import progress
-        from rich.console import Console
+        # From a thread beside busy work, each file of this import waits its turn, which adds up to seconds.
+        turn = sys.getswitchinterval()
+        sys.setswitchinterval(turn / 50)
+        try:
+            from rich import progress
+            from rich.console import Console
+        finally:
+            sys.setswitchinterval(turn)
 
         bars = progress.Progress(
             progress.TextColumn("{task.description}", markup=False),
