@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import pytest
 
 from labeller.db import log
@@ -107,7 +109,7 @@ def test_what_a_crash_leaves_is_no_fault(project, published):
     assert report["ok"] and bool(report["notes"]) == published
 
 
-def test_others_can_write_at_every_step_and_cause_no_alarm(project):
+def test_others_can_write_at_every_step_and_cause_no_alarm(project, monkeypatch):
     tasks = []
 
     def meanwhile(task, done, total):
@@ -116,7 +118,14 @@ def test_others_can_write_at_every_step_and_cause_no_alarm(project):
         (source := project.root.parent / f"new-{len(tasks)}.txt").write_text(f"1. Rent.\nWord{len(tasks)}.")
         project("add", source)
 
+    def busy(progress, task):
+        """The real one reports only a slow step, and from another thread."""
+        progress(task, 0, 0)
+        return nullcontext()
+
+    monkeypatch.setattr("labeller.workspace.keeping.verifying.busy", busy)
+    monkeypatch.setattr("labeller.workspace.base.busy", busy)
     found = verify(project.root / "labeller.db", meanwhile)
     assert found.ok and found.checked["events"] == 5 + 1 * (found.checked["documents"] - 3)
-    assert {f"Checking {what}" for what in ("rows", "releases", "documents", "the search index")} <= {*tasks}
+    assert len(set(tasks)) == 6
     assert findings(project) == []
