@@ -17,8 +17,8 @@ from statistics import mean, median
 
 from benchmarks.planting import plant, targets_of
 from labeller.core.document import stem
+from labeller.workspace.auditing import audit
 from labeller.workspace.opening import open_workspace
-from labeller.workspace.trust.auditing import audit
 from tests.driving import new_project
 from tests.shared_data import LEASELENS
 

@@ -21,7 +21,7 @@ from labeller.core.errors import NotSaved
 from labeller.db import log
 from labeller.workspace.opening import open_workspace
 from labeller.workspace.review.deciding import Decision, decide
-from labeller.workspace.review.sheets import open_sheet
+from labeller.workspace.review.document_views import open_view
 from tests.driving import Project, new_project
 from tests.terminal import labeller
 
@@ -41,10 +41,10 @@ def _annotate(root: Path, name: str, pause: float, ready: Barrier, over: Event, 
         with open_workspace(root, name) as ws:
             ready.wait(60)
             while not over.wait(chance.uniform(0, 2 * pause)):
-                sheet, began = open_sheet(ws, f"{name}.txt"), time.monotonic()
+                view, began = open_view(ws, f"{name}.txt"), time.monotonic()
                 decision = Decision("base_rent_amount", value=len(made), reason="amended")
                 try:
-                    event = decide(ws, sheet, decision).id
+                    event = decide(ws, view, decision).id
                 except NotSaved:
                     event = None
                 made.append(Save(began, time.monotonic() - began, event))

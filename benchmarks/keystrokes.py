@@ -7,7 +7,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from labeller.core.values import editable
+from labeller.core.field_types import editable
 from tests.driving import new_project
 from tests.screen.keyboard import reviewing
 from tests.shared_data import LEASELENS
@@ -19,29 +19,31 @@ def with_leases(folder):
     return project
 
 
-def alike(question, one, other):
+def alike(cell_view, one, other):
     """The gold's capitals and commas are not always the text's."""
     if isinstance(one, str) and isinstance(other, str):
         return [*filter(str.isalnum, one.lower())] == [*filter(str.isalnum, other.lower())]
-    return question.same(one, other)
+    return cell_view.same(one, other)
 
 
 def label_cell(screen, gold, counts):
-    question, offers = screen.session.focus.question, screen.session.findings().offers
-    if question.shown and alike(question, question.shown.value, gold):
+    cell_view, candidates = screen.session.focus.cell_view, screen.session.findings().candidates
+    if cell_view.shown and alike(cell_view, cell_view.shown.value, gold):
         counts["accepted"] += 1
         return screen.press("a")
     if gold is None:
         counts["not stated"] += 1
         return screen.press("x")
-    number = next((n for n, offer in enumerate(offers, 1) if alike(question, offer.value, gold)), None)
-    if question.field.type != "choice" and screen.session.finder.states(question.field, gold):
+    number = next(
+        (n for n, candidate in enumerate(candidates, 1) if alike(cell_view, candidate.value, gold)), None
+    )
+    if cell_view.field.type != "choice" and screen.session.finder.states(cell_view.field, gold):
         counts["wrong or missing, and stated by the text (choices aside)"] += 1
         counts["of those, among the first five candidates"] += number is not None and number <= 5
     counts["taken by a digit" if number else "typed"] += 1
     if number:
         return screen.press(str(number), "enter")
-    return screen.type("c" + editable(question.field, gold)).press("enter", "enter")
+    return screen.type("c" + editable(cell_view.field, gold)).press("enter", "enter")
 
 
 def main():

@@ -14,11 +14,11 @@ from typing import NamedTuple
 from labeller.core.anchors import resolve
 from labeller.core.document import FrozenText
 from labeller.core.entries import Quote
+from labeller.core.field_types import read_value, value_key
 from labeller.core.finding import Finder
 from labeller.core.finding.phrases import words_of
 from labeller.core.schema import Field, Value
 from labeller.core.schema_text import parse_schema
-from labeller.core.values import read_value, value_key
 from labeller.ingest import read_document
 from tests.shared_data import CORPORA, LEASELENS
 
@@ -116,7 +116,7 @@ def _speed(longest: str) -> None:
         for field, value in zip(fields, SMALL_VALUES, strict=True):
             resolve(finder, field, value)
 
-    def offer(text: str) -> None:
+    def candidate(text: str) -> None:
         finder = Finder(FrozenText(text, ()))
         for field in fields:
             finder.candidates(field)
@@ -128,7 +128,7 @@ def _speed(longest: str) -> None:
     for text, times in ((SMALL_LEASE, 200), (longest, 3), (longest * 12, 1)):
         yardstick = _milliseconds(lambda text=text: re.findall(r"\w+", text), times)
         print(f"{len(text):,} characters; splitting them into words takes {yardstick:.2f} ms")
-        for title, work in (("locate ten", locate), ("offer ten", offer), ("near quote", approximate)):
+        for title, work in (("locate ten", locate), ("offer ten", candidate), ("near quote", approximate)):
             taken = _milliseconds(lambda work=work, text=text: work(text), times)
             print(f"    {title}: {taken:.2f} ms, {taken / yardstick:.1f} times as long")
 

@@ -16,14 +16,14 @@ from labeller.quality.matching import agree
 from labeller.quality.patterns import day_month_swapped
 from labeller.workspace.base import Workspace
 from labeller.workspace.review.deciding import Decision, decide
-from labeller.workspace.review.sheets import FullSheet, open_sheet
+from labeller.workspace.review.document_views import FullView, open_view
 
 _WORDS = ("Marlowe", "Quill", "Tamarack", "Vesper")
 
 
 @dataclass
 class Target:
-    sheet: FullSheet
+    view: FullView
     finder: Finder
     field: Field
     gold: Value
@@ -66,15 +66,18 @@ def other_choice(target: Target, chance: random.Random) -> Decision | None:
 
 
 def broken_check(target: Target, chance: random.Random) -> Decision | None:
-    field, gold, sheet = target.field, target.gold, target.sheet
+    field, gold, view = target.field, target.gold, target.view
     years = chance.choice((1, 2, 5))
     value = None
     if field.type == "date":
         value = f"{int(gold[:4]) + years}{gold[4:].replace('02-29', '02-28')}"
     elif field.type == "integer":
         value = gold + 12 * years
-    values = {name: cell.value for name, cell in sheet.cells.items() if cell.state == "gold"}
-    before, after = broken_checks(sheet.kind, values), broken_checks(sheet.kind, values | {field.name: value})
+    values = {name: cell.value for name, cell in view.cells.items() if cell.state == "gold"}
+    before, after = (
+        broken_checks(view.doc_type, values),
+        broken_checks(view.doc_type, values | {field.name: value}),
+    )
     return target.becomes(value) if len(after) > len(before) else None
 
 
@@ -89,7 +92,7 @@ def wrong_evidence(target: Target, chance: random.Random) -> Decision | None:
 
 
 def hasty_accept(target: Target, chance: random.Random) -> Decision | None:
-    predictions = target.sheet.predictions(target.field.name)
+    predictions = target.view.predictions(target.field.name)
     wrong = [run for run, each in predictions.items() if each.usable and target.differs(each.value)]
     if not wrong:
         return None
@@ -124,12 +127,12 @@ def targets_of(ws: Workspace, docs: list[str]) -> list[Target]:
     """They hold for any copy of the workspace, so the texts are scanned once for all seeds."""
     targets = []
     for doc in docs:
-        sheet = open_sheet(ws, doc)
-        assert sheet.frozen
-        finder = Finder(sheet.frozen, ws.conventions)
-        for name, cell in sheet.cells.items():
+        view = open_view(ws, doc)
+        assert view.frozen
+        finder = Finder(view.frozen, ws.conventions)
+        for name, cell in view.cells.items():
             if cell.value is not None:
-                targets.append(Target(sheet, finder, sheet.kind.field(name), cell.value))
+                targets.append(Target(view, finder, view.doc_type.field(name), cell.value))
     return targets
 
 
@@ -141,10 +144,10 @@ def plant(ws: Workspace, targets: list[Target], seed: int) -> Iterator[tuple[str
         chance.shuffle(free)
         for index, target in enumerate(free):
             if decision := kind(target, chance):
-                doc = free.pop(index).sheet.id
+                doc = free.pop(index).view.id
                 if decision.shown:
                     # Only a cell without gold can take an accept.
-                    decide(ws, open_sheet(ws, doc), Decision(decision.field, "flag"))
-                decide(ws, open_sheet(ws, doc), decision)
+                    decide(ws, open_view(ws, doc), Decision(decision.field, "flag"))
+                decide(ws, open_view(ws, doc), decision)
                 yield kind.__name__.replace("_", " "), doc, decision.field
                 break

@@ -7,7 +7,7 @@ import resvg_py
 
 from labeller.tui import bindings
 from labeller.workspace.demo import open_demo
-from labeller.workspace.review.desks import ReviewDesk
+from labeller.workspace.review.reviews import FullReview
 from tests.screen.keyboard import showing
 
 DOCS = Path(__file__).parent
@@ -22,7 +22,7 @@ PICTURES = {
 
 def take_picture(name, size, keys):
     with tempfile.TemporaryDirectory() as folder, open_demo(Path(folder), "demo") as ws:
-        with showing(ReviewDesk(ws), size) as screen:
+        with showing(FullReview(ws), size) as screen:
             svg = screen.press(*keys).screenshot().replace("Fira Code", "DejaVu Sans Mono")
         picture = resvg_py.svg_to_bytes(svg_string=svg, width=size[0] * 11)
     (DOCS / "images" / f"{name}.png").write_bytes(bytes(picture))

@@ -25,8 +25,12 @@ def read(path):
 
 def pack(name):
     schema = parse_schema(read(ROOT / "guidelines" / name / "schema.toml"))
-    kind = schema.type(name)
-    return schema, kind, parse_guidelines(read(ROOT / "guidelines" / name / "guidelines.md"), kind.fields)
+    doc_type = schema.type(name)
+    return (
+        schema,
+        doc_type,
+        parse_guidelines(read(ROOT / "guidelines" / name / "guidelines.md"), doc_type.fields),
+    )
 
 
 def lines(name):
@@ -50,9 +54,9 @@ def test_there_are_three_packs():
 
 @pytest.mark.parametrize("name", PACKS)
 def test_every_field_is_described_and_leads_with_its_own_rule(name):
-    _, kind, guidelines = pack(name)
+    _, doc_type, guidelines = pack(name)
     assert guidelines.version and not guidelines.warnings
-    for field in kind.fields.values():
+    for field in doc_type.fields.values():
         assert field.description and field.search
         assert 0 < len(field.rules) <= 6
         assert all(guidelines.rules[id].text for id in field.rules)
@@ -68,9 +72,9 @@ def test_rules_refer_only_to_rules_that_exist(name):
 
 @pytest.mark.parametrize("name", PACKS)
 def test_a_pack_assumes_no_country(name):
-    schema, kind, _ = pack(name)
+    schema, doc_type, _ = pack(name)
     assert schema.locale is None
-    assert not any(field.currency for field in kind.fields.values())
+    assert not any(field.currency for field in doc_type.fields.values())
 
 
 @pytest.mark.parametrize("run", ["model-a.jsonl", "model-b.jsonl"])

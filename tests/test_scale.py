@@ -8,7 +8,7 @@ from benchmarks.synthetic import lease, write_corpus
 from labeller.cli.printing import ProgressLine
 from labeller.db import derived, inspecting, log, purging
 from labeller.db.connection import Connection
-from labeller.workspace.inputs import anchoring_pool
+from labeller.workspace.inputs import counting_pool
 from labeller.workspace.inputs.importing import import_gold
 from labeller.workspace.review.deciding import undo
 from tests.driving import new_project
@@ -65,8 +65,8 @@ def test_decisions_since_counts_imports_and_cancels_an_undo(project, corpus):
 
 
 def test_counting_on_several_cores_gives_the_same_tallies(tmp_path, corpus, monkeypatch):
-    monkeypatch.setattr(anchoring_pool, "DOCUMENTS_WORTH_A_POOL", 1)
-    monkeypatch.setattr(anchoring_pool, "_SHARE", 1)
+    monkeypatch.setattr(counting_pool, "DOCUMENTS_WORTH_A_POOL", 1)
+    monkeypatch.setattr(counting_pool, "_SHARE", 1)
     tallies = []
     for workers in (1, 2):
         project, tasks = new_project(tmp_path / f"ws{workers}"), set()

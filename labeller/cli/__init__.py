@@ -49,7 +49,7 @@ def run(arguments: Sequence[str]) -> int:
         failed = isinstance(stop.code, int) and not isinstance(stop.__context__, BrokenPipeError)
         return int(stop.code or 0) if failed else 0
     except Exception as error:
-        from labeller.workspace.failures import explained
+        from labeller.workspace.error_messages import explained
 
         if (message := explained(error)) is None:
             raise

@@ -17,8 +17,8 @@ def agreement(
     as_json: AsJson = False,
 ) -> None:
     """Report self-agreement, agreement between people, and people against models."""
-    from labeller.cli.agreement_words import report_lines
-    from labeller.workspace.trust import agreement as measuring
+    from labeller.words.agreement import report_lines
+    from labeller.workspace.agreement import report as measuring
 
     with workspace() as ws:
         report = measuring.agreement(ws)
@@ -39,13 +39,13 @@ def anchoring(
     as_json: AsJson = False,
 ) -> None:
     """Compare each run's accuracy on labels made with and without predictions in sight."""
-    from labeller.cli.agreement_words import anchoring_lines
-    from labeller.workspace.trust import anchoring as measuring
+    from labeller.words.agreement import anchoring_lines
+    from labeller.workspace.agreement import prediction_bias as measuring
 
     wanted = None if share is None else _read_share(share)
     with workspace() as ws:
         measuring.set_unassisted(ws, wanted, seed)
-        report = measuring.anchoring(ws)
+        report = measuring.prediction_bias(ws)
     return print_json(report) if as_json else say(*anchoring_lines(report))
 
 

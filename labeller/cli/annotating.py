@@ -13,21 +13,21 @@ from labeller.cli.printing import on_a_terminal, print_json, say, warn
 from labeller.core.errors import LabellerError, Unreadable
 
 if TYPE_CHECKING:
-    from labeller.workspace.review.desks import Desk
+    from labeller.workspace.review.reviews import Review
 
 
 Blind = Annotated[bool, typer.Option("--blind", help="In your open blind pass.")]
 
 
-def open_screen(desk: "Desk", greeting: str | None = None) -> None:
+def open_screen(review: "Review", greeting: str | None = None) -> None:
     from labeller.cli.printing import ProgressLine
     from labeller.tui import review_in_terminal
 
     if not on_a_terminal():
         raise LabellerError("the review screen needs a terminal; in a script, use `labeller label`")
     ProgressLine.clear()
-    desk.ws.progress = lambda task, done, total: None
-    for line in review_in_terminal(desk, greeting):
+    review.ws.progress = lambda task, done, total: None
+    for line in review_in_terminal(review, greeting):
         warn(line)
 
 
@@ -35,12 +35,12 @@ def open_screen(desk: "Desk", greeting: str | None = None) -> None:
 def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("labeller-demo")) -> None:
     """Try labeller on six fictional leases, with mistakes planted in their predictions."""
     from labeller.workspace.demo import open_demo
-    from labeller.workspace.review.desks import ReviewDesk
+    from labeller.workspace.review.reviews import FullReview
 
     command = f"labeller -w {shlex.quote(str(folder))}"
     with open_demo(folder, options.annotator) as ws:
         if on_a_terminal():
-            _work_at(ReviewDesk(ws), "demo")
+            _work_at(FullReview(ws), "demo")
     say(f"The demo workspace is in {folder}. Its contracts and predictions are invented.")
     notify(
         "Next:",
@@ -79,21 +79,21 @@ def review(
         )
     with workspace() as ws:
         if blind:
-            from labeller.workspace.review.blind_desk import BlindDesk
+            from labeller.workspace.review.blind_review import BlindReview
 
-            _work_at(BlindDesk(ws, doc))
+            _work_at(BlindReview(ws, doc))
         else:
-            from labeller.workspace.review.desks import ReviewDesk
+            from labeller.workspace.review.reviews import FullReview
 
-            _work_at(ReviewDesk(ws, doc=doc, run=run, field=field, queue=queue))
+            _work_at(FullReview(ws, doc=doc, run=run, field=field, queue=queue))
 
 
-def _work_at(desk: "Desk", greeting: str | None = None) -> None:
-    if why := desk.why_empty():
+def _work_at(review: "Review", greeting: str | None = None) -> None:
+    if why := review.why_empty():
         return say(why)
-    if desk.hides(doc := desk.start().doc):
-        before_showing_answers(desk.ws, [doc])
-    return open_screen(desk, greeting)
+    if review.hides(doc := review.start().doc):
+        before_showing_answers(review.ws, [doc])
+    return open_screen(review, greeting)
 
 
 @app.command()
@@ -128,38 +128,38 @@ def label(
     as_json: AsJson = False,
 ) -> None:
     """Decide one cell without the screen."""
-    from labeller.core.values import read_value, show_value
-    from labeller.workspace.naming import find_document
-    from labeller.workspace.review.blind_desk import BlindDesk
+    from labeller.core.field_types import read_value, show_value
+    from labeller.workspace.document_ids import find_document
+    from labeller.workspace.review.blind_review import BlindReview
     from labeller.workspace.review.deciding import Decision, decide, evidence_from_quotes
-    from labeller.workspace.review.sheets import open_sheet
+    from labeller.workspace.review.document_views import open_view
     from labeller.workspace.review.typing_in import infer_type, typing_conventions
 
     if (value is not None) + absent + flag != 1:
         raise LabellerError("give one of --value V, --absent or --flag")
     with workspace() as ws:
         doc = find_document(ws, doc)
-        desk = BlindDesk(ws, doc) if blind else None
-        if desk is None:
+        review = BlindReview(ws, doc) if blind else None
+        if review is None:
             # A refusal would quote the gold.
             before_showing_answers(ws, [doc])
             infer_type(ws, doc, field)
-        sheet = desk.sheet(doc) if desk else open_sheet(ws, doc)
-        target = sheet.kind.field(field)
+        view = review.view(doc) if review else open_view(ws, doc)
+        target = view.doc_type.field(field)
         try:
             if value is not None and not value.strip():
                 raise Unreadable(
                     "the value is empty; give one, or pass --absent if the document does not state it"
                 )
-            read = None if value is None else read_value(target, value, typing_conventions(ws, sheet))
+            read = None if value is None else read_value(target, value, typing_conventions(ws, view))
         except Unreadable as error:
             raise LabellerError(f"{doc}, {target.name}: {error}") from None
-        evidence = evidence_from_quotes(sheet, field, quote or [], clause or [])
+        evidence = evidence_from_quotes(view, field, quote or [], clause or [])
         decision = Decision(field, "flag" if flag else "label", read, evidence, rule, reason, origin.value)
-        event = desk.save(sheet, decision) if desk else decide(ws, sheet, decision)
-        sheet = desk.sheet(doc, sheet) if desk else open_sheet(ws, doc, sheet)
-        state = "blind" if desk else sheet.cells[target.name].state
-        ws.notices.extend(f"Warning: {words}." for words in sheet.contradictions(target.name))
+        event = review.save(view, decision) if review else decide(ws, view, decision)
+        view = review.view(doc, view) if review else open_view(ws, doc, view)
+        state = "blind" if review else view.cells[target.name].state
+        ws.notices.extend(f"Warning: {words}." for words in view.contradictions(target.name))
     if as_json:
         print_json({"id": event.id, "doc": doc, "field": target.name, "value": read, "state": state})
     else:
@@ -174,10 +174,10 @@ def label(
 def undo(blind: Blind = False, as_json: AsJson = False) -> None:
     """Undo your last decision."""
     from labeller.workspace.review import deciding
-    from labeller.workspace.review.blind_desk import BlindDesk
+    from labeller.workspace.review.blind_review import BlindReview
 
     with workspace() as ws:
-        undone = BlindDesk(ws).undo() if blind else deciding.undo(ws)
+        undone = BlindReview(ws).undo() if blind else deciding.undo(ws)
     if as_json:
         print_json({"undone": undone.id, "doc": undone.doc, "field": undone.field})
     else:
@@ -201,7 +201,7 @@ def mark(
 ) -> None:
     """Put a note, a tag, a held-out mark, an exclusion or a type on documents."""
     from labeller.core.plain_text import listed
-    from labeller.workspace.naming import find_document
+    from labeller.workspace.document_ids import find_document
     from labeller.workspace.review.marking import mark_document
 
     if not (note or tag or untag or include or type_name) and held_out is None and exclude is None:

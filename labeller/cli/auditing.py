@@ -25,7 +25,7 @@ def audit(
 ) -> None:
     """Rank the gold cells that are likeliest to be wrong, and report patterns. It changes nothing."""
     from labeller.cli.blind import before_showing_answers
-    from labeller.workspace.trust import auditing
+    from labeller.workspace import auditing
 
     with workspace() as ws:
         before_showing_answers(ws)
@@ -53,8 +53,8 @@ def _as_json(found: "Audit", limit: int | None) -> dict[str, Any]:
 
 
 def _lines(found: "Audit", limit: int) -> Iterator[str]:
+    from labeller.core.field_types import show_value
     from labeller.core.schema import Field
-    from labeller.core.values import show_value
 
     if found.cells:
         yield f"{counted(len(found.suspects), 'suspect')} among {counted(found.cells, 'gold cell')}."

@@ -19,9 +19,9 @@ app.add_typer(blind, name="blind")
 
 def before_showing_answers(ws: "Workspace", docs: Collection[str] | None = None) -> None:
     """With no `docs`, the answers of every document are about to be shown."""
-    from labeller.workspace.trust import blindness
+    from labeller.workspace import visibility
 
-    hidden = sorted(doc for doc in blindness.hidden_documents(ws) if docs is None or doc in docs)
+    hidden = sorted(doc for doc in visibility.hidden_documents(ws) if docs is None or doc in docs)
     if not hidden:
         return
     what = f"this shows the answers for {listed(hidden, 3)}, in the open blind pass of {ws.annotator}"
@@ -31,7 +31,7 @@ def before_showing_answers(ws: "Workspace", docs: Collection[str] | None = None)
         raise LabellerError(
             f"{what}; finish the pass, or confirm with `labeller blind reveal [DOC...]`, which is recorded"
         )
-    blindness.reveal(ws, hidden)
+    visibility.reveal(ws, hidden)
 
 
 @blind.command()
@@ -55,7 +55,7 @@ def start(
     as_json: AsJson = False,
 ) -> None:
     """Draw a random sample of documents, and pin their labels and the guidelines."""
-    from labeller.workspace.trust.blind_sampling import read_delay, start_pass
+    from labeller.workspace.agreement.blind_sampling import read_delay, start_pass
 
     delay = None if after is None else read_delay(after)
     with workspace() as ws:
@@ -76,8 +76,8 @@ def start(
 @blind.command()
 def status(as_json: AsJson = False) -> None:
     """List the blind passes, and the documents of your open one."""
-    from labeller.workspace.trust.blind_passes import answers, blind_passes
-    from labeller.workspace.wording import when
+    from labeller.words.cells import when
+    from labeller.workspace.blind_passes import answers, blind_passes
 
     with workspace() as ws:
         passes = [
@@ -115,8 +115,8 @@ def status(as_json: AsJson = False) -> None:
 @blind.command()
 def finish() -> None:
     """Close your pass where it stands. One with no cell left closes by itself."""
-    from labeller.workspace.trust.blind_passes import blind_passes
-    from labeller.workspace.trust.blindness import close_pass
+    from labeller.workspace.blind_passes import blind_passes
+    from labeller.workspace.visibility import close_pass
 
     with workspace() as ws:
         closed = close_pass(ws)
@@ -132,13 +132,13 @@ def reveal(
     docs: Annotated[list[str] | None, typer.Argument(metavar="[DOC...]", help="Default: all.")] = None,
 ) -> None:
     """Allow the answers of documents in your open pass to be shown. The report will say so."""
-    from labeller.workspace.naming import find_document
-    from labeller.workspace.trust import blindness
+    from labeller.workspace import visibility
+    from labeller.workspace.document_ids import find_document
 
     with workspace() as ws:
-        hidden = blindness.hidden_documents(ws)
+        hidden = visibility.hidden_documents(ws)
         if shown := hidden & {find_document(ws, doc) for doc in docs} if docs else hidden:
-            blindness.reveal(ws, shown)
+            visibility.reveal(ws, shown)
     confirm_done(
         f"Recorded: the answers for {listed(sorted(shown))} may be shown." if shown else "Nothing is hidden."
     )

@@ -27,7 +27,7 @@ def brief(
     """Write up a run's failures, worst first, for a person or a model to act on."""
     from labeller.cli.blind import before_showing_answers
     from labeller.quality.score.brief import fitted
-    from labeller.quality.score.brief_text import FORMATS, GITHUB_LIMIT
+    from labeller.words.brief import FORMATS, GITHUB_LIMIT
     from labeller.workspace.scores.briefs import brief_of
 
     format = (format or ("json" if as_json else "md")).lower().replace("markdown", "md")

@@ -11,7 +11,7 @@ from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted, one_line
 
 if TYPE_CHECKING:
-    from labeller.quality.score.gate import Finding, Measured, Verdict
+    from labeller.quality.score.gate import LimitCheck, MeasuredRun, Verdict
 
 BASELINE = "labeller-baseline.json"
 _MOST_VIOLATIONS = 10
@@ -22,7 +22,7 @@ def _limit(name: str, help: str) -> Any:
 
 
 Gate = Annotated[bool, typer.Option("--gate", help="Exit with 1 below a floor, or on a regression.")]
-Pin = Annotated[bool, typer.Option("--pin", help="Write this score as the baseline.")]
+PinOption = Annotated[bool, typer.Option("--pin", help="Write this score as the baseline.")]
 BaselineFile = Annotated[Path | None, typer.Option(metavar="FILE", help=f"Default: {BASELINE}.")]
 Floors = Annotated[list[str] | None, _limit("--floor", "The least that passes, as in f1=0.8.")]
 Ceilings = Annotated[list[str] | None, _limit("--ceiling", "The most that passes, where lower is better.")]
@@ -30,7 +30,7 @@ Allowed = Annotated[list[str] | None, _limit("--allow", "How much worse than the
 
 
 @dataclass
-class Wanted:
+class GateRequest:
     gate: bool = False
     pin: bool = False
     baseline: Path | None = None
@@ -46,7 +46,7 @@ class Wanted:
 
 
 @dataclass
-class Outcome:
+class GateResult:
     verdicts: list["Verdict"] = field(default_factory=list)
     pinned: Path | None = None
     notes: list[str] = field(default_factory=list)
@@ -80,7 +80,7 @@ def _verdict_lines(verdict: "Verdict") -> list[str]:
     ]
 
 
-def _check_words(check: "Finding") -> list[str]:
+def _check_words(check: "LimitCheck") -> list[str]:
     needs = f"{check.kind} {check.limit:.4f}"
     if check.kind == "regression" and check.baseline is not None:
         needs = f"baseline {check.baseline:.4f}, allowed to reach {check.limit:.4f}"
@@ -88,13 +88,15 @@ def _check_words(check: "Finding") -> list[str]:
     return ["ok  " if check.passed else "FAIL", check.metric, value, needs]
 
 
-def decide(scores: list["Measured"], wanted: Wanted, default: Path, release_option: str) -> Outcome:
+def decide(
+    scores: list["MeasuredRun"], wanted: GateRequest, default: Path, release_option: str
+) -> GateResult:
     """Pins or gates, as wanted. `default` is the baseline's place where none is named."""
     from labeller.quality.score import gate, gate_baseline
     from labeller.workspace.files import read_text, write_text
 
     if not (wanted.gate or wanted.pin):
-        return Outcome()
+        return GateResult()
     typed = gate_baseline.typed_limits(wanted.floor or (), wanted.ceiling or (), wanted.allow or ())
     path = wanted.baseline or default
     needed = wanted.gate and (wanted.baseline or not typed)
@@ -107,7 +109,7 @@ def decide(scores: list["Measured"], wanted: Wanted, default: Path, release_opti
         if earlier:
             gate.refuse_changed(earlier.pin, scores[0], str(path), release_option)
         limits = gate_baseline.overlaid(earlier.metrics if earlier else {}, typed)
-        return Outcome([gate.judge(score, limits) for score in scores])
+        return GateResult([gate.judge(score, limits) for score in scores])
     if len(scores) > 1:
         raise LabellerError("a baseline is one run's score; give --pin a single run")
     [score] = scores
@@ -121,4 +123,4 @@ def decide(scores: list["Measured"], wanted: Wanted, default: Path, release_opti
     write_text(path, baseline.text())
     figures = ", ".join(f"{name} {limit.baseline:.4f}" for name, limit in baseline.metrics.items())
     note = f"Pinned {score.run} on release {score.pin.release} ({figures}). Commit {path} beside your CI."
-    return Outcome(pinned=path, notes=[one_line(note)])
+    return GateResult(pinned=path, notes=[one_line(note)])

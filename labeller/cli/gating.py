@@ -13,9 +13,9 @@ from labeller.cli.gate_options import (
     BaselineFile,
     Ceilings,
     Floors,
-    Outcome,
-    Pin,
-    Wanted,
+    GateRequest,
+    GateResult,
+    PinOption,
     decide,
 )
 from labeller.cli.printing import print_json, say, table
@@ -28,8 +28,8 @@ if TYPE_CHECKING:
 
 
 def scored(
-    ws: "Workspace", runs: Sequence[str], release: str | None, rules: str, wanted: Wanted
-) -> tuple["Scores", Outcome]:
+    ws: "Workspace", runs: Sequence[str], release: str | None, rules: str, wanted: GateRequest
+) -> tuple["Scores", GateResult]:
     """Scores the runs, pins or gates as wanted, and keeps the history."""
     from labeller.workspace.scores import score_history
 
@@ -53,7 +53,7 @@ def gate(
     floor: Floors = None,
     ceiling: Ceilings = None,
     allow: Allowed = None,
-    pin: Pin = False,
+    pin: PinOption = False,
     rules: Annotated[
         str, typer.Option(metavar="NAME", help="native, leaselens, contractix or snout.")
     ] = "native",
@@ -71,7 +71,7 @@ def gate(
     from labeller.quality.score.metrics import metric_named
     from labeller.workspace.scores.exported_gold import open_export, read_run
 
-    wanted = Wanted(not pin, pin, baseline, floor, ceiling, allow)
+    wanted = GateRequest(not pin, pin, baseline, floor, ceiling, allow)
     run = read_run(open_export(export), predictions, format, documents or ())
     figures, measured = run.measure(predictions.resolve().stem, rules)
     notify(*run.warnings)

@@ -58,7 +58,7 @@ def guidelines(
 
 
 def _version_line(version: "Version") -> str:
-    from labeller.workspace.wording import when
+    from labeller.words.cells import when
 
     kinds = Counter(change.kind for change in version.changes)
     what = ", ".join(f"{count} {kind}" for kind, count in kinds.items()) or "no rule changed"

@@ -21,7 +21,7 @@ _FLAGS_SHOWN = 20
 TypeName = Annotated[
     str | None, typer.Option("--type", metavar="TYPE", help="The documents' type, where there are several.")
 ]
-Format = Annotated[
+FormatOption = Annotated[
     str | None,
     typer.Option("--format", metavar="F", help="Needed only where the file's shape does not settle it."),
 ]
@@ -65,14 +65,14 @@ def init(
     from labeller.formats import exported_texts
     from labeller.workspace.definitions import definition_warnings
     from labeller.workspace.opening import create_workspace
-    from labeller.workspace.starting import starting_texts
+    from labeller.workspace.starting_texts import starting_texts
 
     if (context.args and not schema) or folder.is_file():
         raise LabellerError("init takes one folder, before its options: labeller init DIR --schema FILE...")
     texts = starting_texts(pack, [*(schema or []), *map(Path, context.args)], sample, guidelines, locale)
     with create_workspace(folder, texts, options.annotator) as ws:
         types = ", ".join(
-            f"{name} ({counted(len(kind.active), 'field')})" for name, kind in ws.schema.types.items()
+            f"{name} ({counted(len(doc_type.active), 'field')})" for name, doc_type in ws.schema.types.items()
         )
         confirm_done(f"Made a workspace in {folder}: {types}; {counted(len(ws.guidelines.rules), 'rule')}.")
         notify(*definition_warnings(ws))
@@ -137,7 +137,7 @@ def predictions(
     name: Annotated[
         str | None, typer.Option(metavar="RUN", help="The run's name. Default: the file's.")
     ] = None,
-    format: Format = None,
+    format: FormatOption = None,
     type_name: TypeName = None,
     as_json: AsJson = False,
 ) -> None:
@@ -174,7 +174,7 @@ def _scope(result: "Imported") -> str:
 @importing.command()
 def gold(
     path: Path,
-    format: Format = None,
+    format: FormatOption = None,
     origin: Annotated[
         OriginChoice | None, typer.Option(help="Who made the labels. Default: unknown.")
     ] = None,
@@ -237,8 +237,8 @@ def checklist(
             store_version(ws, "schema", after)
         items = {
             item
-            for kind in ws.schema.types.values()
-            if field in kind.fields
-            for item in kind.fields[field].items
+            for doc_type in ws.schema.types.values()
+            if field in doc_type.fields
+            for item in doc_type.fields[field].items
         }
     confirm_done(f"The checklist {field} has {counted(len(items), 'item')}.")

@@ -11,8 +11,8 @@ from labeller.cli.printing import bar, print_json, say, table
 from labeller.core.plain_text import counted, listed, one_line
 
 if TYPE_CHECKING:
-    from labeller.workspace.review.sheets import FullSheet
-    from labeller.workspace.status import Status
+    from labeller.workspace.review.document_views import FullView
+    from labeller.workspace.status import WorkspaceStatus
 
 _STATES = ("gold", "unlabelled", "flagged", "disputed", "stale")
 
@@ -20,13 +20,13 @@ _STATES = ("gold", "unlabelled", "flagged", "disputed", "stale")
 @app.command()
 def status(as_json: AsJson = False) -> None:
     """Show how far the work has come, and what is waiting."""
+    from labeller.workspace.counts import refresh_counts
     from labeller.workspace.releases.gold_sets import all_releases
     from labeller.workspace.review.queues import QUEUES
     from labeller.workspace.status import status_of, unreleased_events
-    from labeller.workspace.summaries import settle
 
     with workspace() as ws:
-        settle(ws)
+        refresh_counts(ws)
         now, versions, since = (
             status_of(ws),
             [release.version for release in all_releases(ws)],
@@ -81,7 +81,7 @@ def status(as_json: AsJson = False) -> None:
     return None
 
 
-def _progress_json(now: "Status") -> dict[str, Any]:
+def _progress_json(now: "WorkspaceStatus") -> dict[str, Any]:
     scopes = {scope: now.documents[scope] for scope in ("text", "textless", "untyped", "excluded")}
     return {
         "documents": {"total": now.documents.total(), **scopes, "complete": now.complete["text"]},
@@ -98,7 +98,7 @@ def _by_state(states: Counter[str]) -> dict[str, int]:
     return {"total": states.total(), **{state: states[state] for state in _STATES}}
 
 
-def _progress_lines(now: "Status") -> list[tuple[str, str]]:
+def _progress_lines(now: "WorkspaceStatus") -> list[tuple[str, str]]:
     cells, documents = now.cells["text"], now.documents
     lines = [("Documents", f"{documents['text']:,} with text, {now.complete['text']:,} of them complete")]
     if cells:
@@ -124,12 +124,12 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show a document's fields, gold and predictions."""
-    from labeller.workspace.naming import find_document
+    from labeller.workspace.document_ids import find_document
     from labeller.workspace.review.reports import document_report
 
     with workspace() as ws:
         before_showing_answers(ws, [doc := find_document(ws, doc)])
-        report, sheet = document_report(ws, doc)
+        report, view = document_report(ws, doc)
     if as_json:
         return print_json(report)
     size = (
@@ -146,8 +146,8 @@ def show(
     say(
         *(one_line(line) for line in [*marks, *(f"note by {n.annotator}: {n.text}" for n in report["notes"])])
     )
-    if sheet:
-        say("", table(_field_rows(sheet)))
+    if view:
+        say("", table(_field_rows(view)))
     if report["others_hidden"]:
         notify(
             "This is your own work: others' labels, and any dispute, are hidden until you decide every field."
@@ -159,13 +159,13 @@ def show(
     return None
 
 
-def _field_rows(sheet: "FullSheet") -> list[list[str]]:
-    from labeller.core.values import show_value
-    from labeller.workspace.wording import cell_words, prediction_words
+def _field_rows(view: "FullView") -> list[list[str]]:
+    from labeller.core.field_types import show_value
+    from labeller.words.cells import cell_words, prediction_words
 
     rows = []
-    for name, cell in sheet.cells.items():
-        field, label = sheet.kind.active[name], cell.label
+    for name, cell in view.cells.items():
+        field, label = view.doc_type.active[name], cell.label
         where = (
             listed(list(dict.fromkeys([*label.citations, *(s.clause or "" for s in label.evidence)])))
             if label
@@ -179,7 +179,7 @@ def _field_rows(sheet: "FullSheet") -> list[list[str]]:
                 where,
             ]
         )
-        for run, prediction in sheet.predictions(name).items():
+        for run, prediction in view.predictions(name).items():
             clause = (prediction.anchor.spans[0].clause or "") if prediction.anchor.spans else ""
             anchor = (
                 "" if prediction.anchor.status == "none" else f"{clause} ({prediction.anchor.status})".strip()
@@ -197,10 +197,10 @@ def log(
     """List every decision, oldest first."""
     from msgspec import structs
 
+    from labeller.words.cells import event_words, field_named, when
+    from labeller.workspace.document_ids import find_document
     from labeller.workspace.guideline_history import reads_otherwise, rule_as_cited
-    from labeller.workspace.naming import find_document
     from labeller.workspace.review.reports import logged_events
-    from labeller.workspace.wording import event_words, field_named, when
 
     with workspace() as ws:
         doc = doc and find_document(ws, doc)

@@ -146,7 +146,7 @@ def export(
 ) -> None:
     """Write a release in the form that an eval harness reads."""
     from labeller.workspace.releases.exporting import export_release
-    from labeller.workspace.trust.blindness import hidden_documents
+    from labeller.workspace.visibility import hidden_documents
 
     with workspace() as ws:
         done = export_release(ws, format, out, version)

@@ -8,13 +8,13 @@ import typer
 
 from labeller.cli.app import AsJson, app, confirm_done, notify, options, workspace
 from labeller.cli.printing import ProgressLine, on_a_terminal, print_json, say, warn
-from labeller.cli.purge_words import what_goes, what_stays
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted, listed, one_line
+from labeller.words.purge import what_goes, what_stays
 
 if TYPE_CHECKING:
-    from labeller.workspace.keeping.findings import Findings
-    from labeller.workspace.keeping.purging import Purge
+    from labeller.workspace.maintenance.faults import Verification
+    from labeller.workspace.maintenance.purging import Purge
 
 
 @app.command()
@@ -46,8 +46,8 @@ def verify(
 
 
 def _verify_database(database: Path, repair: bool, as_json: bool) -> bool:
-    from labeller.workspace.keeping import verifying
-    from labeller.workspace.keeping.findings import REPAIRABLE
+    from labeller.workspace.maintenance import verifying
+    from labeller.workspace.maintenance.faults import REPAIRABLE
 
     repaired = 0
     with ProgressLine(options.quiet) as progress:
@@ -72,7 +72,7 @@ def _verify_database(database: Path, repair: bool, as_json: bool) -> bool:
     return found.ok
 
 
-def _remedy(found: "Findings") -> str:
+def _remedy(found: "Verification") -> str:
     total = found.counts.total()
     words = counted(total, "finding") + f", of which {len(found.listed):,} are shown" * (
         total > len(found.listed)
@@ -90,7 +90,7 @@ def backup(
     as_json: AsJson = False,
 ) -> None:
     """Copy the whole workspace into one file. Others can go on working."""
-    from labeller.workspace.keeping.backups import back_up
+    from labeller.workspace.maintenance.backups import back_up
 
     # A schema.toml that is half edited must not stand in the way of a backup.
     with workspace(edits=False) as ws:
@@ -113,7 +113,7 @@ def purge(
     as_json: AsJson = False,
 ) -> None:
     """Remove documents for good: their text, quotes, labels and predictions."""
-    from labeller.workspace.keeping import purging
+    from labeller.workspace.maintenance import purging
 
     with workspace(edits=False) as ws:
         plan = purging.plan_purge(ws, docs, from_releases=from_releases)

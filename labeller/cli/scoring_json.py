@@ -4,12 +4,12 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from labeller.cli.scoring_report import Report
-from labeller.quality.score.scores import Part, RunScore, Tally
+from labeller.cli.scoring_report import ScoreReport
+from labeller.quality.score.scores import GroupScore, RunScore, Tally
 from labeller.quality.statistics.figures import Figure
 
 
-def report_json(report: Report) -> dict[str, Any]:
+def report_json(report: ScoreReport) -> dict[str, Any]:
     scores, own = report.scores, report.self_agreement
     return {
         **asdict(scores),
@@ -35,7 +35,7 @@ def _figures(figures: dict[str, Figure]) -> dict[str, Any]:
     return values | {f"{name}_interval": figure.interval for name, figure in figures.items()}
 
 
-def _part(part: Part) -> dict[str, Any]:
+def _part(part: GroupScore) -> dict[str, Any]:
     figures = {name: getattr(part, name) for name in ("precision", "recall", "f1", "accuracy")}
     return {**_counts(part.tally), **_figures(figures), "documents": part.documents}
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 from labeller.core.errors import LabellerError, suggestion
 from labeller.quality.score.scores import Scores
-from labeller.workspace.trust.comparisons import Comparison
+from labeller.workspace.agreement.comparisons import LabelComparison
 
 _MOST_SLICES = 8
 
 
 @dataclass
-class Report:
+class ScoreReport:
     scores: Scores
     version: str
-    self_agreement: Comparison | str
+    self_agreement: LabelComparison | str
     slices: list[str]
     """Those to show."""
     trend: Sequence[tuple[str, float]] = ()

@@ -11,7 +11,7 @@ from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted, listed, one_line
 
 if TYPE_CHECKING:
-    from labeller.workspace.trust.spot_checks import Outcome, SpotCheck
+    from labeller.workspace.releases.spot_checks import SpotCheck, SpotCheckResult
 
 
 @app.command("spot-check")
@@ -33,8 +33,8 @@ def spot_check(
     """Draw a random sample of a release to check, or report its error rate."""
     from msgspec import structs
 
+    from labeller.workspace.releases import spot_checks
     from labeller.workspace.releases.gold_sets import find_release
-    from labeller.workspace.trust import spot_checks
 
     with workspace() as ws:
         release = find_release(ws, version)
@@ -59,8 +59,8 @@ def spot_check(
     return None if outcome.finished else suggest("review --queue spot-check")
 
 
-def _report(check: "SpotCheck", outcome: "Outcome", draws: int) -> list[str]:
-    from labeller.workspace.wording import as_typed
+def _report(check: "SpotCheck", outcome: "SpotCheckResult", draws: int) -> list[str]:
+    from labeller.words.cells import as_typed
 
     lines = [
         f"Spot check of {outcome.version}: {outcome.size:,} of {counted(check.population, 'label')}, "

@@ -25,7 +25,7 @@ _NOUNS = {
 }
 
 
-class Side(StrEnum):
+class KeepOption(StrEnum):
     mine = "mine"
     theirs = "theirs"
 
@@ -83,7 +83,8 @@ def sync(
         str | None, typer.Argument(metavar="[REMOTE]", help="A git repository. Default: the last one.")
     ] = None,
     keep: Annotated[
-        Side | None, typer.Option(help="Whose schema, guidelines or text stands, where both changed it.")
+        KeepOption | None,
+        typer.Option(help="Whose schema, guidelines or text stands, where both changed it."),
     ] = None,
     renumber: Annotated[
         list[str] | None, typer.Option(metavar="VERSION", help="For your release whose version is taken.")

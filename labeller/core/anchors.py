@@ -16,9 +16,9 @@ from labeller.core.finding.near_quotes import differences, digits_note, nearest
 from labeller.core.schema import Field, Value
 from labeller.core.values.spelling import lower
 
-__all__ = ["Anchor", "Status", "differences", "resolve"]
+__all__ = ["Anchor", "AnchorStatus", "differences", "resolve"]
 
-Status = Literal["exact", "folded", "located", "ambiguous", "approximate", "missing", "none"]
+AnchorStatus = Literal["exact", "folded", "located", "ambiguous", "approximate", "missing", "none"]
 _WORST_LAST = ("exact", "folded", "ambiguous", "approximate", "missing")
 _MOST_HITS = 500
 # How much more alike a near quote must be to draw the anchor out of a hinted clause.
@@ -26,7 +26,7 @@ _HINT_BONUS = 0.2
 
 
 class Anchor(Struct, frozen=True, omit_defaults=True):
-    status: Status
+    status: AnchorStatus
     spans: tuple[Span, ...] = ()
     note: str = ""
     parts: int = 1

@@ -5,15 +5,15 @@ from typing import Literal
 
 from msgspec import Struct
 
+from labeller.core.field_types import value_key
 from labeller.core.release import GoldDocument, GoldLabel
 from labeller.core.schema import Field, Schema
-from labeller.core.values import value_key
 
-Kind = Literal["corrected", "added", "withheld", "removed", "converted", "confirmed"]
+ChangeKind = Literal["corrected", "added", "withheld", "removed", "converted", "confirmed"]
 Pair = tuple[GoldDocument | None, GoldDocument | None]
 
 
-class Side(Struct, frozen=True, gc=False):
+class CellVersion(Struct, frozen=True, gc=False):
     state: str
     """gold, unlabelled, flagged, disputed or stale."""
     field: Field | None = None
@@ -23,15 +23,15 @@ class Side(Struct, frozen=True, gc=False):
 class Change(Struct, frozen=True, gc=False):
     doc: str
     field: str
-    kind: Kind
+    kind: ChangeKind
     """`converted`: the same label under a changed field. `confirmed`: a new label with the same value."""
-    before: Side
-    after: Side
+    before: CellVersion
+    after: CellVersion
     cause: str | None = None
     """Why a label is removed, where the two versions show it."""
 
 
-_UNLABELLED = Side("unlabelled")
+_UNLABELLED = CellVersion("unlabelled")
 
 
 def paired(before: Iterable[GoldDocument], after: Iterable[GoldDocument]) -> Iterator[Pair]:
@@ -75,15 +75,15 @@ def _cause(document: GoldDocument | None, schema: Schema, name: str) -> str | No
     return None if name in schema.types[document.type].active else "The field is no longer labelled"
 
 
-def _sides(document: GoldDocument | None, schema: Schema) -> dict[str, Side]:
+def _sides(document: GoldDocument | None, schema: Schema) -> dict[str, CellVersion]:
     if document is None:
         return {}
     fields = schema.types[document.type].fields
-    sides = {name: Side("gold", fields[name], label) for name, label in document.labels.items()}
-    return sides | {name: Side(state, fields[name]) for name, state in document.withheld.items()}
+    sides = {name: CellVersion("gold", fields[name], label) for name, label in document.labels.items()}
+    return sides | {name: CellVersion(state, fields[name]) for name, state in document.withheld.items()}
 
 
-def _kind(was: Side, now: Side) -> Kind | None:
+def _kind(was: CellVersion, now: CellVersion) -> ChangeKind | None:
     if now.label is None or now.field is None:
         if was.state == now.state:
             return None

@@ -7,9 +7,10 @@ from decimal import Decimal
 from itertools import combinations
 from typing import NamedTuple
 
+from labeller.core.field_types import show_value
 from labeller.core.plain_text import counted, one_line
 from labeller.core.schema import Check, DocumentType, Field, Value
-from labeller.core.values import duration_parts, show_value
+from labeller.core.values import duration_parts
 from labeller.core.values.units import unit_of
 
 _DAYS_IN_A_MONTH = Decimal("30.44")
@@ -27,32 +28,36 @@ class BrokenCheck(NamedTuple):
 Labelled = Sequence[tuple[Field, Value]]
 
 
-def broken_checks(kind: DocumentType, values: Mapping[str, Value]) -> list[BrokenCheck]:
+def broken_checks(doc_type: DocumentType, values: Mapping[str, Value]) -> list[BrokenCheck]:
     """In `values` an unlabelled cell is absent, and not stated is None. Unlabelled cells break nothing."""
     broken = []
-    for check in kind.checks:
-        names = fields_of(kind, check)
+    for check in doc_type.checks:
+        names = fields_of(doc_type, check)
         if check.kind == "requires" and names[0] not in values:
             continue
         labelled = [
-            (kind.active[name], values[name]) for name in names if name in values and name in kind.active
+            (doc_type.active[name], values[name])
+            for name in names
+            if name in values and name in doc_type.active
         ]
         if len(labelled) > 1 and (found := _CHECKS[check.kind](check, labelled)):
             broken.append(found)
     return broken
 
 
-def fields_of(kind: DocumentType, check: Check) -> tuple[str, ...]:
-    return tuple(kind.current_names[name] for name in check.fields)
+def fields_of(doc_type: DocumentType, check: Check) -> tuple[str, ...]:
+    return tuple(doc_type.current_names[name] for name in check.fields)
 
 
-def related_fields(kind: DocumentType, name: str) -> set[str]:
+def related_fields(doc_type: DocumentType, name: str) -> set[str]:
     """The fields that share a check with this one, give its unit, or take their unit from it."""
-    groups = [fields_of(kind, check) for check in kind.checks]
-    for field in kind.active.values():
+    groups = [fields_of(doc_type, check) for check in doc_type.checks]
+    for field in doc_type.active.values():
         if unit := field.match.unit_field:
-            groups.append((field.name, kind.current_names.get(unit, unit)))
-    return {other for group in groups if name in group for other in group if other in kind.active} - {name}
+            groups.append((field.name, doc_type.current_names.get(unit, unit)))
+    return {other for group in groups if name in group for other in group if other in doc_type.active} - {
+        name
+    }
 
 
 def _shown(field: Field, value: Value) -> str:

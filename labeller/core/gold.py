@@ -7,8 +7,8 @@ from msgspec import Struct, structs
 
 from labeller.core.errors import Unreadable
 from labeller.core.events import Event
+from labeller.core.field_types import read_value, value_key
 from labeller.core.schema import DocumentType, Field, Value
-from labeller.core.values import read_value, value_key
 
 State = Literal["unlabelled", "gold", "flagged", "disputed", "stale"]
 BLOCKING: tuple[State, ...] = ("flagged", "disputed", "stale")
@@ -131,19 +131,19 @@ def as_of_today(label: Event, field: Field, text: str | None) -> Event | None:
     return None if value is None else structs.replace(label, value=value)
 
 
-def by_field(events: Iterable[Event], kind: DocumentType) -> dict[str, list[Event]]:
+def by_field(events: Iterable[Event], doc_type: DocumentType) -> dict[str, list[Event]]:
     """A document's events under the names that their fields have today."""
     grouped: dict[str, list[Event]] = {}
     for event in events:
-        grouped.setdefault(kind.current_names.get(event.field, event.field), []).append(event)
+        grouped.setdefault(doc_type.current_names.get(event.field, event.field), []).append(event)
     return grouped
 
 
 def cells_of(
-    events: Iterable[Event], kind: DocumentType, text: str | None, blind: str | None = None
+    events: Iterable[Event], doc_type: DocumentType, text: str | None, blind: str | None = None
 ) -> dict[str, Cell]:
-    grouped = by_field(events, kind)
+    grouped = by_field(events, doc_type)
     return {
         name: cell_state(grouped[name], field, text, blind) if name in grouped else UNLABELLED
-        for name, field in kind.active.items()
+        for name, field in doc_type.active.items()
     }

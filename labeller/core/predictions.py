@@ -9,9 +9,10 @@ from labeller.core.anchors import Anchor, resolve
 from labeller.core.document import Span
 from labeller.core.entries import Confidence, Entry, Quote
 from labeller.core.errors import Unreadable
+from labeller.core.field_types import read_value, value_key
 from labeller.core.finding import Finder
 from labeller.core.schema import Field, Value
-from labeller.core.values import Conventions, read_value, value_key
+from labeller.core.values import Conventions
 
 RESOLVED = ("exact", "folded", "located")
 LOW_CONFIDENCE = Decimal("0.7")

@@ -69,8 +69,8 @@ def _schema(table: dict[str, Any]) -> Schema:
 def _document_type(name: str, table: dict[str, Any]) -> DocumentType:
     place = f"types.{name}"
     fields = _fields(table.get("fields", {}), f"{place}.fields", 0)
-    kind = _convert(table, DocumentType, place, name=name, fields=fields)
-    if not kind.active:
+    doc_type = _convert(table, DocumentType, place, name=name, fields=fields)
+    if not doc_type.active:
         _refuse(place, f"has no fields; add a table such as [{place}.fields.start_date]")
     names = [old for field in fields.values() for old in (field.name, *field.was)]
     for field in fields.values():
@@ -80,16 +80,16 @@ def _document_type(name: str, table: dict[str, Any]) -> DocumentType:
         unit = field.match.unit_field
         if unit and (unit not in fields or not set(field.match.factors) <= set(fields[unit].choices)):
             _refuse(here, "match.unit_field must name a choice field, and match.factors its choices")
-    for check in kind.checks:
-        _check(check, kind, f"{place}.checks")
-    return kind
+    for check in doc_type.checks:
+        _check(check, doc_type, f"{place}.checks")
+    return doc_type
 
 
-def _check(check: Check, kind: DocumentType, place: str) -> None:
+def _check(check: Check, doc_type: DocumentType, place: str) -> None:
     for name in check.fields:
-        if name not in kind.current_names:
-            _refuse(place, f"names no field {name!r}; {suggestion(name, list(kind.fields))}")
-    types = [kind.fields[kind.current_names[name]].type for name in check.fields]
+        if name not in doc_type.current_names:
+            _refuse(place, f"names no field {name!r}; {suggestion(name, list(doc_type.fields))}")
+    types = [doc_type.fields[doc_type.current_names[name]].type for name in check.fields]
     if len(types) < 2:
         _refuse(place, "needs at least two fields")
     if check.kind == "term" and not (

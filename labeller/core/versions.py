@@ -37,12 +37,12 @@ def propose(
 
 def changed_meanings(before: Schema, after: Schema) -> Iterator[str]:
     """Each way in which a harness for the last release could misread this one."""
-    for name, kind in before.types.items():
+    for name, doc_type in before.types.items():
         if name not in after.types:
             yield f"the type {name} is gone"
             continue
         today = after.types[name]
-        for old in kind.active.values():
+        for old in doc_type.active.values():
             new = today.active.get(today.current_names.get(old.name, ""))
             if new and new.name != old.name:
                 yield f"{old.name} is now {new.name}"

@@ -9,14 +9,14 @@ from labeller.core.predictions import Prediction
 from labeller.db.connection import Connection
 from labeller.db.log import AMONG, PUBLISHED
 
-Readings = dict[str, dict[str, Prediction]]
+Predictions = dict[str, dict[str, Prediction]]
 """By field, then by run, oldest run first."""
 
-_readings = decoder(Readings).decode
+_readings = decoder(Predictions).decode
 _ids = decoder(list[str]).decode
 
 
-class Listing(NamedTuple):
+class DocumentLine(NamedTuple):
     """A document's line in the document list."""
 
     id: str
@@ -29,13 +29,13 @@ class Listing(NamedTuple):
     badges: str
 
 
-class Summary(NamedTuple):
-    listing: Listing
+class DocumentCounts(NamedTuple):
+    listing: DocumentLine
     tally: dict[str, int]
     queues: dict[str, list[str]]
 
 
-def save(db: Connection, summaries: Sequence[Summary]) -> None:
+def save(db: Connection, summaries: Sequence[DocumentCounts]) -> None:
     docs = [summary.listing.id for summary in summaries]
     _replace_tallies(db, docs, [summary.tally for summary in summaries])
     db.run_many(
@@ -72,9 +72,12 @@ def _replace_tallies(db: Connection, docs: Sequence[str], new: Sequence[dict[str
     )
 
 
-def stored(db: Connection, docs: Sequence[str]) -> dict[str, Summary]:
+def stored(db: Connection, docs: Sequence[str]) -> dict[str, DocumentCounts]:
     sql = f"SELECT documents.*, body FROM documents JOIN document_tallies ON doc = id WHERE id {AMONG}"
-    found = {row[0]: Summary(Listing(*row[:-1]), loads(row[-1]), {}) for row in db.rows(sql, dumps(docs))}
+    found = {
+        row[0]: DocumentCounts(DocumentLine(*row[:-1]), loads(row[-1]), {})
+        for row in db.rows(sql, dumps(docs))
+    }
     for queue, doc, fields in db.rows(f"SELECT * FROM queued WHERE doc {AMONG}", dumps(list(found))):
         found[doc].queues[queue] = loads(fields)
     return found
@@ -90,26 +93,26 @@ def tallies_under(db: Connection, prefix: str) -> dict[str, int]:
     )
 
 
-def unsettled(db: Connection, limit: int, after: str = "") -> list[tuple[str, int]]:
+def uncounted(db: Connection, limit: int, after: str = "") -> list[tuple[str, int]]:
     return db.rows(
         f"SELECT doc, batch FROM unsettled WHERE doc > ? AND {PUBLISHED} ORDER BY doc LIMIT ?", after, limit
     )
 
 
-def unsettled_count(db: Connection) -> int:
+def uncounted_total(db: Connection) -> int:
     return int(db.one(f"SELECT count(DISTINCT doc) FROM unsettled WHERE {PUBLISHED}"))
 
 
-def unsettled_among(db: Connection, docs: Sequence[str]) -> set[tuple[str, int]]:
+def uncounted_among(db: Connection, docs: Sequence[str]) -> set[tuple[str, int]]:
     return set(db.rows(f"SELECT doc, batch FROM unsettled WHERE doc {AMONG} AND {PUBLISHED}", dumps(docs)))
 
 
-def readings(db: Connection, docs: Sequence[str]) -> dict[str, tuple[str, Readings]]:
+def stored_predictions(db: Connection, docs: Sequence[str]) -> dict[str, tuple[str, Predictions]]:
     rows = db.stream(f"SELECT doc, basis, body FROM readings WHERE doc {AMONG}", dumps(docs))
     return {doc: (basis, _readings(body)) for doc, basis, body in rows}
 
 
-def save_readings(db: Connection, rows: Sequence[tuple[str, str, Readings]]) -> None:
+def save_predictions(db: Connection, rows: Sequence[tuple[str, str, Predictions]]) -> None:
     db.run_many("INSERT OR REPLACE INTO readings VALUES (?, ?, ?)", ((d, b, dumps(r)) for d, b, r in rows))
 
 
@@ -135,8 +138,8 @@ def types_in_use(db: Connection) -> list[str]:
     return db.column("SELECT DISTINCT type FROM documents WHERE type IS NOT NULL")
 
 
-def listings(db: Connection, docs: Sequence[str]) -> list[Listing]:
-    return [Listing(*row) for row in db.rows(f"SELECT * FROM documents WHERE id {AMONG}", dumps(docs))]
+def listings(db: Connection, docs: Sequence[str]) -> list[DocumentLine]:
+    return [DocumentLine(*row) for row in db.rows(f"SELECT * FROM documents WHERE id {AMONG}", dumps(docs))]
 
 
 _SHOWING = {

@@ -6,13 +6,13 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from labeller.core.entries import Entry, Quote
+from labeller.core.field_types import read_value
 from labeller.core.schema import Field
-from labeller.core.values import read_value
 from labeller.formats import keys
 
-Status = Literal["stated", "not_stated", "failed"]
+EntryStatus = Literal["stated", "not_stated", "failed"]
 
-_STATES: dict[Status | None, str] = {
+_STATES: dict[EntryStatus | None, str] = {
     "stated": "stated extracted found gold ok present success",
     "not_stated": "not_stated not_found absent missing not_present not_applicable",
     "failed": "failed extraction_failed error invalid",

@@ -9,7 +9,7 @@ from labeller.core.errors import LabellerError
 from labeller.formats import keys
 from labeller.formats.cells import offset
 from labeller.formats.files import name_of
-from labeller.formats.json_records import Record, read_records
+from labeller.formats.json_records import JsonRecord, read_records
 
 _KEYS = ("clause_path", "char_start", "char_end", "heading")
 _NUMBERED = re.compile(r"(§|art-|sec-|ziffer-|anlage-)?(\d+[a-z]?(?:\.\d+)*|(?<=-)[a-z]{1,7})(?:-\d+)?")
@@ -41,7 +41,7 @@ def read_clauses(path: Path) -> dict[str, FrozenText]:
     }
 
 
-def _append(text: _Text, record: Record) -> None:
+def _append(text: _Text, record: JsonRecord) -> None:
     data, place = record.data, record.place
     path, words = keys.as_name(keys.get(data, "clause_path", "path")), keys.get(data, "text")
     if path is None or not isinstance(words, str):

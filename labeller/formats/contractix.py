@@ -10,10 +10,10 @@ from labeller.core.errors import LabellerError
 from labeller.core.exact_json import dumps
 from labeller.core.release import Gold, GoldDocument
 from labeller.formats import keys, plain_json
+from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.format import Format, create
-from labeller.formats.json_records import Record
-from labeller.formats.listing import Listing
-from labeller.formats.reading import Reading
+from labeller.formats.grouped_warnings import GroupedWarnings
+from labeller.formats.json_records import JsonRecord
 from labeller.formats.writing import warn_of_unsaid, warn_of_withheld
 
 FLAGS_FIELD = "red_flags"
@@ -30,7 +30,7 @@ def is_flags(data: dict[str, Any]) -> bool:
     return isinstance(keys.get(data, "notExpected"), list)
 
 
-def _fits(record: Record) -> bool:
+def _fits(record: JsonRecord) -> bool:
     data = record.data
     if is_flags(data):
         return True
@@ -41,8 +41,8 @@ def _fits(record: Record) -> bool:
     return "field" in data and data.keys() <= {"doc", "field", "value", "not_found", "citations"}
 
 
-def _read(records: Iterable[Record], reading: Reading) -> None:
-    def without_flags() -> Iterator[Record]:
+def _read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
+    def without_flags() -> Iterator[JsonRecord]:
         for record in records:
             if is_flags(record.data):
                 _read_flags(record, reading)
@@ -52,7 +52,7 @@ def _read(records: Iterable[Record], reading: Reading) -> None:
     plain_json.read(without_flags(), reading)
 
 
-def _read_flags(record: Record, reading: Reading) -> None:
+def _read_flags(record: JsonRecord, reading: EntryCollector) -> None:
     data, place = record.data, record.place
     keys.refuse_misspelt(data, ("expected", "notExpected"), place)
     identifier = keys.find(data, keys.ANY_IDS)
@@ -99,7 +99,7 @@ def _flag(item: Any, place: str) -> tuple[str, Any]:
 
 
 def _write(gold: Gold, folder: Path) -> list[str]:
-    warnings = Listing()
+    warnings = GroupedWarnings()
     warn_of_unsaid("contractix", "quotes, rules, reasons or who labelled", warnings)
     lines = absent = flagged = 0
     with create(folder / "extraction.jsonl") as extraction, create(folder / "flags.jsonl") as flags_file:
@@ -132,7 +132,7 @@ def _write(gold: Gold, folder: Path) -> list[str]:
 
 
 def _rows(
-    document: GoldDocument, gold: Gold, warnings: Listing
+    document: GoldDocument, gold: Gold, warnings: GroupedWarnings
 ) -> tuple[list[dict[str, Any]], dict[str, Any] | None]:
     fields = gold.schema.type(document.type).fields
     rows: list[dict[str, Any]] = []
@@ -162,7 +162,7 @@ def _rows(
     return rows, flags
 
 
-def _flags_row(document: GoldDocument, flags: dict[str, Any], warnings: Listing) -> dict[str, Any]:
+def _flags_row(document: GoldDocument, flags: dict[str, Any], warnings: GroupedWarnings) -> dict[str, Any]:
     expected = [{"ruleId": rule, "severity": severity} for rule, severity in flags.items() if severity]
     for flag in expected:
         if flag["severity"] not in _SEVERITIES:

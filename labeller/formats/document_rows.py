@@ -7,9 +7,9 @@ from typing import Any
 from labeller.core.entries import DocumentEntries
 from labeller.core.errors import LabellerError
 from labeller.formats import keys
+from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.files import name_of
 from labeller.formats.json_records import read_records
-from labeller.formats.reading import Reading
 from labeller.formats.registry import JSON_EXTENSIONS, is_table
 from labeller.formats.tables import TABLE_EXTENSIONS, read_table
 
@@ -20,7 +20,7 @@ _LABELS = keys.spellings("extractions annotations predictions fields")
 
 def read_document_rows(path: Path) -> list[DocumentEntries]:
     """A row whose text is blank comes back with `text` None, for the caller to report."""
-    reading = Reading("gold", None)
+    reading = EntryCollector("gold", None)
     for place, row, fallback in _rows(path):
         text_key = keys.find(row, _TEXTS)
         text = row.pop(text_key) if text_key else None

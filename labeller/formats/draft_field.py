@@ -9,9 +9,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from labeller.core.errors import Ambiguous, Unreadable
+from labeller.core.field_types import read_value
 from labeller.core.schema import Field
 from labeller.core.schema_text import MAX_NESTING
-from labeller.core.values import read_value
 from labeller.formats import keys
 from labeller.formats.catalogue import GRAVEST_FIRST, by_gravity, checklist_of
 from labeller.formats.naming import hint_of, unit_of

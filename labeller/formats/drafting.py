@@ -197,8 +197,8 @@ def _type_name(members: list[DocumentEntries], others: list[DocumentEntries]) ->
 
 def draft_guidelines(schema: Schema) -> str:
     fields: dict[str, Field] = {}
-    for kind in schema.types.values():
-        for name, field in kind.active.items():
+    for doc_type in schema.types.values():
+        for name, field in doc_type.active.items():
             fields.setdefault(name, field)
     return _GENERAL + "".join(f"\n### {_as_text(name)}\n\n{_rule(field)}\n" for name, field in fields.items())
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from labeller.core.exact_json import dumps
 from labeller.core.release import Gold
+from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.files import json_values_in
 from labeller.formats.format import Format, create
-from labeller.formats.json_records import Record
-from labeller.formats.listing import Listing
-from labeller.formats.reading import Reading
+from labeller.formats.grouped_warnings import GroupedWarnings
+from labeller.formats.json_records import JsonRecord
 from labeller.formats.samples import CellSample, cell_samples, names_a_cell, read_cell
 from labeller.formats.writing import answer_text
 
@@ -41,7 +41,7 @@ def _lines(sample: CellSample) -> Iterator[str]:
 
 
 def _write(gold: Gold, folder: Path) -> list[str]:
-    warnings = Listing()
+    warnings = GroupedWarnings()
     warnings.add(f"register the dataset under the name {NAME}, or eval-harness refuses it")
     warnings.add(
         "exact-match compares bytes: answer in compact JSON with sorted keys, text in quotes, "
@@ -75,14 +75,14 @@ def _decode(holder: Any, key: str) -> None:
             holder[key] = value
 
 
-def _read(records: Iterable[Record], reading: Reading) -> None:
+def _read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
     for record in records:
         _decode(record.data, "expected_output")
         _decode(record.data.get("metadata"), "document")
         read_cell(record.data, "expected_output", reading, record.place)
 
 
-def _fits(record: Record) -> bool:
+def _fits(record: JsonRecord) -> bool:
     return names_a_cell(record.data) and "expected_output" in record.data
 
 

@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import TextIO
 
 from labeller.core.release import Gold
-from labeller.formats.json_records import Record
-from labeller.formats.reading import Reading
+from labeller.formats.entry_collector import EntryCollector
+from labeller.formats.json_records import JsonRecord
 
 
 @dataclass(frozen=True)
 class Format:
     name: str
-    fits: Callable[[Record], bool] | None = None
+    fits: Callable[[JsonRecord], bool] | None = None
     """Whether a file that starts with this record is in the format."""
-    read: Callable[[Iterable[Record], Reading], None] | None = None
+    read: Callable[[Iterable[JsonRecord], EntryCollector], None] | None = None
     write: Callable[[Gold, Path], list[str]] | None = None
     """Writes the files of an export's `gold/` and returns warnings."""
 

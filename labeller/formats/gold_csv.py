@@ -14,7 +14,7 @@ from labeller.core.schema import Value
 from labeller.formats import keys
 from labeller.formats.cells import STATES
 from labeller.formats.format import Format, create
-from labeller.formats.listing import Listing
+from labeller.formats.grouped_warnings import GroupedWarnings
 from labeller.formats.tables import Table, guarded
 from labeller.formats.writing import digits, warn_of_unsaid
 
@@ -59,7 +59,7 @@ def _label_cells(label: GoldLabel) -> list[str]:
 
 
 def _write(gold: Gold, folder: Path) -> list[str]:
-    warnings = Listing()
+    warnings = GroupedWarnings()
     warn_of_unsaid("the table", "offsets, who labelled, notes, tags or carried keys", warnings)
     with create(folder / "gold.csv") as file:
         file.write("\ufeff")  # Without it Excel reads UTF-8 as Windows-1252.
@@ -76,7 +76,7 @@ def _write(gold: Gold, folder: Path) -> list[str]:
     return warnings.lines()
 
 
-def _warn(row: list[str], value: Value, warnings: Listing) -> None:
+def _warn(row: list[str], value: Value, warnings: GroupedWarnings) -> None:
     doc, name = row[:2]
     if _RETYPED.fullmatch(doc) or (isinstance(value, str) and _RETYPED.fullmatch(value)):
         warnings.add("a spreadsheet rewrites dates and codes unless the columns are opened as text", name)

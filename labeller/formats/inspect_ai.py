@@ -9,11 +9,11 @@ from labeller.core.exact_json import dumps
 from labeller.core.release import Gold, GoldDocument
 from labeller.core.schema import Field
 from labeller.formats import keys, samples
+from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.files import json_in
 from labeller.formats.format import Format, create
-from labeller.formats.json_records import Record
-from labeller.formats.listing import Listing
-from labeller.formats.reading import Reading
+from labeller.formats.grouped_warnings import GroupedWarnings
+from labeller.formats.json_records import JsonRecord
 from labeller.formats.writing import answer_text
 
 _TASK = (
@@ -61,7 +61,7 @@ def _sample(document: GoldDocument, text: str | None, questions: dict[str, str])
 
 
 def _write(gold: Gold, folder: Path) -> list[str]:
-    warnings = Listing()
+    warnings = GroupedWarnings()
     warnings.add(
         "a target is a JSON object of a document's labelled fields; Inspect's match() and exact() compare "
         "it as one text, so use a scorer that parses it and compares each key"
@@ -69,9 +69,9 @@ def _write(gold: Gold, folder: Path) -> list[str]:
     questions = {
         type_name: {
             name: f"- {name} ({_shape(field)})" + (f": {field.description}" if field.description else "")
-            for name, field in kind.fields.items()
+            for name, field in doc_type.fields.items()
         }
-        for type_name, kind in gold.schema.types.items()
+        for type_name, doc_type in gold.schema.types.items()
     }
     with create(folder / "dataset.jsonl") as file:
         for document in samples.labelled_documents(gold, "Inspect", warnings):
@@ -84,7 +84,7 @@ def _write(gold: Gold, folder: Path) -> list[str]:
     return warnings.lines()
 
 
-def _fits(record: Record) -> bool:
+def _fits(record: JsonRecord) -> bool:
     data = record.data
     return (
         {"id", "input"} <= data.keys() <= {"id", "input", "target", "metadata"}
@@ -93,7 +93,7 @@ def _fits(record: Record) -> bool:
     )
 
 
-def _read(records: Iterable[Record], reading: Reading) -> None:
+def _read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
     for record in records:
         data, place = record.data, record.place
         keys.refuse_misspelt(data, ("target", "input", "metadata"), place)

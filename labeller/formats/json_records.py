@@ -18,7 +18,7 @@ _WRAPPERS = keys.spellings(
 _DOCUMENT_IDS = tuple(spelling for spelling in keys.IDS if spelling != "id")
 
 
-class Record(Struct, gc=False):
+class JsonRecord(Struct, gc=False):
     data: dict[str, Any]
     place: str
     key: str | None = None
@@ -29,7 +29,7 @@ class Record(Struct, gc=False):
 
 def read_records(
     path: Path, is_cell: Callable[[str, Any], bool] = lambda key, value: False
-) -> Iterator[Record]:
+) -> Iterator[JsonRecord]:
     """`is_cell` knows a field with its value from a document's id with its record."""
     name = name_of(path)
     values = _values(path, name)
@@ -42,7 +42,7 @@ def read_records(
         if isinstance(value, list):
             yield from _listed(value, place)
         else:
-            yield Record(_object(value, place), place)
+            yield JsonRecord(_object(value, place), place)
 
 
 def _values(path: Path, name: str) -> Iterator[tuple[Any, int]]:
@@ -62,18 +62,18 @@ def _object(value: Any, place: str) -> dict[str, Any]:
     return value
 
 
-def _listed(items: list[Any], name: str) -> Iterator[Record]:
+def _listed(items: list[Any], name: str) -> Iterator[JsonRecord]:
     for index, item in enumerate(items):
         items[index] = None  # Frees each record once it has been read.
         place = f"{name}, record {index + 1}"
-        yield Record(_object(item, place), place)
+        yield JsonRecord(_object(item, place), place)
 
 
 def _holds_records(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, dict) for item in value)
 
 
-def _unwrapped(value: Any, name: str, is_cell: Callable[[str, Any], bool]) -> Iterator[Record]:
+def _unwrapped(value: Any, name: str, is_cell: Callable[[str, Any], bool]) -> Iterator[JsonRecord]:
     if isinstance(value, list):
         yield from _listed(value, name)
         return
@@ -95,11 +95,11 @@ def _unwrapped(value: Any, name: str, is_cell: Callable[[str, Any], bool]) -> It
         if _maps_ids(inner) and not any(is_cell(*pair) for pair in inner.items()):
             top = inner
     if single or not _maps_ids(top):
-        yield Record(top, name, stem=name.rpartition(".")[0] or name)
+        yield JsonRecord(top, name, stem=name.rpartition(".")[0] or name)
         return
     for key in list(top):
         body = top.pop(key)
-        yield Record(body if isinstance(body, dict) else {"fields": body or {}}, f"{name}, {key!r}", key)
+        yield JsonRecord(body if isinstance(body, dict) else {"fields": body or {}}, f"{name}, {key!r}", key)
 
 
 def _rows_of_frame(top: dict[str, Any]) -> list[Any]:

@@ -7,15 +7,15 @@ from labeller.core.entries import DocumentEntries, Entry, Quote
 from labeller.core.errors import LabellerError
 from labeller.formats import keys
 from labeller.formats.cells import confidence_of, offset, quotes_of
+from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.format import Format
-from labeller.formats.json_records import Record
-from labeller.formats.mentions import Mention, entry_from
-from labeller.formats.reading import Reading
+from labeller.formats.json_records import JsonRecord
+from labeller.formats.mentions import MarkedValue, entry_from
 
 _VALUES = ("choices", "number", "datetime", "rating", "taxonomy", "text")
 
 
-def _fits(record: Record) -> bool:
+def _fits(record: JsonRecord) -> bool:
     data = record.data.get("data")
     if not isinstance(data, dict):
         return False
@@ -27,7 +27,7 @@ def _objects(value: Any) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
-def _document(record: Record, reading: Reading) -> DocumentEntries:
+def _document(record: JsonRecord, reading: EntryCollector) -> DocumentEntries:
     data = record.data.get("data")
     if not isinstance(data, dict):
         raise LabellerError(f'{record.place}: the task has no "data"; export it from Label Studio as JSON')
@@ -39,7 +39,7 @@ def _document(record: Record, reading: Reading) -> DocumentEntries:
     return document
 
 
-def _read(records: Iterable[Record], reading: Reading) -> None:
+def _read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
     annotated = []
     predicted = False
     for record in records:
@@ -63,11 +63,11 @@ def _read(records: Iterable[Record], reading: Reading) -> None:
         _put(annotation, document, reading, place)
 
 
-def _put(holder: dict[str, Any], document: DocumentEntries, reading: Reading, place: str) -> None:
+def _put(holder: dict[str, Any], document: DocumentEntries, reading: EntryCollector, place: str) -> None:
     """A field without a result may never have been looked at, so it gets no entry."""
     keys.refuse_misspelt(holder, ("result",), place)
-    spans: dict[str, list[Mention]] = {}
-    controls: dict[str, list[Mention]] = {}
+    spans: dict[str, list[MarkedValue]] = {}
+    controls: dict[str, list[MarkedValue]] = {}
     scores: dict[str, Any] = {}
     for result in _objects(holder.get("result")):
         value = result.get("value")

@@ -6,13 +6,13 @@ from typing import Any
 from labeller.core.errors import LabellerError
 from labeller.formats import keys
 from labeller.formats.cells import quotes_of
+from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.format import Format
-from labeller.formats.json_records import Record
-from labeller.formats.mentions import Mention, entry_from
-from labeller.formats.reading import Reading
+from labeller.formats.json_records import JsonRecord
+from labeller.formats.mentions import MarkedValue, entry_from
 
 
-def _fits(record: Record) -> bool:
+def _fits(record: JsonRecord) -> bool:
     items = keys.get(record.data, "extractions")
     if not items:
         return {"extractions", "text", "documentid"} <= set(map(keys.fold, record.data))
@@ -20,7 +20,7 @@ def _fits(record: Record) -> bool:
     return isinstance(first, dict) and bool(keys.find(first, ["extractionclass", "extractiontext"]))
 
 
-def _read(records: Iterable[Record], reading: Reading) -> None:
+def _read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
     for record in records:
         data, place = record.data, record.place
         keys.refuse_misspelt(data, ("extractions", "document_id"), place)
@@ -30,7 +30,7 @@ def _read(records: Iterable[Record], reading: Reading) -> None:
             if key != identifier and keys.fold(key) != "extractions":
                 reading.carry(document, key, value)
         items: Any = keys.get(data, "extractions") or []
-        classes: dict[str, list[Mention]] = {}
+        classes: dict[str, list[MarkedValue]] = {}
         for item in items if isinstance(items, list) else [items]:
             name, mention = _mention(item, place)
             classes.setdefault(reading.name(name), []).append(mention)
@@ -42,7 +42,7 @@ def _read(records: Iterable[Record], reading: Reading) -> None:
             reading.put(document, name, entry_from(mentions, name, document, reading, place))
 
 
-def _mention(item: Any, place: str) -> tuple[str, Mention]:
+def _mention(item: Any, place: str) -> tuple[str, MarkedValue]:
     name = keys.as_name(keys.get(item, "extraction_class")) if isinstance(item, dict) else None
     if name is None or (text := keys.get(item, "extraction_text")) is None:
         raise LabellerError(f"{place}: an extraction lacks extraction_class or extraction_text; add it")

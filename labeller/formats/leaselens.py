@@ -8,10 +8,10 @@ from typing import Any
 from labeller.core.exact_json import digest, pretty
 from labeller.core.release import Gold, GoldDocument
 from labeller.formats import plain_json
+from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.format import Format, create
-from labeller.formats.json_records import Record
-from labeller.formats.listing import Listing
-from labeller.formats.reading import Reading
+from labeller.formats.grouped_warnings import GroupedWarnings
+from labeller.formats.json_records import JsonRecord
 from labeller.formats.writing import warn_of_unsaid
 
 _UNSAFE = re.compile(r"[^A-Za-z0-9._-]+")
@@ -22,18 +22,18 @@ _SCORED = frozenset((
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
-def _fits(record: Record) -> bool:
+def _fits(record: JsonRecord) -> bool:
     cells = record.data if record.key else record.data.get("fields") if "doc_id" in record.data else None
     return isinstance(cells, dict) and not any(isinstance(value, dict | list) for value in cells.values())
 
 
-def _read(records: Iterable[Record], reading: Reading) -> None:
+def _read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
     plain_json.read(records, reading)
     if reading.role != "gold":
         return
     documents = reading.documents.values()
     if reading.schema:
-        kinds = [set(kind.active) for kind in reading.schema.types.values()]
+        kinds = [set(doc_type.active) for doc_type in reading.schema.types.values()]
     else:
         kinds = [{name for document in documents for name in document.entries}]
     for document in documents:
@@ -62,7 +62,7 @@ def _content(document: GoldDocument) -> dict[str, Any]:
     return {"doc_id": document.spelling, **carried, "fields": fields}
 
 
-def _warn_of_values(document: GoldDocument, gold: Gold, warnings: Listing) -> None:
+def _warn_of_values(document: GoldDocument, gold: Gold, warnings: GroupedWarnings) -> None:
     fields = gold.schema.type(document.type).fields
     for name, label in document.labels.items():
         value, cell = label.value, f"{document.spelling} {name}"
@@ -81,7 +81,7 @@ def _warn_of_values(document: GoldDocument, gold: Gold, warnings: Listing) -> No
 
 
 def _write(gold: Gold, folder: Path) -> list[str]:
-    warnings = Listing()
+    warnings = GroupedWarnings()
     warn_of_unsaid("LeaseLens", "evidence, rules, reasons or who labelled", warnings)
     left_out = []
     taken: set[str] = set()

@@ -4,13 +4,13 @@ from typing import Any
 
 from labeller.core.entries import DocumentEntries, Entry, Quote
 from labeller.core.exact_json import dumps
-from labeller.formats.reading import Reading
+from labeller.formats.entry_collector import EntryCollector
 
-Mention = tuple[Any, tuple[Quote, ...]]
+MarkedValue = tuple[Any, tuple[Quote, ...]]
 
 
 def entry_from(
-    mentions: list[Mention], name: str, document: DocumentEntries, reading: Reading, place: str
+    mentions: list[MarkedValue], name: str, document: DocumentEntries, reading: EntryCollector, place: str
 ) -> Entry:
     values = list({dumps(value): value for value, _ in mentions}.values())
     entry = Entry(values[0], quotes=tuple(quote for _, quotes in mentions for quote in quotes), place=place)

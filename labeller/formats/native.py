@@ -10,9 +10,9 @@ from labeller.core.errors import LabellerError
 from labeller.core.exact_json import dumps
 from labeller.core.release import Gold, GoldDocument, GoldLabel
 from labeller.formats import keys
+from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.format import Format, create
-from labeller.formats.json_records import Record, read_records
-from labeller.formats.reading import Reading
+from labeller.formats.json_records import JsonRecord, read_records
 
 _FILE = "gold.jsonl"
 _PROVENANCE = ("annotator", "origin", "how", "time", "events", "guidelines", "runs", "unassisted")
@@ -20,7 +20,7 @@ _DOCUMENT_KEYS = frozenset(GoldDocument.__struct_fields__)
 _LABEL_KEYS = frozenset(GoldLabel.__struct_fields__)
 
 
-def _document(record: Record) -> GoldDocument:
+def _document(record: JsonRecord) -> GoldDocument:
     try:
         document = msgspec.convert(record.data, GoldDocument)
     except msgspec.ValidationError as error:
@@ -55,7 +55,7 @@ def _entry(label: GoldLabel, place: str) -> Entry:
     )
 
 
-def _read(records: Iterable[Record], reading: Reading) -> None:
+def _read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
     for record in records:
         gold = _document(record)
         document = reading.document(gold.spelling, record.place)

@@ -8,16 +8,16 @@ from labeller.core.entries import DocumentEntries
 from labeller.core.errors import LabellerError
 from labeller.formats import keys
 from labeller.formats.cells import cited_entry, entry_of, is_cited
+from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.files import json_in
 from labeller.formats.format import Format
-from labeller.formats.json_records import Record
-from labeller.formats.reading import Reading
+from labeller.formats.json_records import JsonRecord
 
 _ITEM_NAMES = keys.FIELDS + keys.spellings("name key label type")
 
 
 @dataclass(frozen=True)
-class Layout:
+class JsonShape:
     """What each key of a record, or each column of a table, is for."""
 
     id: str | None
@@ -30,7 +30,7 @@ class Layout:
     others: tuple[str, ...]
 
 
-def layout_of(names: tuple[str, ...], ids: tuple[str, ...], reading: Reading, place: str) -> Layout:
+def layout_of(names: tuple[str, ...], ids: tuple[str, ...], reading: EntryCollector, place: str) -> JsonShape:
     free = [name for name in names if not reading.field(name)]
     identifier = keys.find(free, ids) or keys.find(names, ids)
     if identifier is None and ids is keys.ANY_IDS and names and keys.words(names[0])[-1:] == ["id"]:
@@ -43,7 +43,7 @@ def layout_of(names: tuple[str, ...], ids: tuple[str, ...], reading: Reading, pl
         keys.refuse_misspelt(rest, keys.PART_WORDS if field else ("field",), place)
     if field and (keys.fold(field) in keys.FIELDS[:2] or {"value", "not_found"} & parts.keys()):
         used = {field, *parts.values(), *other_role}
-        return Layout(identifier, field, parts, (), (), tuple(name for name in rest if name not in used))
+        return JsonShape(identifier, field, parts, (), (), tuple(name for name in rest if name not in used))
     folded = {keys.fold(name): name for name in free if name not in other_role}
     holders = tuple(folded[word] for word in keys.HOLDERS if word in folded)
     cells = tuple(name for name in rest if reading.field(name) or not _is_aside(name, reading))
@@ -51,10 +51,10 @@ def layout_of(names: tuple[str, ...], ids: tuple[str, ...], reading: Reading, pl
         holders = tuple(name for name in holders if keys.fold(name) == "fields")
         # A near miss of a field's name stays a field, so that it is reported and not carried along.
         cells = tuple(name for name in cells if reading.field(name) or keys.near(name, reading.fields, 2))
-    return Layout(identifier, None, {}, holders, cells, tuple(name for name in rest if name not in cells))
+    return JsonShape(identifier, None, {}, holders, cells, tuple(name for name in rest if name not in cells))
 
 
-def _other_role(names: list[str], reading: Reading) -> list[str]:
+def _other_role(names: list[str], reading: EntryCollector) -> list[str]:
     """The keys that hold predictions where gold is wanted and is there too, and the reverse."""
     if not keys.find(names, keys.OF_ROLE[reading.role]):
         return []
@@ -62,19 +62,19 @@ def _other_role(names: list[str], reading: Reading) -> list[str]:
     return [name for name in names if keys.fold(name) in other]
 
 
-def _is_aside(name: str, reading: Reading) -> bool:
+def _is_aside(name: str, reading: EntryCollector) -> bool:
     folded = keys.fold(name)
     return folded in (*keys.ASIDES, *keys.TEXTS, *keys.IDS) or (bool(reading.schema) and folded in keys.TYPES)
 
 
-def warn_of_unused(names: Iterable[str], reading: Reading) -> None:
+def warn_of_unused(names: Iterable[str], reading: EntryCollector) -> None:
     for name in names:
         if not _is_aside(name, reading):
             reading.warnings.add("not in the schema, so kept with the documents and not as fields", name)
 
 
-def read(records: Iterable[Record], reading: Reading) -> None:
-    layouts: dict[tuple[tuple[str, ...], int], Layout] = {}
+def read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
+    layouts: dict[tuple[tuple[str, ...], int], JsonShape] = {}
     for record in records:
         data, place = record.data, record.place
         ids = _ids(record)
@@ -93,7 +93,7 @@ def read(records: Iterable[Record], reading: Reading) -> None:
             _read_document(data, layout, document, reading, place)
 
 
-def _ids(record: Record) -> tuple[str, ...]:
+def _ids(record: JsonRecord) -> tuple[str, ...]:
     if record.key is not None:
         return ()
     return keys.IDS if record.stem else keys.ANY_IDS
@@ -104,7 +104,7 @@ def _read_cell(
     key: str,
     parts: dict[str, str],
     document: DocumentEntries,
-    reading: Reading,
+    reading: EntryCollector,
     place: str,
 ) -> None:
     name = keys.as_name(data[key])
@@ -123,7 +123,7 @@ def _says_absent(data: dict[str, Any], parts: dict[str, str]) -> bool:
 
 
 def _read_document(
-    data: dict[str, Any], layout: Layout, document: DocumentEntries, reading: Reading, place: str
+    data: dict[str, Any], layout: JsonShape, document: DocumentEntries, reading: EntryCollector, place: str
 ) -> None:
     for key in layout.holders:
         if isinstance(data[key], str) and data[key].lstrip().startswith(("{", "```")):
@@ -159,7 +159,7 @@ def _read_document(
         )
 
 
-def _is_unanswered(data: dict[str, Any], layout: Layout) -> bool:
+def _is_unanswered(data: dict[str, Any], layout: JsonShape) -> bool:
     """A call that failed or was cut off. Its `output` is no field, and says nothing about any."""
     outputs = [key for key in layout.holders if keys.fold(key) not in ("fields", "expected")]
     return bool(outputs) and all(key in outputs and data[key] in (None, "") for key in layout.cells)
@@ -173,7 +173,7 @@ def _holds_fields(value: Any) -> bool:
     return isinstance(value, dict) and not (is_cited(value, None) and len(value) > 1)
 
 
-def put_cells(cells: dict[str, Any], document: DocumentEntries, reading: Reading, place: str) -> None:
+def put_cells(cells: dict[str, Any], document: DocumentEntries, reading: EntryCollector, place: str) -> None:
     for key, raw in cells.items():
         reading.put(document, key, entry_of(raw, reading.field(key), place))
 

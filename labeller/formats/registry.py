@@ -25,10 +25,10 @@ from labeller.formats import (
     veryfront,
 )
 from labeller.formats.cells import is_cited
+from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.files import name_of, read_json, read_text
 from labeller.formats.format import Format
-from labeller.formats.json_records import Record, read_records
-from labeller.formats.reading import Reading
+from labeller.formats.json_records import JsonRecord, read_records
 from labeller.formats.tables import TABLE_EXTENSIONS, is_workbook, read_table
 
 # The first that fits a file reads it, so the most particular shapes come first.
@@ -79,7 +79,7 @@ def read_entries(path: Path, role: Role, schema: Schema | None = None, format: s
         exported_as, exported_schema, types = _manifest(source / "manifest.json")
         source, format, schema = source / "gold", format or exported_as, schema or exported_schema
     files = _files(source) if source.is_dir() else [source]
-    reading = Reading(role, schema)
+    reading = EntryCollector(role, schema)
     if format in _TABLES or (format is None and is_table(files[0])):
         for file in files:
             spreadsheet.read(read_table(file), reading)
@@ -101,7 +101,7 @@ def read_entries(path: Path, role: Role, schema: Schema | None = None, format: s
     return reading.entries(format)
 
 
-def _has_entries(reading: Reading) -> bool:
+def _has_entries(reading: EntryCollector) -> bool:
     return any(document.entries for document in reading.documents.values())
 
 
@@ -151,8 +151,8 @@ def _files(folder: Path) -> list[Path]:
 
 
 def _opened(
-    files: list[Path], in_folder: bool, format: Format | None, reading: Reading
-) -> Iterator[tuple[Format, Iterator[Record]]]:
+    files: list[Path], in_folder: bool, format: Format | None, reading: EntryCollector
+) -> Iterator[tuple[Format, Iterator[JsonRecord]]]:
     def is_cell(key: str, value: Any) -> bool:
         # Among many files, each is one document, even where all its values are objects.
         lone_object = in_folder and len(files) > 1 and isinstance(value, dict)

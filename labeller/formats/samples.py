@@ -11,8 +11,8 @@ from labeller.core.errors import LabellerError
 from labeller.core.release import Gold, GoldDocument
 from labeller.core.schema import Field, Value
 from labeller.formats import keys
-from labeller.formats.listing import Listing
-from labeller.formats.reading import Reading
+from labeller.formats.entry_collector import EntryCollector
+from labeller.formats.grouped_warnings import GroupedWarnings
 from labeller.formats.writing import warn_of_unsaid, warn_of_withheld
 
 _NOT_IN_AN_ID = re.compile(r"[#%\s]")
@@ -28,7 +28,7 @@ class CellSample:
     document: GoldDocument
 
 
-def labelled_documents(gold: Gold, harness: str, warnings: Listing) -> Iterator[GoldDocument]:
+def labelled_documents(gold: Gold, harness: str, warnings: GroupedWarnings) -> Iterator[GoldDocument]:
     warn_of_unsaid(harness, "quotes, rules, reasons or who labelled", warnings)
     empty = True
     for document in gold.documents():
@@ -42,7 +42,7 @@ def labelled_documents(gold: Gold, harness: str, warnings: Listing) -> Iterator[
         warnings.add(f"there are no samples, so {harness} has nothing to run")
 
 
-def cell_samples(gold: Gold, harness: str, warnings: Listing) -> Iterator[CellSample]:
+def cell_samples(gold: Gold, harness: str, warnings: GroupedWarnings) -> Iterator[CellSample]:
     """A sample for each labelled cell. It names its document, since the text would repeat for each field."""
     warnings.add("a sample names its document and holds no text; the system under test must look it up")
     for document in labelled_documents(gold, harness, warnings):
@@ -90,7 +90,9 @@ def texts(data: dict[str, Any], key: str, place: str) -> tuple[str, ...]:
     return tuple(found)
 
 
-def read_marks(metadata: dict[str, Any], document: DocumentEntries, reading: Reading, place: str) -> None:
+def read_marks(
+    metadata: dict[str, Any], document: DocumentEntries, reading: EntryCollector, place: str
+) -> None:
     for key in ("doc_type", "held_out"):
         if key in metadata:
             reading.carry(document, key, metadata[key])
@@ -104,7 +106,7 @@ def exact_entry(value: Any, citations: tuple[str, ...], place: str) -> Entry:
     return Entry(value, "not_stated" if value is None else "stated", citations=citations, place=place)
 
 
-def read_cell(data: dict[str, Any], answer: str, reading: Reading, place: str) -> None:
+def read_cell(data: dict[str, Any], answer: str, reading: EntryCollector, place: str) -> None:
     """A sample without its `answer` key is unlabelled."""
     keys.refuse_misspelt(data, (answer, "input", "metadata"), place)
     if not names_a_cell(data) or (name := keys.as_name(data["input"]["field"])) is None:

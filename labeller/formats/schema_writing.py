@@ -22,12 +22,12 @@ _COMMENT = """\
 def schema_toml(schema: Schema) -> str:
     top = [_COMMENT, f"format = {schema.format}", *_settings(schema, "format", "types")]
     tables = ["\n".join(top)]
-    for name, kind in schema.types.items():
+    for name, doc_type in schema.types.items():
         place = f"types.{_key(name)}"
-        tables.append("\n".join([f"[{place}]", *_settings(kind, "name", "fields", "checks")]))
-        for key, field in kind.fields.items():
+        tables.append("\n".join([f"[{place}]", *_settings(doc_type, "name", "fields", "checks")]))
+        for key, field in doc_type.fields.items():
             tables += _field_tables(field, f"{place}.fields.{_key(key)}")
-        tables += ["\n".join([f"[[{place}.checks]]", *_settings(check)]) for check in kind.checks]
+        tables += ["\n".join([f"[[{place}.checks]]", *_settings(check)]) for check in doc_type.checks]
     return "\n\n".join(tables) + "\n"
 
 

@@ -8,17 +8,17 @@ from labeller.core.errors import LabellerError
 from labeller.core.exact_json import dumps
 from labeller.core.release import Gold, GoldDocument
 from labeller.formats import keys, plain_json
+from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.format import Format, create
-from labeller.formats.json_records import Record
-from labeller.formats.listing import Listing
-from labeller.formats.reading import Reading
+from labeller.formats.grouped_warnings import GroupedWarnings
+from labeller.formats.json_records import JsonRecord
 from labeller.formats.writing import warn_of_unsaid, warn_of_withheld
 
 VERDICTS = ("supported", "partial", "unsupported", "unknown")
 _CONTROLS = ("sso", "ulm", "entitlements", "riskSignals", "logout", "tokenRevocation")
 
 
-def _fits(record: Record) -> bool:
+def _fits(record: JsonRecord) -> bool:
     data = record.data
     if record.key:
         return any(isinstance(cell, dict) and keys.find(cell, ["verdict"]) for cell in data.values())
@@ -29,7 +29,7 @@ def _fits(record: Record) -> bool:
     return keys.find(data, ["inkb", "expected"]) is not None
 
 
-def _read(records: Iterable[Record], reading: Reading) -> None:
+def _read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
     for record in records:
         data, place = record.data, record.place
         if record.key:
@@ -47,7 +47,7 @@ def _read(records: Iterable[Record], reading: Reading) -> None:
         document.carried |= {key: data[key] for key in data if keys.fold(key) not in ("domain", "expected")}
 
 
-def _case(document: GoldDocument, warnings: Listing) -> dict[str, Any]:
+def _case(document: GoldDocument, warnings: GroupedWarnings) -> dict[str, Any]:
     case = {"vendor": document.spelling, "domain": document.spelling}
     rest = {
         key: part for key, part in document.carried.items() if keys.fold(key) not in ("domain", "expected")
@@ -72,7 +72,7 @@ def _case(document: GoldDocument, warnings: Listing) -> dict[str, Any]:
 
 
 def _write(gold: Gold, folder: Path) -> list[str]:
-    warnings = Listing()
+    warnings = GroupedWarnings()
     warn_of_unsaid("Snout", "evidence, rules, reasons, who labelled, notes or tags", warnings)
     with create(folder / "benchmark.json") as file:
         file.write("[")

@@ -13,9 +13,9 @@ from labeller.core.errors import LabellerError
 from labeller.core.schema import Field
 from labeller.formats import gold_csv, keys
 from labeller.formats.cells import STATES, cited_entry, entry_of
+from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.files import json_values, json_values_in
-from labeller.formats.plain_json import Layout, layout_of, warn_of_unused
-from labeller.formats.reading import Reading
+from labeller.formats.plain_json import JsonShape, layout_of, warn_of_unused
 from labeller.formats.tables import Table
 
 _SUFFIXES = {spelling: part for part, spellings in keys.PARTS.items() for spelling in spellings}
@@ -24,10 +24,10 @@ _TOTALS = frozenset(("total", "totals", "grand total", "sum", "average", "summe"
 _UNIT = re.compile(r"[(\[].{1,20}[)\]]|\D{1,4}")
 _LONGEST_LITERAL = 100_000
 
-Rows = Iterable[tuple[str, dict[str, Any]]]
+NamedRows = Iterable[tuple[str, dict[str, Any]]]
 
 
-def read(table: Table, reading: Reading) -> None:
+def read(table: Table, reading: EntryCollector) -> None:
     reading.decimal_comma |= table.decimal_comma
     for title in table.other_sheets:
         reading.warnings.add("only the sheet with the most columns was read, and not", title)
@@ -41,7 +41,9 @@ def read(table: Table, reading: Reading) -> None:
         _read_wide(table, reading)
 
 
-def _without_summaries(rows: Rows, layout: Layout, reading: Reading) -> Iterator[tuple[str, dict[str, Any]]]:
+def _without_summaries(
+    rows: NamedRows, layout: JsonShape, reading: EntryCollector
+) -> Iterator[tuple[str, dict[str, Any]]]:
     for index, (place, row) in enumerate(rows):
         name = str(row.get(layout.id or "", ""))
         is_units = index == 0 and not name and all(_UNIT.fullmatch(str(cell)) for cell in row.values())
@@ -55,7 +57,7 @@ def _without_summaries(rows: Rows, layout: Layout, reading: Reading) -> Iterator
             yield place, row
 
 
-def _read_long(table: Table, layout: Layout, field_column: str, reading: Reading) -> None:
+def _read_long(table: Table, layout: JsonShape, field_column: str, reading: EntryCollector) -> None:
     if "value" not in layout.parts:
         raise LabellerError(
             f"{table.place}: has a column {field_column!r} but no values; name a column value"
@@ -74,7 +76,7 @@ def _read_long(table: Table, layout: Layout, field_column: str, reading: Reading
                 reading.carry(document, column, row[column])
 
 
-def _read_wide(table: Table, reading: Reading) -> None:
+def _read_wide(table: Table, reading: EntryCollector) -> None:
     sample = list(islice(table.rows, 1000))
     groups = _groups(table.header, sample, reading)
     layout = layout_of(tuple(groups), keys.ANY_IDS, reading, table.place)
@@ -98,7 +100,7 @@ def _read_wide(table: Table, reading: Reading) -> None:
                 reading.carry(document, column, row[column])
 
 
-def _groups(header: tuple[str, ...], sample: Rows, reading: Reading) -> dict[str, dict[str, str]]:
+def _groups(header: tuple[str, ...], sample: NamedRows, reading: EntryCollector) -> dict[str, dict[str, str]]:
     """For each column of its own, the columns of its parts: `rent_quote` belongs to `rent`."""
     columns = {keys.fold(column): column for column in header}
     groups = {column: {"value": column} for column in header}
@@ -121,7 +123,7 @@ def _groups(header: tuple[str, ...], sample: Rows, reading: Reading) -> dict[str
 
 
 def _belongs(
-    column: str, part: str, stem: str, columns: dict[str, str], sample: Rows, reading: Reading
+    column: str, part: str, stem: str, columns: dict[str, str], sample: NamedRows, reading: EntryCollector
 ) -> bool:
     """`property_state` and `lease_end` are more often fields than parts of `property` and `lease`."""
     if reading.field(column) or keys.fold(stem) in keys.IDS:
@@ -135,7 +137,7 @@ def _belongs(
     return part in ("quote", "confidence", "citations", "not_found") or reading.field(stem) is not None
 
 
-def _objects(columns: Iterable[str], reading: Reading) -> dict[str, dict[str, str]]:
+def _objects(columns: Iterable[str], reading: EntryCollector) -> dict[str, dict[str, str]]:
     """Columns such as `salary.amount`, by field and key."""
     objects: dict[str, dict[str, str]] = {}
     for column in columns:
@@ -146,13 +148,13 @@ def _objects(columns: Iterable[str], reading: Reading) -> dict[str, dict[str, st
     return objects
 
 
-def _blank(reading: Reading, place: str) -> Entry | None:
+def _blank(reading: EntryCollector, place: str) -> Entry | None:
     """A person's blank was never looked at. A system's blank is its answer."""
     return None if reading.role == "gold" else Entry(None, "not_stated", place=place)
 
 
 def _entry(
-    row: dict[str, Any], parts: dict[str, str], field: Field | None, reading: Reading, place: str
+    row: dict[str, Any], parts: dict[str, str], field: Field | None, reading: EntryCollector, place: str
 ) -> Entry | None:
     value = row.get(parts["value"])
     state = row.get(parts.get("status", ""))

@@ -20,7 +20,7 @@ _BLANKS = ("NaN", "nan", "NaT", "<NA>")  # As pandas spells them.
 # Apostrophes ahead of such a cell get one more, so that taking one off always gives the cell back.
 _NEEDS_GUARD = re.compile(rf"'*+(?:\s*+[=+\-@＝＋－＠]|[\t\r\n]|(?:{'|'.join(_BLANKS)})\Z)")
 
-Row = tuple[int, list[Any]]
+TableRow = tuple[int, list[Any]]
 
 
 @dataclass
@@ -70,7 +70,7 @@ def _from_text(path: Path, names_ids: Callable[[list[str]], bool], trim: bool) -
         separators, head[0] = declared[1], "\n"
     found = []
     for separator in separators:
-        rows: list[Row] = []
+        rows: list[TableRow] = []
         with suppress(csv.Error):  # Another separator may read it, and if none does there is no header.
             rows += enumerate(csv.reader(head, delimiter=separator, skipinitialspace=separator != " "))
         if header := _header(rows, names_ids):
@@ -84,7 +84,7 @@ def _from_text(path: Path, names_ids: Callable[[list[str]], bool], trim: bool) -
     return table
 
 
-def _csv_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Row]:
+def _csv_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[TableRow]:
     ended = False
 
     def watched() -> Iterator[str]:
@@ -124,7 +124,7 @@ def _filled(cells: list[Any]) -> list[str]:
     return [text for cell in cells if cell is not None and (text := str(cell).strip())]
 
 
-def _header(rows: list[Row], names_ids: Callable[[list[str]], bool]) -> Row | None:
+def _header(rows: list[TableRow], names_ids: Callable[[list[str]], bool]) -> TableRow | None:
     candidates = [row for row in rows if len(cells := _filled(row[1])) > 1 and names_ids(cells)]
     if not candidates:
         return None
@@ -134,7 +134,7 @@ def _header(rows: list[Row], names_ids: Callable[[list[str]], bool]) -> Row | No
     return wide[0]
 
 
-def _table(rows: Iterator[Row], where: str, trim: bool) -> Table:
+def _table(rows: Iterator[TableRow], where: str, trim: bool) -> Table:
     number, cells = next(rows)
     names = ["" if cell is None else " ".join(str(cell).split()) for cell in cells]
     seen: set[str] = set()
@@ -147,7 +147,7 @@ def _table(rows: Iterator[Row], where: str, trim: bool) -> Table:
 
 
 def _cells(
-    rows: Iterator[Row], names: list[str], header: list[Any], where: str, trim: bool
+    rows: Iterator[TableRow], names: list[str], header: list[Any], where: str, trim: bool
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     width = max(index for index, name in enumerate(names) if name) + 1
     for number, cells in rows:

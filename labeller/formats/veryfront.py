@@ -8,15 +8,15 @@ from typing import Any
 from labeller.core.exact_json import dumps
 from labeller.core.release import Gold
 from labeller.formats import keys
+from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.files import json_values_in
 from labeller.formats.format import Format, create
-from labeller.formats.json_records import Record
-from labeller.formats.listing import Listing
-from labeller.formats.reading import Reading
+from labeller.formats.grouped_warnings import GroupedWarnings
+from labeller.formats.json_records import JsonRecord
 from labeller.formats.samples import CellSample, cell_samples, names_a_cell, read_cell
 
 
-def _read(records: Iterable[Record], reading: Reading) -> None:
+def _read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
     for record in records:
         read_cell(record.data, "reference", reading, record.place)
 
@@ -27,7 +27,7 @@ def _is_rounded(value: Any) -> bool:
     return type(value) in (int, Decimal) and Decimal(repr(float(Decimal(value)))) != value
 
 
-def _warn(sample: CellSample, warnings: Listing) -> None:
+def _warn(sample: CellSample, warnings: GroupedWarnings) -> None:
     value, name = sample.value, sample.input["field"]
     if isinstance(value, dict):
         if any(isinstance(value.get(key), str) for key in ("text", "output")):
@@ -45,7 +45,7 @@ def _warn(sample: CellSample, warnings: Listing) -> None:
 
 
 def _write(gold: Gold, folder: Path) -> list[str]:
-    warnings = Listing()
+    warnings = GroupedWarnings()
     with create(folder / "dataset.jsonl") as file:
         for sample in cell_samples(gold, "veryfront", warnings):
             row = {"id": sample.id, "input": sample.input, "reference": sample.value}
@@ -54,7 +54,7 @@ def _write(gold: Gold, folder: Path) -> list[str]:
     return warnings.lines()
 
 
-def _fits(record: Record) -> bool:
+def _fits(record: JsonRecord) -> bool:
     # A log of results has the same input, with a system's answer beside it.
     answers = (*keys.OF_ROLE["predictions"], "value", "answer", "target")
     return names_a_cell(record.data) and not keys.find(record.data, answers)

@@ -5,7 +5,7 @@ from typing import Any
 
 from labeller.core.exact_json import dumps
 from labeller.core.release import GoldDocument
-from labeller.formats.listing import Listing
+from labeller.formats.grouped_warnings import GroupedWarnings
 
 
 def digits(number: Decimal) -> str:
@@ -27,10 +27,10 @@ def answer_text(value: Any) -> str:
     return dumps(_shortest(value), sort_keys=True)
 
 
-def warn_of_withheld(document: GoldDocument, warnings: Listing) -> None:
+def warn_of_withheld(document: GoldDocument, warnings: GroupedWarnings) -> None:
     for name, state in document.withheld.items():
         warnings.add(f"left out as {state}", f"{document.spelling} {name}")
 
 
-def warn_of_unsaid(harness: str, lacking: str, warnings: Listing) -> None:
+def warn_of_unsaid(harness: str, lacking: str, warnings: GroupedWarnings) -> None:
     warnings.add(f"{harness} has no place for {lacking}; the native format keeps them")

@@ -8,10 +8,10 @@ import yaml
 
 from labeller.core.errors import LabellerError
 from labeller.formats.files import MAX_NESTING, name_of, read_text
-from labeller.formats.json_records import Record
+from labeller.formats.json_records import JsonRecord
 
 
-def read_samples(path: Path) -> Iterator[Record]:
+def read_samples(path: Path) -> Iterator[JsonRecord]:
     name = name_of(path)
     try:
         yield from _samples(yaml.parse(read_text(path), yaml.CBaseLoader), name)
@@ -22,7 +22,7 @@ def read_samples(path: Path) -> Iterator[Record]:
         raise LabellerError(f"{name}: holds a control character, which YAML forbids; remove it") from None
 
 
-def _samples(events: Iterator[Any], name: str) -> Iterator[Record]:
+def _samples(events: Iterator[Any], name: str) -> Iterator[JsonRecord]:
     for event in events:
         if isinstance(event, yaml.SequenceStartEvent):
             raise LabellerError(f"{name}: not an eval-harness dataset; put the list under `samples:`")
@@ -38,7 +38,7 @@ def _samples(events: Iterator[Any], name: str) -> Iterator[Record]:
                 sample = _value(item, events, name)
                 if not isinstance(sample, dict):
                     raise LabellerError(f"{_place(item, name)}: not a sample; give it an id and an input")
-                yield Record(sample, _place(item, name))
+                yield JsonRecord(sample, _place(item, name))
 
 
 def _place(event: Any, name: str) -> str:

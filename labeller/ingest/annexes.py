@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from labeller.ingest import limits
+from labeller.ingest.clause_numbers import ClauseNumber, place_at
 from labeller.ingest.headings import heading_in, is_title
-from labeller.ingest.marks import Mark, place_at
 from labeller.ingest.sequence import best_sequence
 
 _KINDS = (
@@ -41,7 +41,7 @@ class Annex:
     heading: str | None
 
 
-def find_annexes(text: str, marks: list[Mark]) -> list[Annex]:
+def find_annexes(text: str, marks: list[ClauseNumber]) -> list[Annex]:
     matches = islice(_ANNEX.finditer(text), limits.CLAUSE_NUMBERS)
     found = [annex for match in matches if (annex := _heading(text, match))]
     if not found:
@@ -65,7 +65,7 @@ def find_annexes(text: str, marks: list[Mark]) -> list[Annex]:
     return annexes[_on_cover_page(text, annexes, clauses, plain) :]
 
 
-def _on_cover_page(text: str, annexes: list[Annex], clauses: list[Mark], plain: list[int]) -> int:
+def _on_cover_page(text: str, annexes: list[Annex], clauses: list[ClauseNumber], plain: list[int]) -> int:
     """How many are parts of an unnumbered cover page, which is signed before the terms begin."""
     count = bisect_left(annexes, clauses[0].start, key=lambda annex: annex.start) if clauses else 0
     if not count or bisect_left(plain, annexes[0].start) > 1:

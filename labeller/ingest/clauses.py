@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from labeller.core.document import Clause
 from labeller.ingest.annexes import find_annexes
+from labeller.ingest.clause_numbers import ClauseNumber, find_marks
 from labeller.ingest.layout import Layout
-from labeller.ingest.marks import Mark, find_marks
 from labeller.ingest.sequence import best_sequence, count_up
 from labeller.ingest.unnumbered import passages
 
@@ -55,7 +55,7 @@ def cut(layout: Layout) -> tuple[Clause, ...]:
     )
 
 
-def _main_body(layout: Layout, marks: list[Mark], end: int, taken: Counter[str]) -> list[_Opening]:
+def _main_body(layout: Layout, marks: list[ClauseNumber], end: int, taken: Counter[str]) -> list[_Opening]:
     body = _numbered(marks, 0, end, layout.text)
     if not body:
         return [
@@ -75,7 +75,9 @@ def _main_body(layout: Layout, marks: list[Mark], end: int, taken: Counter[str])
     return openings + [_opening(mark, level, "", taken) for mark, level in body]
 
 
-def _numbered(marks: list[Mark], start: int, end: int, text: str = "") -> list[tuple[Mark, int]]:
+def _numbered(
+    marks: list[ClauseNumber], start: int, end: int, text: str = ""
+) -> list[tuple[ClauseNumber, int]]:
     """Clauses and their levels. The main sequence comes first, so that it gets the plain paths."""
     main = best_sequence(marks, start, end)
     if not main:
@@ -99,7 +101,7 @@ def _numbered(marks: list[Mark], start: int, end: int, text: str = "") -> list[t
     return found + [(mark, len(mark.parts) + 1) for mark in others]
 
 
-def _sections(article: Mark, marks: list[Mark]) -> list[Mark]:
+def _sections(article: ClauseNumber, marks: list[ClauseNumber]) -> list[ClauseNumber]:
     """Sections of an article whose numbers do not repeat the article's."""
     if len(article.parts) > 1:
         return []
@@ -111,7 +113,7 @@ def _sections(article: Mark, marks: list[Mark]) -> list[Mark]:
     return count_up([mark for mark in sections if not mark.bare])[1]
 
 
-def _second_sequence(marks: list[Mark], start: int, end: int) -> list[Mark]:
+def _second_sequence(marks: list[ClauseNumber], start: int, end: int) -> list[ClauseNumber]:
     chain = best_sequence([mark for mark in _between(marks, start, end) if mark.place >= 2], start, end)
     headed = sum(bool(mark.heading) for mark in chain)
     if (headed < 3 and len(chain) < 6) or chain[0].family in ("A.", "1)"):
@@ -119,12 +121,12 @@ def _second_sequence(marks: list[Mark], start: int, end: int) -> list[Mark]:
     return chain if chain[-1].start - chain[0].start > 100 * len(chain) + 500 else []
 
 
-def _between(marks: list[Mark], start: int, end: int) -> list[Mark]:
+def _between(marks: list[ClauseNumber], start: int, end: int) -> list[ClauseNumber]:
     first, last = (bisect_left(marks, offset, key=lambda mark: mark.start) for offset in (start, end))
     return marks[first:last]
 
 
-def _opening(mark: Mark, level: int, annex: str, taken: Counter[str]) -> _Opening:
+def _opening(mark: ClauseNumber, level: int, annex: str, taken: Counter[str]) -> _Opening:
     path = _unique(f"{annex}{mark.prefix}{mark.number.lower()}", taken)
     return _Opening(mark.start, path, level, mark.number, mark.heading)
 

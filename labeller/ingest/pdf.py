@@ -10,11 +10,11 @@ from labeller.core.errors import LabellerError
 from labeller.ingest import limits
 from labeller.ingest.bounded import bounded
 from labeller.ingest.layout import Layout
-from labeller.ingest.pdf_lines import Field, Page, read_page
+from labeller.ingest.pdf_lines import FormField, PrintedPage, read_page
 from labeller.ingest.pdf_order import in_reading_order, without_running_text
 from labeller.ingest.pdf_paragraphs import rebuild
 
-_Form = tuple[dict[int, list[Field]], list[str]]
+_Form = tuple[dict[int, list[FormField]], list[str]]
 
 
 def read_pdf(data: bytes, name: str) -> Layout:
@@ -36,7 +36,7 @@ def _read(data: bytes, name: str, form: _Form | None) -> Layout | None:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
             raise LabellerError(f"{name}: needs a password; save a copy without one") from error
         raise
-    pages: list[Page] = []
+    pages: list[PrintedPage] = []
     fields, warnings = form or ({}, [])
     with closing(document):
         limits.check(name, len(document), limits.PAGES, "pages")

@@ -8,7 +8,7 @@ from pypdf import PdfReader
 
 from labeller.ingest import limits
 from labeller.ingest.layout import tidy
-from labeller.ingest.pdf_lines import Field
+from labeller.ingest.pdf_lines import FormField
 
 # pypdf logs each repair that it makes, and with no handler those lines would reach the terminal.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
@@ -17,16 +17,16 @@ _HIDDEN = 2
 _PUSH_BUTTON = 1 << 16
 
 
-def filled_fields(data: bytes, name: str) -> tuple[dict[int, list[Field]], list[str]]:
+def filled_fields(data: bytes, name: str) -> tuple[dict[int, list[FormField]], list[str]]:
     """The fields of each page, and any warning."""
-    fields: dict[int, list[Field]] = {}
+    fields: dict[int, list[FormField]] = {}
     try:
         for index, page in enumerate(PdfReader(BytesIO(data)).pages):
             for annotation in (page.annotations or [])[: limits.FIELDS_ON_A_PAGE]:
                 widget = annotation.get_object()
                 if widget.get("/Subtype") == "/Widget" and (value := tidy(_shown(widget))):
                     x0, y0, x1, y1 = (float(edge) for edge in widget["/Rect"])
-                    fields.setdefault(index, []).append(Field(value, (x0, y0, x1, y1)))
+                    fields.setdefault(index, []).append(FormField(value, (x0, y0, x1, y1)))
     except Exception:
         # pdfium opens files that pypdf cannot, and their pages are still worth having.
         return fields, [f"{name}: its form fields could not be read; print it to a new PDF and add that"]

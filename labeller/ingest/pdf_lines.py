@@ -20,13 +20,13 @@ _WORD = re.compile(r"\S+")
 _BLANK = re.compile(r"_{2,}|\.{4,}|[^\s_]+")
 
 
-class Field(NamedTuple):
+class FormField(NamedTuple):
     value: str
     box: Box
 
 
 @dataclass(slots=True, eq=False)
-class Line:
+class PrintedLine:
     text: str
     left: float
     top: float
@@ -40,8 +40,8 @@ class Line:
         return max(self.bottom - self.top, 1.0)
 
 
-class Page(NamedTuple):
-    lines: list[Line]
+class PrintedPage(NamedTuple):
+    lines: list[PrintedLine]
     top: float
     bottom: float
 
@@ -74,19 +74,19 @@ class _Characters:
         raw.FPDFText_GetLooseCharBox(self._handle, index, ctypes.byref(found))
         return self.upright((found.left, found.bottom, found.right, found.top))
 
-    def line(self, start: int, end: int) -> Line:
+    def line(self, start: int, end: int) -> PrintedLine:
         words = self.text[start:end].rstrip()
         first, last = self.box(start), self.box(start + len(words) - 1)
         # A bullet or a footnote mark is not of the line's size, so the middle of three is taken.
         middle = self.box(start + len(words[: len(words) // 2 + 1].rstrip()) - 1)
         top, bottom = (sorted(box[side] for box in (first, middle, last))[1] for side in (1, 3))
-        return Line(words, first[0], top, max(last[2], first[2]), bottom)
+        return PrintedLine(words, first[0], top, max(last[2], first[2]), bottom)
 
     def first_past(self, x: float, words: list[re.Match[str]]) -> int:
         return bisect_left(words, x, key=lambda word: self.box(word.start())[0])
 
 
-def read_page(page: Any, text_page: Any, fields: list[Field]) -> Page:
+def read_page(page: Any, text_page: Any, fields: list[FormField]) -> PrintedPage:
     characters = _Characters(text_page)
     spans = [match.span() for match in _LINE.finditer(characters.text)]
     lines = _split_columns(characters, {span: characters.line(*span) for span in spans})
@@ -95,12 +95,12 @@ def read_page(page: Any, text_page: Any, fields: list[Field]) -> Page:
         words = line.text[:-1] + "-" if line.text.endswith(_HYPHENS) else line.text
         line.text = tidy(words.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
     _, top, _, bottom = characters.upright(page.get_bbox())
-    return Page([line for line in lines.values() if line.text] + apart, top, bottom)
+    return PrintedPage([line for line in lines.values() if line.text] + apart, top, bottom)
 
 
 def _split_columns(
-    characters: _Characters, lines: dict[tuple[int, int], Line]
-) -> dict[tuple[int, int], Line]:
+    characters: _Characters, lines: dict[tuple[int, int], PrintedLine]
+) -> dict[tuple[int, int], PrintedLine]:
     """Columns that were drawn row by row arrive as one line with a gutter in it."""
     if not lines:
         return lines
@@ -121,7 +121,7 @@ def _split_columns(
                 prose += min(index, len(words) - index) >= 4 and before[2] > left + 0.6 * (middle - left)
     if prose < 4 or 2 * prose < len(gutters):
         return lines
-    split: dict[tuple[int, int], Line] = {}
+    split: dict[tuple[int, int], PrintedLine] = {}
     for (start, end), line in lines.items():
         if gutter := gutters.get((start, end)):
             split |= {span: characters.line(*span) for span in ((start, gutter), (gutter, end))}
@@ -130,9 +130,11 @@ def _split_columns(
     return split
 
 
-def _fill_in(characters: _Characters, lines: dict[tuple[int, int], Line], fields: list[Field]) -> list[Line]:
+def _fill_in(
+    characters: _Characters, lines: dict[tuple[int, int], PrintedLine], fields: list[FormField]
+) -> list[PrintedLine]:
     """Puts each value into the line that it is printed on, and returns those that stand alone."""
-    apart: list[Line] = []
+    apart: list[PrintedLine] = []
     values: dict[tuple[int, int], list[tuple[float, str]]] = {}
     for field in fields:
         left, top, right, bottom = characters.upright(field.box)
@@ -144,7 +146,7 @@ def _fill_in(characters: _Characters, lines: dict[tuple[int, int], Line], fields
         if beside:
             values.setdefault(min(beside)[2], []).append((left, field.value))
         else:
-            apart.append(Line(field.value, left, top, right, min(bottom, top + 14)))
+            apart.append(PrintedLine(field.value, left, top, right, min(bottom, top + 14)))
     for (start, end), filled in values.items():
         words = list(_BLANK.finditer(characters.text, start, end))
         pieces, at = [], start

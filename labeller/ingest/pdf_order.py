@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 from labeller.ingest.layout import PAGE_NUMBER
-from labeller.ingest.pdf_lines import Line, Page
+from labeller.ingest.pdf_lines import PrintedLine, PrintedPage
 from labeller.ingest.pdf_paragraphs import LABEL
 
 _NUMBER = re.compile(r"\d{1,4}")
@@ -17,7 +17,7 @@ _MARGIN = 0.12
 _Key = tuple[bool, str, int]
 
 
-def without_running_text(pages: list[Page]) -> list[Page]:
+def without_running_text(pages: list[PrintedPage]) -> list[PrintedPage]:
     """Drops page numbers, and lines that recur at the top or foot. A header stays on the first page."""
     edges = [[_edge(page, foot) for foot in (False, True)] for page in pages]
     counts = Counter(
@@ -49,7 +49,7 @@ def without_running_text(pages: list[Page]) -> list[Page]:
     return kept
 
 
-def _edge(page: Page, foot: bool) -> list[Line]:
+def _edge(page: PrintedPage, foot: bool) -> list[PrintedLine]:
     """The outermost lines, from the outside in, as far as the last gap that sets them off from the body."""
     lines = sorted(page.lines, key=lambda line: line.top, reverse=foot)[:5]
     count = len(lines) if len(lines) == 1 else 0
@@ -59,7 +59,7 @@ def _edge(page: Page, foot: bool) -> list[Line]:
     return lines[:count]
 
 
-def _keys(line: Line, foot: int, page: int) -> list[_Key]:
+def _keys(line: PrintedLine, foot: int, page: int) -> list[_Key]:
     """What stays the same from page to page: the whole line, or all but a number that counts the pages."""
     if len(line.text) > 250 or (not foot and _OPENING.match(line.text)):
         return []
@@ -69,7 +69,7 @@ def _keys(line: Line, foot: int, page: int) -> list[_Key]:
     ]
 
 
-def in_reading_order(lines: list[Line]) -> list[Line]:
+def in_reading_order(lines: list[PrintedLine]) -> list[PrintedLine]:
     if not lines:
         return []
     lines = _with_labels_joined(lines)
@@ -82,8 +82,8 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
             line.edge = right
         return _top_down(lines)
     edge = max(line.right for line in first)
-    ordered: list[Line] = []
-    waiting: list[Line] = []
+    ordered: list[PrintedLine] = []
+    waiting: list[PrintedLine] = []
     for line in sorted(lines, key=lambda line: line.top):
         line.edge = edge if line.right < middle + 3 else right
         if line.left > middle - 3:
@@ -97,7 +97,7 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     return ordered + waiting
 
 
-def _with_labels_joined(lines: list[Line]) -> list[Line]:
+def _with_labels_joined(lines: list[PrintedLine]) -> list[PrintedLine]:
     """A number hung beside its clause may be drawn level with any of the clause's lines."""
     joined = [lines[0]]
     for label, line in pairwise(lines):
@@ -109,7 +109,7 @@ def _with_labels_joined(lines: list[Line]) -> list[Line]:
     return joined
 
 
-def _side_by_side(first: list[Line], second: list[Line], width: float) -> bool:
+def _side_by_side(first: list[PrintedLine], second: list[PrintedLine], width: float) -> bool:
     full = [[line for line in side if line.right - line.left > 0.6 * width] for side in (first, second)]
     if min(map(len, full)) < 4:
         return False
@@ -118,7 +118,7 @@ def _side_by_side(first: list[Line], second: list[Line], width: float) -> bool:
     return bottom > top
 
 
-def _top_down(lines: list[Line]) -> list[Line]:
+def _top_down(lines: list[PrintedLine]) -> list[PrintedLine]:
     """Blocks go by their place. Within one the drawing order holds, which keeps a table's cells whole."""
     blocks = [[lines[0]]]
     for previous, line in pairwise(lines):

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 from labeller.ingest.layout import Layout
-from labeller.ingest.pdf_lines import Line
+from labeller.ingest.pdf_lines import PrintedLine
 
 _NUMBER = (
     r"(?:(?:§|Article|ARTICLE|Artikel|Section|SECTION|Ziffer) ?[\dIVX][\d.IVX]*"
@@ -23,12 +23,12 @@ _KEEPS_HYPHEN = frozenset(
 )
 
 
-def rebuild(pages: list[list[Line]]) -> Layout:
+def rebuild(pages: list[list[PrintedLine]]) -> Layout:
     hyphens = _Hyphens(pages)
     pieces: list[str] = []
     starts: list[int] = []
     length = 0
-    previous: Line | None = None
+    previous: PrintedLine | None = None
     usual = _usual_pitch([line for lines in pages for line in lines])
     for lines in pages:
         pitch = _usual_pitch(lines) if len(lines) > 20 else usual
@@ -52,7 +52,7 @@ def rebuild(pages: list[list[Line]]) -> Layout:
     return Layout("".join(pieces), tuple(starts))
 
 
-def _usual_pitch(lines: list[Line]) -> float:
+def _usual_pitch(lines: list[PrintedLine]) -> float:
     """The distance between lines of one paragraph, in line heights."""
     pairs = [(a, b) for a, b in pairwise(lines) if b.top - a.top > 0.5 * b.height]
     wrapped = [(a, b) for a, b in pairs if len(a.text) > 30 and not _ENDED.search(a.text[-8:])]
@@ -60,7 +60,7 @@ def _usual_pitch(lines: list[Line]) -> float:
     return min(pitches[len(pitches) // 3], 2.6) if pitches else 1.2
 
 
-def _opens(previous: Line, line: Line, pitch: float, new_page: bool) -> bool:
+def _opens(previous: PrintedLine, line: PrintedLine, pitch: float, new_page: bool) -> bool:
     step = (line.bottom - previous.bottom) / line.height
     if not new_page and abs(step) < 0.5 and line.left >= previous.right - 1:
         return False
@@ -94,13 +94,13 @@ def _opens(previous: Line, line: Line, pitch: float, new_page: bool) -> bool:
 class _Hyphens:
     """Whether a hyphen at a line's end is the word's own, by how the document spells the word elsewhere."""
 
-    def __init__(self, pages: list[list[Line]]) -> None:
+    def __init__(self, pages: list[list[PrintedLine]]) -> None:
         texts = [line.text for lines in pages for line in lines]
         needed = any(text.endswith("-") for text in texts)
         self._words = Counter(_WORD.findall(" ".join(texts).lower()) if needed else ())
         self._german = self._words["und"] + self._words["der"] > self._words["and"] + self._words["the"]
 
-    def joint(self, previous: Line, line: Line) -> str | None:
+    def joint(self, previous: PrintedLine, line: PrintedLine) -> str | None:
         """What goes between the lines. None takes the hyphen away."""
         if "\u3000" <= previous.text[-1] <= "\u9fff" or "\u3000" <= line.text[0] <= "\u9fff":
             return ""

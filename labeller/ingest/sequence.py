@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from labeller.ingest.marks import Mark
+from labeller.ingest.clause_numbers import ClauseNumber
 
 Parts = tuple[int, ...]
 
@@ -20,13 +20,13 @@ _OUTER = {"art-": 3, "I.": 2, "§": 1, "sec-": 1, "ziffer-": 1, "clause-": 1}
 @dataclass(slots=True)
 class _Link:
     score: float
-    mark: Mark
+    mark: ClauseNumber
     previous: "_Link | None"
 
 
-def best_sequence(marks: list[Mark], start: int, end: int) -> list[Mark]:
+def best_sequence(marks: list[ClauseNumber], start: int, end: int) -> list[ClauseNumber]:
     """The clauses among `marks`, which lie between `start` and `end`."""
-    scored: list[tuple[float, str, list[Mark]]] = []
+    scored: list[tuple[float, str, list[ClauseNumber]]] = []
     for family in sorted({mark.family for mark in marks if len(mark.parts) == 1} | {""}):
         members = [mark for mark in marks if mark.family == family or len(mark.parts) > 1]
         score, chain = count_up(members) if members else (0, [])
@@ -47,7 +47,7 @@ def best_sequence(marks: list[Mark], start: int, end: int) -> list[Mark]:
     return best
 
 
-def _convinces(score: float, chain: list[Mark], reach: float) -> bool:
+def _convinces(score: float, chain: list[ClauseNumber], reach: float) -> bool:
     if len(chain) == 1:
         return score >= 4 and chain[0].place >= 2
     if not any(mark.heading for mark in chain) and reach < 0.1:
@@ -58,9 +58,9 @@ def _convinces(score: float, chain: list[Mark], reach: float) -> bool:
     return placed and score >= 3 and score / len(chain) >= least
 
 
-def _inner_lists(marks: list[Mark]) -> set[Mark]:
+def _inner_lists(marks: list[ClauseNumber]) -> set[ClauseNumber]:
     """Short runs from 1, after which the count that they interrupted carries on."""
-    runs: list[list[Mark]] = []
+    runs: list[list[ClauseNumber]] = []
     for mark in marks:
         if len(mark.parts) == 1 and mark.place > 1 and not mark.bare:
             if not runs or runs[-1][-1].parts[0] + 1 != mark.parts[0]:
@@ -77,7 +77,7 @@ def _inner_lists(marks: list[Mark]) -> set[Mark]:
     }
 
 
-def count_up(marks: list[Mark]) -> tuple[float, list[Mark]]:
+def count_up(marks: list[ClauseNumber]) -> tuple[float, list[ClauseNumber]]:
     """The heaviest rising sequence. Each mark has few possible predecessors, so time is linear."""
     at: dict[Parts, _Link] = {}
     within: dict[Parts, _Link] = {}
@@ -121,7 +121,7 @@ def count_up(marks: list[Mark]) -> tuple[float, list[Mark]]:
     return score, chain[::-1]
 
 
-def _repeats(earlier: Mark, mark: Mark) -> bool:
+def _repeats(earlier: ClauseNumber, mark: ClauseNumber) -> bool:
     """Drafters do give two clauses one number. A second 1 is more likely a list."""
     headings = {earlier.heading, mark.heading} - {None}
     return earlier.parts == mark.parts and mark.parts[-1] > 1 and len(headings) == 2

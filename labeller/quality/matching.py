@@ -5,9 +5,9 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
+from labeller.core.field_types import value_key
 from labeller.core.plain_text import counted
 from labeller.core.schema import Field, Value
-from labeller.core.values import value_key
 from labeller.quality.similarity import why_unlike
 
 Units = tuple[Value, Value]

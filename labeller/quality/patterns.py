@@ -19,7 +19,7 @@ CONCENTRATION = 1.5
 """A field or tag is named only where its share of the failures is this many times its share of the cells."""
 _DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 
-Kind = Literal["ratio", "day_month", "confusion", "silent", "missed", "field", "tag"]
+PatternKind = Literal["ratio", "day_month", "confusion", "silent", "missed", "field", "tag"]
 
 
 class Difference(NamedTuple):
@@ -30,7 +30,7 @@ class Difference(NamedTuple):
 
 
 class Pattern(Struct, frozen=True):
-    kind: Kind
+    kind: PatternKind
     field: str | None
     words: str
     """One sentence. It quotes choices, tags and ids, so it is users' text."""

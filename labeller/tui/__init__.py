@@ -9,8 +9,8 @@ from labeller.tui.modes.base import Mode
 from labeller.tui.modes.contest import Contest
 from labeller.tui.modes.reviewing import Reviewing
 from labeller.tui.session import Session
-from labeller.workspace.review.desks import Desk
-from labeller.workspace.review.offers import contenders
+from labeller.workspace.review.cell_views import contenders
+from labeller.workspace.review.reviews import Review
 
 _GREETINGS = {
     "demo": [
@@ -22,24 +22,24 @@ _GREETINGS = {
 
 
 def _resting_modes(session: Session) -> list[Mode]:
-    question = session.focus.question
-    settling = session.desk.route.name in ("disputed", "reconcile")
-    if settling and question.contested and len(contenders(question)) > 1:
+    cell_view = session.focus.cell_view
+    settling = session.review.queue.name in ("disputed", "reconcile")
+    if settling and cell_view.contested and len(contenders(cell_view)) > 1:
         return [Reviewing(session), Contest(session)]
     return [Reviewing(session)]
 
 
-def review_app(desk: Desk, greeting: str | None = None) -> ReviewApp:
-    session = Session(desk, _resting_modes)
+def review_app(review: Review, greeting: str | None = None) -> ReviewApp:
+    session = Session(review, _resting_modes)
     session.notice = _GREETINGS.get(greeting or "", [])
     return ReviewApp(session)
 
 
-def review_in_terminal(desk: Desk, greeting: str | None = None) -> list[str]:
+def review_in_terminal(review: Review, greeting: str | None = None) -> list[str]:
     """Returns what to print once the screen has closed."""
     # Keys get their turn sooner while candidates are being found in another thread.
     sys.setswitchinterval(0.001)
-    app = review_app(desk, greeting)
+    app = review_app(review, greeting)
     try:
         app.run()
     finally:

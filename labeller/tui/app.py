@@ -20,12 +20,12 @@ from textual.widget import Widget
 from labeller.tui.drawing import fit_text, frame
 from labeller.tui.escapes import keep_escapes
 from labeller.tui.focus import Focus
-from labeller.tui.ink import Line
+from labeller.tui.lines import Line
 from labeller.tui.modes.prompts import ask_to_quit
 from labeller.tui.mouse import Mouse
 from labeller.tui.session import Session
 from labeller.tui.themes import style_of
-from labeller.workspace.review.offers import Findings
+from labeller.workspace.review.cell_views import SearchResults
 
 _SEARCHED_AT_ONCE = 15_000
 """Up to this many characters, finding candidates takes less time than painting twice would."""
@@ -74,7 +74,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         self.canvas = Canvas()
         self._mouse = Mouse(session)
         self._searcher = ThreadPoolExecutor(1)
-        self._search: tuple[Focus, Future[Findings]] | None = None
+        self._search: tuple[Focus, Future[SearchResults]] | None = None
         self._deaf_until = self._last_input = 0.0
         self._warm = self._ticking = False
 
@@ -156,7 +156,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         session, (width, height) = self.session, self.size
         fit_text(session, width, height)
         if session.focus.findings is None:
-            frozen = session.sheet.frozen
+            frozen = session.view.frozen
             if self._warm and (frozen is None or len(frozen.text) < _SEARCHED_AT_ONCE):
                 session.findings()
             else:
@@ -176,7 +176,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         self._ticking = False
         self._after_input()
 
-    def _start_search(self) -> Future[Findings]:
+    def _start_search(self) -> Future[SearchResults]:
         focus = self.session.focus
         if self._search is None or self._search[0] is not focus:
             if self._search:
@@ -188,7 +188,7 @@ class ReviewApp(App[None], inherit_bindings=False):
             self._search = focus, future
         return self._search[1]
 
-    def _found(self, focus: Focus, done: Future[Findings]) -> None:
+    def _found(self, focus: Focus, done: Future[SearchResults]) -> None:
         self._warm = True
         self.session.take_findings(focus, done.result())
         self._draw()

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from labeller.core.anchors import differences
+from labeller.core.field_types import show_value
 from labeller.core.plain_text import counted, one_line
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field
-from labeller.core.values import show_value
 from labeller.tui.focus import Focus
-from labeller.tui.ink import Line, apart, fit, joined, width_of, wrap
+from labeller.tui.lines import Line, apart, fit, joined, width_of, wrap
 from labeller.tui.phrases import anchor_mark, cell_symbol, confidence_mark, evidence_rows, in_context
 from labeller.tui.session import Session
-from labeller.workspace.review.offers import options_of
-from labeller.workspace.wording import cell_words, grounds_words, prediction_words, when
+from labeller.words.cells import cell_words, prediction_words, rule_and_reason, when
+from labeller.workspace.review.cell_views import options_of
 
 _DIFFERENCE_STYLES = {"same": "", "quote": "struck", "text": "warn"}
 
@@ -28,48 +28,50 @@ def rows(session: Session, width: int, height: int) -> list[Line]:
     if focus.findings is None:
         return [*head, [("Looking for candidates…", "dim")]]
     head = head[: max(2, height - 3)]
-    shown, hits = focus.question.shown, focus.findings.term_hits
+    shown, hits = focus.cell_view.shown, focus.findings.term_hits
     in_doubt = shown is None or shown.value is None or not focus.places
     gap: list[Line] = [[]] * (height > 14)
     room = height - len(head) - len(gap)
     # Whoever may be about to say "not stated" must see where the field's words are.
     kept = min(1 + len(hits), max(2, room // 3)) if in_doubt and session.finder else 0
-    offers = offer_rows(session, width, room - kept - len(gap))
-    terms = _term_rows(session, width, room - len(offers) - len(gap)) if session.finder else []
-    return [*head, *gap, *offers, *gap[: len(offers)], *terms]
+    candidates = offer_rows(session, width, room - kept - len(gap))
+    terms = _term_rows(session, width, room - len(candidates) - len(gap)) if session.finder else []
+    return [*head, *gap, *candidates, *gap[: len(candidates)], *terms]
 
 
 def _warnings(session: Session, width: int, spare: int) -> list[Line]:
-    lines = session.desk.warnings(session.sheet, session.focus.name)
+    lines = session.review.warnings(session.view, session.focus.name)
     most = max(1 + spare, 4 // max(1, len(lines)))
     return [row for line in lines for row in wrap([("! ", "warn"), (line, "warn")], width, 2, most)]
 
 
 def _state(session: Session, width: int, spare: int) -> list[Line]:
-    question = session.focus.question
-    field, cell, prediction = question.field, question.cell, question.prediction
+    cell_view = session.focus.cell_view
+    field, cell, prediction = cell_view.field, cell_view.cell, cell_view.prediction
     symbol, style = cell_symbol(cell)
     lines: list[Line] = []
     if label := cell.label:
         origin = f" (origin {label.origin})" if label.origin != "human" else ""
         who = f"gold, {label.how} by {label.annotator}{origin}" + f" on {when(label.time)}" * (spare > 1)
         agreeing = [
-            run for run, p in question.predictions.items() if p.usable and question.same(p.value, cell.value)
+            run
+            for run, p in cell_view.predictions.items()
+            if p.usable and cell_view.same(p.value, cell.value)
         ]
         about = [
             who,
             "from " * (label.how == "imported" and not label.rule and bool(label.reason))
-            + grounds_words(label),
+            + rule_and_reason(label),
             f"as in {', '.join(agreeing)}" * bool(agreeing),
         ]
         lines += wrap([(symbol + " ", style), (show_value(field, cell.value), "strong")], width, 2, 1 + spare)
         lines += wrap([("  ", ""), *joined([(part, "dim")] for part in about)], width, 2, 1 + spare)
         if (
             prediction
-            and question.run not in agreeing
+            and cell_view.run not in agreeing
             and (not prediction.usable or prediction.value is None)
         ):
-            lines.append([(f"  {question.run}: {prediction_words(field, prediction)}", "warn")])
+            lines.append([(f"  {cell_view.run}: {prediction_words(field, prediction)}", "warn")])
         return lines
     if cell.state != "unlabelled":
         who = ", ".join(dict.fromkeys(event.annotator for event in cell.flags or cell.standing))
@@ -77,9 +79,9 @@ def _state(session: Session, width: int, spare: int) -> list[Line]:
         if cell.flags and cell.flags[-1].typed is not None:
             words += f"; {cell.flags[-1].reason}"
         lines += wrap([(f"{symbol} {words}", style)], width, 2, 1 + spare)
-    if prediction and question.run and (question.shown or not prediction.usable):
-        return [*lines, *_prediction(field, question.run, prediction, width, spare)]
-    return lines or [[("· unlabelled", "dim"), (", and no prediction" * (not session.sheet.blind), "dim")]]
+    if prediction and cell_view.run and (cell_view.shown or not prediction.usable):
+        return [*lines, *_prediction(field, cell_view.run, prediction, width, spare)]
+    return lines or [[("· unlabelled", "dim"), (", and no prediction" * (not session.view.blind), "dim")]]
 
 
 def _prediction(field: Field, run: str, prediction: Prediction, width: int, spare: int) -> list[Line]:
@@ -98,16 +100,16 @@ def _prediction(field: Field, run: str, prediction: Prediction, width: int, spar
 
 
 def _evidence(session: Session, width: int, spare: int) -> list[Line]:
-    focus, frozen = session.focus, session.sheet.frozen
-    question, prediction = focus.question, focus.question.prediction
+    focus, frozen = session.focus, session.view.frozen
+    cell_view, prediction = focus.cell_view, focus.cell_view.prediction
     if focus.doubtful and prediction:
         return _doubts(focus, prediction, session, width, spare)
     if focus.draft is None and (
-        question.shown is None or not (focus.places or question.shown.value is not None)
+        cell_view.shown is None or not (focus.places or cell_view.shown.value is not None)
     ):
         return []
     if not focus.places and focus.draft is None:
-        label = question.cell.label
+        label = cell_view.cell.label
         quotes = label.quotes if label else prediction.quotes if prediction else ()
         if quotes:
             return wrap(
@@ -117,9 +119,9 @@ def _evidence(session: Session, width: int, spare: int) -> list[Line]:
             return [[("  not found in the text; e selects evidence", "warn")]]
         if label and label.citations:
             return [[("  cites " + ", ".join(label.citations), "dim")]]
-    said = show_value(question.field, question.shown.value) if question.shown else ""
+    said = show_value(cell_view.field, cell_view.shown.value) if cell_view.shown else ""
     lines = evidence_rows(frozen, focus.evidence, width, spare, said)
-    label = question.cell.label
+    label = cell_view.cell.label
     notes = [
         "changed, not saved" * (focus.draft is not None),
         "a adds this as evidence" * bool(label and focus.draft is None and focus.evidence != label.evidence),
@@ -141,7 +143,7 @@ def _doubts(focus: Focus, prediction: Prediction, session: Session, width: int, 
         ]
         lines = wrap([("  ", ""), *line], width, 2, 2 + spare)
     else:
-        lines = [[("  ", ""), *in_context(session.sheet.frozen, place, width - 2)]]
+        lines = [[("  ", ""), *in_context(session.view.frozen, place, width - 2)]]
     step: Line = [(" . ", "key"), (f"{focus.index + 1} of {len(focus.places)}", "dim")] * (
         len(focus.places) > 1
     )
@@ -155,26 +157,31 @@ def _abridged(kind: str, words: str) -> str:
 
 def offer_rows(session: Session, width: int, height: int, taken: Sequence[int] = ()) -> list[Line]:
     focus = session.focus
-    field, offers = focus.question.field, focus.findings.offers if focus.findings else ()
-    if not offers or height < 1:
+    field, candidates = focus.cell_view.field, focus.findings.candidates if focus.findings else ()
+    if not candidates or height < 1:
         return []
-    values = [show_value(field.of or field if offer.is_item else field, offer.value) for offer in offers]
-    numbers = [(f"{n}{'✓' if n in taken else ' '}", "badge") for n in range(1, len(offers) + 1)]
-    if options_of(field) and len(offers) > height:
+    values = [
+        show_value(field.of or field if candidate.is_item else field, candidate.value)
+        for candidate in candidates
+    ]
+    numbers = [(f"{n}{'✓' if n in taken else ' '}", "badge") for n in range(1, len(candidates) + 1)]
+    if options_of(field) and len(candidates) > height:
         options = joined(([number, (value, "")] for number, value in zip(numbers, values, strict=True)), "  ")
         return wrap(
             [(text.replace(" ", "\u2800"), s) if s == "badge" else (text, s) for text, s in options],
             width,
             most=height,
         )
-    roomy = height >= 2 * len(offers) + 2 and not options_of(field)
+    roomy = height >= 2 * len(candidates) + 2 and not options_of(field)
     column = min(max(map(len, values)) + 1, width * 11 // 20)
     lines: list[Line] = []
-    for number, value, offer in zip(numbers, values, offers, strict=True):
-        sources: Line = [(", ".join(offer.sources) + " ", "warn")] if offer.sources else []
+    for number, value, candidate in zip(numbers, values, candidates, strict=True):
+        sources: Line = [(", ".join(candidate.sources) + " ", "warn")] if candidate.sources else []
         room = width - 2 - (0 if roomy else column + width_of(sources))
         context = (
-            in_context(session.sheet.frozen, offer.evidence[0], room, said=value) if offer.evidence else []
+            in_context(session.view.frozen, candidate.evidence[0], room, said=value)
+            if candidate.evidence
+            else []
         )
         if roomy:
             lines += [apart([number, (value, "")], sources, width), *[[("  ", ""), *context]] * bool(context)]
@@ -183,12 +190,12 @@ def offer_rows(session: Session, width: int, height: int, taken: Sequence[int] =
             whole = fit([(value, "")], column - 1) if len(value) < column else [(value, "")]
             lines.append([number, *whole, (" ", ""), *sources, *context])
     if len(lines) > height > 1:
-        lines[height - 1 :] = [[(f"  {height} to {len(offers)} are numbered in the text", "dim")]]
+        lines[height - 1 :] = [[(f"  {height} to {len(candidates)} are numbered in the text", "dim")]]
     return lines[:height]
 
 
 def _term_rows(session: Session, width: int, height: int) -> list[Line]:
-    findings, field = session.findings(), session.focus.question.field
+    findings, field = session.findings(), session.focus.cell_view.field
     hits = findings.term_hits
     if height < 1:
         return []
@@ -197,5 +204,5 @@ def _term_rows(session: Session, width: int, height: int) -> list[Line]:
     if not hits:
         return wrap([(f"No search term is in the text: {', '.join(field.terms)}", "dim")], width, 2, height)
     count = counted(len(hits), "search-term hit") + " or more" * (len(hits) >= 50)
-    lines = [in_context(session.sheet.frozen, hit, width - 2, "term") for hit in hits[: min(height - 1, 8)]]
+    lines = [in_context(session.view.frozen, hit, width - 2, "term") for hit in hits[: min(height - 1, 8)]]
     return [[("n ", "key"), (count, "dim")], *([("  ", ""), *line] for line in lines)]

@@ -2,21 +2,21 @@
 
 from typing import NamedTuple
 
+from labeller.core.field_types import show_value
 from labeller.core.schema import Field
-from labeller.core.values import show_value
 from labeller.tui.bindings import key_name
-from labeller.tui.ink import Line, apart, bar, box, fit, joined, thumb_at, width_of, window, wrap
+from labeller.tui.lines import Line, apart, bar, box, fit, joined, thumb_at, width_of, window, wrap
 from labeller.tui.modes.base import Panel
 from labeller.tui.phrases import anchor_mark, cell_symbol, confidence_mark, rules_rows, shortened
 from labeller.tui.session import Session
-from labeller.workspace.review.offers import question_of
-from labeller.workspace.review.sheets import FullSheet
-from labeller.workspace.wording import cell_words, prediction_words
+from labeller.words.cells import cell_words, prediction_words
+from labeller.workspace.review.cell_views import cell_view_of
+from labeller.workspace.review.document_views import FullView
 
 SMALLEST = 60, 16
 
 
-class Layout(NamedTuple):
+class PaneSizes(NamedTuple):
     """Sizes in cells, borders included. The body starts on the second line."""
 
     body: int
@@ -27,13 +27,13 @@ class Layout(NamedTuple):
     rules_on_left: bool
 
 
-def layout_of(session: Session, width: int, height: int) -> Layout:
+def layout_of(session: Session, width: int, height: int) -> PaneSizes:
     body = height - 3
     left = width - min(max(width * 9 // 20, min(42, width // 2)), 96)
     fields = 1 + min(len(session.names), max(4, body * 3 // 10 if body < 26 else body * 2 // 5))
     on_left = body - fields < 34
     rules = max(5, body // 4) if on_left else (body - fields) // 3
-    return Layout(body, left, body - rules * on_left, fields, rules, on_left)
+    return PaneSizes(body, left, body - rules * on_left, fields, rules, on_left)
 
 
 def fit_text(session: Session, width: int, height: int) -> None:
@@ -74,7 +74,7 @@ def _boxed(panel: Panel, width: int, height: int, *, active: bool = False, top: 
     )
 
 
-def _body(session: Session, layout: Layout, width: int) -> list[Line]:
+def _body(session: Session, layout: PaneSizes, width: int) -> list[Line]:
     mode, right = session.mode, width - layout.left
     if mode.room == "body":
         return _boxed(mode.panel(width - 4, layout.body - 2), width, layout.body, active=True)
@@ -107,11 +107,11 @@ def _notice(session: Session, width: int, height: int) -> list[Line]:
 
 
 def _without_text(session: Session, width: int) -> Panel:
-    sheet = session.sheet
+    view = session.view
     rows = wrap(
         [("This document has no text. `labeller add FILE` attaches a file of the same name.", "dim")], width
     )
-    for key, value in sheet.info.carried.items() if isinstance(sheet, FullSheet) else ():
+    for key, value in view.info.carried.items() if isinstance(view, FullView) else ():
         rows += wrap([(f"{key}: ", "accent"), (show_value(Field(), value), "")], width, 2, 6)
     return Panel("No text", rows)
 
@@ -119,7 +119,7 @@ def _without_text(session: Session, width: int) -> Panel:
 def _rules(session: Session, width: int, height: int) -> list[Line]:
     if aside := session.mode.aside(width - 4, height - 2):
         return _boxed(aside, width, height)
-    field = session.focus.question.field
+    field = session.focus.cell_view.field
     rules = session.governing()
     rows = rules_rows(rules, width - 4, height - 2)
     about = field.description or "No rule names this field yet. Write one in guidelines.md."
@@ -128,14 +128,14 @@ def _rules(session: Session, width: int, height: int) -> list[Line]:
 
 
 def _fields(session: Session, width: int, height: int) -> list[Line]:
-    sheet, names = session.sheet, session.names
+    view, names = session.view, session.names
     cursor, inner = names.index(session.focus.name), width - 4
     shown = window(cursor, len(names), height - 1)
     column = min(max(map(len, names)) + 1, inner // 2)
     rows = []
     for index in shown:
-        question = question_of(sheet, names[index], session.desk.run)
-        field, cell, prediction = question.field, question.cell, question.prediction
+        cell_view = cell_view_of(view, names[index], session.review.run)
+        field, cell, prediction = cell_view.field, cell_view.cell, cell_view.prediction
         symbol, style = cell_symbol(cell)
         marks: Line = []
         if cell.label:
@@ -152,9 +152,9 @@ def _fields(session: Session, width: int, height: int) -> list[Line]:
         name = fit([(field.name, "strong" if index == cursor else "")], column - 1)
         line = [("▶" if index == cursor else " ", "key"), (symbol + " ", style), *name, (" ", ""), value]
         rows.append(fit(apart(line, marks, inner), inner, "cursor" * (index == cursor)))
-    settled = sum(cell.state == "gold" for cell in sheet.cells.values())
+    settled = sum(cell.state == "gold" for cell in view.cells.values())
     return box(
-        [(sheet.kind.name, "strong")],
+        [(view.doc_type.name, "strong")],
         rows,
         width,
         height,
@@ -164,7 +164,7 @@ def _fields(session: Session, width: int, height: int) -> list[Line]:
     )
 
 
-def field_at(session: Session, layout: Layout, row: int) -> str | None:
+def field_at(session: Session, layout: PaneSizes, row: int) -> str | None:
     """`row` counts from the top of the body."""
     names = session.names
     shown = window(names.index(session.focus.name), len(names), layout.fields - 1)
@@ -172,33 +172,31 @@ def field_at(session: Session, layout: Layout, row: int) -> str | None:
 
 
 def _header(session: Session, width: int) -> Line:
-    desk, sheet, route = session.desk, session.sheet, session.desk.route
-    index, (done, total) = route.index(sheet.id), session.progress
-    states = ["BLIND"] * bool(sheet.blind)
-    if isinstance(sheet, FullSheet):
-        info = sheet.info
-        states += ["unassisted"] * sheet.unassisted + ["independent"] * sheet.independent
+    review, view, queue = session.review, session.view, session.review.queue
+    index, (done, total) = queue.index(view.id), session.progress
+    states = ["BLIND"] * bool(view.blind)
+    if isinstance(view, FullView):
+        info = view.info
+        states += ["unassisted"] * view.unassisted + ["independent"] * view.independent
         states += ["excluded"] * bool(info.excluded) + ["held out"] * info.held_out
         states += [*(f"#{tag}" for tag in info.tags[:3]), *[f"✉{len(info.notes)}"] * bool(info.notes)]
-    queue = (
-        f"{route.field or route.name} {session.left:,} left" if route.name != "open" or route.field else ""
-    )
-    run, version = desk.run or session.focus.question.run, sheet.guidelines.version
+    left = f"{queue.field or queue.name} {session.left:,} left" if queue.name != "open" or queue.field else ""
+    run, version = review.run or session.focus.cell_view.run, view.guidelines.version
     wanted: list[Line] = [
         [(" ".join(states), "warn")],
-        [(queue * (not sheet.blind), "accent")],
+        [(left * (not view.blind), "accent")],
         [*bar(done, total, 10 if width >= 100 else 5), (f" {done:,}/{total:,}", "")],
-        [(f"run {run}" if run and sheet.predictions(session.focus.name) else "", "dim")],
-        [(desk.ws.annotator, "accent")],
+        [(f"run {run}" if run and view.predictions(session.focus.name) else "", "dim")],
+        [(review.ws.annotator, "accent")],
         [(f"guidelines {version}" if version else "", "dim")],
     ]
-    place = f"  {index + 1:,}/{len(route.documents):,}" if index is not None else ""
+    place = f"  {index + 1:,}/{len(queue.documents):,}" if index is not None else ""
     while (
-        len(wanted) > 1 and width_of(joined(wanted, "   ")) > width - len(place) - min(len(sheet.id), 26) - 4
+        len(wanted) > 1 and width_of(joined(wanted, "   ")) > width - len(place) - min(len(view.id), 26) - 4
     ):
         wanted.pop()
     right = [*joined(wanted, "   "), (" ", "")]
-    name = shortened(sheet.id, width - width_of(right) - len(place) - 3)
+    name = shortened(view.id, width - width_of(right) - len(place) - 3)
     left = fit([(f" {name}", "strong"), (place, "dim")], max(0, width - width_of(right)))
     return fit([*left, *right], width, "band")
 

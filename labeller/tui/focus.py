@@ -7,13 +7,13 @@ from labeller.core.document import Span
 from labeller.core.errors import LabellerError
 from labeller.core.guidelines import Rule
 from labeller.tui.text_pane import Highlight, lit
-from labeller.workspace.review.offers import Findings, Question
+from labeller.workspace.review.cell_views import CellView, SearchResults
 
 
 @dataclass
 class Focus:
-    question: Question
-    findings: Findings | None = None
+    cell_view: CellView
+    findings: SearchResults | None = None
     """None until the text has been searched."""
     draft: tuple[Span, ...] | None = None
     """Evidence that the annotator has changed and not yet saved."""
@@ -26,23 +26,23 @@ class Focus:
 
     @property
     def name(self) -> str:
-        return self.question.field.name
+        return self.cell_view.field.name
 
     @property
     def doubtful(self) -> tuple[Span, ...]:
         """Where an approximate or ambiguous anchor might be. None of it is evidence until it is taken."""
-        prediction = self.question.prediction
-        if self.draft is not None or self.question.cell.label or not prediction or not self.question.shown:
+        prediction = self.cell_view.prediction
+        if self.draft is not None or self.cell_view.cell.label or not prediction or not self.cell_view.shown:
             return ()
         return () if prediction.evidence else prediction.anchor.spans
 
     @property
     def _ranked(self) -> tuple[tuple[Span, ...], int]:
         """The places that state the shown value, and how many of the first make up its evidence."""
-        shown, prediction = self.question.shown, self.question.prediction
+        shown, prediction = self.cell_view.shown, self.cell_view.prediction
         if shown is None:
             return (), 0
-        if prediction and prediction.evidence and not self.question.cell.label:
+        if prediction and prediction.evidence and not self.cell_view.cell.label:
             return prediction.anchor.spans, len(prediction.evidence)
         if not shown.evidence and self.findings:
             return self.findings.located, self.findings.parts
@@ -75,7 +75,7 @@ class Focus:
         self.index = (self.index + by) % len(self.places)
 
     def take_doubtful(self) -> None:
-        prediction, place = self.question.prediction, self.place
+        prediction, place = self.cell_view.prediction, self.place
         if not self.doubtful or prediction is None or place is None:
             raise LabellerError("There is no approximate or ambiguous anchor to take here.")
         leading = self.doubtful[: prediction.anchor.parts]
@@ -96,8 +96,8 @@ class Focus:
             return []
         numbered = [
             Highlight(span.start, span.end, "candidate", None if part else number)
-            for number, offer in enumerate(self.findings.offers, 1)
-            for part, span in enumerate(offer.evidence)
+            for number, candidate in enumerate(self.findings.candidates, 1)
+            for part, span in enumerate(candidate.evidence)
         ]
         return [*lit(self.findings.term_hits, "term"), *numbered]
 
@@ -110,8 +110,11 @@ class Focus:
         """Where the text goes on arrival: the field's own evidence, or else the likeliest place for it."""
         if self.place or self.other or self.findings is None:
             return self.place or next(iter(self.other), None)
-        shown, offers = self.question.shown, self.findings.offers
-        said = next((offer.evidence[0] for offer in offers if offer.sources and offer.evidence), None)
-        found = next((offer.evidence[0] for offer in offers if offer.evidence), None)
+        shown, candidates = self.cell_view.shown, self.findings.candidates
+        said = next(
+            (candidate.evidence[0] for candidate in candidates if candidate.sources and candidate.evidence),
+            None,
+        )
+        found = next((candidate.evidence[0] for candidate in candidates if candidate.evidence), None)
         term = next(iter(self.findings.term_hits), None)
         return said or (term or found if shown and shown.value is None else found or term)

@@ -5,7 +5,7 @@ import re
 from rich.cells import cell_len
 
 from labeller.core.plain_text import visible
-from labeller.tui.ink import Line
+from labeller.tui.lines import Line
 from labeller.tui.wrapping import graphemes
 
 
@@ -14,9 +14,9 @@ class LineEditor:
         self.text = ""
         self.touched = False
         """Whether the annotator has changed the text."""
-        self.offer(text)
+        self.candidate(text)
 
-    def offer(self, text: str) -> None:
+    def candidate(self, text: str) -> None:
         """Text that the first thing typed replaces. An arrow key keeps it for editing."""
         self.text, self.caret, self._replacing = text, len(text), bool(text)
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from labeller.core.document import FrozenText, Span
 from labeller.core.events import Event
+from labeller.core.field_types import show_value
 from labeller.core.gold import Cell
 from labeller.core.guidelines import Rule
 from labeller.core.plain_text import one_line
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field
-from labeller.core.values import show_value
-from labeller.tui.ink import Line, wrap
+from labeller.tui.lines import Line, wrap
 
 SYMBOLS = {
     "unlabelled": ("·", "dim", "unlabelled: the value beside it is only a prediction"),

@@ -14,27 +14,27 @@ from labeller.core.guidelines import Rule
 from labeller.core.plain_text import counted
 from labeller.tui.focus import Focus
 from labeller.tui.hits import Hits
-from labeller.tui.ink import Line
+from labeller.tui.lines import Line
 from labeller.tui.text_pane import TextPane
 from labeller.tui.themes import THEMES
-from labeller.workspace.failures import explained
+from labeller.workspace.error_messages import explained
+from labeller.workspace.review.cell_views import SearchResults, cell_view_of, find
 from labeller.workspace.review.deciding import Decision
-from labeller.workspace.review.desks import Desk, Place, ReviewDesk
-from labeller.workspace.review.offers import Findings, find, question_of
-from labeller.workspace.review.queues import Route
-from labeller.workspace.review.sheets import Sheet
+from labeller.workspace.review.document_views import DocumentView
+from labeller.workspace.review.queues import Queue
+from labeller.workspace.review.reviews import FullReview, Position, Review
 
 if TYPE_CHECKING:
     from labeller.tui.modes.base import Mode
 
 
 class Session:
-    sheet: Sheet
+    view: DocumentView
     focus: Focus
 
-    def __init__(self, desk: Desk, home: Callable[["Session"], list["Mode"]]) -> None:
-        self.desk = desk
-        theme = desk.preference("theme")
+    def __init__(self, review: Review, home: Callable[["Session"], list["Mode"]]) -> None:
+        self.review = review
+        theme = review.preference("theme")
         self.theme = theme if isinstance(theme, str) and theme in THEMES else THEMES[0]
         self.message: Line = []
         self.notice: list[str] = []
@@ -51,12 +51,12 @@ class Session:
         self.left = 0
         self._passed: set[tuple[str, str]] = set()
         self._drafts: dict[tuple[str, str | None, str], tuple[Span, ...]] = {}
-        self._remembered: Place | None = None
+        self._remembered: Position | None = None
         self._following = True
         self._home = home
         self.modes: list[Mode] = []
-        start = desk.start()
-        self._show(desk.sheet(start.doc), start.field)
+        start = review.start()
+        self._show(review.view(start.doc), start.field)
         if start.unsent:
             self.say(f"Typed here last time, and not saved: {start.unsent}", "warn")
 
@@ -90,55 +90,53 @@ class Session:
         del self.modes[max(1, len(self.modes) - 1) :]
 
     @property
-    def review(self) -> ReviewDesk:
+    def full_review(self) -> FullReview:
         """The only way from the screen to predictions, notes and other labels."""
-        if not isinstance(self.desk, ReviewDesk):
+        if not isinstance(self.review, FullReview):
             raise LabellerError(
                 "Not in a blind pass, which shows only the text, the fields and the guidelines."
             )
-        return self.desk
+        return self.review
 
     # Moving about
 
     @property
     def names(self) -> list[str]:
-        return list(self.sheet.cells)
+        return list(self.view.cells)
 
     def visit(self, doc: str, name: str | None = None) -> None:
-        self.revealing(doc, lambda: self._show(self.desk.sheet(doc, self.sheet), name))
+        self.revealing(doc, lambda: self._show(self.review.view(doc, self.view), name))
 
     def revealing(self, doc: str | None, show: Callable[[], None]) -> None:
         """Asks first, if `show` would give away answers of an open blind pass. None is every document."""
         from labeller.tui.modes.prompts import Confirming
 
         def confirmed() -> None:
-            self.review.reveal(doc)
+            self.full_review.reveal(doc)
             show()
 
-        if self.desk.hides(doc):
+        if self.review.hides(doc):
             self.push(
                 Confirming(self, "This shows answers of your blind pass, and is recorded. Go on?", confirmed)
             )
         else:
             show()
 
-    def _show(self, sheet: Sheet, name: str | None = None) -> None:
-        if not sheet.cells:
-            raise LabellerError(f"A {sheet.kind.name} has no fields to label; add some to schema.toml.")
+    def _show(self, view: DocumentView, name: str | None = None) -> None:
+        if not view.cells:
+            raise LabellerError(f"A {view.doc_type.name} has no fields to label; add some to schema.toml.")
         self._leave_cell()
-        self._take_sheet(sheet)
-        wanted = [sheet.kind.current_names.get(name or ""), *self._waiting(sheet), self.desk.route.field]
-        self._arrive(next((each for each in wanted if each and each in sheet.cells), self.names[0]))
+        self._take_view(view)
+        wanted = [view.doc_type.current_names.get(name or ""), *self._waiting(view), self.review.queue.field]
+        self._arrive(next((each for each in wanted if each and each in view.cells), self.names[0]))
 
-    def _take_sheet(self, sheet: Sheet) -> None:
-        if not self.modes or (sheet.id, sheet.edition) != (self.sheet.id, self.sheet.edition):
-            self.finder = Finder(sheet.frozen, self.desk.ws.conventions) if sheet.frozen else None
-            self.pane = (
-                TextPane(sheet.frozen, *self.pane_size) if sheet.frozen and sheet.frozen.text else None
-            )
+    def _take_view(self, view: DocumentView) -> None:
+        if not self.modes or (view.id, view.edition) != (self.view.id, self.view.edition):
+            self.finder = Finder(view.frozen, self.review.ws.conventions) if view.frozen else None
+            self.pane = TextPane(view.frozen, *self.pane_size) if view.frozen and view.frozen.text else None
             self.hits = Hits(self.hits.query) if self.hits and self.hits.query else None
-        self.sheet = sheet
-        self.progress, self.left = self.desk.progress(), self.desk.route.left()
+        self.view = view
+        self.progress, self.left = self.review.progress(), self.review.queue.left()
 
     def go_to_field(self, name: str) -> None:
         self._leave_cell()
@@ -146,15 +144,15 @@ class Session:
 
     def _leave_cell(self) -> None:
         if self.modes and self.focus.draft is not None:
-            self._drafts[self.sheet.id, self.sheet.edition, self.focus.name] = self.focus.draft
+            self._drafts[self.view.id, self.view.edition, self.focus.name] = self.focus.draft
 
     def _arrive(self, name: str, *, follow: bool = True) -> None:
-        stop = self.desk.route.stop(self.sheet.id, name)
-        question = question_of(self.sheet, name, self.desk.run, stop.rivals if stop else ())
-        self.focus = Focus(question, draft=self._drafts.pop((self.sheet.id, self.sheet.edition, name), None))
+        item = self.review.queue.item(self.view.id, name)
+        cell_view = cell_view_of(self.view, name, self.review.run, item.rivals if item else ())
+        self.focus = Focus(cell_view, draft=self._drafts.pop((self.view.id, self.view.edition, name), None))
         self.hits = Hits(self.hits.query, self.hits.spans) if self.hits and self.hits.query else None
-        if stop and stop.other and question.predictions:
-            self.focus.other = stop.other
+        if item and item.other and cell_view.predictions:
+            self.focus.other = item.other
         self._following = follow
         self.modes = self._home(self)
         if follow:
@@ -164,66 +162,68 @@ class Session:
 
     def governing(self) -> list[Rule]:
         if self.focus.rules is None:
-            self.focus.rules = self.sheet.guidelines.governing(self.focus.question.field)
+            self.focus.rules = self.view.guidelines.governing(self.focus.cell_view.field)
         return self.focus.rules
 
     def reveal(self, span: Span | None) -> None:
         if span and self.pane:
             self.pane.reveal(span)
 
-    def search_task(self) -> Callable[[], Findings]:
+    def search_task(self) -> Callable[[], SearchResults]:
         """It touches neither the database nor this session, so another thread may run it."""
-        question, finder = self.focus.question, self.finder
-        return lambda: find(question, finder)
+        cell_view, finder = self.focus.cell_view, self.finder
+        return lambda: find(cell_view, finder)
 
-    def take_findings(self, focus: Focus, findings: Findings) -> None:
+    def take_findings(self, focus: Focus, findings: SearchResults) -> None:
         if focus.findings is None:
             focus.findings = findings
             if focus is self.focus and self._following:
                 self.reveal(focus.opening())
 
-    def findings(self) -> Findings:
+    def findings(self) -> SearchResults:
         if self.focus.findings is None:
             self.take_findings(self.focus, self.search_task()())
         assert self.focus.findings is not None
         return self.focus.findings
 
-    def _waiting(self, sheet: Sheet) -> list[str]:
-        return [name for name in self.desk.route.waiting(sheet) if (sheet.id, name) not in self._passed]
+    def _waiting(self, view: DocumentView) -> list[str]:
+        return [name for name in self.review.queue.waiting(view) if (view.id, name) not in self._passed]
 
     def go_on(self, *, skipping: bool = False) -> bool:
         """To the next waiting cell. Unless skipping, this document is finished before the next is begun."""
         names, here = self.names, self.names.index(self.focus.name)
-        waiting = [name for name in self._waiting(self.sheet) if name != self.focus.name]
-        later = waiting if self.desk.route.ranked else [name for name in waiting if names.index(name) > here]
-        if (later and not (skipping and self.desk.route.ranked)) or (waiting and not skipping):
+        waiting = [name for name in self._waiting(self.view) if name != self.focus.name]
+        later = (
+            waiting if self.review.queue.ranked else [name for name in waiting if names.index(name) > here]
+        )
+        if (later and not (skipping and self.review.queue.ranked)) or (waiting and not skipping):
             self.go_to_field((later or waiting)[0])
             return True
-        for doc in self.desk.route.onward(self.sheet.id):
-            if self.desk.hides(doc):
+        for doc in self.review.queue.onward(self.view.id):
+            if self.review.hides(doc):
                 continue
-            sheet = self.desk.sheet(doc, self.sheet)
-            if found := [n for n in self._waiting(sheet) if (doc, n) != (self.sheet.id, self.focus.name)]:
-                self._show(sheet, found[0])
+            view = self.review.view(doc, self.view)
+            if found := [n for n in self._waiting(view) if (doc, n) != (self.view.id, self.focus.name)]:
+                self._show(view, found[0])
                 return True
         return False
 
-    def follow(self, route: Route) -> None:
-        if not route.documents:
-            raise LabellerError(f"The {route.name} queue is empty.")
-        self.desk.route, self._passed = route, set()
-        self.visit(self.desk.first_place(route).doc)
+    def follow(self, queue: Queue) -> None:
+        if not queue.documents:
+            raise LabellerError(f"The {queue.name} queue is empty.")
+        self.review.queue, self._passed = queue, set()
+        self.visit(self.review.first_position(queue).doc)
 
     # Deciding
 
     def save(self, decision: Decision, words: str) -> None:
         """`words` are shown only once the decision is committed."""
-        focus, before = self.focus, self.focus.question.cell
-        was_waiting = focus.name in self._waiting(self.sheet)
-        shown, runs = focus.question.prediction, tuple(focus.question.predictions)
+        focus, before = self.focus, self.focus.cell_view.cell
+        was_waiting = focus.name in self._waiting(self.view)
+        shown, runs = focus.cell_view.prediction, tuple(focus.cell_view.predictions)
         spent = round(1000 * (time.monotonic() - focus.reached))
         decision = replace(decision, shown=shown, runs=runs, spent=spent, drops_evidence=focus.draft == ())
-        event = self.desk.save(self.sheet, replace(decision, reconciling=bool(focus.question.rivals)))
+        event = self.review.save(self.view, replace(decision, reconciling=bool(focus.cell_view.rivals)))
         self.just_marked = False
         self.decided[_outcome(event)] += 1
         self._passed.add((event.doc, event.field))
@@ -235,8 +235,8 @@ class Session:
         only_evidence = event.how == "confirmed" and focus.draft is not None and before.reviewed
         focus.draft = None
         self.reload()
-        disputed = self.focus.question.cell.state == "disputed"
-        contradictions = self.sheet.contradictions(event.field)
+        disputed = self.focus.cell_view.cell.state == "disputed"
+        contradictions = self.view.contradictions(event.field)
         if not only_evidence and not self.go_on():
             self._at_the_end(was_waiting)
         self.message = [("✓ Saved ", "good"), (f"{event.field}: ", "dim"), (words, "")]
@@ -248,13 +248,13 @@ class Session:
         if just_finished:
             done = ", ".join(f"{count:,} {outcome}" for outcome, count in self.decided.most_common() if count)
             self.notice = [
-                f"The {self.desk.route.name} {'pass' if self.desk.blind else 'queue'} is finished",
+                f"The {self.review.queue.name} {'pass' if self.review.blind else 'queue'} is finished",
                 f"{counted(self.decided.total(), 'decision')} since the screen opened: {done}.",
-                *self.desk.next_steps(),
+                *self.review.next_steps(),
             ]
-        elif self.focus.name != self.names[-1] and not self.desk.route.field:
+        elif self.focus.name != self.names[-1] and not self.review.queue.field:
             self.go_to_field(self.names[self.names.index(self.focus.name) + 1])
-        elif doc := self.desk.route.beside(self.sheet.id, 1):
+        elif doc := self.review.queue.beside(self.view.id, 1):
             self.visit(doc)
 
     def undo(self) -> None:
@@ -263,7 +263,7 @@ class Session:
             raise LabellerError(
                 "u undoes labels and flags, and m changes a mark. Press u again to undo a decision."
             )
-        event = self.desk.undo()
+        event = self.review.undo()
         self._passed.discard((event.doc, event.field))
         self.decided -= Counter([_outcome(event)])
         self.visit(event.doc, event.field)
@@ -271,12 +271,12 @@ class Session:
 
     def reload(self) -> None:
         """The same cell, as the log now has it. The text does not move."""
-        sheet = self.desk.sheet(self.sheet.id, self.sheet)
-        name = sheet.kind.current_names.get(self.focus.name, "")
-        if name not in sheet.cells:
-            return self._show(sheet)
+        view = self.review.view(self.view.id, self.view)
+        name = view.doc_type.current_names.get(self.focus.name, "")
+        if name not in view.cells:
+            return self._show(view)
         self._leave_cell()
-        self._take_sheet(sheet)
+        self._take_view(view)
         return self._arrive(name, follow=False)
 
     # Between keys
@@ -284,23 +284,23 @@ class Session:
     def idle(self) -> bool:
         """Returns whether there is something new to draw."""
         if self.remember():
-            self.desk.rest()
-        if len(self.modes) > 1 or not self.desk.others_wrote():
+            self.review.rest()
+        if len(self.modes) > 1 or not self.review.others_wrote():
             return False
         try:
-            if self.desk.hides(self.sheet.id):
+            if self.review.hides(self.view.id):
                 # A pass was started elsewhere while this document's answers were on screen.
-                self.review.reveal(self.sheet.id)
-            sheet = self.desk.sheet(self.sheet.id, self.sheet)
+                self.full_review.reveal(self.view.id)
+            view = self.review.view(self.view.id, self.view)
         except LabellerError as error:
             self.say(str(error), "warn")
             return True
-        if (sheet.kind, sheet.edition) != (self.sheet.kind, self.sheet.edition):
+        if (view.doc_type, view.edition) != (self.view.doc_type, self.view.edition):
             self.reload()
         else:
             # The cell in focus must not change under a finger that is about to decide it.
-            sheet.cells[self.focus.name] = self.focus.question.cell
-            self._take_sheet(sheet)
+            view.cells[self.focus.name] = self.focus.cell_view.cell
+            self._take_view(view)
         return True
 
     @property
@@ -313,9 +313,9 @@ class Session:
 
     def remember(self, *, again: bool = False) -> bool:
         """`again` is for the last time: the disk may have been full or busy at the first."""
-        place, earlier = Place(self.sheet.id, self.focus.name, self.unsent), self._remembered
+        place, earlier = Position(self.view.id, self.focus.name, self.unsent), self._remembered
         if again or place != earlier:
-            self.desk.remember(place)
+            self.review.remember(place)
             self._remembered = place
         return place != earlier
 

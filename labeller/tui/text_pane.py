@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from labeller.core.document import Clause, FrozenText, Span
-from labeller.tui.ink import Line, box, thumb_at
-from labeller.tui.wrapping import Row, Wrapping, graphemes
+from labeller.tui.lines import Line, box, thumb_at
+from labeller.tui.wrapping import TextRow, Wrapping, graphemes
 
 _BADGES = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _MARGIN = 2
@@ -48,7 +48,7 @@ class TextPane:
         self._shown = _flowed(frozen.text)
         self.wrapping = Wrapping(self._shown, width - _MARGIN)
         self._target: Span | None = None
-        self._drawn: list[tuple[Row, list[int]]] = []
+        self._drawn: list[tuple[TextRow, list[int]]] = []
 
     @property
     def size(self) -> tuple[int, int]:
@@ -64,7 +64,7 @@ class TextPane:
         if target:
             self.reveal(target)
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[TextRow]:
         return self.wrapping.rows_from(self.top, self.height)
 
     def shows(self, offset: int) -> bool:
@@ -142,7 +142,7 @@ class TextPane:
                     break
         return found
 
-    def _row(self, row: Row, highlights: list[Highlight]) -> Line:
+    def _row(self, row: TextRow, highlights: list[Highlight]) -> Line:
         start, text = row[0], self._shown[row[0] : row[1]].removesuffix("\n")
         if len(text) > 1 and text[-1] == " " and row[1] - start == len(text):
             text = text[:-1]

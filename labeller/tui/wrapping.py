@@ -8,7 +8,7 @@ from rich.cells import split_graphemes
 
 from labeller.core.plain_text import visible
 
-Row = tuple[int, int]
+TextRow = tuple[int, int]
 """Where a row starts, and where the next one does."""
 
 _BLOCK = 4000
@@ -26,14 +26,14 @@ def graphemes(text: str) -> list[tuple[int, int, int]]:
 class Wrapping:
     def __init__(self, text: str, width: int) -> None:
         self.text, self.width = text, width
-        self._blocks: dict[int, list[Row]] = {}
+        self._blocks: dict[int, list[TextRow]] = {}
 
-    def row_at(self, offset: int) -> Row:
+    def row_at(self, offset: int) -> TextRow:
         offset = max(0, min(offset, len(self.text) - 1))
         rows = self._rows(self._block_start(offset))
         return rows[bisect_right(rows, offset, key=lambda row: row[0]) - 1]
 
-    def rows_from(self, offset: int, count: int) -> list[Row]:
+    def rows_from(self, offset: int, count: int) -> list[TextRow]:
         rows = [self.row_at(offset)]
         while len(rows) < count and rows[-1][1] < len(self.text):
             rows.append(self.row_at(rows[-1][1]))
@@ -59,7 +59,7 @@ class Wrapping:
         cuts = [cut for n in (number - 1, number) if (cut := self._cut(n)) is not None and cut <= offset]
         return max([self.text.rfind("\n", max(0, offset - 3 * _BLOCK), offset) + 1, *cuts])
 
-    def _rows(self, start: int) -> list[Row]:
+    def _rows(self, start: int) -> list[TextRow]:
         if start not in self._blocks:
             number = start // _BLOCK
             cuts = [cut for n in (number, number + 1, number + 2) if (cut := self._cut(n)) and cut > start]

@@ -25,7 +25,7 @@ from labeller.workspace.inputs.importing import import_predictions
 from labeller.workspace.inputs.intake import intake
 from labeller.workspace.releases.gold_sets import all_releases, find_release, released_gold
 from labeller.workspace.scores.scoring import score_runs
-from labeller.workspace.starting import starting_texts
+from labeller.workspace.starting_texts import starting_texts
 from labeller.workspace.status import status_of
 
 StrPath = str | PathLike[str]
@@ -108,7 +108,9 @@ class Project:
     def _entries(self, predictions: Mapping[str, Mapping[str, Any]]) -> Entries:
         _expect(Mapping, predictions, "the predictions")
         known = {
-            name: field for kind in self._ws.schema.types.values() for name, field in kind.fields.items()
+            name: field
+            for doc_type in self._ws.schema.types.values()
+            for name, field in doc_type.fields.items()
         }
         documents = []
         for doc, fields in predictions.items():

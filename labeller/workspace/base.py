@@ -106,7 +106,7 @@ class Workspace:
 
     def guidelines_at(self, version_hash: str) -> Guidelines:
         if version_hash not in self._guidelines:
-            names = [name for kind in self.schema.types.values() for name in kind.current_names]
+            names = [name for doc_type in self.schema.types.values() for name in doc_type.current_names]
             self._guidelines[version_hash] = parse_guidelines(self.text_of("guidelines", version_hash), names)
         return self._guidelines[version_hash]
 
@@ -130,7 +130,7 @@ class Workspace:
         return Conventions.of_locale(self.schema.locale)
 
     @cached_property
-    def reading_basis(self) -> dict[str, str]:
+    def prediction_basis(self) -> dict[str, str]:
         """For each document type, a digest of all in the schema that bears on reading a prediction."""
         return {
             name: digest(
@@ -141,8 +141,8 @@ class Workspace:
                     ]
                 )
             )[7:19]
-            for name, kind in self.schema.types.items()
-            if (fields := kind.active.values())
+            for name, doc_type in self.schema.types.items()
+            if (fields := doc_type.active.values())
         }
 
     def run(self, name: str) -> Record:

@@ -15,8 +15,8 @@ from labeller.db.log import Row
 from labeller.db.opening import bulk_lock
 from labeller.workspace import files
 from labeller.workspace.base import FILES, Workspace, heads
+from labeller.workspace.counts import refresh_counts
 from labeller.workspace.guideline_history import renumbering_warnings
-from labeller.workspace.summaries import settle
 
 
 def version_row(ws: Workspace, kind: str, text: str, parents: Sequence[str]) -> Row:
@@ -70,7 +70,7 @@ def restore(ws: Workspace, kind: str) -> None:
 
 def store_version(ws: Workspace, kind: str, text: str, as_saved: str | None = None) -> None:
     """`as_saved` is the digest of the file that holds this text. Without it, the file is written."""
-    settle(ws)
+    refresh_counts(ws)
     guidelines, waiting = ws.guidelines, derived.tallies(ws.db)
     if kind == "schema":
         refuse_orphans(ws, parse_schema(text))
@@ -84,7 +84,7 @@ def store_version(ws: Workspace, kind: str, text: str, as_saved: str | None = No
     ws.catch_up()
     if not as_saved:
         restore(ws, kind)
-    settle(ws)
+    refresh_counts(ws)
     ws.notices.append(f"{FILES[kind]} has changed, and is stored as version {len(ws.versions[kind])}.")
     for queue in ("stale", "rule-changed"):
         if (more := derived.queue_size(ws.db, queue) - waiting.get(f"queue\t{queue}", 0)) > 0:
@@ -107,10 +107,10 @@ def refuse_orphans(ws: Workspace, schema: Schema) -> None:
                 f'if you renamed it, add was = ["{field}"] to the new field; '
                 "to stop labelling it, put it back with retired = true"
             )
-    for name, kind in schema.types.items():
+    for name, doc_type in schema.types.items():
         earlier = ws.schema.types[name].fields.values() if name in ws.schema.types else ()
         for old in earlier:
-            new = kind.fields.get(kind.current_names.get(old.name, ""))
+            new = doc_type.fields.get(doc_type.current_names.get(old.name, ""))
             if new and new.revision < old.revision:
                 raise LabellerError(
                     f"schema.toml: [types.{name}.fields.{new.name}] had revision {old.revision}, "
@@ -136,7 +136,10 @@ def _counts_otherwise(old: Field, new: Field) -> bool:
 def definition_warnings(ws: Workspace) -> list[str]:
     warnings = [f"guidelines.md: {warning}" for warning in ws.guidelines.warnings]
     cited = {
-        rule for kind in ws.schema.types.values() for field in kind.active.values() for rule in field.rules
+        rule
+        for doc_type in ws.schema.types.values()
+        for field in doc_type.active.values()
+        for rule in field.rules
     }
     if unknown := sorted(rule for rule in cited if rule not in ws.guidelines.rules):
         warnings.append(f"schema.toml names rules that guidelines.md does not have: {', '.join(unknown)}")

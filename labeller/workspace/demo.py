@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from labeller.resources import resource
+from labeller.workspace.agreement.blind_sampling import PRACTICE
 from labeller.workspace.base import DATABASE, Workspace
 from labeller.workspace.inputs.adding import add_documents
 from labeller.workspace.inputs.importing import import_gold, import_predictions
 from labeller.workspace.opening import create_workspace, open_workspace
-from labeller.workspace.starting import starting_texts
-from labeller.workspace.trust.blind_sampling import PRACTICE
+from labeller.workspace.starting_texts import starting_texts
 
 _READY = "demo-ready"
 

@@ -9,7 +9,7 @@ from labeller.core.plain_text import listed
 from labeller.core.rule_changes import RuleChange, rule_changes
 from labeller.db import log
 from labeller.workspace.base import Workspace
-from labeller.workspace.dossiers import each_dossier
+from labeller.workspace.document_states import each_state
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ def citations(ws: Workspace) -> tuple[Counter[str], Counter[str]]:
     """How many standing labels and flags cite each rule: by its number today, and for rules that are gone."""
     today: Counter[str] = Counter()
     gone: Counter[str] = Counter()
-    for dossier in each_dossier(ws, log.documents_citing(ws.db), "Counting citations", predictions=False):
-        for event in (event for cell in dossier.cells.values() for event in cell.standing):
+    for state in each_state(ws, log.documents_citing(ws.db), "Counting citations", predictions=False):
+        for event in (event for cell in state.cells.values() for event in cell.standing):
             if event.rule:
                 revision = ws.revision_since(event.guidelines)
                 rule = revision.id_today(event.rule) if revision else event.rule
@@ -65,7 +65,10 @@ def reads_otherwise(ws: Workspace, rule: Rule) -> bool:
 def renumbering_warnings(ws: Workspace, before: Guidelines) -> list[str]:
     """A field's `rules` are numbers, which do not follow a rule that moves."""
     named = {
-        rule for kind in ws.schema.types.values() for field in kind.active.values() for rule in field.rules
+        rule
+        for doc_type in ws.schema.types.values()
+        for field in doc_type.active.values()
+        for rule in field.rules
     }
     moved = [
         f"{change.before.id} is now {change.after.id}"

@@ -11,7 +11,7 @@ RELEASED_AT = "released-at"
 
 
 @dataclass
-class Status:
+class WorkspaceStatus:
     documents: Counter[str] = field(default_factory=Counter)
     """By scope: text, textless, untyped and excluded."""
     complete: Counter[str] = field(default_factory=Counter)
@@ -29,8 +29,8 @@ class Status:
         return sum(states[state] for states in self.cells.values())
 
 
-def status_of(ws: Workspace) -> Status:
-    status = Status()
+def status_of(ws: Workspace) -> WorkspaceStatus:
+    status = WorkspaceStatus()
     for key, count in derived.tallies(ws.db).items():
         what, *parts = key.split("\t")
         if what == "cells":

@@ -1,9 +1,9 @@
 import csv
 import json
 
+from labeller.workspace.agreement.report import self_agreement
 from labeller.workspace.review.deciding import Decision, decide
-from labeller.workspace.review.sheets import open_sheet
-from labeller.workspace.trust.agreement import self_agreement
+from labeller.workspace.review.document_views import open_view
 from tests.commands.sample import import_gold
 from tests.driving import new_project
 from tests.shared_data import CORPORA, needs_shared
@@ -17,9 +17,9 @@ def only(project, kind):
 def at_once(project, doc, field, values, **more):
     """Everyone opens the document before anyone decides."""
     with project.open() as ws:
-        sheet = open_sheet(ws, doc)
+        view = open_view(ws, doc)
         for ws.annotator, value in values.items():
-            decide(ws, sheet, Decision(field, value=value, **more))
+            decide(ws, view, Decision(field, value=value, **more))
 
 
 def own_pass(project):
@@ -130,10 +130,10 @@ def test_anchoring(tmp_path):
     right = 0
     with project.open() as ws:
         for n, doc in enumerate(docs):
-            sheet = open_sheet(ws, doc)
-            value = "nda" if sheet.unassisted and n % 2 else "lease"
-            right += sheet.unassisted and value == "lease"
-            decide(ws, sheet, Decision("kind", value=value, runs=tuple(sheet.predictions("kind"))))
+            view = open_view(ws, doc)
+            value = "nda" if view.unassisted and n % 2 else "lease"
+            right += view.unassisted and value == "lease"
+            decide(ws, view, Decision("kind", value=value, runs=tuple(view.predictions("kind"))))
     run = project.json("anchoring")["runs"]["m"]
     assert (run["unassisted"]["hits"], run["unassisted"]["total"]) == (right, hidden)
     assert run["assisted"]["hits"] == run["on_screen"] == only(project, "model")["on_screen"] == 20 - hidden

@@ -4,7 +4,7 @@ import pytest
 
 from labeller.db import log
 from labeller.workspace.review.deciding import Decision, decide
-from labeller.workspace.review.sheets import open_sheet
+from labeller.workspace.review.document_views import open_view
 from tests.audit.conftest import DOCS, LEASES, TRUTH
 
 A, B, C = DOCS[:3]
@@ -103,9 +103,9 @@ def test_an_accept_too_fast_to_have_been_read(work):
             (B, "property_address", 900),
             (C, AREA, None),
         ):
-            sheet = open_sheet(ws, doc)
-            shown = sheet.predictions(field)["good"]
-            decide(ws, sheet, Decision(field, value=shown.value, shown=shown, runs=("good",), spent=spent))
+            view = open_view(ws, doc)
+            shown = view.predictions(field)["good"]
+            decide(ws, view, Decision(field, value=shown.value, shown=shown, runs=("good",), spent=spent))
     suspects = work.suspects()
     assert set(suspects) == {(A, AREA), (B, "property_address")}
     assert suspects[A, AREA]["reasons"] == ["ann accepted it in 0.12 s, too fast to have read it"]

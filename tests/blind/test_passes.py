@@ -5,9 +5,9 @@ from datetime import timedelta
 
 import pytest
 
+from labeller.workspace.agreement.blind_sampling import read_delay
 from labeller.workspace.demo import open_demo
-from labeller.workspace.review.blind_desk import BlindDesk
-from labeller.workspace.trust.blind_sampling import read_delay
+from labeller.workspace.review.blind_review import BlindReview
 from tests.driving import Project
 from tests.screen.keyboard import reviewing, showing
 from tests.screen.samples import GUIDELINES, TEXT, cell, workspace_with
@@ -112,10 +112,10 @@ def test_ordinary_review_steps_around_the_documents_of_the_pass(labelled):
 def test_a_pass_is_resumed_under_its_pinned_guidelines_and_closes_once_answers_are_seen(labelled):
     docs = start(labelled, "--docs", "2")
     (labelled.root / "guidelines.md").write_text(GUIDELINES.replace("net price", "gross price"))
-    with labelled.open() as ws, showing(BlindDesk(ws)) as screen:
+    with labelled.open() as ws, showing(BlindReview(ws)) as screen:
         assert "net price" in screen
         screen.press("1", "enter", "x", "u", "x")
-    with labelled.open() as ws, showing(BlindDesk(ws)) as screen:
+    with labelled.open() as ws, showing(BlindReview(ws)) as screen:
         assert screen.place == (docs[1], "price")
         assert "2/4" in screen.lines[0]
         assert "blind pass is finished" in screen.press("x", "x")

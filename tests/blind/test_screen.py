@@ -3,7 +3,7 @@
 import dataclasses
 
 from labeller.tui import bindings
-from labeller.workspace.review.blind_desk import BlindDesk
+from labeller.workspace.review.blind_review import BlindReview
 from tests.driving import new_project
 from tests.screen.keyboard import reviewing, showing
 from tests.screen.samples import TEXT, add_run, cell, workspace_with
@@ -15,8 +15,8 @@ MARKER = "ZQXMARK"
 def every_screen(project):
     """Each key of the review screen on each of the first fields, and the keys of whatever it opens."""
     seen = []
-    with project.open() as ws, showing(BlindDesk(ws), (160, 50)) as screen:
-        assert MARKER not in repr(dataclasses.asdict(screen.session.sheet))
+    with project.open() as ws, showing(BlindReview(ws), (160, 50)) as screen:
+        assert MARKER not in repr(dataclasses.asdict(screen.session.view))
         for field in ("seller", "price", "billing"):
             for binding in bindings.BINDINGS["review"]:
                 if binding.action in ("quit", "not_stated", "theme"):
@@ -69,9 +69,9 @@ def test_a_pass_over_real_leases_from_start_through_agreement_to_reconciling(tmp
     with reviewing(project) as screen:
         screen.press(*"a" * 100)
     project("blind", "start", "--after", "0s", "--docs", "3", "--seed", "4")
-    with project.open() as ws, showing(BlindDesk(ws), (80, 24)) as screen:
+    with project.open() as ws, showing(BlindReview(ws), (80, 24)) as screen:
         while screen.session.left:
-            screen.press(*(["1", "enter"] if screen.session.findings().offers else ["x"]))
+            screen.press(*(["1", "enter"] if screen.session.findings().candidates else ["x"]))
         assert "labeller agreement" in " ".join(screen.session.notice)
     matches, cells = self_agreement(project)
     assert 0 < matches < cells == 30
@@ -79,7 +79,7 @@ def test_a_pass_over_real_leases_from_start_through_agreement_to_reconciling(tmp
     with reviewing(project, (80, 24), queue="reconcile") as screen:
         assert screen.session.left == cells - matches
         assert all(words in screen for words in ("1 ann", "2 ann, blind"))
-        (doc, field), blind = screen.place, screen.session.focus.question.rivals[0].value
+        (doc, field), blind = screen.place, screen.session.focus.cell_view.rivals[0].value
         screen.press("2", "enter").type("read more closely").press("enter")
         while screen.session.left:
             screen.press("1", "enter", "up", "enter")

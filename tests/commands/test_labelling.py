@@ -1,7 +1,7 @@
 """label, undo and mark, and how imports and models stand towards a person's decisions."""
 
 from labeller.workspace.review.deciding import Decision, decide
-from labeller.workspace.review.sheets import open_sheet
+from labeller.workspace.review.document_views import open_view
 from tests.commands.sample import cell, edit, import_gold
 
 
@@ -39,9 +39,9 @@ def test_clearing_a_flag_needs_a_reason(project):
 
 def test_two_people_who_did_not_see_each_other_dispute(project):
     with project.open() as ws:
-        sheet = open_sheet(ws, "a.txt")
+        view = open_view(ws, "a.txt")
         project.by("bo")("label", "a", "rent", "--value", "30000")
-        decide(ws, sheet, Decision("rent", value=2500))
+        decide(ws, view, Decision("rent", value=2500))
     assert cell(project, "rent") == ("disputed", None)
     assert "1 disputed cell" in project.refused("release")
     project.by("cy")("label", "a", "rent", "--value", "2500", "--reason", "monthly")

@@ -2,7 +2,8 @@ import json
 
 from benchmarks.locating import is_offered, is_stated, kleister, leases, pack
 from labeller.core.errors import Unreadable
-from labeller.core.values import Conventions, read_value
+from labeller.core.field_types import read_value
+from labeller.core.values import Conventions
 from tests.shared_data import LEASELENS, needs_shared
 
 pytestmark = needs_shared

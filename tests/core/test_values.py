@@ -3,8 +3,9 @@ from decimal import Decimal as D
 import pytest
 
 from labeller.core.errors import Ambiguous, Unreadable
+from labeller.core.field_types import read_value, show_value, value_key
 from labeller.core.schema import Field, Match
-from labeller.core.values import Conventions, duration_parts, read_value, show_value, value_key
+from labeller.core.values import Conventions, duration_parts
 
 TEXT, DATE, DURATION = Field(), Field(type="date"), Field(type="duration")
 MONEY, NUMBER, INTEGER = Field(type="money"), Field(type="number"), Field(type="integer")

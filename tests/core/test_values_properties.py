@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from labeller.core.errors import Unreadable
+from labeller.core.field_types import editable, read_value, show_value, value_key
 from labeller.core.schema import Field
-from labeller.core.values import Conventions, editable, read_value, show_value, value_key
+from labeller.core.values import Conventions
 
 conventions = st.builds(Conventions, st.sampled_from([None, ".", ","]), st.sampled_from([None, True, False]))
 numbers = st.builds(

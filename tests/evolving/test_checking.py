@@ -69,7 +69,7 @@ def test_a_broken_check_warns_while_labelling(demo):
     with reviewing(demo) as screen:
         screen.go_to("lease_start_date").press("a", "a").type("c12").press("enter", "enter")
         assert "Saved" in screen
-        [warning] = screen.session.sheet.contradictions("term_length_months")
+        [warning] = screen.session.view.contradictions("term_length_months")
         assert warning[:25] in screen
         assert warning[:25] in screen.go_to("lease_end_date")
     outcome = demo.attempt(

@@ -121,12 +121,14 @@ def test_real_gold_comes_back_equal(tmp_path, format, folder):
     entries = read_entries(folder / "gold", "gold")
     schema = draft_schema(entries)
 
-    def kind(document):
+    def doc_type(document):
         return next(
-            name for name, kind in schema.types.items() if document.entries.keys() <= kind.fields.keys()
+            name
+            for name, doc_type in schema.types.items()
+            if document.entries.keys() <= doc_type.fields.keys()
         )
 
-    write_gold(format, gold_of(released(entries, kind), schema), tmp_path)
+    write_gold(format, gold_of(released(entries, doc_type), schema), tmp_path)
     assert {file.name: records(file) for file in tmp_path.iterdir()} == {
         file.name: records(file) for file in (folder / "gold").iterdir()
     }

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from labeller.core.errors import LabellerError
+from labeller.core.field_types import read_value
 from labeller.core.guidelines import parse_guidelines
 from labeller.core.schema import DocumentType, Field, Schema
 from labeller.core.schema_text import parse_schema
-from labeller.core.values import read_value
 from labeller.formats import (
     draft_guidelines,
     draft_schema,
@@ -123,12 +123,12 @@ def test_a_draft_reads_the_values_that_it_came_from(tmp_path, name, column, expe
 
 def test_documents_with_different_fields_get_their_own_types(tmp_path):
     rows = [
-        {"doc": f"{kind}-{n}", **{f"{kind}_{i}": 1 for i in range(6)}}
-        for kind in ("nda", "loan")
+        {"doc": f"{doc_type}-{n}", **{f"{doc_type}_{i}": 1 for i in range(6)}}
+        for doc_type in ("nda", "loan")
         for n in (1, 2)
     ]
     schema = draft_schema(read(tmp_path, "p.jsonl", [*rows, {"doc": "x", "loan_1": 1}], schema=None))
-    assert {name: len(kind.fields) for name, kind in schema.types.items()} == {"nda": 6, "loan": 6}
+    assert {name: len(doc_type.fields) for name, doc_type in schema.types.items()} == {"nda": 6, "loan": 6}
 
 
 def test_drafted_guidelines_have_a_rule_for_each_field():
@@ -170,9 +170,13 @@ def test_real_json_schemas_leave_real_gold_unchanged():
     schema = schema_from_json_schemas(sorted((CONTRACTIX / "schemas").iterdir()))
     schema = parse_schema(with_checklist(schema_toml(schema), CONTRACTIX / "rules.json"))
     for document in read_entries(CONTRACTIX / "gold", "gold", schema).documents:
-        [kind] = [kind for kind in schema.types.values() if document.entries.keys() <= kind.fields.keys()]
+        [doc_type] = [
+            doc_type
+            for doc_type in schema.types.values()
+            if document.entries.keys() <= doc_type.fields.keys()
+        ]
         for name, entry in document.entries.items():
-            assert read_value(kind.fields[name], entry.value) == entry.value
+            assert read_value(doc_type.fields[name], entry.value) == entry.value
 
 
 @needs_shared

@@ -6,7 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from labeller.quality.score.brief import fitted
-from labeller.quality.score.brief_text import FORMATS
+from labeller.words.brief import FORMATS
 from labeller.workspace.scores.briefs import brief_of
 from tests.commands.sample import import_gold
 from tests.driving import new_project

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from benchmarks.synthetic import write_corpus
-from labeller.workspace.inputs import anchoring_pool
+from labeller.workspace.inputs import counting_pool
 from labeller.workspace.inputs.importing import import_predictions
 from tests.driving import new_project
 
@@ -77,7 +77,7 @@ def test_a_refused_file_leaves_nothing(project, save):
 
 
 def test_anchoring_in_a_pool_gives_the_same_as_without(tmp_path, monkeypatch):
-    monkeypatch.setattr(anchoring_pool, "DOCUMENTS_WORTH_A_POOL", 1)
+    monkeypatch.setattr(counting_pool, "DOCUMENTS_WORTH_A_POOL", 1)
     corpus = write_corpus(tmp_path, 12)
     shown = []
     for workers in (1, 2):

@@ -15,11 +15,11 @@ sys.modules.update(dict.fromkeys(["resource", "pwd", "grp", "pty"]))
 from labeller.cli import run
 from labeller.tui import review_app
 from labeller.workspace.opening import open_workspace
-from labeller.workspace.review.desks import ReviewDesk
+from labeller.workspace.review.reviews import FullReview
 
 async def accept():
     with open_workspace() as ws:
-        async with review_app(ReviewDesk(ws)).run_test() as pilot:
+        async with review_app(FullReview(ws)).run_test() as pilot:
             await pilot.press("a")
 
 assert run(["demo", "."]) == 0

@@ -1,10 +1,10 @@
 """What DATACARD.md states, and what it does not claim."""
 
-from labeller.workspace.dossiers import load_dossier
+from labeller.workspace.document_states import load_state
 from labeller.workspace.releases.gold_sets import find_release
+from labeller.workspace.releases.spot_checks import draw
 from labeller.workspace.review.deciding import Decision, decide
-from labeller.workspace.review.sheets import open_sheet
-from labeller.workspace.trust.spot_checks import draw
+from labeller.workspace.review.document_views import open_view
 from tests.agreement.test_agreement import at_once, only, own_pass
 from tests.commands.sample import edit, import_gold, sample_project
 from tests.releases.test_scores import VALUES, import_run
@@ -103,14 +103,14 @@ def test_agreement_between_people_is_that_of_the_report(project):
 def test_accepted_corrected_and_unassisted(project):
     import_run(project, a=VALUES)
     with project.open() as ws:
-        shown = load_dossier(ws, "a.txt").predictions
+        shown = load_state(ws, "a.txt").predictions
         for name, value in (("rent", 2500), ("tenant", "Birch")):
             decision = Decision(name, value=value, shown=shown[name]["model"], runs=("model",))
-            decide(ws, open_sheet(ws, "a.txt"), decision)
+            decide(ws, open_view(ws, "a.txt"), decision)
     project("anchoring", "--share", "100%")
     with project.open() as ws:
         for name in ("rent", "tenant"):
-            decide(ws, open_sheet(ws, "b.txt"), Decision(name, value=None))
+            decide(ws, open_view(ws, "b.txt"), Decision(name, value=None))
     text = card(project)
     for words in ("as it was | 1 | 25.0%", "earlier gold | 1 | 25.0%", "purpose: 2 of 4", "screen: 2 of 4"):
         assert words in text

@@ -8,7 +8,7 @@ from labeller.core.exact_json import loads
 from labeller.db import connection, log
 from labeller.db.batches import Batch
 from labeller.formats import EXPORT_FORMATS
-from labeller.workspace.review.desks import Place, ReviewDesk
+from labeller.workspace.review.reviews import FullReview, Position
 from tests.commands.sample import everything_stored, files_in
 from tests.driving import Project
 from tests.safety.meddling import execute, exported, files_with, findings, tamper
@@ -39,7 +39,7 @@ def test_no_byte_of_it_is_left_in_any_file(project):
     # Some builds of SQLite leave deleted rows in free pages.
     execute(project, "PRAGMA secure_delete = 0; CREATE TABLE t AS SELECT body FROM texts; DROP TABLE t")
     with project.open() as ws:  # It stays open, so the WAL is not removed.
-        ReviewDesk(ws).remember(Place("c.txt", "tenant", "Quixotrel, half typed"))
+        FullReview(ws).remember(Position("c.txt", "tenant", "Quixotrel, half typed"))
         info, abandoned = log.infos(ws.db, ["c.txt"])["c.txt"], Batch(ws.db, "import")
         abandoned.add(log.text_row("copy of c", log.frozen_text(ws.db, info.edition)))
         abandoned.flush()

@@ -4,7 +4,7 @@ import pytest
 
 from labeller.db import log
 from labeller.db.batches import Batch
-from labeller.workspace.keeping.verifying import verify
+from labeller.workspace.maintenance.verifying import verify
 from tests.commands.sample import everything_stored
 from tests.safety.meddling import execute, findings, scribble, tamper
 
@@ -123,7 +123,7 @@ def test_others_can_write_at_every_step_and_cause_no_alarm(project, monkeypatch)
         progress(task, 0, 0)
         return nullcontext()
 
-    monkeypatch.setattr("labeller.workspace.keeping.verifying.busy", busy)
+    monkeypatch.setattr("labeller.workspace.maintenance.verifying.busy", busy)
     monkeypatch.setattr("labeller.workspace.base.busy", busy)
     found = verify(project.root / "labeller.db", meanwhile)
     assert found.ok and found.checked["events"] == 5 + 1 * (found.checked["documents"] - 3)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from labeller.workspace.review.deciding import Decision, decide
-from labeller.workspace.review.sheets import open_sheet
+from labeller.workspace.review.document_views import open_view
 from tests.commands.sample import edit, import_gold, sample_project
 
 
@@ -93,7 +93,7 @@ def test_refusals(project, arguments, words):
 
 def test_self_agreement_and_a_run_on_screen_stand_beside_f1(project):
     with project.open() as ws:
-        decide(ws, open_sheet(ws, "a.txt"), Decision("tenant", value="Alder", runs=("new",)))
+        decide(ws, open_view(ws, "a.txt"), Decision("tenant", value="Alder", runs=("new",)))
     project("blind", "start", "--after", "0s", "--docs", "1")
     project("label", "a", "tenant", "--value", "Alder", "--blind")
     project("blind", "finish")

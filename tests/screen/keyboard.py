@@ -7,7 +7,7 @@ from textual import events
 from textual.geometry import Region
 
 from labeller.tui import review_app
-from labeller.workspace.review.desks import ReviewDesk
+from labeller.workspace.review.reviews import FullReview
 
 _NAMED = {"space": " ", "enter": "\r", "tab": "\t"}
 
@@ -78,7 +78,7 @@ class Screen:
 
     @property
     def place(self):
-        return self.session.sheet.id, self.session.focus.name
+        return self.session.view.id, self.session.focus.name
 
     def __contains__(self, words):
         return words in self.text
@@ -88,8 +88,8 @@ class Screen:
 
 
 @contextmanager
-def showing(desk, size=(140, 40), greeting=None):
-    app = review_app(desk, greeting)
+def showing(review, size=(140, 40), greeting=None):
+    app = review_app(review, greeting)
     with asyncio.Runner() as runner:
         running = app.run_test(size=size)
         pilot = runner.run(running.__aenter__())
@@ -102,5 +102,5 @@ def showing(desk, size=(140, 40), greeting=None):
 
 @contextmanager
 def reviewing(project, size=(140, 40), **choices):
-    with project.open() as ws, showing(ReviewDesk(ws, **choices), size) as screen:
+    with project.open() as ws, showing(FullReview(ws, **choices), size) as screen:
         yield screen

@@ -243,7 +243,7 @@ def test_digits_add_to_the_list_that_is_shown(typed):
     typed("label", "a.txt", "parties", "--value", "Somebody Else; Heron Books Inc.")
     with reviewing(typed) as screen:
         numbers = {
-            o.value: str(n) for n, o in enumerate(screen.go_to("parties").session.findings().offers, 1)
+            o.value: str(n) for n, o in enumerate(screen.go_to("parties").session.findings().candidates, 1)
         }
         screen.press(numbers["Quill Supply LLC"], numbers["Heron Books Inc."], "enter", "enter", "!", "enter")
     assert cell(typed, "parties")["value"] == ["Somebody Else", "Quill Supply LLC"]

@@ -12,7 +12,7 @@ from labeller.core.marks import DocumentInfo
 from labeller.db import connection, derived, log
 from labeller.db.batches import Batch, staging
 from labeller.workspace.review.deciding import Decision, decide
-from labeller.workspace.review.sheets import open_sheet
+from labeller.workspace.review.document_views import open_view
 from tests.commands.sample import cell, edit, everything_stored, import_gold
 
 
@@ -72,10 +72,10 @@ def test_the_batch_of_a_killed_process_is_dropped_by_the_next(project):
 def test_a_decision_that_cannot_be_committed_is_not_called_saved(project, monkeypatch):
     monkeypatch.setattr(connection, "WRITE_PATIENCE", 0.01)
     with project.open() as ws, project.open() as other:
-        sheet = open_sheet(ws, "a.txt")
+        view = open_view(ws, "a.txt")
         with other.db.writing(), pytest.raises(NotSaved, match="another program"):
-            decide(ws, sheet, Decision("rent", value=1))
-        decide(ws, sheet, Decision("rent", value=2))
+            decide(ws, view, Decision("rent", value=1))
+        decide(ws, view, Decision("rent", value=2))
     assert [event["value"] for event in project.json("log")] == [2]
 
 

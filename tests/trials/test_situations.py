@@ -65,7 +65,7 @@ def test_offsets_that_cover_part_of_the_quote_or_are_absent(tmp_path, offsets, o
 def test_a_long_lease_opens_scrolls_and_resizes_without_being_laid_out_whole(tmp_path):
     project = workspace_with(tmp_path, {"a.txt": TEXT * 450 + "THE END"})
     with reviewing(project) as screen:
-        assert len(screen.session.sheet.frozen.text) > 174_000
+        assert len(screen.session.view.frozen.text) > 174_000
         assert "THE END" in screen.press("pagedown", "pagedown", "G")
         assert "THE END" in screen.resize(80, 24).press("pageup", "G")
         assert len(screen.session.pane.wrapping._blocks) < 100

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Hashable, Iterator
 from math import log
 
+from labeller.core.field_types import value_key
 from labeller.core.finding.folding import Place, is_whole
 from labeller.core.finding.locating import earliness, part_of
 from labeller.core.finding.names import name_after
@@ -11,7 +12,6 @@ from labeller.core.finding.phrases import words_of
 from labeller.core.finding.scans import Scans
 from labeller.core.finding.terms import Nearness
 from labeller.core.schema import NUMERIC, Field, Value
-from labeller.core.values import value_key
 from labeller.core.values.spelling import lazy
 
 _LONGEST_SENTENCE = 400

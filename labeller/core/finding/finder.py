@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from labeller.core.document import FrozenText, Span
 from labeller.core.errors import Ambiguous, Unreadable
+from labeller.core.field_types import read_value, show_value, value_key
 from labeller.core.finding.candidates import candidates
 from labeller.core.finding.folding import Place, find_all, fold
 from labeller.core.finding.locating import can_locate, part_of, places, scalars
 from labeller.core.finding.scans import Scans
 from labeller.core.schema import NUMERIC, Field, Value
-from labeller.core.values import read_value, show_value, value_key
 from labeller.core.values.conventions import UNSETTLED, Conventions
 from labeller.core.values.spelling import lower, plain
 

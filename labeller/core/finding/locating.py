@@ -6,12 +6,12 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from labeller.core.field_types import value_key
 from labeller.core.finding.addresses import find_address
 from labeller.core.finding.folding import Place
 from labeller.core.finding.phrases import find_phrase
 from labeller.core.finding.scans import Scans
 from labeller.core.schema import NUMERIC, Field, Value
-from labeller.core.values import value_key
 from labeller.core.values.units import CURRENCY_CODES, same_currency
 
 _MOST_PLACES = 2000

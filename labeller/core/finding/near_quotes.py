@@ -16,7 +16,7 @@ _SHORT_QUOTE = 80
 _token = lazy(r"[0-9]+(?:[.,][0-9]+)+|[^\W_]+")
 _number = lazy(r"[0-9]+(?:[.,][0-9]+)*")
 
-Difference = tuple[Literal["same", "quote", "text"], str]
+WordDifference = tuple[Literal["same", "quote", "text"], str]
 
 
 class Near(NamedTuple):
@@ -118,13 +118,13 @@ def digits_note(quote: str, found: str) -> str:
     return f"the digits differ: the quote has {quoted} where the text has {written or 'no such number'}"
 
 
-def differences(quote: str, found: str) -> list[Difference]:
+def differences(quote: str, found: str) -> list[WordDifference]:
     """Runs of words that both have, or only the quote, or only the text. Show them with a space between."""
     from difflib import SequenceMatcher
 
     ours, theirs = quote.split(), found.split()
     matcher = SequenceMatcher(None, even(quote).split(), even(found).split(), autojunk=len(ours) > 100)
-    runs: list[Difference] = []
+    runs: list[WordDifference] = []
     for change, our_start, our_end, their_start, their_end in matcher.get_opcodes():
         if change != "equal" and our_end > our_start:
             runs.append(("quote", " ".join(ours[our_start:our_end])))

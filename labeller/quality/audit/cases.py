@@ -9,11 +9,12 @@ from typing import NamedTuple
 from labeller.core.checks import BrokenCheck, broken_checks
 from labeller.core.document import FrozenText, Span
 from labeller.core.events import Event
+from labeller.core.field_types import show_value
 from labeller.core.finding import Finder
 from labeller.core.plain_text import one_line
 from labeller.core.predictions import Prediction
 from labeller.core.schema import DocumentType, Field, Value
-from labeller.core.values import Conventions, show_value
+from labeller.core.values import Conventions
 from labeller.quality.matching import why_not
 
 _LEAST_FIELDS = 3
@@ -29,9 +30,9 @@ class Answer(NamedTuple):
 
 
 @dataclass
-class Case:
+class AuditedDocument:
     id: str
-    kind: DocumentType
+    doc_type: DocumentType
     labels: Mapping[str, Event]
     """Of the gold cells only."""
     predictions: Mapping[str, Mapping[str, Prediction]]
@@ -51,7 +52,7 @@ class Case:
 
     @cached_property
     def broken(self) -> list[BrokenCheck]:
-        return broken_checks(self.kind, self.values)
+        return broken_checks(self.doc_type, self.values)
 
     @cached_property
     def answering(self) -> set[str] | None:
@@ -62,7 +63,7 @@ class Case:
 
     def cells(self) -> Iterator["GoldCell"]:
         for name, label in self.labels.items():
-            field = self.kind.active[name]
+            field = self.doc_type.active[name]
             gold = _stated(field, label.value)
             answers = []
             for run, prediction in self.predictions.get(name, {}).items():
@@ -95,7 +96,7 @@ def _without_codes(field: Field, value: Value, agreed: bool) -> Value:
 
 
 class GoldCell(NamedTuple):
-    case: Case
+    case: AuditedDocument
     field: Field
     label: Event
     gold: Value
@@ -104,7 +105,7 @@ class GoldCell(NamedTuple):
 
     @property
     def key(self) -> tuple[str, str]:
-        return self.case.kind.name, self.field.name
+        return self.case.doc_type.name, self.field.name
 
     @property
     def wording(self) -> Value:

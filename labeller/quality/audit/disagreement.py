@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from labeller.core.schema import Field
-from labeller.quality.audit.cases import Answer, Case, GoldCell, place_words
+from labeller.quality.audit.alternatives import other_readings, where_stated
+from labeller.quality.audit.cases import Answer, AuditedDocument, GoldCell, place_words
 from labeller.quality.audit.findings import Reason
-from labeller.quality.audit.readings import other_readings, where_stated
 from labeller.quality.audit.survey import Survey
 from labeller.quality.matching import Units, why_not
 from labeller.quality.similarity import words_of
@@ -68,7 +68,7 @@ def _same_figure_in_another_unit(cell: GoldCell, survey: Survey) -> Iterator[Rea
             yield Reason("disagreement", survey.strength(run, cell.key) / 2, words, run, prediction.evidence)
 
 
-def _converted(case: Case, amount: Field, run: str) -> Units | None:
+def _converted(case: AuditedDocument, amount: Field, run: str) -> Units | None:
     """The gold's unit and the run's, if they differ and the two amounts are the same across them."""
     if not (unit := amount.match.unit_field):
         return None
@@ -83,7 +83,7 @@ def _likeness(cell: GoldCell, answer: Answer) -> str | None:
     field, gold, value = cell.field, cell.gold, answer.value
     if units := _converted(cell.case, field, answer.run):
         return f"which is the same amount once {units[1]} is turned into {units[0]}"
-    for amount in cell.case.kind.active.values() if field.type == "choice" else ():
+    for amount in cell.case.doc_type.active.values() if field.type == "choice" else ():
         if amount.match.unit_field == field.name and _converted(cell.case, amount, answer.run):
             return f"with which its {amount.name} comes to the same as the gold's"
     if field.type == "date":

@@ -37,7 +37,7 @@ class Suspect(Struct, frozen=True, gc=False):
     gold: Value = None
 
 
-class Question(Struct, frozen=True):
+class GuidelineQuestion(Struct, frozen=True):
     """A pattern, put as a question for the guidelines."""
 
     kind: PatternKind
@@ -51,7 +51,7 @@ class Question(Struct, frozen=True):
 class Audit(Struct, frozen=True):
     suspects: list[Suspect]
     """Likeliest first."""
-    patterns: list[Question]
+    patterns: list[GuidelineQuestion]
     cells: int = 0
     """The gold cells that were audited."""
     without_text: int = 0

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from labeller.quality.audit.alternatives import other_readings, where_stated
 from labeller.quality.audit.cases import GoldCell, place_words
 from labeller.quality.audit.findings import Reason
-from labeller.quality.audit.readings import other_readings, where_stated
 from labeller.quality.audit.survey import Survey
 
 IN_TEXT = 2.0

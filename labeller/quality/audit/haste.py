@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from labeller.core.values import show_value
+from labeller.core.field_types import show_value
 from labeller.quality.audit.cases import GoldCell
 from labeller.quality.audit.findings import Reason
 from labeller.quality.audit.survey import Survey

@@ -46,8 +46,8 @@ def swapped_in_text(cell: GoldCell, survey: Survey) -> tuple[Span, ...]:
 def _follows_from_others(cell: GoldCell, survey: Survey) -> bool:
     """Of start, length and end, any two give the third."""
     case, name = cell.case, cell.field.name
-    for check in case.kind.checks:
-        names = fields_of(case.kind, check)
+    for check in case.doc_type.checks:
+        names = fields_of(case.doc_type, check)
         if check.kind == "term" and name in names and all(each.fields != names for each in case.broken):
             others = [other for other in names if other != name]
             if all(case.values.get(o) is not None and (case.id, o) not in survey.not_in_text for o in others):

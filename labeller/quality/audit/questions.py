@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from labeller.core.plain_text import counted, listed
 from labeller.core.schema import NUMERIC
 from labeller.quality.audit.cases import GoldCell
-from labeller.quality.audit.findings import PatternKind, Question
+from labeller.quality.audit.findings import GuidelineQuestion, PatternKind
 from labeller.quality.audit.not_in_text import swapped_in_text
 from labeller.quality.audit.survey import Key, Survey
 from labeller.quality.patterns import Difference, Pattern, day_month_swapped, field_patterns
@@ -50,7 +50,7 @@ class Patterns:
     def add_no_rule(self, doc: str, field: str) -> None:
         self._no_rule[field].append(doc)
 
-    def questions(self, survey: Survey) -> list[Question]:
+    def questions(self, survey: Survey) -> list[GuidelineQuestion]:
         """Largest first."""
         found = [
             question for key in self._differences for question in self._between_runs_and_gold(key, survey)
@@ -79,9 +79,9 @@ class Patterns:
                 found.append(_question("no_rule", field, docs, words))
         return sorted(found, key=lambda each: (-len(each.docs), each.field, each.kind))
 
-    def _between_runs_and_gold(self, key: Key, survey: Survey) -> Iterator[Question]:
+    def _between_runs_and_gold(self, key: Key, survey: Survey) -> Iterator[GuidelineQuestion]:
         """What several runs show is one pattern."""
-        alike: list[tuple[str, float | frozenset[str] | None, Question]] = []
+        alike: list[tuple[str, float | frozenset[str] | None, GuidelineQuestion]] = []
         for run in sorted(self._differences[key], key=survey.overall, reverse=True):
             choices = [key[1]] if key in self._choices else []
             for pattern in field_patterns(key[1], self._differences[key][run], choices):
@@ -113,5 +113,5 @@ def _by_chance(ratio: Pattern, differences: list[Difference], strong: bool) -> b
 
 def _question(
     kind: PatternKind, field: str, docs: list[str], words: str, runs: tuple[str, ...] = ()
-) -> Question:
-    return Question(kind, field, tuple(sorted(docs)), words, _ASKED[kind].format(field=field), runs)
+) -> GuidelineQuestion:
+    return GuidelineQuestion(kind, field, tuple(sorted(docs)), words, _ASKED[kind].format(field=field), runs)

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from labeller.core.finding import can_locate
 from labeller.core.schema import NUMERIC
-from labeller.quality.audit.cases import Case, GoldCell
+from labeller.quality.audit.cases import AuditedDocument, GoldCell
 
 Key = tuple[str, str]
 """A document type and a field."""
@@ -64,7 +64,7 @@ class Survey:
         self.strength = cache(self._strength)
         self.failed_by_all = cache(self._failed_by_all)
 
-    def add(self, case: Case, cells: list[GoldCell]) -> None:
+    def add(self, case: AuditedDocument, cells: list[GoldCell]) -> None:
         for cell in cells:
             key, given, matched = cell.key, False, False
             self.stated[key].add(cell.gold is not None)

@@ -10,7 +10,7 @@ from labeller.core.schema import Field
 from labeller.quality.score.judging import Judged, JudgedFlag
 from labeller.quality.score.scores import Bucket, Classes, Flags, Violation
 from labeller.quality.score.tallies import COLUMNS, CORE, part
-from labeller.quality.statistics.jackknife import Row, share_of_rows
+from labeller.quality.statistics.jackknife import CountRow, share_of_rows
 from labeller.quality.statistics.proportions import proportion
 
 OTHER = "(no such choice)"
@@ -59,7 +59,7 @@ class Confusions:
 
 class Calibration:
     def __init__(self) -> None:
-        self.rows: dict[str, Counter[Row]] = defaultdict(Counter)
+        self.rows: dict[str, Counter[CountRow]] = defaultdict(Counter)
         self.sums: dict[str, float] = defaultdict(float)
 
     def add(self, cells: Iterable[tuple[Any, bool]]) -> None:
@@ -88,7 +88,7 @@ class Calibration:
 class Checklists:
     def __init__(self) -> None:
         self.answered = False
-        self.rows: dict[str | None, Counter[Row]] = defaultdict(Counter)
+        self.rows: dict[str | None, Counter[CountRow]] = defaultdict(Counter)
         self.order: dict[str, None] = {}
         self.violations = 0
         self.first: list[Violation] = []

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from labeller.core.plain_text import counted
-from labeller.quality.patterns import Kind, Pattern
-from labeller.quality.score.brief import Diagnosis, Metric
+from labeller.quality.patterns import Pattern, PatternKind
+from labeller.quality.score.brief import BriefMetric, Diagnosis
 from labeller.quality.score.metrics import METRICS
 from labeller.quality.score.scores import Scores
 
-_ADVICE: dict[Kind, str] = {
+_ADVICE: dict[PatternKind, str] = {
     "ratio": "A constant ratio points to another unit or period. Say which is meant in the prompt and the "
     "guidelines, or, if either will do, declare `match.unit_field` in the schema.",
     "day_month": "The two sides read dates in opposite orders. Check the schema's locale and the gold, "
@@ -30,13 +30,13 @@ def diagnoses(patterns: Iterable[Pattern]) -> Iterator[Diagnosis]:
         yield Diagnosis(each.kind, each.field, len(each.cells), each.words, _ADVICE[each.kind], examples)
 
 
-def metrics(scores: Scores, run: str) -> Iterator[Metric]:
+def metrics(scores: Scores, run: str) -> Iterator[BriefMetric]:
     for name, metric in METRICS.items():
         figure = scores.runs[run].metrics[name]
         if figure.value is not None or name == "f1":
             meaning = metric.meaning[0].upper() + metric.meaning[1:]
             lower = "" if metric.higher_is_better else "; lower is better"
-            yield Metric(name, metric.title, f"{meaning}{lower}.", figure)
+            yield BriefMetric(name, metric.title, f"{meaning}{lower}.", figure)
 
 
 def caveats(scores: Scores, run: str) -> Iterator[str]:

@@ -51,7 +51,7 @@ class Pin(Struct, frozen=True, forbid_unknown_fields=True):
         return changes
 
 
-class Measured(Struct, frozen=True):
+class MeasuredRun(Struct, frozen=True):
     """All that the gate and the history know of one score."""
 
     run: str
@@ -64,14 +64,14 @@ class Measured(Struct, frozen=True):
     first_violations: tuple[Violation, ...] = ()
 
 
-def measured_runs(scores: Scores, pin: Pin) -> list[Measured]:
+def measured_runs(scores: Scores, pin: Pin) -> list[MeasuredRun]:
     found = []
     for run, score in scores.runs.items():
         metrics = {name: figure.value for name, figure in score.metrics.items()}
         for field, part in score.fields.items():
             metrics |= {f"{name}:{field}": getattr(part, name).value for name in _BY_FIELD}
         violations = (score.flags.violations, score.flags.first_violations) if score.flags else (0, ())
-        found.append(Measured(run, pin, metrics, _invalid(score), *violations))
+        found.append(MeasuredRun(run, pin, metrics, _invalid(score), *violations))
     return found
 
 
@@ -97,7 +97,7 @@ class Limit(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     """In place of a floor, where lower is better."""
 
 
-class Finding(Struct, frozen=True):
+class LimitCheck(Struct, frozen=True):
     metric: str
     kind: Literal["floor", "ceiling", "regression"]
     value: float | None
@@ -110,13 +110,13 @@ class Finding(Struct, frozen=True):
 class Verdict(Struct, frozen=True):
     run: str
     passed: bool
-    checks: tuple[Finding, ...]
+    checks: tuple[LimitCheck, ...]
     violations: int
     first_violations: tuple[Violation, ...]
     invalid: str | None
 
 
-def check_names(limits: Mapping[str, Limit], measured: Measured) -> None:
+def check_names(limits: Mapping[str, Limit], measured: MeasuredRun) -> None:
     for name, limit in limits.items():
         if name not in measured.metrics:
             raise LabellerError(f"there is no metric {name!r}; {suggestion(name, list(measured.metrics))}")
@@ -128,7 +128,7 @@ def check_names(limits: Mapping[str, Limit], measured: Measured) -> None:
             raise LabellerError(f"{name} has no baseline to fall from; pin it with `--pin --allow {name}=…`")
 
 
-def refuse_changed(pinned: Pin, measured: Measured, place: str, release_option: str) -> None:
+def refuse_changed(pinned: Pin, measured: MeasuredRun, place: str, release_option: str) -> None:
     """`release_option` is how the command at hand chooses a release, up to the version."""
     if not (changes := measured.pin.changes_since(pinned)):
         return
@@ -141,7 +141,7 @@ def refuse_changed(pinned: Pin, measured: Measured, place: str, release_option: 
     )
 
 
-def judge(measured: Measured, limits: Mapping[str, Limit]) -> Verdict:
+def judge(measured: MeasuredRun, limits: Mapping[str, Limit]) -> Verdict:
     check_names(limits, measured)
     checks = []
     for name, limit in limits.items():
@@ -155,7 +155,7 @@ def judge(measured: Measured, limits: Mapping[str, Limit]) -> Verdict:
         for kind, bound in worst.items():
             if bound is not None:
                 passed = value is not None and sign * (value - bound) >= -_NOISE
-                checks.append(Finding(name, kind, value, bound, limit.baseline, passed))
+                checks.append(LimitCheck(name, kind, value, bound, limit.baseline, passed))
     if not checks:
         raise LabellerError("the gate has nothing to check; give a floor such as `--floor f1=0.8`, or --pin")
     passed = all(check.passed for check in checks) and not measured.violations and not measured.invalid

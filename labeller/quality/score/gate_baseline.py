@@ -12,7 +12,7 @@ from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest, dumps, pretty
 from labeller.core.plain_text import counted
 from labeller.core.schema import Field, Schema
-from labeller.quality.score.gate import Limit, Measured, Pin, check_names
+from labeller.quality.score.gate import Limit, MeasuredRun, Pin, check_names
 
 BASELINE_FORMAT = 1
 DEFAULT_LIMITS = dict.fromkeys(("f1", "flag_f1"), Limit(allowed_regression=0.02))
@@ -35,7 +35,9 @@ class Baseline(Struct, frozen=True, forbid_unknown_fields=True):
 
 def pin_of(version: str | None, release_hash: str, rules: str, schema: Schema) -> Pin:
     fields = {
-        f"{kind.name}.{name}": field for kind in schema.types.values() for name, field in kind.active.items()
+        f"{doc_type.name}.{name}": field
+        for doc_type in schema.types.values()
+        for name, field in doc_type.active.items()
     }
     said = dumps({name: _matching(field) for name, field in fields.items()}, sort_keys=True)
     rulesets = {name: field.ruleset for name, field in fields.items() if field.type == "checklist"}
@@ -92,7 +94,7 @@ def overlaid(limits: Mapping[str, Limit], typed: Mapping[str, Limit]) -> dict[st
     return merged
 
 
-def new_baseline(measured: Measured, earlier: Baseline | None, typed: Mapping[str, Limit]) -> Baseline:
+def new_baseline(measured: MeasuredRun, earlier: Baseline | None, typed: Mapping[str, Limit]) -> Baseline:
     """The limits of an earlier baseline stay, so that pinning again cannot quietly drop a floor."""
     if measured.invalid:
         raise LabellerError(

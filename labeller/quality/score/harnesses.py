@@ -8,9 +8,9 @@ from functools import lru_cache
 from math import isfinite
 from typing import Any
 
+from labeller.core.field_types import value_key
 from labeller.core.predictions import Prediction
 from labeller.core.schema import NUMERIC, Field, Value
-from labeller.core.values import value_key
 
 # LeaseLens goes by the field's name. Any other field gets the rule for its type.
 _LEASE_KINDS = {

@@ -8,16 +8,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from labeller.core.errors import Unreadable
+from labeller.core.field_types import read_value
 from labeller.core.predictions import Prediction
 from labeller.core.release import GoldDocument, GoldLabel
 from labeller.core.schema import Field, Schema, Value
-from labeller.core.values import read_value
 from labeller.quality.matching import why_not
 from labeller.quality.score.match_rules import NATIVE, Rules
 
 Answers = Mapping[str, Prediction]
 """One run's predictions for one document, by field."""
-Case = tuple[GoldDocument, Mapping[str, Answers]]
+ScoredDocument = tuple[GoldDocument, Mapping[str, Answers]]
 """A document's gold with its predictions by run. Without `text_hash`, citations are not scored."""
 Outcome = Literal["right", "absent", "missed", "invented", "wrong"]
 """Absent: neither side states a value. Wrong is both a false positive and a false negative."""
@@ -59,8 +59,8 @@ def judge(
     schema: Schema, document: GoldDocument, answers: Answers, rules: Rules = NATIVE
 ) -> Iterator[Judged]:
     """Every labelled cell, except a checklist that the run does not answer."""
-    kind = schema.types.get(document.type)
-    fields = kind.active if kind else {}
+    doc_type = schema.types.get(document.type)
+    fields = doc_type.active if doc_type else {}
     for name, label in document.labels.items():
         if (field := fields.get(name)) is None:
             continue

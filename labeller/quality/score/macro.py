@@ -8,7 +8,7 @@ from labeller.quality.score.tallies import ABSENT, VALUED, f1_of
 from labeller.quality.statistics.figures import NOT_MEASURED, Figure
 from labeller.quality.statistics.jackknife import from_rests
 
-Pattern = tuple[int, ...]
+FieldCounts = tuple[int, ...]
 """A document's cells, each as its field's number times VALUED, plus its outcome's column."""
 
 
@@ -22,7 +22,7 @@ def _figures(counts: Sequence[int], empty_is_zero: bool) -> tuple[float | None, 
     return tuple(each or 0.0 for each in found) if empty_is_zero and found[0] is not None else found
 
 
-def macro(patterns: Mapping[Pattern, int], empty_is_zero: bool) -> dict[str, Figure]:
+def macro(patterns: Mapping[FieldCounts, int], empty_is_zero: bool) -> dict[str, Figure]:
     counts: dict[int, list[int]] = {}
     for pattern, times in patterns.items():
         for code in pattern:

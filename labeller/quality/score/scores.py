@@ -33,7 +33,7 @@ class Tally(Struct, frozen=True):
         return self.missed + self.invented + self.wrong
 
 
-class Part(Struct, frozen=True):
+class GroupScore(Struct, frozen=True):
     """The score on some of the cells: a field, a slice, a class or a severity."""
 
     tally: Tally
@@ -70,8 +70,8 @@ class Violation(Struct, frozen=True):
 
 
 class Flags(Struct, frozen=True):
-    overall: Part
-    severities: dict[str, Part]
+    overall: GroupScore
+    severities: dict[str, GroupScore]
     violations: int
     first_violations: tuple[Violation, ...]
 
@@ -81,8 +81,8 @@ class RunScore(Struct, frozen=True):
     """Of every labelled cell but checklists, which `flags` scores item by item."""
     metrics: dict[str, Figure]
     """By the names in `quality.score.metrics.METRICS`, all of which are here."""
-    fields: dict[str, Part]
-    slices: dict[str, Part]
+    fields: dict[str, GroupScore]
+    slices: dict[str, GroupScore]
     """By names such as "held out", "tag=scanned" and "region=CA"."""
     classes: tuple[Classes, ...]
     calibration: tuple[Bucket, ...]

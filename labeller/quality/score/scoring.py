@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from labeller.core.release import GoldDocument
 from labeller.core.schema import Field, Schema
 from labeller.quality.score.breakdowns import Calibration, Checklists, Confusions
-from labeller.quality.score.judging import Answers, Case, as_scored, judge, judge_flags
-from labeller.quality.score.macro import Pattern, macro
+from labeller.quality.score.judging import Answers, ScoredDocument, as_scored, judge, judge_flags
+from labeller.quality.score.macro import FieldCounts, macro
 from labeller.quality.score.match_rules import NATIVE, Rules
 from labeller.quality.score.metrics import METRICS
 from labeller.quality.score.scores import Lift, RunScore, Scores
@@ -21,7 +21,7 @@ from labeller.quality.score.tallies import (
     RIGHT,
     VALUED,
     VALUED_RIGHT,
-    Rows,
+    CountRows,
     accurate,
     errors,
     f1_of,
@@ -30,21 +30,25 @@ from labeller.quality.score.tallies import (
     share,
 )
 from labeller.quality.statistics.figures import NOT_MEASURED
-from labeller.quality.statistics.jackknife import Row
+from labeller.quality.statistics.jackknife import CountRow
 
 
-def score(schema: Schema, cases: Iterable[Case], runs: Sequence[str], rules: Rules = NATIVE) -> Scores:
+def score(
+    schema: Schema, cases: Iterable[ScoredDocument], runs: Sequence[str], rules: Rules = NATIVE
+) -> Scores:
     """A run that is absent from a case has abstained on that document."""
     counters = {run: _Counter(schema, rules, run) for run in runs}
     floor = _Counter(schema, rules, None)
     slices = Slices()
-    pairs: dict[str, tuple[Counter[Row], Counter[Row]]] = {r: (Counter(), Counter()) for r in [*counters][1:]}
+    pairs: dict[str, tuple[Counter[CountRow], Counter[CountRow]]] = {
+        r: (Counter(), Counter()) for r in [*counters][1:]
+    }
     types: dict[str, None] = {}
     cells = unlabelled = withheld = as_typed = 0
     for gold, predictions in cases:
         document = as_scored(schema, gold, rules)
         as_typed += len(gold.withheld) - len(document.withheld)
-        fields = kind.active if (kind := schema.types.get(document.type)) else {}
+        fields = doc_type.active if (doc_type := schema.types.get(document.type)) else {}
         labelled = len(fields.keys() & document.labels.keys())
         held = len(fields.keys() & document.withheld.keys())
         cells, withheld = cells + labelled, withheld + held
@@ -85,18 +89,18 @@ class _Counter:
 
     def __init__(self, schema: Schema, rules: Rules, run: str | None) -> None:
         self.schema, self.rules, self.run = schema, rules, run
-        self.rows: Counter[Row] = Counter()
-        self.shares: dict[str, Counter[Row]] = defaultdict(Counter)
-        self.slices: dict[str, Counter[Row]] = defaultdict(Counter)
+        self.rows: Counter[CountRow] = Counter()
+        self.shares: dict[str, Counter[CountRow]] = defaultdict(Counter)
+        self.slices: dict[str, Counter[CountRow]] = defaultdict(Counter)
         self.fields: dict[str, tuple[int, list[int]]] = {}
         """Each field's number, and its cells by outcome: first without a gold value, then with one."""
-        self.patterns: Counter[Pattern] = Counter()
+        self.patterns: Counter[FieldCounts] = Counter()
         self.confusions, self.calibration, self.checklists = Confusions(), Calibration(), Checklists()
         self.unanswered = self.invalid = self.silent = self.on_screen = 0
 
     def add(
         self, document: GoldDocument, fields: Mapping[str, Field], answers: Answers, groups: Iterable[str]
-    ) -> Row:
+    ) -> CountRow:
         rules, counts, pattern, confidences = self.rules, [0] * CORE, [], []
         covered = cited = citations = unsupported = looked_for = 0
         for cell in judge(self.schema, document, answers, rules):
@@ -186,7 +190,7 @@ class _Counter:
         )
 
 
-def _field_rows(by_outcome: Sequence[int]) -> Rows:
+def _field_rows(by_outcome: Sequence[int]) -> CountRows:
     rows = {}
     for code, times in enumerate(by_outcome):
         valued, column = divmod(code, VALUED)

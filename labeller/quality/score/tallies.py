@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 
-from labeller.quality.score.scores import Part, Tally
+from labeller.quality.score.scores import GroupScore, Tally
 from labeller.quality.statistics.figures import NOT_MEASURED, Figure
-from labeller.quality.statistics.jackknife import Row, jackknife_rows, share_of_rows, summed
+from labeller.quality.statistics.jackknife import CountRow, jackknife_rows, share_of_rows, summed
 
-Rows = Mapping[Row, int]
+CountRows = Mapping[CountRow, int]
 """From a document's counts to the number of documents that have them."""
 
 # A row starts as a Tally does. Then come the cells whose gold is a value, and those of them that are right.
@@ -16,18 +16,18 @@ CORE = 7
 COLUMNS = {"right": RIGHT, "absent": ABSENT, "missed": MISSED, "invented": INVENTED, "wrong": WRONG}
 
 
-def regrouped(rows: Rows, pick: Callable[[Row], Row]) -> Counter[Row]:
-    picked: Counter[Row] = Counter()
+def regrouped(rows: CountRows, pick: Callable[[CountRow], CountRow]) -> Counter[CountRow]:
+    picked: Counter[CountRow] = Counter()
     for row, times in rows.items():
         picked[pick(row)] += times
     return picked
 
 
-def share(rows: Rows, pick: Callable[[Row], Row]) -> Figure:
+def share(rows: CountRows, pick: Callable[[CountRow], CountRow]) -> Figure:
     return share_of_rows(regrouped(rows, pick))
 
 
-def errors(row: Row) -> Row:
+def errors(row: CountRow) -> CountRow:
     """True positives, and false ones of both kinds: all that F1 needs."""
     return row[RIGHT], row[MISSED] + row[INVENTED] + 2 * row[WRONG]
 
@@ -36,12 +36,12 @@ def f1_of(hits: int, misses: int) -> float | None:
     return 2 * hits / (2 * hits + misses) if hits or misses else None
 
 
-def accurate(row: Row) -> Row:
+def accurate(row: CountRow) -> CountRow:
     return row[VALUED_RIGHT], row[VALUED]
 
 
-def part(rows: Rows) -> Part:
-    return Part(
+def part(rows: CountRows) -> GroupScore:
+    return GroupScore(
         Tally(*summed(rows)[:VALUED]),
         share(rows, lambda row: (row[RIGHT], row[RIGHT] + row[INVENTED] + row[WRONG])),
         share(rows, lambda row: (row[RIGHT], row[RIGHT] + row[MISSED] + row[WRONG])),
@@ -51,10 +51,10 @@ def part(rows: Rows) -> Part:
     )
 
 
-def lift(pairs: Rows, statistic: Callable[[int, int], float | None]) -> Figure:
+def lift(pairs: CountRows, statistic: Callable[[int, int], float | None]) -> Figure:
     """From rows that hold two counts of one run, then the same two of another."""
 
-    def difference(row: Row) -> float | None:
+    def difference(row: CountRow) -> float | None:
         one, other = statistic(*row[:2]), statistic(*row[2:])
         return None if one is None or other is None else one - other
 

@@ -13,7 +13,7 @@ from labeller.quality.statistics.figures import NOT_MEASURED, UNDEFINED, Figure,
 from labeller.quality.statistics.proportions import proportion
 
 Counts = Mapping[Any, int]
-Row = tuple[int, ...]
+CountRow = tuple[int, ...]
 Statistic = Callable[[Counter[Any]], float | None]
 """Of counts summed over documents. None where it has no value."""
 
@@ -69,7 +69,7 @@ def jackknife(documents: Iterable[Counts], statistic: Statistic, bounds: Interva
 
 
 def jackknife_rows(
-    rows: Mapping[Row, int], statistic: Callable[[Row], float | None], bounds: Interval = (0.0, 1.0)
+    rows: Mapping[CountRow, int], statistic: Callable[[CountRow], float | None], bounds: Interval = (0.0, 1.0)
 ) -> Figure:
     """The same, from each distinct row of counts with the number of documents that have it."""
     rows = {row: times for row, times in rows.items() if any(row)}
@@ -96,11 +96,11 @@ def from_rests(
     return _around(value, _variance(known, size) if size > 1 else None, size - 1, bounds)
 
 
-def summed(rows: Mapping[Row, int]) -> Row:
+def summed(rows: Mapping[CountRow, int]) -> CountRow:
     return tuple(sum(map(mul, column, rows.values())) for column in zip(*rows, strict=True))
 
 
-def share_of_rows(rows: Mapping[Row, int]) -> Figure:
+def share_of_rows(rows: Mapping[CountRow, int]) -> Figure:
     """From rows of hits and total. Where no document has two trials, the interval is Wilson's."""
     rows = {row: times for row, times in rows.items() if row[1]}
     hits, total = summed(rows) or (0, 0)

@@ -5,8 +5,8 @@ from typing import ClassVar, Literal, NamedTuple
 from labeller.core.document import Span
 from labeller.core.errors import LabellerError
 from labeller.tui.bindings import ACTIONS, BINDINGS, DIGITS, Binding, key_name
-from labeller.tui.ink import Line
 from labeller.tui.line_editor import LineEditor
+from labeller.tui.lines import Line
 from labeller.tui.session import Session
 from labeller.tui.text_pane import Highlight
 

@@ -1,15 +1,15 @@
 """The contenders for one cell side by side, each with its evidence in the text."""
 
 from labeller.core.errors import LabellerError
-from labeller.core.values import show_value
-from labeller.tui.ink import Line, box, fit, wrap
+from labeller.core.field_types import show_value
+from labeller.tui.lines import Line, box, fit, wrap
 from labeller.tui.modes.base import Mode, Panel
-from labeller.tui.modes.grounds import cite_and_save
+from labeller.tui.modes.rule_picker import cite_and_save
 from labeller.tui.phrases import rules_rows
 from labeller.tui.session import Session
 from labeller.tui.text_pane import TextPane, lit
+from labeller.workspace.review.cell_views import Candidate, contenders, evidence_for
 from labeller.workspace.review.deciding import Decision
-from labeller.workspace.review.offers import Offer, contenders, evidence_for
 
 _NARROWEST = 25
 _PASSED_DOWN = {"c", "x", "f", "tab", "u", "g", "q"}
@@ -21,8 +21,8 @@ class Contest(Mode):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        question = session.focus.question
-        self._offers = contenders(question)
+        cell_view = session.focus.cell_view
+        self._offers = contenders(cell_view)
         if len(self._offers) < 2:
             raise LabellerError("Nobody disagrees about this cell, and no run does.")
         self._panes: dict[int, TextPane] = {}
@@ -39,8 +39,8 @@ class Contest(Mode):
     def pick(self, number: int) -> None:
         if number > len(self._offers):
             raise LabellerError(f"There is no contender {number}.")
-        offer = self._offers[number - 1]
-        decision = Decision(self.session.focus.name, value=offer.value, evidence=offer.evidence)
+        candidate = self._offers[number - 1]
+        decision = Decision(self.session.focus.name, value=candidate.value, evidence=candidate.evidence)
         cite_and_save(self.session, decision)
 
     def wheel(self, rows: int) -> None:
@@ -54,15 +54,15 @@ class Contest(Mode):
         self.wheel(-2)
 
     def panel(self, width: int, height: int) -> Panel:
-        field = self.session.focus.question.field
+        field = self.session.focus.cell_view.field
         across = min(len(self._offers), max(1, width // _NARROWEST))
         rest: list[Line] = [
             [
                 (f"{number} ", "key"),
-                (show_value(field, offer.value), "strong"),
-                (f"  {', '.join(offer.sources)}", "dim"),
+                (show_value(field, candidate.value), "strong"),
+                (f"  {', '.join(candidate.sources)}", "dim"),
             ]
-            for number, offer in enumerate(self._offers[across:], across + 1)
+            for number, candidate in enumerate(self._offers[across:], across + 1)
         ]
         rules = rules_rows(self.session.governing(), width, max(2, height // 6))
         tall = height - len(rest) - len(rules)
@@ -71,30 +71,33 @@ class Contest(Mode):
         return Panel(f"Which is right for {field.name}?", [*rows, *rest, *rules], field.type)
 
     def _column(self, index: int, width: int, height: int) -> list[Line]:
-        offer, session = self._offers[index], self.session
-        field, head = session.focus.question.field, min(6, max(3, height // 3))
+        candidate, session = self._offers[index], self.session
+        field, head = session.focus.cell_view.field, min(6, max(3, height // 3))
         if not any(each.grounds for each in self._offers):
             head = 2 + any(len(show_value(field, each.value)) > width - 4 for each in self._offers)
-        rows = wrap([(show_value(field, offer.value), "strong")], width - 4, most=2)
+        rows = wrap([(show_value(field, candidate.value), "strong")], width - 4, most=2)
         rows += wrap(
-            [("; ".join(offer.grounds), "dim")],
+            [("; ".join(candidate.grounds), "dim")],
             width - 4,
             most=head - 1 - len(rows),
         )
-        title: Line = [(f"{index + 1} ", "key"), (", ".join(offer.sources), "accent")]
+        title: Line = [(f"{index + 1} ", "key"), (", ".join(candidate.sources), "accent")]
         lines = box(title, rows, width, head, closed=False)
-        pane = self._pane(index, offer, width, height - head)
+        pane = self._pane(index, candidate, width, height - head)
         if pane is None:
             return lines + box([], [[("No text.", "dim")]], width, height - head, top="├┤")
-        shown = lit(offer.evidence, "rival" if index % 2 else "focus")
+        shown = lit(candidate.evidence, "rival" if index % 2 else "focus")
         text = pane.draw(shown, width, height - head, top="├┤", caption="" if shown else "no evidence")
         return [fit(line, width) for line in lines + text]
 
-    def _pane(self, index: int, offer: Offer, width: int, height: int) -> TextPane | None:
+    def _pane(self, index: int, candidate: Candidate, width: int, height: int) -> TextPane | None:
         session = self.session
         if index not in self._panes and session.pane:
             pane = self._panes[index] = TextPane(session.pane.frozen, width - 4, height - 2)
-            near = offer.evidence or evidence_for(session.focus.question, session.finder, offer.value)[0]
+            near = (
+                candidate.evidence
+                or evidence_for(session.focus.cell_view, session.finder, candidate.value)[0]
+            )
             if span := next(iter(near or session.findings().term_hits), None):
                 pane.reveal(span)
         return self._panes.get(index)

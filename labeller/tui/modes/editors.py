@@ -2,27 +2,27 @@
 
 from labeller.core.schema import Value
 from labeller.tui.modes.base import Mode
+from labeller.tui.modes.checklist import Checklist
 from labeller.tui.modes.forms import Form
-from labeller.tui.modes.ticking import Checklist
 from labeller.tui.modes.values import Typing
 from labeller.tui.session import Session
-from labeller.workspace.wording import as_typed
+from labeller.words.cells import as_typed
 
 
 def editor_for(session: Session, value: Value = None) -> Mode:
     """With no value, it starts from what the cell shows, even if that cannot be read."""
-    question = session.focus.question
+    cell_view = session.focus.cell_view
     raw = None
-    if value is None and question.shown:
-        value = question.shown.value
+    if value is None and cell_view.shown:
+        value = cell_view.shown.value
     elif value is None:
-        cell, prediction = question.cell, question.prediction
+        cell, prediction = cell_view.cell, cell_view.prediction
         typed = [flag.typed for flag in cell.flags if flag.typed is not None]
         stale = [label.value for label in cell.standing if cell.state == "stale"]
         value = cell.labels[-1].value if cell.labels and not typed else None
         raw = next(iter([*typed, *stale]), prediction.raw if prediction and value is None else None)
-    if question.field.type == "checklist":
+    if cell_view.field.type == "checklist":
         return Checklist(session, value or raw)
-    if question.field.type in ("object", "list"):
+    if cell_view.field.type in ("object", "list"):
         return Form(session, value if raw is None else raw, raw=raw is not None)
     return Typing(session, value, None if raw is None else as_typed(raw))

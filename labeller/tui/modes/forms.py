@@ -4,20 +4,21 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from labeller.core.errors import LabellerError, Unreadable
+from labeller.core.field_types import editable, read_value, show_value
 from labeller.core.schema import Field, Value
-from labeller.core.values import Conventions, editable, read_value, show_value
-from labeller.tui.ink import Line, fit, window
+from labeller.core.values import Conventions
 from labeller.tui.line_editor import LineEditor
+from labeller.tui.lines import Line, fit, window
 from labeller.tui.modes.base import Panel
 from labeller.tui.modes.values import Editing, suggestions
 from labeller.tui.session import Session
-from labeller.workspace.wording import as_typed
+from labeller.words.cells import as_typed
 
 LEFT_OUT = object()
 """A key that the annotator has not labelled, which differs from one that is not stated."""
 
 
-class Part:
+class FormPart:
     """A value in the form, with the parts inside it."""
 
     def __init__(self, field: Field, value: Value, conventions: Conventions, *, raw: bool = False) -> None:
@@ -27,18 +28,18 @@ class Part:
 
     def reset(self, value: Value, *, raw: bool = False) -> None:
         field, conventions = self.field, self._conventions
-        self.keys: dict[str, Part] = {}
-        self.items: list[Part] = []
+        self.keys: dict[str, FormPart] = {}
+        self.items: list[FormPart] = []
         self.editor: LineEditor | None = None
         self._given = value
         if field.type == "object":
             given = value if isinstance(value, dict) else {}
             self.keys = {
-                n: Part(k, given.get(n, LEFT_OUT), conventions, raw=raw) for n, k in field.keys.items()
+                n: FormPart(k, given.get(n, LEFT_OUT), conventions, raw=raw) for n, k in field.keys.items()
             }
         elif field.type == "list":
             items = value if isinstance(value, list) else []
-            self.items = [Part(field.of or Field(), item, conventions, raw=raw) for item in items]
+            self.items = [FormPart(field.of or Field(), item, conventions, raw=raw) for item in items]
         elif value is None or value is LEFT_OUT:
             self.editor = LineEditor()
         else:
@@ -65,7 +66,7 @@ class Part:
 
     def rows(self, name: str, depth: int) -> Iterator["FormRow"]:
         if self.field.type == "list" and not (self.items and self.items[-1].is_blank):
-            self.items.append(Part(self.field.of or Field(), LEFT_OUT, self._conventions))
+            self.items.append(FormPart(self.field.of or Field(), LEFT_OUT, self._conventions))
         if depth >= 0:
             yield FormRow("  " * depth + name, self)
         for key, part in (*self.keys.items(), *((str(n), item) for n, item in enumerate(self.items, 1))):
@@ -79,7 +80,7 @@ class Part:
             return False
 
 
-def _named(name: str, part: Part) -> Value:
+def _named(name: str, part: FormPart) -> Value:
     try:
         return part.read()
     except Unreadable as error:
@@ -88,7 +89,7 @@ def _named(name: str, part: Part) -> Value:
 
 class FormRow(NamedTuple):
     name: str
-    part: Part
+    part: FormPart
 
 
 class Form(Editing):
@@ -97,9 +98,9 @@ class Form(Editing):
 
     def __init__(self, session: Session, value: Value = None, *, raw: bool = False) -> None:
         super().__init__(session)
-        self._whole = Part(self.field, LEFT_OUT if value is None else value, self.conventions, raw=raw)
+        self._whole = FormPart(self.field, LEFT_OUT if value is None else value, self.conventions, raw=raw)
         self._cursor, self._changed = 0, False
-        self._suggested: tuple[Part | None, int] = None, -1
+        self._suggested: tuple[FormPart | None, int] = None, -1
         self.edited()
         self._changed = False
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from labeller.core.errors import LabellerError
-from labeller.tui.ink import Line, apart, fit, thumb_at, window
+from labeller.tui.lines import Line, apart, fit, thumb_at, window
 from labeller.tui.modes.base import Panel, Scrolling
 from labeller.tui.modes.prompts import Filtering
 from labeller.tui.session import Session

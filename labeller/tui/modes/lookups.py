@@ -6,13 +6,13 @@ from labeller.core.errors import LabellerError
 from labeller.core.plain_text import one_line
 from labeller.tui.bindings import DIGITS
 from labeller.tui.hits import Hits
-from labeller.tui.ink import Line, apart, bar, fit
+from labeller.tui.lines import Line, apart, bar, fit
 from labeller.tui.modes.base import Mode
 from labeller.tui.modes.lists import Choice, Listing, Menu
 from labeller.tui.phrases import clause_words, shortened
 from labeller.tui.session import Session
 from labeller.tui.text_pane import clause_title
-from labeller.workspace.review.desks import SHOWINGS
+from labeller.workspace.review.reviews import SHOWINGS
 from labeller.workspace.review.searching import Hit, search_corpus
 
 _MOST_DOCUMENTS = 50
@@ -77,9 +77,9 @@ class Documents(Listing):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._desk, self._showing = session.review, 0
+        self._desk, self._showing = session.full_review, 0
         self.narrow("")
-        self.cursor = self._ids.index(session.sheet.id) if session.sheet.id in self._ids else 0
+        self.cursor = self._ids.index(session.view.id) if session.view.id in self._ids else 0
 
     def count(self) -> int:
         return len(self._ids)
@@ -129,7 +129,7 @@ class CorpusSearch(Listing):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._ws = session.review.ws
+        self._ws = session.full_review.ws
         self.narrow("")
 
     def count(self) -> int:

@@ -8,14 +8,14 @@ from labeller.core.errors import LabellerError
 from labeller.core.gold import alive_events
 from labeller.core.plain_text import one_line
 from labeller.tui.bindings import TITLES
-from labeller.tui.ink import Line, thumb_at, wrap
+from labeller.tui.lines import Line, thumb_at, wrap
 from labeller.tui.modes.base import Mode, Panel, Scrolling
 from labeller.tui.modes.prompts import Prompt
 from labeller.tui.phrases import SYMBOLS, clause_words, markdown_paragraphs, precedent_line, rule_heading
 from labeller.tui.session import Session
-from labeller.workspace.wording import event_words, when
+from labeller.words.cells import event_words, when
 
-Paragraph = tuple[Line, int]
+IndentedLine = tuple[Line, int]
 """With the indent of its later rows."""
 
 
@@ -26,7 +26,7 @@ class Page(Scrolling):
         self,
         session: Session,
         title: str,
-        paragraphs: Sequence[Paragraph],
+        paragraphs: Sequence[IndentedLine],
         start: int = 0,
         room: Literal["column", "body"] = "body",
     ) -> None:
@@ -119,7 +119,9 @@ def _marked(line: Line, query: str) -> Line:
 def help_page(session: Session, mode: Mode) -> Page:
     bindings = mode.bindings()
     column = max(len(binding.shown) for binding in bindings) + 2
-    paragraphs: list[Paragraph] = [([(b.shown.ljust(column), "key"), (b.help, "")], column) for b in bindings]
+    paragraphs: list[IndentedLine] = [
+        ([(b.shown.ljust(column), "key"), (b.help, "")], column) for b in bindings
+    ]
     if mode.editor:
         paragraphs += [
             ([], 0),
@@ -134,7 +136,7 @@ def help_page(session: Session, mode: Mode) -> Page:
 
 
 def guidelines_page(session: Session) -> Page:
-    guidelines = session.sheet.guidelines
+    guidelines = session.view.guidelines
     paragraphs = markdown_paragraphs(guidelines.text)
     own = next(iter(session.governing()), None)
     start = next((i for i, (line, _) in enumerate(paragraphs) if own and line >= own.line), 0)
@@ -143,11 +145,11 @@ def guidelines_page(session: Session) -> Page:
 
 
 def history_page(session: Session) -> Page:
-    focus, sheet = session.focus, session.sheet
-    events = sheet.history.get(focus.name, [])
-    alive = {event.id for event in alive_events(events, sheet.blind)}
-    standing = {event.id for event in focus.question.cell.standing}
-    paragraphs: list[Paragraph] = []
+    focus, view = session.focus, session.view
+    events = view.history.get(focus.name, [])
+    alive = {event.id for event in alive_events(events, view.blind)}
+    standing = {event.id for event in focus.cell_view.cell.standing}
+    paragraphs: list[IndentedLine] = []
     for event in reversed(events):
         fate = (
             ""
@@ -159,12 +161,17 @@ def history_page(session: Session) -> Page:
         paragraphs += [
             ([(f"{when(event.time)} ", "dim"), (event.annotator, "accent"), (f" {fate}", "dim")], 2),
             (
-                [("  " + event_words(focus.question.field, event), "strong" if event.id in standing else "")],
+                [
+                    (
+                        "  " + event_words(focus.cell_view.field, event),
+                        "strong" if event.id in standing else "",
+                    )
+                ],
                 2,
             ),
             *(([(f"  {clause_words(s)} “{one_line(s.quote, 200)}”", "dim")], 2) for s in event.evidence),
         ]
-        if then := session.desk.rule_as_cited(event):
+        if then := session.review.rule_as_cited(event):
             paragraphs.append(([(f"  Rule {then.id} then read: {then.title}. {then.text}", "warn")], 2))
     return Page(
         session, f"History of {focus.name}", paragraphs or [([("No decision yet.", "dim")], 0)], room="column"
@@ -172,10 +179,10 @@ def history_page(session: Session) -> Page:
 
 
 def precedents_page(session: Session) -> Page:
-    desk, field = session.review, session.focus.question.field
-    paragraphs: list[Paragraph] = []
+    review, field = session.full_review, session.focus.cell_view.field
+    paragraphs: list[IndentedLine] = []
     for rule in session.governing():
-        found = [(precedent_line(*each), 2) for each in desk.precedents(rule.id, session.sheet.id)]
+        found = [(precedent_line(*each), 2) for each in review.precedents(rule.id, session.view.id)]
         paragraphs += [
             (rule_heading(rule, "strong"), 2),
             *(found or [([("  No other document cites it.", "dim")], 0)]),
@@ -186,7 +193,7 @@ def precedents_page(session: Session) -> Page:
 
 
 def changelog_page(session: Session) -> Page:
-    return markdown_page(session, "Changelog", session.review.changelog())
+    return markdown_page(session, "Changelog", session.full_review.changelog())
 
 
 def markdown_page(session: Session, title: str, text: str) -> Page:

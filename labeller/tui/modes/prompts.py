@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from labeller.core.errors import LabellerError
 from labeller.tui.hits import MOST_HITS, Hits
-from labeller.tui.ink import Line, apart, width_of
 from labeller.tui.line_editor import LineEditor
+from labeller.tui.lines import Line, apart, width_of
 from labeller.tui.modes.base import Mode, Panel
 from labeller.tui.session import Session
 from labeller.tui.text_pane import Highlight
@@ -155,9 +155,9 @@ def step_hit(session: Session, by: int) -> None:
 class Confirming(Over):
     context = "confirm"
 
-    def __init__(self, session: Session, question: str, then: Callable[[], None]) -> None:
+    def __init__(self, session: Session, cell_view: str, then: Callable[[], None]) -> None:
         super().__init__(session)
-        self._question, self._then = question, then
+        self._question, self._then = cell_view, then
 
     def yes(self) -> None:
         self.session.pop()

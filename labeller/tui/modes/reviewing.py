@@ -6,15 +6,15 @@ from labeller.tui import detail_pane
 from labeller.tui.bindings import ACTIONS, Binding
 from labeller.tui.modes import lookups, pages, workflow
 from labeller.tui.modes.base import Mode, Panel
+from labeller.tui.modes.checklist import Gathering
 from labeller.tui.modes.contest import Contest
 from labeller.tui.modes.editors import editor_for
-from labeller.tui.modes.grounds import Explaining, cite_and_save, save
 from labeller.tui.modes.prompts import Searching, ask_to_quit, step_hit
+from labeller.tui.modes.rule_picker import Explaining, cite_and_save, save
 from labeller.tui.modes.selecting import Selecting
-from labeller.tui.modes.ticking import Gathering
 from labeller.tui.themes import THEMES
 from labeller.workspace.review.deciding import Decision
-from labeller.workspace.review.desks import ReviewDesk
+from labeller.workspace.review.reviews import FullReview
 
 _LEAVING = ("next_field", "previous_field", "next_document", "previous_document", "next_open", "undo", "quit")
 _REVIEW_ONLY = (
@@ -28,28 +28,28 @@ class Reviewing(Mode):
 
     def needs_findings(self, key: str) -> bool:
         action = ACTIONS[self.context].get(key)
-        shown = self.session.focus.question.shown
+        shown = self.session.focus.cell_view.shown
         return action not in _LEAVING and not (action == "accept" and shown and shown.evidence)
 
     def bindings(self) -> list[Binding]:
-        blind = not isinstance(self.session.desk, ReviewDesk)
+        blind = not isinstance(self.session.review, FullReview)
         return [binding for binding in super().bindings() if not (blind and binding.action in _REVIEW_ONLY)]
 
     def panel(self, width: int, height: int) -> Panel:
-        field = self.session.focus.question.field
+        field = self.session.focus.cell_view.field
         return Panel(field.name, detail_pane.rows(self.session, width, height), field.type)
 
     # Deciding
 
     def accept(self) -> None:
         focus = self.session.focus
-        question, prediction = focus.question, focus.question.prediction
-        if question.shown is not None:
+        cell_view, prediction = focus.cell_view, focus.cell_view.prediction
+        if cell_view.shown is not None:
             return save(
-                self.session, Decision(focus.name, value=question.shown.value, evidence=focus.evidence)
+                self.session, Decision(focus.name, value=cell_view.shown.value, evidence=focus.evidence)
             )
-        if question.cell.state in ("flagged", "disputed"):
-            why = f"This cell is {question.cell.state}"
+        if cell_view.cell.state in ("flagged", "disputed"):
+            why = f"This cell is {cell_view.cell.state}"
         elif prediction is None:
             why = "There is no prediction to accept"
         else:
@@ -57,16 +57,16 @@ class Reviewing(Mode):
         raise LabellerError(f"{why}. Take a candidate with 1-9, type with c, or press x.")
 
     def take(self, number: int) -> None:
-        offers = self.session.findings().offers
-        if number > len(offers):
+        candidates = self.session.findings().candidates
+        if number > len(candidates):
             raise LabellerError(f"There is no candidate {number}. c types a value, and e selects one.")
-        offer, focus = offers[number - 1], self.session.focus
-        if offer.is_item:
+        candidate, focus = candidates[number - 1], self.session.focus
+        if candidate.is_item:
             return self.session.push(Gathering(self.session, number))
         # An option has no place of its own, so evidence that was just selected is meant for it.
-        selected = focus.draft if focus.question.field.type in ("choice", "boolean") else None
-        evidence = offer.evidence if selected is None else selected
-        return cite_and_save(self.session, Decision(focus.name, value=offer.value, evidence=evidence))
+        selected = focus.draft if focus.cell_view.field.type in ("choice", "boolean") else None
+        evidence = candidate.evidence if selected is None else selected
+        return cite_and_save(self.session, Decision(focus.name, value=candidate.value, evidence=evidence))
 
     def correct(self) -> None:
         self.session.push(editor_for(self.session))
@@ -138,7 +138,7 @@ class Reviewing(Mode):
         self._step_field(-1)
 
     def _step_document(self, by: int) -> None:
-        doc = self.session.desk.route.beside(self.session.sheet.id, by)
+        doc = self.session.review.queue.beside(self.session.view.id, by)
         if doc is None:
             raise LabellerError(f"This is the {'last' if by > 0 else 'first'} document.")
         self.session.visit(doc)
@@ -225,7 +225,7 @@ class Reviewing(Mode):
     def theme(self) -> None:
         session = self.session
         session.theme = THEMES[(THEMES.index(session.theme) + 1) % len(THEMES)]
-        session.desk.prefer("theme", session.theme)
+        session.review.prefer("theme", session.theme)
         session.say(f"Theme: {session.theme}")
 
     def quit(self) -> None:

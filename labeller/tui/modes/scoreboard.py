@@ -7,19 +7,19 @@ from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted
 from labeller.quality.score.scores import Scores, Tally
 from labeller.quality.statistics.figures import Figure, rounded
-from labeller.tui.ink import Line, bar, fit
+from labeller.tui.lines import Line, bar, fit
 from labeller.tui.modes.base import Panel
 from labeller.tui.modes.lists import Listing
 from labeller.tui.modes.waiting import Waiting
 from labeller.tui.session import Session
 from labeller.workspace.base import Workspace
-from labeller.workspace.review.queues import ListedRoute, Stop
+from labeller.workspace.review.queues import ListedQueue, QueueItem
 from labeller.workspace.scores.scoring import judged_cells, score_runs
 
 _MOST_FAILURES = 10_000
 
 
-class Entry(NamedTuple):
+class ScoreRow(NamedTuple):
     run: str
     field: str | None
     f1: Figure
@@ -42,19 +42,19 @@ class Scoreboard(Listing):
         if not scores.cells:
             raise LabellerError("There is no gold to score against yet.")
         self._scores = scores
-        self._all: list[Entry] = []
+        self._all: list[ScoreRow] = []
         for run, result in sorted(scores.runs.items(), key=lambda item: -(item[1].f1.value or 0)):
             parts = sorted(result.fields.items(), key=lambda item: -item[1].tally.failures)
             rows = [(None, result.f1, result.tally), *((name, part.f1, part.tally) for name, part in parts)]
             if result.flags:
-                checklists = (f.name for f in session.sheet.kind.active.values() if f.type == "checklist")
+                checklists = (f.name for f in session.view.doc_type.active.values() if f.type == "checklist")
                 rows += [(name, result.flags.overall.f1, result.flags.overall.tally) for name in checklists][
                     :1
                 ]
             for field, f1, tally in rows:
                 before, session.last_scores[run, field] = session.last_scores.get((run, field)), f1.value
                 moved = f1.value - before if f1.value is not None and before is not None else 0
-                self._all.append(Entry(run, field, f1, tally, moved))
+                self._all.append(ScoreRow(run, field, f1, tally, moved))
         self.title = (
             f"Scores on {counted(scores.cells, 'cell')}; {scores.unlabelled + scores.withheld:,} not scored"
         )
@@ -88,18 +88,18 @@ class Scoreboard(Listing):
         entry = self._entries[index]
         self.session.push(Waiting(self.session, partial(_failures, entry), partial(self._walk, entry)))
 
-    def _walk(self, entry: Entry, stops: list[Stop]) -> None:
-        if not stops:
+    def _walk(self, entry: ScoreRow, items: list[QueueItem]) -> None:
+        if not items:
             raise LabellerError(f"{entry.run} fails no cell here.")
-        self.session.review.run = entry.run
-        self.session.follow(ListedRoute("failures", stops))
+        self.session.full_review.run = entry.run
+        self.session.follow(ListedQueue("failures", items))
 
 
 def _names(width: int) -> int:
     return min(32, max(8, width - 58))
 
 
-def _line(entry: Entry, width: int) -> Line:
+def _line(entry: ScoreRow, width: int) -> Line:
     f1, tally = entry.f1, entry.tally
     name = (f" {entry.field}", "") if entry.field else (entry.run, "strong")
     interval = f" ({f1.interval[0]:.2f}–{f1.interval[1]:.2f})" if f1.interval else ""
@@ -121,11 +121,11 @@ def _line(entry: Entry, width: int) -> Line:
     ]
 
 
-def _failures(entry: Entry, ws: Workspace) -> list[Stop]:
-    stops = []
+def _failures(entry: ScoreRow, ws: Workspace) -> list[QueueItem]:
+    items = []
     for cell in judged_cells(ws, entry.run):
         if cell.failed and entry.field in (None, cell.field):
-            stops.append(Stop(cell.doc, cell.field, (f"{entry.run}, {cell.outcome}: {cell.why}",)))
-            if len(stops) == _MOST_FAILURES:
+            items.append(QueueItem(cell.doc, cell.field, (f"{entry.run}, {cell.outcome}: {cell.why}",)))
+            if len(items) == _MOST_FAILURES:
                 break
-    return stops
+    return items

@@ -2,11 +2,11 @@
 
 from labeller.core.document import Span
 from labeller.core.errors import LabellerError, Unreadable
+from labeller.core.field_types import show_value
 from labeller.core.plain_text import counted, one_line
 from labeller.core.schema import Value
-from labeller.core.values import show_value
 from labeller.tui import steps
-from labeller.tui.ink import Line, wrap
+from labeller.tui.lines import Line, wrap
 from labeller.tui.modes.base import Mode, Panel
 from labeller.tui.modes.editors import editor_for
 from labeller.tui.modes.prompts import Searching, step_hit
@@ -140,8 +140,8 @@ class Selecting(Mode):
 
     def _reading(self) -> Value:
         """The value that the selection gives. Raises Unreadable."""
-        question = self.session.focus.question
-        field, shown = question.field, question.shown
+        cell_view = self.session.focus.cell_view
+        field, shown = cell_view.field, cell_view.shown
         spans = list(dict.fromkeys([*self._kept, self.span]))
         if field.type in ("object", "checklist", "boolean") or len(self.span.quote) > _LONGEST_READ:
             raise Unreadable("the selection is evidence only")
@@ -163,13 +163,13 @@ class Selecting(Mode):
         self.session.pop()
 
     def done(self) -> None:
-        question = self.session.focus.question
+        cell_view = self.session.focus.cell_view
         try:
             value = self._reading()
         except Unreadable:
             value = None
         self._hand_back(
-            same_value=value is None or bool(question.shown and question.same(question.shown.value, value))
+            same_value=value is None or bool(cell_view.shown and cell_view.same(cell_view.shown.value, value))
         )
         self.session.push(editor_for(self.session, value))
 
@@ -187,19 +187,19 @@ class Selecting(Mode):
         return [*self.session.focus.backdrop(), *hits, *others, *lit([self.span], "selection")]
 
     def panel(self, width: int, height: int) -> Panel:
-        question = self.session.focus.question
+        cell_view = self.session.focus.cell_view
         quote: Line = [(clause_words(self.span) + " ", "dim"), (one_line(self.span.quote[:1000]), "strong")]
         rows = wrap(quote, width, most=max(1, min(6, height - 5)))
         try:
-            reading: Line = [("Enter ", "key"), ("= " + show_value(question.field, self._reading()), "good")]
+            reading: Line = [("Enter ", "key"), ("= " + show_value(cell_view.field, self._reading()), "good")]
         except Unreadable as error:
             reading = [("Enter ", "key"), (f"then type the value: {error}", "dim")]
         rows += wrap(reading, width, 2, 3)
-        if question.shown:
+        if cell_view.shown:
             rows.append(
-                [("a ", "key"), ("keeps ", "dim"), (show_value(question.field, question.shown.value), "")]
+                [("a ", "key"), ("keeps ", "dim"), (show_value(cell_view.field, cell_view.shown.value), "")]
             )
         others = len({*self._inherited, *self._kept} - {self.span})
         return Panel(
-            f"Evidence for {question.field.name}", rows, f"and {counted(others, 'span')}" * bool(others)
+            f"Evidence for {cell_view.field.name}", rows, f"and {counted(others, 'span')}" * bool(others)
         )

@@ -2,35 +2,36 @@
 
 from labeller.core.document import Span
 from labeller.core.errors import LabellerError, Unreadable
+from labeller.core.field_types import editable, read_value, show_value, value_key
 from labeller.core.finding.locating import part_of
 from labeller.core.schema import Field, Value
-from labeller.core.values import Conventions, editable, read_value, show_value, value_key
-from labeller.tui.ink import Line, wrap
+from labeller.core.values import Conventions
 from labeller.tui.line_editor import LineEditor
+from labeller.tui.lines import Line, wrap
 from labeller.tui.modes.base import Mode, Panel
-from labeller.tui.modes.grounds import cite_and_save
+from labeller.tui.modes.rule_picker import cite_and_save
 from labeller.tui.phrases import evidence_rows, type_words
 from labeller.tui.session import Session
 from labeller.tui.text_pane import Highlight, lit
+from labeller.workspace.review.cell_views import evidence_for, options_of
 from labeller.workspace.review.deciding import Decision
-from labeller.workspace.review.offers import evidence_for, options_of
 
 _LOCATED_WHILE_TYPING = 300_000
 """In a longer text, locating a value takes long enough to feel, so it waits for Enter or Tab."""
 
 
 def conventions_of(session: Session) -> Conventions:
-    ws = session.desk.ws
+    ws = session.review.ws
     return ws.conventions.or_else(session.finder.conventions) if session.finder else ws.conventions
 
 
 def suggestions(session: Session, part: Field) -> list[Value]:
     """For the field in focus, or for one of its keys or items."""
-    whole = session.focus.question.field
+    whole = session.focus.cell_view.field
     if options := options_of(part):
         return list(options)
     if part is whole:
-        return [offer.value for offer in session.findings().offers if offer.value is not None]
+        return [candidate.value for candidate in session.findings().candidates if candidate.value is not None]
     return (
         [found.value for found in session.finder.candidates(part_of(whole, part))] if session.finder else []
     )
@@ -41,7 +42,7 @@ class Editing(Mode):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.field = session.focus.question.field
+        self.field = session.focus.cell_view.field
         self.conventions = conventions_of(session)
         self.value: Value = None
         self.problem: str | None = None
@@ -59,7 +60,7 @@ class Editing(Mode):
             self.value, self.problem = None, str(error)
         if self._ways is None or before != (self.problem, value_key(self.field, self.value)):
             self._ways, self._way = None, 0
-            frozen = self.session.sheet.frozen
+            frozen = self.session.view.frozen
             if (
                 frozen is None
                 or len(frozen.text) < _LOCATED_WHILE_TYPING
@@ -69,7 +70,7 @@ class Editing(Mode):
 
     def _locate(self) -> list[tuple[Span, ...]]:
         focus = self.session.focus
-        shown = focus.question.shown
+        shown = focus.cell_view.shown
         if self._ways is None:
             if focus.draft is not None:
                 self._ways = [focus.draft]
@@ -78,9 +79,9 @@ class Editing(Mode):
                     shown
                     and focus.evidence
                     and not self.problem
-                    and focus.question.same(shown.value, self.value)
+                    and focus.cell_view.same(shown.value, self.value)
                 )
-                found = evidence_for(focus.question, self.session.finder, self.value)
+                found = evidence_for(focus.cell_view, self.session.finder, self.value)
                 self._ways = list(dict.fromkeys([focus.evidence, *found] if unchanged else found))
                 self.session.reveal(next(iter(self._ways[0]), None))
         return self._ways
@@ -111,7 +112,7 @@ class Editing(Mode):
         )
         if self._ways is not None and self.value is not None:
             rows += evidence_rows(
-                self.session.sheet.frozen, self.evidence, width, max(1, height - len(rows) - 1)
+                self.session.view.frozen, self.evidence, width, max(1, height - len(rows) - 1)
             )
             if len(self._ways) > 2 and self.evidence and self.context == "value":
                 rows.append([(f"  place {self._way + 1} of {len(self._ways) - 1}; Tab for the next", "dim")])
@@ -147,7 +148,7 @@ class Typing(Editing):
         )
         value = values[self._suggested]
         self._offered = editable(self.field, value, self.conventions), value
-        self.editor.offer(self._offered[0])
+        self.editor.candidate(self._offered[0])
         self.edited()
 
     def next_suggestion(self) -> None:

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from labeller.tui.ink import Line, bar
+from labeller.tui.lines import Line, bar
 from labeller.tui.modes.prompts import Over
 from labeller.tui.session import Session
+from labeller.workspace.background_tasks import BackgroundTask
 from labeller.workspace.base import Workspace
-from labeller.workspace.review.errands import Errand
 
 T = TypeVar("T")
 
@@ -20,7 +20,7 @@ class Waiting(Over, Generic[T]):
 
     def __init__(self, session: Session, work: Callable[[Workspace], T], then: Callable[[T], None]) -> None:
         super().__init__(session)
-        self._errand, self._then = Errand(session.review.ws, work), then
+        self._task, self._then = BackgroundTask(session.full_review.ws, work), then
         self._typed_ahead: list[str] = []
 
     def press(self, key: str) -> None:
@@ -31,17 +31,17 @@ class Waiting(Over, Generic[T]):
 
     def back(self) -> None:
         # It may be past stopping, so the outcome is still waited for.
-        self._errand.cancel()
+        self._task.cancel()
 
     def tick(self) -> list[str]:
-        if not self._errand.result.done():
+        if not self._task.result.done():
             return []
         self.session.pop()
-        self._then(self._errand.result.result())
+        self._then(self._task.result.result())
         return self._typed_ahead
 
     def prompt(self, width: int) -> Line:
-        task, done, total = self._errand.progress
+        task, done, total = self._task.progress
         return [
             (f"{task or 'Working'}… ", "accent"),
             *bar(done, total, 20),

@@ -5,34 +5,42 @@ from typing import Any
 
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted
-from labeller.tui.ink import wrap
+from labeller.tui.lines import wrap
 from labeller.tui.modes.base import Panel
 from labeller.tui.modes.lists import Choice, Menu
 from labeller.tui.modes.pages import changelog_page, markdown_page
 from labeller.tui.modes.prompts import Confirming, Prompt
 from labeller.tui.modes.waiting import Waiting
 from labeller.tui.session import Session
+from labeller.workspace.review.document_views import FullView
 from labeller.workspace.review.marking import mark_document
+from labeller.workspace.review.queue_names import LISTED, queue_named
 from labeller.workspace.review.queues import QUEUES
-from labeller.workspace.review.routing import LISTED, route_named
-from labeller.workspace.review.sheets import FullSheet
 
 
 def queues_menu(session: Session) -> Menu:
-    desk, name = session.review, session.focus.name
+    review, name = session.full_review, session.focus.name
 
-    def follow(queue: str, field: str | None = None) -> None:
-        session.follow(desk.route_named(queue, field))
+    def follow(queue_name: str, field: str | None = None) -> None:
+        session.follow(review.queue_named(queue_name, field))
 
-    def work_out(queue: str) -> None:
-        session.push(Waiting(session, lambda ws: route_named(ws, queue), session.follow))
+    def work_out(queue_name: str) -> None:
+        session.push(Waiting(session, lambda ws: queue_named(ws, queue_name), session.follow))
 
     about = {"mine": "the documents assigned to me", **QUEUES}
     choices = [
-        Choice(f"{queue:<15}{about[queue]}", partial(follow, queue), f"{size:,}", "" if size else "dim")
-        for queue, size in desk.queue_sizes().items()
+        Choice(
+            f"{queue_name:<15}{about[queue_name]}",
+            partial(follow, queue_name),
+            f"{size:,}",
+            "" if size else "dim",
+        )
+        for queue_name, size in review.queue_sizes().items()
     ]
-    choices += [Choice(f"{queue:<15}{words}", partial(work_out, queue)) for queue, words in LISTED.items()]
+    choices += [
+        Choice(f"{queue_name:<15}{words}", partial(work_out, queue_name))
+        for queue_name, words in LISTED.items()
+    ]
     choices.append(Choice(f"{'this field':<15}{name} across all documents", partial(follow, "open", name)))
     menu = Menu(session, "Queues", choices)
     menu.room = "body"
@@ -40,26 +48,26 @@ def queues_menu(session: Session) -> Menu:
 
 
 def runs_menu(session: Session) -> Menu:
-    desk = session.review
-    if not desk.ws.runs:
+    review = session.full_review
+    if not review.ws.runs:
         raise LabellerError("There is no run. Import one with `labeller import predictions PATH`.")
 
     def choose(run: str) -> None:
-        desk.choose_run(run)
-        session.visit(session.sheet.id, session.focus.name)
+        review.choose_run(run)
+        session.visit(session.view.id, session.focus.name)
 
-    current = desk.run or session.focus.question.run
-    runs = list(reversed(desk.ws.runs))
+    current = review.run or session.focus.cell_view.run
+    runs = list(reversed(review.ws.runs))
     choices = [Choice(run, partial(choose, run), "under review" * (run == current)) for run in runs]
     return Menu(session, "Run to review", choices)
 
 
 class Marks(Menu):
     def aside(self, width: int, height: int) -> Panel | None:
-        sheet = self.session.sheet
-        assert isinstance(sheet, FullSheet)
-        lines = [(f"{note.annotator}: ", note.text) for note in reversed(sheet.info.notes)]
-        lines += [("Excluded: ", sheet.info.excluded or "")] * bool(sheet.info.excluded)
+        view = self.session.view
+        assert isinstance(view, FullView)
+        lines = [(f"{note.annotator}: ", note.text) for note in reversed(view.info.notes)]
+        lines += [("Excluded: ", view.info.excluded or "")] * bool(view.info.excluded)
         rows = [row for lead, text in lines for row in wrap([(lead, "accent"), (text, "")], width, 2)]
         return Panel(
             "Notes", rows or [[("None yet.", "dim")]], "`labeller show` has all" * (len(rows) > height)
@@ -67,12 +75,12 @@ class Marks(Menu):
 
 
 def marks_menu(session: Session) -> Menu:
-    ws, sheet = session.review.ws, session.sheet
-    assert isinstance(sheet, FullSheet)
-    info = sheet.info
+    ws, view = session.full_review.ws, session.view
+    assert isinstance(view, FullView)
+    info = view.info
 
     def mark(done: str, **marks: Any) -> None:
-        mark_document(ws, sheet.id, **marks)
+        mark_document(ws, view.id, **marks)
         session.reload()
         session.just_marked = True
         session.message = [("✓ Saved ", "good"), (done, "")]
@@ -102,12 +110,12 @@ def start_release(session: Session) -> None:
     from labeller.workspace.releases.gold_sets import Release
     from labeller.workspace.releases.releasing import make_release, size_words
 
-    desk = session.review
-    blocked = sum(desk.route_size(state) for state in ("flagged", "disputed", "stale"))
+    review = session.full_review
+    blocked = sum(review.queue_size(state) for state in ("flagged", "disputed", "stale"))
 
     def released(made: Release) -> None:
         session.reload()
-        if not desk.hides():
+        if not review.hides():
             session.push(changelog_page(session))
         session.message = [(f"✓ Released {made.version}: ", "good"), (size_words(made.counts), "")]
 
@@ -117,7 +125,7 @@ def start_release(session: Session) -> None:
         )
 
     def ask(proposed: Release) -> None:
-        if not desk.hides():
+        if not review.hides():
             session.push(markdown_page(session, f"Not released yet: {proposed.version}", proposed.changelog))
         session.push(Prompt(session, f"Enter releases {proposed.version}. Message:", release, precious=True))
 

@@ -24,16 +24,16 @@ def carried_labels(ws: Workspace, info: DocumentInfo, new: FrozenText) -> tuple[
     A label whose quotes are all found again is repeated on the new text. Any other goes stale, even one
     with no quotes: nothing shows that it still holds.
     """
-    kind = ws.schema.types.get(info.type or "")
-    if kind is None or info.edition is None:
+    doc_type = ws.schema.types.get(info.type or "")
+    if doc_type is None or info.edition is None:
         return [], 0
     old, finder = log.frozen_text(ws.db, info.edition).text, Finder(new)
     repeated, stale = [], 0
-    for name, events in by_field(log.events(ws.db, [info.id])[info.id], kind).items():
+    for name, events in by_field(log.events(ws.db, [info.id])[info.id], doc_type).items():
         for label in standing_events(events):
             if label.kind != "label" or label.text == new.hash:
                 continue
-            spans = [_found_again(finder, kind.fields[name], old, span) for span in label.evidence]
+            spans = [_found_again(finder, doc_type.fields[name], old, span) for span in label.evidence]
             copy = _repeated(label)
             if spans and all(spans):
                 repeated.append(structs.replace(copy, evidence=tuple(spans), citations=(), text=new.hash))
@@ -47,14 +47,14 @@ def carried_labels(ws: Workspace, info: DocumentInfo, new: FrozenText) -> tuple[
 
 def labels_given_evidence(ws: Workspace, info: DocumentInfo, first: FrozenText) -> Iterator[Event]:
     """Labels that were imported with quotes before there was a text, repeated with those quotes placed."""
-    kind = ws.schema.types.get(info.type or "")
-    if kind is None:
+    doc_type = ws.schema.types.get(info.type or "")
+    if doc_type is None:
         return
     finder = Finder(first, ws.conventions)
-    for name, events in by_field(log.events(ws.db, [info.id])[info.id], kind).items():
+    for name, events in by_field(log.events(ws.db, [info.id])[info.id], doc_type).items():
         for label in standing_events(events):
             if label.kind == "label" and label.quotes:
-                placed = with_evidence(label, kind.fields[name], label.quotes, finder)
+                placed = with_evidence(label, doc_type.fields[name], label.quotes, finder)
                 if placed.evidence:
                     yield structs.replace(_repeated(placed), text=first.hash)
 

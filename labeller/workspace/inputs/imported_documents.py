@@ -102,13 +102,14 @@ def _fitting_type(schema: Schema, document: DocumentEntries, strict: bool) -> st
     if document.type in schema.types:
         return document.type
     fit = {
-        name: len(document.entries.keys() & kind.current_names.keys()) for name, kind in schema.types.items()
+        name: len(document.entries.keys() & doc_type.current_names.keys())
+        for name, doc_type in schema.types.items()
     }
     best = [name for name in fit if fit[name] == max(fit.values())]
     if len(best) > 1 and strict and document.entries:
         if not max(fit.values()):
             name = next(iter(document.entries))
-            known = [field for kind in schema.types.values() for field in kind.active]
+            known = [field for doc_type in schema.types.values() for field in doc_type.active]
             raise LabellerError(f"schema.toml has no field {name!r}; {suggestion(name, known)}")
         raise LabellerError(
             f"the fields of {document.id} fit {' and '.join(best)}; "

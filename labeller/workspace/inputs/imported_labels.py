@@ -9,15 +9,16 @@ from labeller.core.entries import DocumentEntries, Entry
 from labeller.core.errors import LabellerError, Unreadable
 from labeller.core.events import Event, Origin
 from labeller.core.exact_json import dumps
+from labeller.core.field_types import same
 from labeller.core.gold import as_of_today, by_field, standing_events, superseded_by
 from labeller.core.marks import DocumentInfo
 from labeller.core.predictions import entry_value
 from labeller.core.schema import Field
-from labeller.core.values import Conventions, same
+from labeller.core.values import Conventions
 from labeller.db import log
 from labeller.db.batches import Batch
 from labeller.workspace.base import Workspace, new_id, now
-from labeller.workspace.dossiers import finder_for
+from labeller.workspace.document_states import finder_for
 from labeller.workspace.inputs.carrying import with_evidence
 
 _FAILED = "the file marks it as failed, or gives it a state that its value does not bear out"
@@ -42,13 +43,15 @@ class ImportedLabels:
     def events(self, info: DocumentInfo, document: DocumentEntries, batch: Batch) -> Iterator[Event]:
         if info.type is None:
             return
-        kind = self._ws.schema.type(info.type)
-        earlier = by_field(log.events(self._ws.db, [info.id])[info.id], kind)
+        doc_type = self._ws.schema.type(info.type)
+        earlier = by_field(log.events(self._ws.db, [info.id])[info.id], doc_type)
         finder = None
         for name, entry in document.entries.items():
             try:
                 field = (
-                    kind.fields[kind.current_names[name]] if name in kind.current_names else kind.field(name)
+                    doc_type.fields[doc_type.current_names[name]]
+                    if name in doc_type.current_names
+                    else doc_type.field(name)
                 )
             except LabellerError as error:
                 raise LabellerError(f"{entry.place or document.place or document.id}: {error}") from None

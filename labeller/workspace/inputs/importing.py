@@ -36,7 +36,7 @@ def import_predictions(
     label = str(source) if isinstance(source, Path) else "the predictions"
     result = Imported(entries.format, warnings=list(entries.warnings))
     given = Counter(field for document in entries.documents for field in document.entries)
-    known = [name for kind in ws.schema.types.values() for name in kind.current_names]
+    known = [name for doc_type in ws.schema.types.values() for name in doc_type.current_names]
     if advice := _checklist_advice(ws.schema, entries, source):
         # A run never changes, but it may come before its field: only one with nothing else is refused.
         if not given.keys() & set(known):
@@ -79,7 +79,9 @@ def _entries_of(ws: Workspace, source: Path | Entries, role: Role, format: str |
 def _checklist_advice(schema: Schema, entries: Entries, source: Path | Entries) -> str | None:
     """What to run, where a file holds red flags and the schema has no place for them."""
     name = formats.FLAGS_FIELD
-    if entries.format != "contractix" or any(name in kind.current_names for kind in schema.types.values()):
+    if entries.format != "contractix" or any(
+        name in doc_type.current_names for doc_type in schema.types.values()
+    ):
         return None
     if not isinstance(source, Path) or not any(name in document.entries for document in entries.documents):
         return None
@@ -133,7 +135,9 @@ def import_gold(
 def column_conventions(schema: Schema, entries: Entries) -> dict[str, Conventions]:
     """How each of the file's columns spells numbers and dates, as far as its own values show."""
     fields = {
-        old: kind.fields[name] for kind in schema.types.values() for old, name in kind.current_names.items()
+        old: doc_type.fields[name]
+        for doc_type in schema.types.values()
+        for old, name in doc_type.current_names.items()
     }
     columns: dict[str, list[Any]] = {}
     for document in entries.documents:

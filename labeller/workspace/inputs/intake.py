@@ -13,12 +13,12 @@ from labeller.core.marks import DocumentInfo
 from labeller.db import log, purging
 from labeller.db.batches import Batch, staging
 from labeller.workspace.base import Workspace
-from labeller.workspace.inputs.anchoring_pool import settle_ahead
+from labeller.workspace.counts import refresh_counts
+from labeller.workspace.document_ids import directory
 from labeller.workspace.inputs.carrying import carried_labels, labels_given_evidence
-from labeller.workspace.naming import directory
-from labeller.workspace.summaries import settle
+from labeller.workspace.inputs.counting_pool import refresh_counts_in_parallel
 
-Outcome = Literal["added", "attached", "unchanged", "replaced"]
+TextOutcome = Literal["added", "attached", "unchanged", "replaced"]
 MAX_ID_LENGTH = 500
 
 
@@ -62,7 +62,7 @@ class Intake:
         replace: bool = False,
         new_clauses: bool = False,
         place_quotes: bool = True,
-    ) -> Outcome:
+    ) -> TextOutcome:
         """With `new_clauses`, the same text takes this cut of it in place of the one that it has.
 
         With `place_quotes`, labels that came before a first text get their quotes as evidence.
@@ -81,7 +81,7 @@ class Intake:
                 f"{info.id} is already here with other text; pass --replace to keep the old text and carry "
                 "the labels over, or give this one another name"
             )
-        outcome: Outcome = "replaced" if info.edition else "attached" if info.clocks else "added"
+        outcome: TextOutcome = "replaced" if info.edition else "attached" if info.clocks else "added"
         if info.text_hash not in (None, frozen.hash):
             events, stale = carried_labels(self.ws, info, frozen)
             self.batch.add(*map(log.event_row, events))
@@ -113,8 +113,8 @@ class Intake:
 def intake(ws: Workspace, source: str, workers: int = 1) -> Iterator[Intake]:
     with staging(ws.db, source) as batch:
         ws.catch_up()
-        settle(ws)
+        refresh_counts(ws)
         yield Intake(ws, batch)
     ws.catch_up()
-    settle_ahead(ws, workers, anchoring=bool(ws.runs) and source != "gold")
-    settle(ws)
+    refresh_counts_in_parallel(ws, workers, anchoring=bool(ws.runs) and source != "gold")
+    refresh_counts(ws)

@@ -11,7 +11,7 @@ from labeller.core.errors import LabellerError
 from labeller.ingest import ReadDocument, read_document
 from labeller.workspace.inputs.pools import pool_of
 
-Result = tuple[Path, ReadDocument | str]
+ReadResult = tuple[Path, ReadDocument | str]
 """A file with its text, or with the line that says why it has none."""
 
 _SHARE = 125_000
@@ -20,7 +20,7 @@ _OPENING_A_FILE = 500
 _TASKS_WORTH_A_POOL = 8
 
 
-def read_all(paths: Sequence[Path], workers: int) -> Iterator[Result]:
+def read_all(paths: Sequence[Path], workers: int) -> Iterator[ReadResult]:
     """In the order given."""
     tasks = deque(_tasks(paths))
     if workers < 2 or len(tasks) < _TASKS_WORTH_A_POOL:
@@ -42,10 +42,10 @@ def read_all(paths: Sequence[Path], workers: int) -> Iterator[Result]:
                     )
 
 
-def _pooled(tasks: deque[list[Path]], workers: int) -> Iterator[Result]:
+def _pooled(tasks: deque[list[Path]], workers: int) -> Iterator[ReadResult]:
     """A task leaves `tasks` only once its results are out. Few run ahead, so memory stays flat."""
     with pool_of(workers) as pool:
-        running: deque[Future[list[Result]]] = deque()
+        running: deque[Future[list[ReadResult]]] = deque()
         while tasks:
             while len(running) < min(len(tasks), 3 * workers):
                 running.append(pool.submit(_read, tasks[len(running)]))
@@ -73,8 +73,8 @@ def _work(path: Path) -> int:
     return _SHARE
 
 
-def _read(paths: list[Path]) -> list[Result]:
-    results: list[Result] = []
+def _read(paths: list[Path]) -> list[ReadResult]:
+    results: list[ReadResult] = []
     for path in paths:
         try:
             results.append((path, read_document(path)))

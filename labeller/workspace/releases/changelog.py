@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from labeller.core.changes import Change, Side
+from labeller.core.changes import CellVersion, Change
 from labeller.core.events import NO_RULE
+from labeller.core.field_types import show_value
 from labeller.core.plain_text import code, counted, markdown
 from labeller.core.release import GoldLabel
-from labeller.core.values import show_value
 from labeller.db import log
 from labeller.workspace.base import Workspace
 from labeller.workspace.releases.gold_sets import Release, Withheld
@@ -25,7 +25,7 @@ _HEADINGS = {
 
 
 @dataclass(frozen=True)
-class Grounds:
+class ChangeCause:
     """Who made a change, and why."""
 
     annotator: str | None = None
@@ -36,16 +36,16 @@ class Grounds:
     """The label that made the change. An undo or a flag has none."""
 
 
-def grounds_of(ws: Workspace, change: Change, withheld: dict[tuple[str, str], Withheld]) -> Grounds:
+def grounds_of(ws: Workspace, change: Change, withheld: dict[tuple[str, str], Withheld]) -> ChangeCause:
     if change.cause:
-        return Grounds(reason=change.cause)
+        return ChangeCause(reason=change.cause)
     if undoer := _undone_by(ws, change):
-        return Grounds(undoer, reason="A decision was undone")
+        return ChangeCause(undoer, reason="A decision was undone")
     if (label := change.after.label) and change.kind != "converted":
-        return Grounds(label.annotator, label.rule, label.reason, label.guidelines, label)
+        return ChangeCause(label.annotator, label.rule, label.reason, label.guidelines, label)
     if held := withheld.get((change.doc, change.field)):
-        return Grounds(held.annotator, held.rule, held.reason, held.guidelines)
-    return Grounds()
+        return ChangeCause(held.annotator, held.rule, held.reason, held.guidelines)
+    return ChangeCause()
 
 
 def _undone_by(ws: Workspace, change: Change) -> str | None:
@@ -57,7 +57,7 @@ def _undone_by(ws: Workspace, change: Change) -> str | None:
     return next((event.annotator for event in events if event.undoes in old.events), None)
 
 
-def side_words(side: Side) -> str:
+def side_words(side: CellVersion) -> str:
     return show_value(side.field, side.label.value) if side.field and side.label else side.state
 
 
@@ -91,7 +91,7 @@ class Changelog:
             if len(group.lines) < LINES_PER_GROUP and not (self._first and imported):
                 group.lines.append(_line(change, grounds))
 
-    def _rule_title(self, grounds: Grounds) -> str:
+    def _rule_title(self, grounds: ChangeCause) -> str:
         """As the rule read when it was cited."""
         key = grounds.rule, grounds.guidelines
         if key not in self._rule_titles:
@@ -132,7 +132,7 @@ class Changelog:
         return blocks
 
 
-def _line(change: Change, grounds: Grounds) -> str:
+def _line(change: Change, grounds: ChangeCause) -> str:
     # Cutting a correction short could cut off the very words that changed.
     limit = None if change.kind == "corrected" else 200
     before, after = (

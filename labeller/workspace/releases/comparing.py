@@ -10,9 +10,9 @@ from labeller.core.schema import Schema
 from labeller.db import derived, log
 from labeller.quality.score.match_rules import Rules, rules_named
 from labeller.workspace.base import Workspace
-from labeller.workspace.dossiers import Dossier, load_dossier, with_dossiers
+from labeller.workspace.document_states import DocumentState, load_state, with_states
 from labeller.workspace.releases import release_notes
-from labeller.workspace.releases.changelog import Changelog, Grounds, grounds_of
+from labeller.workspace.releases.changelog import ChangeCause, Changelog, grounds_of
 from labeller.workspace.releases.gold_sets import (
     CURRENT,
     Release,
@@ -20,7 +20,7 @@ from labeller.workspace.releases.gold_sets import (
     find_release,
     gold_document,
     gold_named,
-    included_dossiers,
+    included_states,
     unreadable_imports,
     with_typed,
     withheld_cells,
@@ -28,22 +28,22 @@ from labeller.workspace.releases.gold_sets import (
 from labeller.workspace.releases.run_shifts import RunShifts
 
 
-class Setting(NamedTuple):
+class ReleaseSettings(NamedTuple):
     """What a version of the gold holds besides its schema and documents."""
 
     guidelines: str
     excluded: dict[str, str]
 
 
-def setting_of(ws: Workspace, release: Release | None) -> Setting:
+def setting_of(ws: Workspace, release: Release | None) -> ReleaseSettings:
     """Without a release, today's."""
     if release:
-        return Setting(release.guidelines, release.excluded)
+        return ReleaseSettings(release.guidelines, release.excluded)
     infos = log.infos(ws.db, derived.document_ids(ws.db, ["excluded"]))
-    return Setting(ws.guidelines.hash, {doc: info.excluded or "" for doc, info in infos.items()})
+    return ReleaseSettings(ws.guidelines.hash, {doc: info.excluded or "" for doc, info in infos.items()})
 
 
-class Comparison:
+class GoldComparison:
     """Goes once through both versions, holding one document of each at a time."""
 
     def __init__(
@@ -55,7 +55,7 @@ class Comparison:
         self.withheld: dict[tuple[str, str], Withheld] = {}
         self.typed: dict[str, dict[str, GoldLabel]] = {}
         self.shifts = RunShifts(ws, before, after, rules)
-        self.dossier: Dossier | None = None
+        self.state: DocumentState | None = None
         """Of the document that the later version gave last."""
 
     def walk(self, before: Iterable[GoldDocument], after: Iterable[GoldDocument]) -> Iterator[Change]:
@@ -67,29 +67,27 @@ class Comparison:
             if self._ws.runs and (either := pair[1] or pair[0]):
                 old, new = pair
                 scored = old, new and with_typed(new, self.typed.get(new.id))
-                at_hand = self.dossier and self.dossier.info.id == either.id
-                self.shifts.take(
-                    scored, changes, self.dossier if at_hand else load_dossier(self._ws, either.id)
-                )
+                at_hand = self.state and self.state.info.id == either.id
+                self.shifts.take(scored, changes, self.state if at_hand else load_state(self._ws, either.id))
             yield from changes
 
     def released_documents(self, documents: Iterable[GoldDocument]) -> Iterator[GoldDocument]:
-        for document, dossier in with_dossiers(self._ws, documents):
-            self.dossier = dossier
+        for document, state in with_states(self._ws, documents):
+            self.state = state
             yield document
 
     def current_documents(self) -> Iterator[GoldDocument]:
         """The gold as it stands, noting on the way why each withheld cell is withheld."""
-        for dossier in included_dossiers(self._ws, "Reading the gold", predictions=bool(self._ws.runs)):
-            self.dossier = dossier
-            document = gold_document(dossier)
+        for state in included_states(self._ws, "Reading the gold", predictions=bool(self._ws.runs)):
+            self.state = state
+            document = gold_document(state)
             if document.withheld:
-                self.withheld.update({(cell.doc, cell.field): cell for cell in withheld_cells(dossier)})
-                if typed := unreadable_imports(dossier):
+                self.withheld.update({(cell.doc, cell.field): cell for cell in withheld_cells(state)})
+                if typed := unreadable_imports(state):
                     self.typed[document.id] = typed
             yield document
 
-    def blocks(self, before: Setting, after: Setting) -> list[str]:
+    def blocks(self, before: ReleaseSettings, after: ReleaseSettings) -> list[str]:
         """As Markdown, once the walk is over."""
         rules = [self._ws.guidelines_at(setting.guidelines) for setting in (before, after)]
         exclusions = release_notes.exclusion_lines(before.excluded, after.excluded)
@@ -109,7 +107,7 @@ class Diff:
     after: str
     changes: list[dict[str, Any]]
     confirmed: list[dict[str, Any]]
-    comparison: Comparison
+    comparison: GoldComparison
     blocks: list[str]
     """As Markdown."""
 
@@ -118,7 +116,7 @@ def diff(
     ws: Workspace, before: str, after: str = CURRENT, rules: str = "native", *, itemise: bool = True
 ) -> Diff:
     old, new = gold_named(ws, before), gold_named(ws, after)
-    comparison = Comparison(ws, old.schema, new.schema, rules_named(rules))
+    comparison = GoldComparison(ws, old.schema, new.schema, rules_named(rules))
     documents = (
         comparison.current_documents() if after == CURRENT else comparison.released_documents(new.documents())
     )
@@ -134,7 +132,7 @@ def diff(
     return result
 
 
-def _item(change: Change, grounds: Grounds) -> dict[str, Any]:
+def _item(change: Change, grounds: ChangeCause) -> dict[str, Any]:
     return {
         "doc": change.doc,
         "field": change.field,

@@ -7,7 +7,7 @@ from labeller.core.release import GoldDocument
 from labeller.db import derived
 from labeller.quality.statistics.figures import rounded
 from labeller.workspace.base import Workspace
-from labeller.workspace.dossiers import Dossier
+from labeller.workspace.document_states import DocumentState
 from labeller.workspace.releases.gold_sets import Withheld
 from labeller.workspace.releases.release_notes import bullets
 
@@ -36,13 +36,13 @@ class Datacard:
         self._textless = self._held_out_labels = self._with_evidence = self._cited_only = 0
         self._assisted = self._unassisted = self._earlier_guidelines = 0
 
-    def take(self, document: GoldDocument, dossier: Dossier) -> None:
+    def take(self, document: GoldDocument, state: DocumentState) -> None:
         self._documents[document.type] += 1
         self._textless += document.text_hash is None
         if document.held_out:
             self._held_out.append(document.id)
             self._held_out_labels += len(document.labels)
-        for name, cell in dossier.cells.items():
+        for name, cell in state.cells.items():
             if label := document.labels.get(name):
                 column = "Not stated" if label.value is None else "Stated"
                 imported = label.how == "imported" or bool((event := cell.label) and event.how == "imported")

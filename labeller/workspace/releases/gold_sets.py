@@ -15,9 +15,9 @@ from labeller.core.release import Gold, GoldDocument, GoldLabel
 from labeller.db import derived, log, releases
 from labeller.quality.score.judging import WithTyped
 from labeller.workspace.base import Workspace
-from labeller.workspace.dossiers import Dossier, each_dossier
+from labeller.workspace.counts import refresh_counts
+from labeller.workspace.document_states import DocumentState, each_state
 from labeller.workspace.releases.purged import as_purged
-from labeller.workspace.summaries import settle
 
 CURRENT = "current"
 """Names the unreleased gold wherever a version is asked for."""
@@ -127,7 +127,7 @@ def released_gold(ws: Workspace, release: Release, *, remnants: bool = True) -> 
 
 def current_gold(ws: Workspace) -> Gold:
     def documents() -> Iterator[GoldDocument]:
-        return map(gold_document, included_dossiers(ws, "Reading the gold", predictions=False))
+        return map(gold_document, included_states(ws, "Reading the gold", predictions=False))
 
     return Gold(CURRENT, ws.schema, documents, lambda document: _text(ws, document))
 
@@ -147,37 +147,37 @@ def with_typed(document: GoldDocument, typed: dict[str, GoldLabel] | None) -> Go
     return WithTyped(**msgspec.structs.asdict(document), typed=typed) if typed else document
 
 
-def unreadable_imports(dossier: Dossier) -> dict[str, GoldLabel]:
+def unreadable_imports(state: DocumentState) -> dict[str, GoldLabel]:
     """As they were typed, where nothing else stands in the cell."""
     return {
         name: GoldLabel(e.typed, e.annotator, e.origin, "imported", e.time, (), citations=e.citations)
-        for name, cell in dossier.cells.items()
+        for name, cell in state.cells.items()
         if cell.state in BLOCKING and len(cell.standing) == 1 and (e := cell.standing[0]).typed is not None
     }
 
 
-def included_dossiers(ws: Workspace, task: str, *, predictions: bool = True) -> Iterator[Dossier]:
+def included_states(ws: Workspace, task: str, *, predictions: bool = True) -> Iterator[DocumentState]:
     """Every document that has a type and is not excluded."""
-    settle(ws)
-    return each_dossier(ws, derived.document_ids(ws.db, ["text", "textless"]), task, predictions=predictions)
+    refresh_counts(ws)
+    return each_state(ws, derived.document_ids(ws.db, ["text", "textless"]), task, predictions=predictions)
 
 
 def _text(ws: Workspace, document: GoldDocument) -> str | None:
     return log.text_by_hash(ws.db, document.id, document.text_hash) if document.text_hash else None
 
 
-def gold_document(dossier: Dossier) -> GoldDocument:
-    info = dossier.info
+def gold_document(state: DocumentState) -> GoldDocument:
+    info = state.info
     return GoldDocument(
         id=info.id,
         spelling=info.spelling or info.id,
         type=info.type or "",
         labels={
             name: _gold_label(cell, label, info.edition is not None)
-            for name, cell in dossier.cells.items()
+            for name, cell in state.cells.items()
             if (label := cell.label)
         },
-        withheld={name: cell.state for name, cell in dossier.cells.items() if cell.state in BLOCKING},
+        withheld={name: cell.state for name, cell in state.cells.items() if cell.state in BLOCKING},
         text_hash=info.text_hash,
         carried=info.carried,
         held_out=info.held_out,
@@ -217,10 +217,10 @@ def _gold_label(cell: Cell, label: Event, has_text: bool) -> GoldLabel:
     )
 
 
-def withheld_cells(dossier: Dossier) -> Iterator[Withheld]:
-    for name, cell in dossier.cells.items():
+def withheld_cells(state: DocumentState) -> Iterator[Withheld]:
+    for name, cell in state.cells.items():
         if cell.state in BLOCKING:
             last = (cell.flags or cell.standing)[-1]
             who = ", ".join(dict.fromkeys(event.annotator for event in cell.flags or cell.standing))
             rule, reason = (last.rule, last.reason) if cell.flags else (None, None)
-            yield Withheld(dossier.info.id, name, cell.state, who, rule, reason, last.guidelines)
+            yield Withheld(state.info.id, name, cell.state, who, rule, reason, last.guidelines)

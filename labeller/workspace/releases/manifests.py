@@ -16,7 +16,7 @@ _TEXT_KEYS = ("format", "version", "hash", "schema", "schema_hash", "guidelines"
 
 
 @dataclass
-class Verdict:
+class ExportVerification:
     folder: Path
     manifest: dict[str, Any]
     missing: list[str] = field(default_factory=list)
@@ -74,11 +74,11 @@ def _hash_with_lf(path: Path) -> str:
     return "sha256:" + running.hexdigest()
 
 
-def verify_export(path: Path) -> Verdict:
+def verify_export(path: Path) -> ExportVerification:
     """`path` is the folder or its manifest. Names in the manifest are compared, and never opened."""
     folder = path.parent if path.name == MANIFEST else path
     manifest = read_manifest(folder)
-    verdict = Verdict(folder, manifest)
+    verdict = ExportVerification(folder, manifest)
     is_native = manifest.get("format") == "native"
     listed, found = manifest["files"], _contents(folder)
     expected = {*listed, "CHANGELOG.md", "DATACARD.md", *[_NATIVE_GOLD] * is_native}

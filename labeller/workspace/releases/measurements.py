@@ -8,18 +8,18 @@ from labeller.core.exact_json import digest
 from labeller.core.plain_text import counted, listed, markdown
 from labeller.core.release import GoldDocument
 from labeller.db import releases
+from labeller.workspace.agreement.comparisons import LabelComparison
+from labeller.workspace.agreement.report import GoldAgreement
 from labeller.workspace.base import Workspace
-from labeller.workspace.dossiers import Dossier
+from labeller.workspace.document_states import DocumentState
 from labeller.workspace.releases.gold_sets import Release, contents_of
-from labeller.workspace.trust.agreement import GoldAgreement
-from labeller.workspace.trust.comparisons import Comparison
-from labeller.workspace.trust.spot_checks import Outcome, SpotCheck, outcome_of, spot_checks
+from labeller.workspace.releases.spot_checks import SpotCheck, SpotCheckResult, outcome_of, spot_checks
 
 _TITLES = {"self": "Self-agreement", "between": "Between labellers", "model": "With a model's labels"}
 _DAY = 24 * 3600
 
 
-class Measured(NamedTuple):
+class MeasurementsText(NamedTuple):
     blocks: list[str]
     """As Markdown."""
     keys: tuple[str, ...]
@@ -41,12 +41,12 @@ class Measurements:
                 break
             self._unfinished += 1
 
-    def take(self, document: GoldDocument, row_digest: str, dossier: Dossier) -> None:
-        self._agreement.take(dossier)
+    def take(self, document: GoldDocument, row_digest: str, state: DocumentState) -> None:
+        self._agreement.take(state)
         if self._checked:
             self._checked.take(document, row_digest)
 
-    def result(self) -> Measured:
+    def result(self) -> MeasurementsText:
         comparisons, no_self = self._agreement.measured()
         lines = [" ".join(_agreement_sentences(each)) for each in comparisons]
         keys = [digest(line)[7:23] for line in lines]
@@ -69,10 +69,10 @@ class Measurements:
             blocks[-1] += " No earlier release has a finished spot check."
         if self._unfinished:
             blocks.append(f"Drawn and not finished: {counted(self._unfinished, 'spot check')}.")
-        return Measured(blocks, tuple(keys))
+        return MeasurementsText(blocks, tuple(keys))
 
 
-def _agreement_sentences(each: Comparison) -> Iterator[str]:
+def _agreement_sentences(each: LabelComparison) -> Iterator[str]:
     yield (
         f"**{_TITLES[each.kind]}** ({markdown(' · '.join(each.sides))}): the labels agree on "
         f"{each.matches:,} of {counted(each.cells, 'cell')} in {counted(each.documents, 'document')}."
@@ -103,7 +103,7 @@ class _Checked:
     """An earlier release with a finished spot check, and how far the gold has moved from it."""
 
     def __init__(
-        self, ws: Workspace, check: SpotCheck, outcome: Outcome, release: Release, draws: int
+        self, ws: Workspace, check: SpotCheck, outcome: SpotCheckResult, release: Release, draws: int
     ) -> None:
         self._ws, self._check, self._outcome, self._draws = ws, check, outcome, draws
         self._schema = ws.schema_at(release.schema)

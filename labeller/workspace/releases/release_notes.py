@@ -50,13 +50,13 @@ def exclusion_lines(before: dict[str, str], after: dict[str, str]) -> list[str]:
 
 def schema_lines(before: Schema, after: Schema) -> Iterator[str]:
     yield from (f"Type {code(name)} is gone" for name in before.types if name not in after.types)
-    for name, kind in after.types.items():
+    for name, doc_type in after.types.items():
         if name not in before.types:
             yield f"Type {code(name)} is new"
             continue
-        earlier = {kind.current_names.get(f.name, f.name): f for f in before.types[name].active.values()}
-        for field in earlier | kind.active:
-            old, new, place = earlier.get(field), kind.active.get(field), code(f"{name}.{field}")
+        earlier = {doc_type.current_names.get(f.name, f.name): f for f in before.types[name].active.values()}
+        for field in earlier | doc_type.active:
+            old, new, place = earlier.get(field), doc_type.active.get(field), code(f"{name}.{field}")
             if old is None or new is None:
                 yield f"{place} is {'new' if new else 'no longer labelled'}"
                 continue

@@ -15,16 +15,16 @@ from labeller.db.connection import Connection
 from labeller.db.log import Row
 from labeller.quality.score.match_rules import rules_named
 from labeller.workspace.base import Workspace, new_id, now
+from labeller.workspace.counts import refresh_counts
 from labeller.workspace.releases import changelog
-from labeller.workspace.releases.comparing import Comparison, setting_of
+from labeller.workspace.releases.comparing import GoldComparison, setting_of
 from labeller.workspace.releases.datacard import Datacard
 from labeller.workspace.releases.gold_sets import CURRENT, Release, all_releases, contents_of, with_typed
 from labeller.workspace.releases.hashing import content_hash
 from labeller.workspace.releases.measurements import Measurements
 from labeller.workspace.releases.release_notes import section
 from labeller.workspace.status import RELEASED_AT
-from labeller.workspace.summaries import settle
-from labeller.workspace.trust.blindness import hidden_documents
+from labeller.workspace.visibility import hidden_documents
 
 
 def make_release(
@@ -39,7 +39,7 @@ def make_release(
     """The match rules are the last release's unless named. A dry run stores no release."""
     with staging(ws.db, "release") as batch:
         ws.catch_up()
-        settle(ws)
+        refresh_counts(ws)
         hidden_documents(ws)  # Closes a blind pass that has no cell left, so that it is on the card.
         earlier = all_releases(ws)
         if version is not None:
@@ -93,7 +93,7 @@ def _freeze(
     purged = [doc for doc in released if doc not in inherited]
     old_schema = ws.schema_at(parent.schema) if parent else ws.schema
     chosen = rules_named(rules or (parent.rules if parent else "native"))
-    comparison = Comparison(ws, old_schema, ws.schema, chosen, first=parent is None)
+    comparison = GoldComparison(ws, old_schema, ws.schema, chosen, first=parent is None)
     digests: dict[str, str] = {}
     datacard, measurements = Datacard(ws), Measurements(ws, earlier)
 
@@ -103,9 +103,9 @@ def _freeze(
             digests[document.id] = digest(body)
             if inherited.get(document.id, ("",))[0] != digests[document.id]:
                 keep(releases.release_row(release_id, document.id, digests[document.id], body))
-            assert comparison.dossier is not None
-            datacard.take(document, comparison.dossier)
-            measurements.take(document, digests[document.id], comparison.dossier)
+            assert comparison.state is not None
+            datacard.take(document, comparison.state)
+            measurements.take(document, digests[document.id], comparison.state)
             yield document
 
     typed = parent.typed if parent else {}

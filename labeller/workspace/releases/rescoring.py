@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from labeller.core.plain_text import listed
 from labeller.quality.score.match_rules import Rules, rules_named
 from labeller.workspace.base import Workspace
-from labeller.workspace.releases.comparing import Comparison
+from labeller.workspace.releases.comparing import GoldComparison
 from labeller.workspace.releases.gold_sets import Release, all_releases, scored_gold
 from labeller.workspace.releases.run_shifts import HEADING
 
@@ -40,7 +40,7 @@ def rescored_releases(ws: Workspace, rules: str | None = None) -> list[Release]:
 def _rescored(ws: Workspace, release: Release, parent: Release | None, rules: Rules) -> Release:
     new = scored_gold(ws, release)
     old = scored_gold(ws, parent) if parent else None
-    comparison = Comparison(ws, (old or new).schema, new.schema, rules, first=old is None)
+    comparison = GoldComparison(ws, (old or new).schema, new.schema, rules, first=old is None)
     for _ in comparison.walk(old.documents() if old else (), comparison.released_documents(new.documents())):
         pass
     note = "Worked out now: exports keep the entry as it was released."

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from labeller.core.changes import Change, Pair
+from labeller.core.field_types import value_key
 from labeller.core.plain_text import code, counted
 from labeller.core.predictions import Prediction
 from labeller.core.release import GoldDocument
 from labeller.core.schema import Schema
-from labeller.core.values import value_key
-from labeller.db.derived import Readings
+from labeller.db.derived import Predictions
 from labeller.quality.score.judging import as_scored, judge
 from labeller.quality.score.match_rules import Rules
 from labeller.quality.score.tallies import f1_of, lift
 from labeller.quality.statistics.figures import rounded
-from labeller.quality.statistics.jackknife import Row
+from labeller.quality.statistics.jackknife import CountRow
 from labeller.workspace.base import Workspace
-from labeller.workspace.dossiers import Dossier, read_runs
+from labeller.workspace.document_states import DocumentState, read_runs
 
 HEADING = "### Scores"
 DRIFT_LEAST = 5
@@ -28,7 +28,7 @@ _MISSES = {"missed": 1, "invented": 1, "wrong": 2}
 
 @dataclass
 class _Shift:
-    rows: Counter[Row] = field(default_factory=Counter)
+    rows: Counter[CountRow] = field(default_factory=Counter)
     """Documents by their hits and misses: after, then before."""
     matching: Counter[str] = field(default_factory=Counter)
     """By kind of change."""
@@ -49,7 +49,7 @@ class RunShifts:
         """The changes that gave a cell a new value, which are those that can equal a prediction."""
         self._withheld = self._as_typed = self._other_cells = False
 
-    def take(self, pair: Pair, changes: list[Change], dossier: Dossier | None) -> None:
+    def take(self, pair: Pair, changes: list[Change], state: DocumentState | None) -> None:
         old, new = self._scored(self._before, pair[0]), self._scored(self._after, pair[1])
         valued = [change for change in changes if change.kind in ("corrected", "added")]
         self._values.update(change.kind for change in valued)
@@ -57,10 +57,10 @@ class RunShifts:
         unchanged = old and new and old.type == new.type and self._before is self._after and not changes
         if any(document and document.withheld for document in pair):
             unchanged = False  # A value that is scored as typed can change within its withheld cell.
-        readings = self._readings(self._after, new, dossier)
-        earlier = readings if unchanged else self._readings(self._before, old, dossier)
+        predictions = self._predictions(self._after, new, state)
+        earlier = predictions if unchanged else self._predictions(self._before, old, state)
         for run, shift in self._runs.items():
-            answers = _answers(readings, run)
+            answers = _answers(predictions, run)
             after = self._counts(self._after, new, answers)
             before = after if unchanged else self._counts(self._before, old, _answers(earlier, run))
             if (old and old.labels) or (new and new.labels):
@@ -79,18 +79,20 @@ class RunShifts:
         self._as_typed |= len(scored.withheld) < len(document.withheld)
         return scored
 
-    def _readings(self, schema: Schema, document: GoldDocument | None, dossier: Dossier | None) -> Readings:
+    def _predictions(
+        self, schema: Schema, document: GoldDocument | None, state: DocumentState | None
+    ) -> Predictions:
         """Each version reads the runs with its own schema, as `score --release` does."""
-        kind = schema.types.get(document.type) if document else None
-        if dossier is None or kind is None:
+        doc_type = schema.types.get(document.type) if document else None
+        if state is None or doc_type is None:
             return {}
-        if dossier.kind is kind or dossier.kind == kind:
-            return dossier.predictions
-        return read_runs(self._ws, dossier.info, kind, {})
+        if state.doc_type is doc_type or state.doc_type == doc_type:
+            return state.predictions
+        return read_runs(self._ws, state.info, doc_type, {})
 
     def _counts(
         self, schema: Schema, document: GoldDocument | None, answers: Mapping[str, Prediction]
-    ) -> Row:
+    ) -> CountRow:
         hits = misses = 0
         if document:
             fields = schema.types[document.type].fields
@@ -163,8 +165,8 @@ class RunShifts:
         )
 
 
-def _answers(readings: Readings, run: str) -> dict[str, Prediction]:
-    return {name: by_run[run] for name, by_run in readings.items() if run in by_run}
+def _answers(predictions: Predictions, run: str) -> dict[str, Prediction]:
+    return {name: by_run[run] for name, by_run in predictions.items() if run in by_run}
 
 
 def _equal(change: Change, prediction: Prediction | None) -> bool:

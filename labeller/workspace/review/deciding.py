@@ -9,16 +9,16 @@ from labeller.core.document import Span
 from labeller.core.entries import Quote
 from labeller.core.errors import LabellerError
 from labeller.core.events import NO_RULE, Event, How, Origin
+from labeller.core.field_types import same, show_value
 from labeller.core.finding import Finder
 from labeller.core.gold import Cell
 from labeller.core.plain_text import listed, one_line
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field, Value
-from labeller.core.values import same, show_value
 from labeller.db import log
 from labeller.workspace.base import Workspace, new_id, now
-from labeller.workspace.review.sheets import FullSheet, Sheet
-from labeller.workspace.summaries import refresh
+from labeller.workspace.counts import recount
+from labeller.workspace.review.document_views import DocumentView, FullView
 
 
 @dataclass(frozen=True)
@@ -41,9 +41,9 @@ class Decision:
     """The annotator removed the gold's evidence, which a confirmation would otherwise keep."""
 
 
-def why_reason_is_needed(sheet: Sheet, name: str, value: Value, origin: Origin = "human") -> str | None:
-    cell, field = sheet.cells[name], sheet.kind.field(name)
-    if sheet.blind or (origin == "model" and any(event.by_person_here for event in cell.standing)):
+def why_reason_is_needed(view: DocumentView, name: str, value: Value, origin: Origin = "human") -> str | None:
+    cell, field = view.cells[name], view.doc_type.field(name)
+    if view.blind or (origin == "model" and any(event.by_person_here for event in cell.standing)):
         return None
     if cell.state == "gold" and not same(field, cell.value, value):
         return f"changing the gold ({one_line(show_value(field, cell.value), 40)}) needs a reason"
@@ -52,28 +52,28 @@ def why_reason_is_needed(sheet: Sheet, name: str, value: Value, origin: Origin =
     )
 
 
-def decide(ws: Workspace, sheet: Sheet, decision: Decision) -> Event:
-    """It supersedes what the sheet held, and nothing written since. On return it is committed."""
-    field = sheet.kind.field(decision.field)
-    cell = sheet.cells[field.name]
-    rule, reason = cited_rule(sheet, decision.rule), (decision.reason or "").strip() or None
+def decide(ws: Workspace, view: DocumentView, decision: Decision) -> Event:
+    """It supersedes what the view held, and nothing written since. On return it is committed."""
+    field = view.doc_type.field(decision.field)
+    cell = view.cells[field.name]
+    rule, reason = cited_rule(view, decision.rule), (decision.reason or "").strip() or None
     labelling = decision.kind == "label"
     if (
         labelling
         and not reason
-        and (why := why_reason_is_needed(sheet, field.name, decision.value, decision.origin))
+        and (why := why_reason_is_needed(view, field.name, decision.value, decision.origin))
     ):
-        raise LabellerError(f"{sheet.id}, {field.name}: {why}; add --reason TEXT")
+        raise LabellerError(f"{view.id}, {field.name}: {why}; add --reason TEXT")
     for span in decision.evidence:
-        if sheet.frozen is None or not span.quote or sheet.frozen.span(span.start, span.end) != span:
-            raise LabellerError(f"{sheet.id}: the evidence is not a slice of the text; select it again")
+        if view.frozen is None or not span.quote or view.frozen.span(span.start, span.end) != span:
+            raise LabellerError(f"{view.id}: the evidence is not a slice of the text; select it again")
     how = _how(field, cell, decision) if labelling else None
     evidence = decision.evidence
     citations: tuple[str, ...] = ()
     first_how = None
     if how == "confirmed" and (gold := cell.label):
         # Confirming a label must not cost it the grounds on which it was made.
-        revision = ws.revision_since(gold.guidelines) if not sheet.blind else None
+        revision = ws.revision_since(gold.guidelines) if not view.blind else None
         rule = rule or (revision.id_today(gold.rule) if revision and gold.rule else gold.rule)
         reason = reason or (gold.reason if gold.how != "imported" else None)
         first_how = gold.first_how or gold.how if gold.by_person_here else None
@@ -82,7 +82,7 @@ def decide(ws: Workspace, sheet: Sheet, decision: Decision) -> Event:
             citations = gold.citations
     event = Event(
         id=new_id(),
-        doc=sheet.id,
+        doc=view.id,
         field=field.name,
         kind=decision.kind,
         annotator=ws.annotator,
@@ -98,16 +98,16 @@ def decide(ws: Workspace, sheet: Sheet, decision: Decision) -> Event:
         supersedes=tuple(
             e.id for e in cell.standing if not (decision.origin == "model" and e.by_person_here)
         ),
-        guidelines=sheet.guidelines.hash,
+        guidelines=view.guidelines.hash,
         revision=field.revision,
         shape=field.shape,
-        text=sheet.text_hash,
+        text=view.text_hash,
         runs=decision.runs,
-        unassisted=isinstance(sheet, FullSheet)
-        and sheet.unassisted
+        unassisted=isinstance(view, FullView)
+        and view.unassisted
         and all(e.unassisted for e in cell.standing),
         spent=decision.spent,
-        blind=sheet.blind,
+        blind=view.blind,
         sample=decision.sample,
     )
     _append(ws, [event])
@@ -130,23 +130,23 @@ def _how(field: Field, cell: Cell, decision: Decision) -> How:
     )
 
 
-def cited_rule(sheet: Sheet, rule: str | None) -> str | None:
-    if rule is None or rule in sheet.guidelines.rules:
+def cited_rule(view: DocumentView, rule: str | None) -> str | None:
+    if rule is None or rule in view.guidelines.rules:
         return rule
-    return NO_RULE if rule.lower() in (NO_RULE, "0") else sheet.guidelines.rule(rule).id
+    return NO_RULE if rule.lower() in (NO_RULE, "0") else view.guidelines.rule(rule).id
 
 
 def evidence_from_quotes(
-    sheet: Sheet, name: str, quotes: Sequence[str], clauses: Sequence[str] = ()
+    view: DocumentView, name: str, quotes: Sequence[str], clauses: Sequence[str] = ()
 ) -> tuple[Span, ...]:
     """Each quote must be in the text, and in one place. `clauses` narrow the choice."""
-    if quotes and sheet.frozen is None:
-        raise LabellerError(f"{sheet.id} has no text to quote; add its file first, or leave out --quote")
-    finder = Finder(sheet.frozen) if sheet.frozen else None
+    if quotes and view.frozen is None:
+        raise LabellerError(f"{view.id} has no text to quote; add its file first, or leave out --quote")
+    finder = Finder(view.frozen) if view.frozen else None
     spans = []
     for quote in quotes:
-        anchor = resolve(finder, sheet.kind.field(name), None, [Quote(quote)], clauses)
-        place = f"{sheet.id}: the quote {one_line(quote, 50)!r}"
+        anchor = resolve(finder, view.doc_type.field(name), None, [Quote(quote)], clauses)
+        place = f"{view.id}: the quote {one_line(quote, 50)!r}"
         if anchor.status == "ambiguous":
             paths = listed(list(dict.fromkeys(span.clause or "?" for span in anchor.spans)))
             raise LabellerError(f"{place} is in clauses {paths}; quote more words, or add --clause PATH")
@@ -191,4 +191,4 @@ def _append(ws: Workspace, events: list[Event]) -> None:
         if not log.infos(ws.db, [doc]):
             raise LabellerError(f"{doc} has been purged from this workspace; move on to another document")
         log.insert(ws.db, map(log.event_row, events))
-        refresh(ws, [doc])
+        recount(ws, [doc])

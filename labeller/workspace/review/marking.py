@@ -7,7 +7,7 @@ from labeller.core.errors import LabellerError
 from labeller.core.plain_text import listed
 from labeller.db import log
 from labeller.workspace.base import Workspace, new_id
-from labeller.workspace.summaries import refresh
+from labeller.workspace.counts import recount
 
 
 def mark_document(
@@ -51,4 +51,4 @@ def mark_document(
         if info is None:
             raise LabellerError(f"{doc} is no longer in this workspace")
         log.insert(ws.db, [ws.mark(info, key, value) for key, value in marks.items()])
-        refresh(ws, [doc])
+        recount(ws, [doc])

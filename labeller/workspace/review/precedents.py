@@ -6,12 +6,14 @@ from labeller.core.events import Event
 from labeller.core.schema import Field
 from labeller.db import log
 from labeller.workspace.base import Workspace
-from labeller.workspace.dossiers import Dossier, load_dossiers
+from labeller.workspace.document_states import DocumentState, load_states
 
 _LOOKED_AT = 40
 
 
-def precedents(ws: Workspace, rule: str, hidden: Callable[[Dossier], bool]) -> list[tuple[Field, Event]]:
+def precedents(
+    ws: Workspace, rule: str, hidden: Callable[[DocumentState], bool]
+) -> list[tuple[Field, Event]]:
     """Gold labels that cite the rule, by this number or by an earlier one. Newest first."""
     numbers = {rule}
     for version in ws.versions["guidelines"]:
@@ -21,10 +23,10 @@ def precedents(ws: Workspace, rule: str, hidden: Callable[[Dossier], bool]) -> l
     citing = [e for number in numbers for e in log.citing(ws.db, number, _LOOKED_AT) if _cites(ws, e, rule)]
     ids = {event.id for event in citing}
     found = [
-        (dossier.kind.active[name], label)
-        for dossier in load_dossiers(ws, sorted({event.doc for event in citing}), predictions=False)
-        if dossier.kind and not dossier.info.excluded and not hidden(dossier)
-        for name, cell in dossier.cells.items()
+        (state.doc_type.active[name], label)
+        for state in load_states(ws, sorted({event.doc for event in citing}), predictions=False)
+        if state.doc_type and not state.info.excluded and not hidden(state)
+        for name, cell in state.cells.items()
         if (label := cell.label) and label.id in ids
     ]
     return sorted(found, key=lambda pair: pair[1].order, reverse=True)

@@ -1,4 +1,4 @@
-"""The queues, and the routes by which the screen goes through them."""
+"""The queues, and the queues by which the screen goes through them."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from labeller.core.document import Span
 from labeller.db import derived
 from labeller.workspace.base import Workspace
-from labeller.workspace.review.offers import Offer
-from labeller.workspace.review.sheets import Sheet
+from labeller.workspace.review.cell_views import Candidate
+from labeller.workspace.review.document_views import DocumentView
 
 QUEUES = {
     "open": "cells with no label",
@@ -31,19 +31,19 @@ def stored_name(ws: Workspace, name: str, run: str | None) -> str:
     return f"{name}:{run}" if run and name in _PER_RUN else name
 
 
-class Route:
+class Queue:
     """Documents in order, and the cells in them that wait for a decision."""
 
     name: str
     field: str | None = None
     """Set when only this field is worked on."""
     ranked = False
-    """Whether a document's cells come in an order of the route's own."""
+    """Whether a document's cells come in an order of the queue's own."""
 
     def __init__(self, documents: Sequence[str]) -> None:
         self.documents = documents
 
-    def waiting(self, sheet: Sheet) -> list[str]:
+    def waiting(self, view: DocumentView) -> list[str]:
         raise NotImplementedError
 
     def left(self) -> int:
@@ -64,29 +64,29 @@ class Route:
         size = len(self.documents)
         return (self.documents[(start + step) % size] for step in range(size))
 
-    def stop(self, doc: str, field: str) -> "Stop | None":
+    def item(self, doc: str, field: str) -> "QueueItem | None":
         return None
 
     def decided(self, doc: str, field: str, *, undone: bool = False) -> None:
         """Told of each decision and undo."""
 
 
-class StoredRoute(Route):
+class StoredQueue(Queue):
     """One of `QUEUES`, which the store keeps up to date for every annotator."""
 
     def __init__(self, ws: Workspace, name: str, field: str | None, run: str | None) -> None:
         self._db, self.name, self.field = ws.db, name, field
         self._key = stored_name(ws, name, run)
         if name == "open":
-            types = [kind.name for kind in ws.schema.types.values() if field in kind.active]
+            types = [doc_type.name for doc_type in ws.schema.types.values() if field in doc_type.active]
             # Finished documents stay on the way, so that ] and [ go through them all.
             super().__init__(derived.document_ids(ws.db, ["text"], types))
         else:
             super().__init__(derived.queue_ids(ws.db, self._key, field))
 
-    def waiting(self, sheet: Sheet) -> list[str]:
-        names = derived.queued_fields(self._db, self._key, sheet.id)
-        return [name for name in names if self.field in (None, name) and name in sheet.cells]
+    def waiting(self, view: DocumentView) -> list[str]:
+        names = derived.queued_fields(self._db, self._key, view.id)
+        return [name for name in names if self.field in (None, name) and name in view.cells]
 
     def left(self) -> int:
         return derived.queue_size(self._db, self._key, self.field)
@@ -109,13 +109,13 @@ class StoredRoute(Route):
 
 
 @dataclass(frozen=True)
-class Stop:
-    """A cell on a listed route, and why it is there."""
+class QueueItem:
+    """A cell on a listed queue, and why it is there."""
 
     doc: str
     field: str
     reasons: tuple[str, ...] = ()
-    rivals: tuple[Offer, ...] = ()
+    rivals: tuple[Candidate, ...] = ()
     """Contenders that the cell itself does not hold."""
     other: tuple[Span, ...] = ()
     """Where the text gives another reading."""
@@ -123,24 +123,24 @@ class Stop:
     """The spot check that it belongs to."""
 
 
-class ListedRoute(Route):
-    """Cells that were picked beforehand. Each waits until it has been decided on this route."""
+class ListedQueue(Queue):
+    """Cells that were picked beforehand. Each waits until it has been decided on this queue."""
 
     ranked = True
 
-    def __init__(self, name: str, stops: Sequence[Stop], done: Sequence[tuple[str, str]] = ()) -> None:
+    def __init__(self, name: str, items: Sequence[QueueItem], done: Sequence[tuple[str, str]] = ()) -> None:
         self.name = name
-        self._stops: dict[str, dict[str, Stop]] = {}
-        for stop in stops:
-            self._stops.setdefault(stop.doc, {})[stop.field] = stop
+        self._items: dict[str, dict[str, QueueItem]] = {}
+        for item in items:
+            self._items.setdefault(item.doc, {})[item.field] = item
         self._done = set(done)
-        self._size = sum(map(len, self._stops.values()))
-        self._places = {doc: index for index, doc in enumerate(self._stops)}
-        super().__init__(list(self._stops))
+        self._size = sum(map(len, self._items.values()))
+        self._places = {doc: index for index, doc in enumerate(self._items)}
+        super().__init__(list(self._items))
 
-    def waiting(self, sheet: Sheet) -> list[str]:
-        stops = self._stops.get(sheet.id, {})
-        return [name for name in stops if name in sheet.cells and (sheet.id, name) not in self._done]
+    def waiting(self, view: DocumentView) -> list[str]:
+        items = self._items.get(view.id, {})
+        return [name for name in items if name in view.cells and (view.id, name) not in self._done]
 
     def left(self) -> int:
         return self._size - len(self._done)
@@ -148,11 +148,11 @@ class ListedRoute(Route):
     def index(self, doc: str) -> int | None:
         return self._places.get(doc)
 
-    def stop(self, doc: str, field: str) -> Stop | None:
-        return self._stops.get(doc, {}).get(field)
+    def item(self, doc: str, field: str) -> QueueItem | None:
+        return self._items.get(doc, {}).get(field)
 
     def decided(self, doc: str, field: str, *, undone: bool = False) -> None:
         if undone:
             self._done.discard((doc, field))
-        elif self.stop(doc, field):
+        elif self.item(doc, field):
             self._done.add((doc, field))

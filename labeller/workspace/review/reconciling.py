@@ -4,13 +4,13 @@ from labeller.core.gold import alive_events, as_of_today, by_field
 from labeller.db import derived
 from labeller.quality.matching import agree
 from labeller.workspace.base import Workspace
-from labeller.workspace.dossiers import load_dossiers
-from labeller.workspace.review.offers import Offer, offer_of
-from labeller.workspace.review.queues import Stop
-from labeller.workspace.trust.blind_passes import blind_passes, relabelled
+from labeller.workspace.blind_passes import blind_passes, relabelled
+from labeller.workspace.document_states import load_states
+from labeller.workspace.review.cell_views import Candidate, candidate_of
+from labeller.workspace.review.queues import QueueItem
 
 
-def reconcile_stops(ws: Workspace) -> list[Stop]:
+def reconcile_items(ws: Workspace) -> list[QueueItem]:
     differing = [
         (blind.closed, cell)
         for blind in blind_passes(ws)
@@ -19,20 +19,20 @@ def reconcile_stops(ws: Workspace) -> list[Stop]:
         if not agree(cell.field, cell.first.value, cell.second.value)
     ]
     docs = sorted({cell.doc for _, cell in differing})
-    dossiers = {dossier.info.id: dossier for dossier in load_dossiers(ws, docs, predictions=False)}
-    rivals: dict[tuple[str, str], list[Offer]] = {
+    states = {state.info.id: state for state in load_states(ws, docs, predictions=False)}
+    rivals: dict[tuple[str, str], list[Candidate]] = {
         cell: [] for cell in derived.queued_cells(ws.db, "disputed", -1)
     }
     for closed, cell in differing:
-        dossier = dossiers[cell.doc]
-        kind = dossier.kind
-        name = kind.current_names.get(cell.field.name, "") if kind else ""
-        if kind is None or name not in kind.active or dossier.info.excluded:
+        state = states[cell.doc]
+        doc_type = state.doc_type
+        name = doc_type.current_names.get(cell.field.name, "") if doc_type else ""
+        if doc_type is None or name not in doc_type.active or state.info.excluded:
             continue
-        since = [e for e in alive_events(by_field(dossier.events, kind).get(name, [])) if e.time > closed]
-        second = as_of_today(cell.second, kind.active[name], dossier.info.text_hash)
-        now = dossier.cells[name]
-        settled = now.state == "gold" and second and agree(kind.active[name], now.value, second.value)
+        since = [e for e in alive_events(by_field(state.events, doc_type).get(name, [])) if e.time > closed]
+        second = as_of_today(cell.second, doc_type.active[name], state.info.text_hash)
+        now = state.cells[name]
+        settled = now.state == "gold" and second and agree(doc_type.active[name], now.value, second.value)
         if second and not settled and not any(event.by_person_here for event in since):
-            rivals.setdefault((cell.doc, name), []).append(offer_of(second, f"{second.annotator}, blind"))
-    return [Stop(doc, name, rivals=tuple(offers)) for (doc, name), offers in rivals.items()]
+            rivals.setdefault((cell.doc, name), []).append(candidate_of(second, f"{second.annotator}, blind"))
+    return [QueueItem(doc, name, rivals=tuple(candidates)) for (doc, name), candidates in rivals.items()]

@@ -11,17 +11,23 @@ from labeller.core.plain_text import listed
 from labeller.core.predictions import Prediction
 from labeller.db import derived, log
 from labeller.workspace.base import Workspace
-from labeller.workspace.dossiers import each_dossier, load_dossier
-from labeller.workspace.review.sheets import FullSheet, is_own_side, labels_independently, open_sheet, text_of
+from labeller.workspace.document_states import each_state, load_state
+from labeller.workspace.review.document_views import (
+    FullView,
+    is_own_side,
+    labels_independently,
+    open_view,
+    text_of,
+)
 
 
-def document_report(ws: Workspace, doc: str) -> tuple[dict[str, Any], FullSheet | None]:
-    """A document that has no type yet has text and clauses, but no sheet."""
-    dossier = load_dossier(ws, doc)
-    assert dossier is not None
-    info = dossier.info
-    sheet = open_sheet(ws, doc) if dossier.kind else None
-    frozen = sheet.frozen if sheet else text_of(ws, info.edition, None)
+def document_report(ws: Workspace, doc: str) -> tuple[dict[str, Any], FullView | None]:
+    """A document that has no type yet has text and clauses, but no view."""
+    state = load_state(ws, doc)
+    assert state is not None
+    info = state.info
+    view = open_view(ws, doc) if state.doc_type else None
+    frozen = view.frozen if view else text_of(ws, info.edition, None)
     report = {
         "id": doc,
         "type": info.type,
@@ -36,13 +42,13 @@ def document_report(ws: Workspace, doc: str) -> tuple[dict[str, Any], FullSheet 
         "excluded": info.excluded,
         "assigned": info.assigned,
         "carried": info.carried,
-        "predictions_hidden": bool(sheet and sheet.unassisted),
-        "others_hidden": bool(sheet and sheet.independent),
-        "fields": {name: _field(cell, sheet.predictions(name)) for name, cell in sheet.cells.items()}
-        if sheet
+        "predictions_hidden": bool(view and view.unassisted),
+        "others_hidden": bool(view and view.independent),
+        "fields": {name: _field(cell, view.predictions(name)) for name, cell in view.cells.items()}
+        if view
         else {},
     }
-    return report, sheet
+    return report, view
 
 
 def _field(cell: Cell, predictions: dict[str, Prediction]) -> dict[str, Any]:
@@ -84,8 +90,8 @@ def _prediction(prediction: Prediction) -> dict[str, Any]:
 def logged_events(ws: Workspace, doc: str | None = None, field: str | None = None) -> Iterator[Event]:
     """Oldest first, less what others decided on shared documents that this annotator has not finished."""
     mine = [doc] if doc else derived.queue_ids(ws.db, f"mine:{ws.annotator}")
-    dossiers = each_dossier(ws, mine, "Reading the log", predictions=False)
-    shared = {dossier.info.id for dossier in dossiers if labels_independently(ws, dossier)}
+    states = each_state(ws, mine, "Reading the log", predictions=False)
+    shared = {state.info.id for state in states if labels_independently(ws, state)}
     if shared:
         ws.notices.append(
             f"Others' decisions on {listed(sorted(shared), 3)} are hidden until you finish there."
@@ -97,11 +103,11 @@ def _events(ws: Workspace, doc: str | None, field: str | None) -> Iterator[Event
     """A field's earlier names count as that field."""
     if doc is None:
         return log.all_events(ws.db)
-    dossier = load_dossier(ws, doc)
-    assert dossier is not None
-    events = sorted(dossier.events, key=lambda event: event.order)
-    if field is None or dossier.kind is None:
+    state = load_state(ws, doc)
+    assert state is not None
+    events = sorted(state.events, key=lambda event: event.order)
+    if field is None or state.doc_type is None:
         return iter(events)
-    names = dossier.kind.current_names
-    wanted = names.get(field) or dossier.kind.field(field).name
+    names = state.doc_type.current_names
+    wanted = names.get(field) or state.doc_type.field(field).name
     return (event for event in events if names.get(event.field) == wanted)

@@ -3,17 +3,17 @@
 from labeller.core.values import Conventions
 from labeller.db import log
 from labeller.workspace.base import Workspace
+from labeller.workspace.review.document_views import DocumentView
 from labeller.workspace.review.marking import mark_document
-from labeller.workspace.review.sheets import Sheet
 
 
-def typing_conventions(ws: Workspace, sheet: Sheet) -> Conventions:
+def typing_conventions(ws: Workspace, view: DocumentView) -> Conventions:
     """The workspace's locale, or else how the document itself writes numbers and dates."""
-    return ws.conventions.or_else(Conventions.of_text(sheet.frozen.text)) if sheet.frozen else ws.conventions
+    return ws.conventions.or_else(Conventions.of_text(view.frozen.text)) if view.frozen else ws.conventions
 
 
 def infer_type(ws: Workspace, doc: str, field: str) -> None:
     """A document with no type takes the only one that has this field."""
-    fitting = [name for name, kind in ws.schema.types.items() if field in kind.active]
+    fitting = [name for name, doc_type in ws.schema.types.items() if field in doc_type.active]
     if log.infos(ws.db, [doc])[doc].type is None and len(fitting) == 1:
         mark_document(ws, doc, type_name=fitting[0])

@@ -8,22 +8,22 @@ from msgspec.structs import replace
 
 from labeller.core.document import FrozenText, Span
 from labeller.core.events import NO_RULE
+from labeller.core.field_types import show_value
 from labeller.core.finding import Finder
 from labeller.core.guidelines import Guidelines
 from labeller.core.release import GoldDocument
 from labeller.core.schema import Field
-from labeller.core.values import show_value
 from labeller.db import log
 from labeller.quality.patterns import find_patterns
-from labeller.quality.score.brief import SMALLEST_FAILURE, Brief, Excerpt, Failure, Kind, worst_first
+from labeller.quality.score.brief import SMALLEST_FAILURE, Brief, Excerpt, Failure, FailureKind, worst_first
 from labeller.quality.score.brief_findings import caveats, diagnoses, metrics
-from labeller.quality.score.judging import Case, Judged, as_scored, judge, judge_flags
+from labeller.quality.score.judging import Judged, ScoredDocument, as_scored, judge, judge_flags
 from labeller.quality.score.match_rules import Rules, rules_named
 from labeller.quality.score.scoring import score
+from labeller.words.cells import prediction_words
 from labeller.workspace.base import Workspace
 from labeller.workspace.releases.gold_sets import CURRENT, find_release
 from labeller.workspace.scores.scoring import cases_of, known_runs
-from labeller.workspace.wording import prediction_words
 
 _CONTEXT = 140
 _LONGEST_QUOTE = 300
@@ -50,7 +50,7 @@ def brief_of(ws: Workspace, run: str, release: str | None, rules: str, budget: i
     compared: list[tuple[str, str]] = []
     tags: dict[str, tuple[str, ...]] = {}
 
-    def watched() -> Iterator[Case]:
+    def watched() -> Iterator[ScoredDocument]:
         for document, runs in cases:
             gold = as_scored(schema, document, chosen)
             tags[gold.id] = gold.tags
@@ -89,7 +89,7 @@ def brief_of(ws: Workspace, run: str, release: str | None, rules: str, budget: i
 
 def _failure(gold: GoldDocument, field: Field, cell: Judged, rules: Rules) -> Failure:
     label, given = gold.labels[field.name], cell.prediction
-    kind: Kind = (
+    kind: FailureKind = (
         "invented" if cell.outcome == "invented" else "wrong" if cell.outcome == "wrong" else "missed"
     )
     if field.type == "checklist" and any(f.violation for f in judge_flags(field, label.value, given, rules)):

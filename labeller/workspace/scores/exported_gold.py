@@ -17,14 +17,14 @@ from labeller.core.release import GoldDocument, GoldLabel
 from labeller.core.schema import Schema
 from labeller.core.schema_text import parse_schema
 from labeller.core.values import Conventions
-from labeller.quality.score.gate import NEED_TEXT, Measured, measured_runs
+from labeller.quality.score.gate import NEED_TEXT, MeasuredRun, measured_runs
 from labeller.quality.score.gate_baseline import pin_of
 from labeller.quality.score.judging import WithTyped
 from labeller.quality.score.match_rules import rules_named
 from labeller.quality.score.scoring import score
 from labeller.quality.statistics.figures import NOT_MEASURED, Figure
+from labeller.workspace.document_ids import Directory
 from labeller.workspace.inputs.importing import column_conventions
-from labeller.workspace.naming import Directory
 from labeller.workspace.releases.gold_sets import with_typed
 from labeller.workspace.releases.manifests import MANIFEST, verify_export
 
@@ -83,7 +83,7 @@ class ExportRun:
     lacking_text: list[str] = field(default_factory=list)
     """Documents that the run answered and that had a text in the workspace, but have none here."""
 
-    def measure(self, name: str, rules: str) -> tuple[dict[str, Figure], Measured]:
+    def measure(self, name: str, rules: str) -> tuple[dict[str, Figure], MeasuredRun]:
         export, chosen = self.export, rules_named(rules)
         scores = score(export.schema, ((gold, {name: own}) for gold, own in self._read()), [name], chosen)
         figures = scores.runs[name].metrics
@@ -96,7 +96,7 @@ class ExportRun:
     def _read(self) -> Iterator[tuple[GoldDocument, dict[str, Prediction]]]:
         locale = Conventions.of_locale(self.export.schema.locale)
         for gold in self.export.documents:
-            given, kind = self.given.get(gold.id), self.export.schema.types[gold.type]
+            given, doc_type = self.given.get(gold.id), self.export.schema.types[gold.type]
             frozen = None
             if given and gold.text_hash and (gold.labels or isinstance(gold, WithTyped)):
                 frozen = self._text(gold, given)
@@ -105,7 +105,7 @@ class ExportRun:
             language = Conventions.of_text(frozen.text) if frozen else Conventions()
             predictions = {}
             for name, entry in given.entries.items() if given else ():
-                if known := kind.active.get(kind.current_names.get(name, "")):
+                if known := doc_type.active.get(doc_type.current_names.get(name, "")):
                     conventions = self.conventions[name].or_else(locale).or_else(language)
                     predictions[known.name] = read_prediction(known, entry, finder, conventions)
             yield gold, predictions

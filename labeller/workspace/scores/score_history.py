@@ -8,9 +8,9 @@ from msgspec.structs import astuple, replace
 from labeller.core.exact_json import digest, dumps
 from labeller.core.release import GoldDocument
 from labeller.db import log
-from labeller.quality.score.gate import Measured, measured_runs
+from labeller.quality.score.gate import MeasuredRun, measured_runs
 from labeller.quality.score.gate_baseline import pin_of
-from labeller.quality.score.judging import Case, WithTyped, as_scored
+from labeller.quality.score.judging import ScoredDocument, WithTyped, as_scored
 from labeller.quality.score.match_rules import rules_named
 from labeller.quality.score.scores import Scores
 from labeller.quality.score.scoring import score
@@ -24,13 +24,13 @@ KIND = "score"
 
 def measure(
     ws: Workspace, runs: Sequence[str], release: str | None = None, rules: str = "native"
-) -> tuple[Scores, list[Measured]]:
+) -> tuple[Scores, list[MeasuredRun]]:
     """Scores the runs, and says on what. The current gold is hashed on the way, as a release would be."""
     runs, chosen = known_runs(ws, runs), rules_named(rules)
     schema, cases = cases_of(ws, release)
     digests: list[str] = []
 
-    def hashed(cases: Iterable[Case]) -> Iterator[Case]:
+    def hashed(cases: Iterable[ScoredDocument]) -> Iterator[ScoredDocument]:
         for case in cases:
             digests.append(digest(dumps(_as_released(as_scored(schema, case[0], chosen)))))
             yield case
@@ -50,22 +50,22 @@ def _as_released(document: GoldDocument) -> GoldDocument:
     return GoldDocument(*astuple(document)[: len(GoldDocument.__struct_fields__)])
 
 
-def history(ws: Workspace) -> list[Measured]:
+def history(ws: Workspace) -> list[MeasuredRun]:
     """Oldest first. Two copies may each have recorded one score before they synced: it counts once."""
-    found: dict[str, Measured] = {}
+    found: dict[str, MeasuredRun] = {}
     for record in log.records(ws.db, KIND):
-        measured = msgspec.convert(record.body, Measured)
+        measured = msgspec.convert(record.body, MeasuredRun)
         found.setdefault(_key(measured), measured)
     return list(found.values())
 
 
-def _key(measured: Measured) -> str:
+def _key(measured: MeasuredRun) -> str:
     # A release of gold that was scored while it was current is the same gold under a new name.
     pin = replace(measured.pin, release=None)
     return dumps([measured.run, pin, measured.metrics], sort_keys=True)
 
 
-def remember(ws: Workspace, scores: Sequence[Measured]) -> None:
+def remember(ws: Workspace, scores: Sequence[MeasuredRun]) -> None:
     """Leaves out an invalid run, and a score that is already there.
 
     A record is shared and never removed, so it holds figures only. The run goes by its digest, since a
@@ -81,7 +81,7 @@ def remember(ws: Workspace, scores: Sequence[Measured]) -> None:
         log.insert(ws.db, [ws.record(KIND, each) for key, each in new.items() if key not in known])
 
 
-def trend(ws: Workspace, measured: Measured, metric: str = "f1") -> list[tuple[str, float]]:
+def trend(ws: Workspace, measured: MeasuredRun, metric: str = "f1") -> list[tuple[str, float]]:
     """Each run that was scored on the same gold by the same rules, in the order of their import."""
     values = {
         each.run: value

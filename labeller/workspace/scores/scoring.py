@@ -6,18 +6,18 @@ from labeller.core.errors import LabellerError
 from labeller.core.predictions import Prediction
 from labeller.core.release import GoldDocument
 from labeller.core.schema import Schema
-from labeller.db.derived import Readings
-from labeller.quality.score.judging import Case, Judged, as_scored, judge
+from labeller.db.derived import Predictions
+from labeller.quality.score.judging import Judged, ScoredDocument, as_scored, judge
 from labeller.quality.score.match_rules import rules_named
 from labeller.quality.score.scores import Scores
 from labeller.quality.score.scoring import score
 from labeller.workspace.base import Workspace
-from labeller.workspace.dossiers import Dossier, read_runs, with_dossiers
+from labeller.workspace.document_states import DocumentState, read_runs, with_states
 from labeller.workspace.releases.gold_sets import (
     CURRENT,
     gold_document,
     gold_named,
-    included_dossiers,
+    included_states,
     unreadable_imports,
     with_typed,
 )
@@ -32,34 +32,34 @@ def known_runs(ws: Workspace, runs: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(runs or ws.runs))
 
 
-def cases_of(ws: Workspace, release: str | None = None) -> tuple[Schema, Iterator[Case]]:
+def cases_of(ws: Workspace, release: str | None = None) -> tuple[Schema, Iterator[ScoredDocument]]:
     """Of the current gold, unless a version is given. A release is read with the schema that it froze."""
     if release in (None, CURRENT):
-        dossiers = included_dossiers(ws, "Scoring")
-        return ws.schema, ((_gold_of(each), _by_run(each.predictions)) for each in dossiers)
+        states = included_states(ws, "Scoring")
+        return ws.schema, ((_gold_of(each), _by_run(each.predictions)) for each in states)
     gold = gold_named(ws, release)
 
-    def cases() -> Iterator[Case]:
-        for document, dossier in with_dossiers(ws, gold.documents()):
-            kind = gold.schema.types.get(document.type)
-            if dossier is None or kind is None:
+    def cases() -> Iterator[ScoredDocument]:
+        for document, state in with_states(ws, gold.documents()):
+            doc_type = gold.schema.types.get(document.type)
+            if state is None or doc_type is None:
                 yield document, {}
-            elif dossier.kind == kind:
-                yield document, _by_run(dossier.predictions)
+            elif state.doc_type == doc_type:
+                yield document, _by_run(state.predictions)
             else:
-                yield document, _by_run(read_runs(ws, dossier.info, kind, {}))
+                yield document, _by_run(read_runs(ws, state.info, doc_type, {}))
 
     return gold.schema, cases()
 
 
-def _gold_of(dossier: Dossier) -> GoldDocument:
-    return with_typed(gold_document(dossier), unreadable_imports(dossier))
+def _gold_of(state: DocumentState) -> GoldDocument:
+    return with_typed(gold_document(state), unreadable_imports(state))
 
 
-def _by_run(readings: Readings) -> dict[str, dict[str, Prediction]]:
+def _by_run(predictions: Predictions) -> dict[str, dict[str, Prediction]]:
     by_run: dict[str, dict[str, Prediction]] = {}
-    for field, predictions in readings.items():
-        for run, prediction in predictions.items():
+    for field, answers in predictions.items():
+        for run, prediction in answers.items():
             by_run.setdefault(run, {})[field] = prediction
     return by_run
 

@@ -13,9 +13,9 @@ from labeller.core.plain_text import counted
 from labeller.db import derived, log
 from labeller.db.batches import staging
 from labeller.workspace.base import Workspace
-from labeller.workspace.dossiers import Dossier, each_dossier
-from labeller.workspace.naming import find_document
-from labeller.workspace.summaries import settle
+from labeller.workspace.counts import refresh_counts
+from labeller.workspace.document_ids import find_document
+from labeller.workspace.document_states import DocumentState, each_state
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,12 @@ def assign(
     """Returns each document's assignees. One that was named is dealt anew, whoever had it."""
     names = _names(names)
     with staging(ws.db, "assign") as batch:
-        settle(ws)
+        refresh_counts(ws)
         work = {}
-        for dossier in _selected(ws, selection):
-            left = sum(not cell.reviewed for cell in dossier.cells.values())
-            if selection.docs or (left and not dossier.info.assigned):
-                work[dossier.info.id] = len(dossier.cells), left
+        for state in _selected(ws, selection):
+            left = sum(not cell.reviewed for cell in state.cells.values())
+            if selection.docs or (left and not state.info.assigned):
+                work[state.info.id] = len(state.cells), left
         if not work:
             raise LabellerError(
                 "no such document is waiting: each is assigned, reviewed or without text; "
@@ -68,7 +68,7 @@ def assign(
             load.update(dict.fromkeys(dealt[doc], cost[doc]))
             for name in sorted({*dealt[doc]} ^ {*infos[doc].assigned}):
                 batch.add(ws.mark(infos[doc], f"assigned:{name}", name in dealt[doc]))
-    settle(ws)
+    refresh_counts(ws)
     return dict(sorted(dealt.items()))
 
 
@@ -76,16 +76,16 @@ def unassign(ws: Workspace, names: Sequence[str], selection: Selection) -> dict[
     """Returns who was taken off each document. Their labels stay."""
     names, freed = _names(names), {}
     with staging(ws.db, "assign") as batch:
-        settle(ws)
-        for dossier in _selected(ws, selection):
-            if leaving := [name for name in names if name in dossier.info.assigned]:
-                freed[dossier.info.id] = leaving
-                batch.add(*(ws.mark(dossier.info, f"assigned:{name}", False) for name in leaving))
+        refresh_counts(ws)
+        for state in _selected(ws, selection):
+            if leaving := [name for name in names if name in state.info.assigned]:
+                freed[state.info.id] = leaving
+                batch.add(*(ws.mark(state.info, f"assigned:{name}", False) for name in leaving))
         if not freed:
             raise LabellerError(
                 f"no such document is assigned to {' or '.join(names)}; see `labeller status`"
             )
-    settle(ws)
+    refresh_counts(ws)
     return freed
 
 
@@ -96,7 +96,7 @@ def _names(given: Sequence[str]) -> list[str]:
     return names
 
 
-def _selected(ws: Workspace, selection: Selection) -> Iterator[Dossier]:
+def _selected(ws: Workspace, selection: Selection) -> Iterator[DocumentState]:
     types = [ws.schema.type(selection.type_name).name] if selection.type_name else []
     docs = derived.document_ids(ws.db, ["text"], types)
     if selection.docs:
@@ -104,9 +104,9 @@ def _selected(ws: Workspace, selection: Selection) -> Iterator[Dossier]:
         if unfit := set(named) - set(derived.document_ids(ws.db, ["text", "textless"], types)):
             raise LabellerError(f"{min(unfit)} is excluded, untyped or of another type; leave it out")
         docs = named
-    for dossier in each_dossier(ws, docs, "Choosing documents", predictions=False):
-        if not selection.tags or set(selection.tags) & set(dossier.info.tags):
-            yield dossier
+    for state in each_state(ws, docs, "Choosing documents", predictions=False):
+        if not selection.tags or set(selection.tags) & set(state.info.tags):
+            yield state
 
 
 def _overlap_size(overlap: str, total: int) -> int:

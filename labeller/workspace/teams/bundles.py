@@ -8,7 +8,7 @@ from msgspec import Struct
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import decoder, digest, dumps, loads
 from labeller.db.log import Row
-from labeller.workspace.soundness import is_sound
+from labeller.workspace.row_checks import is_well_formed
 
 FORMAT = 1
 BUNDLE_BYTES = 4_000_000
@@ -71,7 +71,7 @@ def unpack(path: str, content: bytes) -> tuple[Header, list[Row]]:
         try:
             table, *values = _line(line)
             rows.append(Row(table or "", tuple(values)))
-            if not is_sound(rows[-1]):
+            if not is_well_formed(rows[-1]):
                 raise ValueError("the row does not hold together")
         except (
             msgspec.MsgspecError,

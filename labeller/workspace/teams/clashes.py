@@ -28,7 +28,7 @@ class Choices:
     private_runs: Sequence[str] = ()
 
 
-def settle_clashes(
+def resolve_clashes(
     ws: Workspace,
     merged: Workspace,
     docs: Sequence[str],
@@ -118,9 +118,9 @@ def _rival_texts(ws: Workspace, docs: Sequence[str], sent: exchange.Reach) -> It
 
 def _refuse_lower_revision(kept: Schema, lost: Schema) -> None:
     for name in kept.types.keys() & lost.types.keys():
-        kind = kept.types[name]
+        doc_type = kept.types[name]
         for other in lost.types[name].fields.values():
-            field = kind.fields.get(kind.current_names.get(other.name, ""))
+            field = doc_type.fields.get(doc_type.current_names.get(other.name, ""))
             if field and field.revision < other.revision:
                 raise LabellerError(
                     f"not synced: [types.{name}.fields.{field.name}] would go down from revision "

@@ -16,7 +16,7 @@ from labeller.workspace.definitions import version_row
 from labeller.workspace.releases.gold_sets import all_releases, find_release
 from labeller.workspace.status import RELEASED_AT
 from labeller.workspace.teams import bundles
-from labeller.workspace.teams.clashes import Choices, renumberings, settle_clashes, type_marks
+from labeller.workspace.teams.clashes import Choices, renumberings, resolve_clashes, type_marks
 from labeller.workspace.teams.repository import Repository, Stored
 from labeller.workspace.teams.vetting import Orphans, vet_documents, vet_records
 
@@ -133,7 +133,7 @@ def _reconcile(
     ws, batch, docs = incoming.ws, incoming.batch, sorted(incoming.docs)
     own_releases = {release.id for release in all_releases(ws)}
     vet_records(ws, merged)
-    batch.add(*settle_clashes(ws, merged, docs, incoming.types, sent, choices.keep, repository.cache))
+    batch.add(*resolve_clashes(ws, merged, docs, incoming.types, sent, choices.keep, repository.cache))
     batch.add(*renumberings(ws, merged, choices.renumber))
     if incoming.tally.keys() & FILES.keys():
         docs = sorted({*docs, *derived.document_ids(ws.db)})

@@ -13,9 +13,9 @@ from labeller.core.errors import LabellerError
 from labeller.db import exchange, opening
 from labeller.db.log import Row
 from labeller.workspace.base import DATABASE, FILES, Progress, Workspace
+from labeller.workspace.counts import refresh_counts
 from labeller.workspace.definitions import take_in_edits
 from labeller.workspace.opening import annotator_name, new_database, open_workspace, put_in_place
-from labeller.workspace.summaries import settle
 from labeller.workspace.teams import bundles
 from labeller.workspace.teams.clashes import Choices
 from labeller.workspace.teams.receiving import count, identity, receive, stays_here
@@ -48,9 +48,9 @@ def sync(ws: Workspace, remote: str | None = None, choices: Choices | None = Non
     with opening.bulk_lock(ws.db.path):
         take_in_edits(ws)
         ws.catch_up()
-        settle(ws)
+        refresh_counts(ws)
         result = _exchange(ws, Repository(ws.root, address(remote)), replace(choices, private_runs=private))
-    settle(ws)
+    refresh_counts(ws)
     return result
 
 
@@ -134,5 +134,5 @@ def join(remote: str, root: Path, annotator: str | None = None, progress: Progre
                 root.rmdir()
         raise
     with open_workspace(root, annotator, progress) as ws:
-        settle(ws)
+        refresh_counts(ws)
     return Synced(repository.name, received)

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from labeller.core.errors import LabellerError, Unreadable
-from labeller.core.values import read_value, show_value, value_key
+from labeller.core.field_types import read_value, show_value, value_key
 from labeller.db import exchange, log
 from labeller.workspace.base import FILES, Workspace
-from labeller.workspace.dossiers import Dossier, each_dossier
+from labeller.workspace.counts import count_document
+from labeller.workspace.document_states import DocumentState, each_state
 from labeller.workspace.releases.gold_sets import all_releases, contents_of, gold_document
 from labeller.workspace.releases.hashing import content_hash
 from labeller.workspace.scores.score_history import history
-from labeller.workspace.summaries import summarise
 from labeller.workspace.teams.bundles import Damaged
 
 
@@ -61,25 +61,25 @@ def vet_records(ws: Workspace, merged: Workspace) -> None:
 def vet_documents(merged: Workspace, docs: Sequence[str]) -> None:
     names: dict[str, set[str]] = {}
     for version in merged.versions["schema"]:
-        for name, kind in merged.schema_at(version.body["hash"]).types.items():
-            names.setdefault(name, set()).update(kind.current_names)
+        for name, doc_type in merged.schema_at(version.body["hash"]).types.items():
+            names.setdefault(name, set()).update(doc_type.current_names)
     missing = set(docs)
     with _trying("its documents"):
-        for dossier in each_dossier(merged, docs, "Checking what came in", predictions=False):
-            missing.discard(dossier.info.id)
-            _refuse_orphans(dossier, names)
-            with _trying(dossier.info.id):
-                _vet(merged, dossier)
+        for state in each_state(merged, docs, "Checking what came in", predictions=False):
+            missing.discard(state.info.id)
+            _refuse_orphans(state, names)
+            with _trying(state.info.id):
+                _vet(merged, state)
     if missing:
         raise Damaged(f"the repository's data on {min(missing)}", "the document itself is missing")
 
 
-def _refuse_orphans(dossier: Dossier, ever: dict[str, set[str]]) -> None:
-    info, kind = dossier.info, dossier.kind
-    used = {event.field for event in dossier.events} & ever.get(info.type or "", set())
-    if info.type and not kind:
+def _refuse_orphans(state: DocumentState, ever: dict[str, set[str]]) -> None:
+    info, doc_type = state.info, state.doc_type
+    used = {event.field for event in state.events} & ever.get(info.type or "", set())
+    if info.type and not doc_type:
         gone = f"types.{info.type}"
-    elif kind and (fields := used - kind.current_names.keys()):
+    elif doc_type and (fields := used - doc_type.current_names.keys()):
         gone = f"types.{info.type}.fields.{min(fields)}"
     else:
         return
@@ -89,17 +89,17 @@ def _refuse_orphans(dossier: Dossier, ever: dict[str, set[str]]) -> None:
     )
 
 
-def _vet(merged: Workspace, dossier: Dossier) -> None:
-    info = dossier.info
+def _vet(merged: Workspace, state: DocumentState) -> None:
+    info = state.info
     if info.text_hash and not exchange.has_text(merged.db, info.id, info.edition or "", info.text_hash):
         raise ValueError("its text is missing")
-    spans = [span for event in dossier.events if event.text == info.text_hash for span in event.evidence]
+    spans = [span for event in state.events if event.text == info.text_hash for span in event.evidence]
     if spans and info.text_hash:
         text = log.text_by_hash(merged.db, info.id, info.text_hash) or ""
         if any(span.start < 0 or text[span.start : span.end] != span.quote for span in spans):
             raise ValueError("evidence is not a slice of the text")
-    fields = dossier.kind.fields if dossier.kind else {}
-    for event in dossier.events:
+    fields = state.doc_type.fields if state.doc_type else {}
+    for event in state.events:
         if event.kind == "label" and (field := fields.get(event.field)) and event.shape == field.shape:
             try:
                 read_value(field, event.value)
@@ -107,5 +107,5 @@ def _vet(merged: Workspace, dossier: Dossier) -> None:
                 raise ValueError(f"{field.name}: {error}") from None
             value_key(field, event.value)
             show_value(field, event.value)
-    summarise(merged, dossier)
-    gold_document(dossier)
+    count_document(merged, state)
+    gold_document(state)

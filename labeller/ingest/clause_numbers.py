@@ -1,0 +1,218 @@
+"""Find every number that could open a clause, and weigh how much it looks like one."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from labeller.ingest import limits
+from labeller.ingest.headings import REACH, heading_in
+from labeller.ingest.layout import Layout
+from labeller.ingest.numerals import value_of
+
+PARAGRAPH, LINE, SENTENCE, WRAPPED = 3.0, 2.5, 1.5, 0.5
+"""What a number is worth by what it starts. A wrapped one stands in running text."""
+
+_WORDS = {
+    **dict.fromkeys(("article", "artikel", "art."), "art-"),
+    **dict.fromkeys(("section", "sec.", "abschnitt"), "sec-"),
+    **dict.fromkeys(("ziffer", "ziff."), "ziffer-"),
+    "clause": "clause-",
+    "§": "§",
+}
+_DIGITS = r"[0-9]{1,3}(?:\.[0-9]{1,3}){0,4}"
+_MARK = re.compile(
+    rf"""(?:
+        (?P<word>Article|ARTICLE|Artikel|ARTIKEL|Art\.|Section|SECTION|Sec\.|Abschnitt|ABSCHNITT
+            |Ziffer|ZIFFER|Ziff\.|Clause|CLAUSE|§)\s{{0,12}}
+        (?P<named>{_DIGITS}[a-z]?(?!\d)|(?<=\s)[A-Z][A-Za-z]{{0,11}}\b)\.?(?=[\s:–—A-Z-]|\Z)
+      | (?P<digits>{_DIGITS}[a-z]?)(?P<stop>\.?\)|\.|\n\.|)(?=\s|(?<=[.)])[A-Z“"][A-Za-z]|[A-Z][a-z]{{2}})
+      | (?P<letters>[IVXL]{{1,7}}|[A-Z])\.(?=\s)
+      | \((?P<bracketed>[0-9]{{1,2}})\)(?=\s)
+      | 第[ ]?(?P<japanese>\d{{1,3}}|[一二三四五六七八九十]{{1,3}})[ ]?条(?=[\s（(【]|\Z)
+    )""",
+    re.VERBOSE,
+)
+# Opening with a set of characters lets the search skip over the rest, which `_MARK` would try one by one.
+_OPENING = re.compile(r"[0-9A-Z§(第](?<!\S.)")
+_REFERS = re.compile(
+    r"(?:\b(?:sub)?(?:sections?|articles?|clauses?|paragraphs?|exhibit|schedule|annex|appendix|rule|item|suite"
+    r"|artikel|ziffer|anlage|absatz|satz|ex-?)|\b(?:nos?|nr|abs|art|sec|ziff|vgl|gem)\.|[§$€£#])\Z",
+    re.IGNORECASE,
+)
+_NOT_A_CLAUSE = re.compile(
+    r"(?:Januar|Jänner|Februar|März|Mai|Juni|Juli|Oktober|Dezember|Abs|Absatz|Satz|Nr|[A-Z]GB|[A-Z]\w{0,5}[a-z]G"
+    r"|EUR|USD|GBP|CHF|Euro|Mio|Million|Millionen|Prozent|Uhr)(?![\w-])"
+    r"|(?i:january|february|march|april|may|june|july|august|september|october|november|december)"
+    r"(?:,?\s+\d(?!\d{3} [A-Z][a-z]+\s?\.)|[.,])"
+    r"|\([a-z\d]{1,4}\)(?:[,.()]|\s+(?:of|and|or|above|below|hereof)\b)"
+)
+_STREET = re.compile(r"\b(?:Street|St|Road|Rd|Avenue|Ave|Lane|Drive|Boulevard|Blvd|Plaza|Square|Way)\b", re.I)
+_FIRST_WORD = re.compile(r"[^\W\d_]{1,6}|\Z")
+_PAGE_END = re.compile(r"[.;]\s+-? ?\d{1,3} ?-?\Z")
+_OPENERS = "\"“„'‘«»[(（【"
+
+
+@dataclass(slots=True, eq=False)
+class ClauseNumber:
+    start: int
+    end: int
+    prefix: str
+    """How its path starts."""
+    number: str
+    family: str
+    """Top-level clauses of one contract are all numbered in one way."""
+    parts: tuple[int, ...]
+    place: float
+    weight: float = 0
+    heading: str | None = None
+    bare: bool = False
+    """No word, stop or dot tells it from a page number or a quantity."""
+
+
+def find_marks(layout: Layout) -> list[ClauseNumber]:
+    text = layout.text
+    found = (mark for match in _matches(text) for mark in _marks(text, match))
+    marks = list(islice(found, limits.CLAUSE_NUMBERS))
+    styled = set(layout.headings)
+    limit = following = len(text)
+    for mark in reversed(marks):
+        if mark.start < following:
+            limit = following
+        mark.heading = heading_in(text[mark.end : min(limit, mark.end + REACH)])
+        mark.weight = _weight(mark, mark.start in styled, mark.start in layout.nested)
+        if mark.weight > 0 and not (mark.bare and mark.place < PARAGRAPH):
+            following = mark.start
+    # A page number is followed by the same running header each time.
+    repeats = Counter(mark.heading for mark in marks if mark.bare)
+    kept = [mark for mark in marks if mark.weight > 0 and not (mark.bare and repeats[mark.heading] > 2)]
+    return _without_contents(text, kept)
+
+
+def _matches(text: str) -> Iterator[re.Match[str]]:
+    done = 0
+    for opening in _OPENING.finditer(text):
+        if opening.start() >= done and (match := _MARK.match(text, opening.start())):
+            yield match
+            done = match.end()
+
+
+def place_at(text: str, start: int) -> float:
+    """Whether `start` opens a paragraph, a line or a sentence. 0 after a word such as "Section"."""
+    before = text[max(0, start - 120) : start]
+    words = before.rstrip()
+    if not words:
+        return PARAGRAPH
+    gap = before[len(words) :]
+    breaks = gap.count("\n") or gap.count("\r")
+    last = words.rsplit(None, 1)[-1]
+    if breaks > 1:
+        return PARAGRAPH
+    if _REFERS.search(last):
+        return 0
+    if last.rstrip("\"”’')]").endswith((".", ":", "。", "!", "?")):
+        return LINE if breaks or len(gap) > 2 else SENTENCE
+    if breaks or len(gap) > 2:
+        return 1.0 if last.endswith(",") or (last.islower() and last.isalpha()) else 2.0
+    return SENTENCE if _PAGE_END.search(words[-20:]) or last.endswith(";") else WRAPPED
+
+
+def _marks(text: str, match: re.Match[str]) -> list[ClauseNumber]:
+    start, end = match.span()
+    after = text[end : end + 120].lstrip()
+    if match["word"]:
+        after = after.lstrip(":–—-. \n")
+    elif after.startswith(("- ", "– ", "— ")) and match["stop"]:
+        after = after[2:]
+    opens = after[:1] in _OPENERS or (after[0].isalpha() and not after[0].islower())
+    number = match["named"] or match["digits"] or match["letters"] or match["bracketed"] or match["japanese"]
+    bare = bool(match["digits"]) and not match["stop"] and "." not in number
+    if bare and not (opens and after):
+        return []
+    place = place_at(text, start)
+    if not place or _NOT_A_CLAUSE.match(after) or (bare and place < 2):
+        return []
+    if not opens:
+        # An article's heading may be missing, and a sub-clause may carry on its parent's sentence.
+        numbered = after[0].isdigit() and place >= LINE and (match["word"] or match["stop"])
+        if not numbered and (place < PARAGRAPH or match["word"]):
+            return []
+        place = SENTENCE
+    if match["letters"]:
+        readings = {"I.": value_of(number), "A.": ord(number) - ord("A") + 1 if len(number) == 1 else None}
+        return [
+            ClauseNumber(start, end, "", number, family, (value,), place)
+            for family, value in readings.items()
+            if value and place >= 2
+        ]
+    parts = _parts(number)
+    if not parts:
+        return []
+    if match["japanese"]:
+        return [ClauseNumber(start, end, "art-", str(parts[0]), "art-", parts, place)] if place >= 2 else []
+    prefix = _WORDS[match["word"].lower()] if match["word"] else ""
+    family = prefix or ("1)" if match[0].endswith(")") else "1.")
+    if bare and "\n" in text[end : end + 2]:
+        place = 1.0
+    return [ClauseNumber(start, end, prefix, number, family, parts, place, bare=bare)]
+
+
+def _parts(number: str) -> tuple[int, ...]:
+    if not number[0].isdigit():
+        value = value_of(number)
+        return (value,) if value else ()
+    parts = [int(part) for part in number.rstrip("abcdefghijklmnopqrstuvwxyz").split(".")]
+    if len(parts) == 2 and parts[1] == 0:
+        parts.pop()
+    # 98.000 is an amount.
+    return () if len(number.partition(".")[2].partition(".")[0]) > 2 else tuple(parts)
+
+
+def _weight(mark: ClauseNumber, styled: bool, nested: bool) -> float:
+    if not mark.heading:
+        if mark.bare or mark.family == "A." or (mark.place == WRAPPED and len(mark.parts) == 1):
+            return 0
+        if mark.prefix and mark.place < SENTENCE:
+            return 0
+    elif mark.bare and _STREET.search(mark.heading):
+        return 0
+    if mark.family == "1)" and mark.place < SENTENCE:
+        return 0
+    weight = mark.place + styled + (mark.place > WRAPPED) * bool(mark.prefix)
+    if mark.heading:
+        weight += 0.5 if mark.bare or mark.place == WRAPPED else 1.5
+    lesser = mark.family in ("1)", "A.") or (nested and len(mark.parts) == 1)
+    return weight / 2 if lesser else weight
+
+
+def _without_contents(text: str, marks: list[ClauseNumber]) -> list[ClauseNumber]:
+    """A contents page is a run of numbers with little between them, which come again later."""
+    if len({mark.parts for mark in marks}) > len(marks) - 3:
+        return marks  # Too few numbers come twice.
+    names = [
+        (mark.parts, _FIRST_WORD.findall(text[mark.end : mark.end + 60].casefold())[0]) for mark in marks
+    ]
+    last = {name: index for index, name in enumerate(names)}
+    listed: set[int] = set()
+    run: list[int] = []
+    seen: set[tuple[tuple[int, ...], str]] = set()
+    for index, mark in enumerate(marks):
+        end = marks[index + 1].start if index + 1 < len(marks) else len(text)
+        entry = end - mark.end < 400 and _is_entry(text[mark.end : end], mark.heading)
+        again = names[index] in seen and not mark.bare
+        if not again:
+            run.append(index)
+            seen.add(names[index])
+        if again or not entry:
+            echoed = [member for member in run if last[names[member]] > run[-1]]
+            if len(echoed) >= 3 and 2 * len(echoed) >= len(run):
+                listed.update(range(run[0], echoed[-1] + 1))
+                listed.update(run[:-1])
+            run, seen = ([index], {names[index]}) if again and entry else ([], set())
+    return [mark for index, mark in enumerate(marks) if index not in listed]
+
+
+def _is_entry(words: str, heading: str | None) -> bool:
+    words = " ".join(words.replace("..", "").split())
+    return len(words) < 120 and (words[-1:].isdigit() or len(words) <= len(heading or "") + 8)

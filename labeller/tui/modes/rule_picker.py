@@ -1,0 +1,205 @@
+"""The last steps of a decision: the rule, and the reason where one is needed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from labeller.core.errors import LabellerError
+from labeller.core.events import NO_RULE, rule_words
+from labeller.core.field_types import show_value
+from labeller.core.guidelines import Rule
+from labeller.tui.line_editor import LineEditor
+from labeller.tui.lines import Line, fit, window, wrap
+from labeller.tui.modes.base import Mode, Panel
+from labeller.tui.modes.prompts import Filtering
+from labeller.tui.phrases import evidence_rows, precedent_line, rule_heading
+from labeller.tui.session import Session
+from labeller.tui.text_pane import Highlight, lit
+from labeller.workspace.review.deciding import Decision, why_reason_is_needed
+from labeller.workspace.review.reviews import FullReview
+
+
+def cite_and_save(session: Session, decision: Decision) -> None:
+    session.reveal(next(iter(decision.evidence), None))
+    session.push(Citing(session, decision, lambda rule: save(session, replace(decision, rule=rule))))
+
+
+def save(session: Session, decision: Decision) -> None:
+    """Asks for a reason first, if the change needs one."""
+    why = why_reason_is_needed(session.view, decision.field, decision.value)
+    if not why and session.focus.cell_view.rivals:
+        why = "settling a disagreement needs a reason"
+    if why and decision.kind == "label" and not decision.reason:
+        session.push(Explaining(session, decision, why))
+    else:
+        session.save(
+            decision, " · ".join(filter(None, (_words(session, decision), rule_words(decision.rule))))
+        )
+
+
+def _words(session: Session, decision: Decision) -> str:
+    return "flagged" if decision.kind == "flag" else show_value(session.focus.cell_view.field, decision.value)
+
+
+class Pending(Mode):
+    """Holds a decision that is not saved yet."""
+
+    def __init__(self, session: Session, decision: Decision) -> None:
+        super().__init__(session)
+        self.decision = decision
+
+    def heading(self, width: int, height: int) -> list[Line]:
+        if self.decision.kind == "flag":
+            return []
+        value = wrap(
+            [("→ ", "key"), (_words(self.session, self.decision), "strong")], width, 2, 1 + height // 12
+        )
+        if self.decision.value is None and not self.decision.evidence:
+            return value
+        return [
+            *value,
+            *evidence_rows(self.session.view.frozen, self.decision.evidence, width, 1 + height // 12),
+        ]
+
+    def highlights(self) -> list[Highlight]:
+        if self.decision.kind == "flag":
+            return super().highlights()
+        return lit(self.decision.evidence, "focus")
+
+
+class Citing(Pending):
+    context = "rule"
+
+    def __init__(self, session: Session, decision: Decision, then: Callable[[str | None], None]) -> None:
+        super().__init__(session, decision)
+        self._then = then
+        guidelines = session.view.guidelines
+        self._governing = session.governing()
+        # Other fields' own rules, and headings that only group rules, are the least likely to be meant.
+        unlikely = {*guidelines.field_names, *(rule.rpartition(".")[0] for rule in guidelines.rules)}
+        others = sorted(
+            guidelines.rules.values(), key=lambda rule: not unlikely.isdisjoint((rule.id, rule.title))
+        )
+        self._all = list(dict.fromkeys([*self._governing, *others]))
+        self._precedents: dict[str, list[Line]] = {}
+        self.narrow("")
+
+    def narrow(self, text: str) -> None:
+        words = text.lower().split()
+        found = [r for r in self._all if all(word in f"{r.id} {r.title} {r.text}".lower() for word in words)]
+        # Someone who types "3.1" means that rule, and not one that refers to it.
+        self._rules = sorted(
+            found,
+            key=lambda r: (
+                r.id.lower() not in words,
+                not all(w in f"{r.id} {r.title}".lower() for w in words),
+            ),
+        )
+        self._filtered = bool(words)
+        # With no rule of the field's own, Enter must not cite one that nobody chose.
+        self._cursor = 0 if self._governing or words else -1
+
+    @property
+    def _marked(self) -> Rule | None:
+        return self._rules[self._cursor] if 0 <= self._cursor < len(self._rules) else None
+
+    def choose(self) -> None:
+        if self._filtered and not self._rules:
+            raise LabellerError("No rule has these words. Esc, then 0, says that no rule covers this.")
+        self._then(self._marked.id if self._marked else None)
+
+    def by_position(self, number: int) -> None:
+        if number > len(self._rules):
+            raise LabellerError(f"There is no rule at position {number}.")
+        self._then(self._rules[number - 1].id)
+
+    def no_rule(self) -> None:
+        self._then(NO_RULE)
+
+    def filter(self) -> None:
+        self.session.push(Filtering(self.session, self.narrow, self.choose))
+
+    def wheel(self, rows: int) -> None:
+        self._cursor = max(0, min(self._cursor + rows, len(self._rules) - 1))
+
+    def down(self) -> None:
+        self.wheel(1)
+
+    def up(self) -> None:
+        self.wheel(-1)
+
+    def panel(self, width: int, height: int) -> Panel:
+        rows = self.heading(width, height)
+        if self._cursor < 0:
+            rows.append(fit([("▶ ", "key"), ("Cite nothing: no rule names this field", "")], width, "cursor"))
+        for index in window(self._cursor, len(self._rules), height - len(rows) - 1):
+            rule, marked = self._rules[index], index == self._cursor
+            number = f"{index + 1} " if index < 9 and not self._filtered else "  "
+            title = rule_heading(rule, "" if rule in self._governing else "dim")
+            rows.append(
+                fit(
+                    [("▶" if marked else " ", "key"), (number, "badge"), (" ", ""), *title],
+                    width,
+                    "cursor" * marked,
+                )
+            )
+        return Panel("Which rule decides it?", [*rows, [(" 0  ", "badge"), ("No rule covers this", "")]])
+
+    def aside(self, width: int, height: int) -> Panel | None:
+        rule, review = self._marked, self.session.review
+        if rule is None:
+            return None
+        if rule.id not in self._precedents:
+            found = review.precedents(rule.id, self.session.view.id) if isinstance(review, FullReview) else []
+            self._precedents[rule.id] = [precedent_line(*each) for each in found]
+        cited = self._precedents[rule.id]
+        shown = cited[: max(1, height // 3)]
+        text = wrap([(rule.text or rule.title, "")], width, most=height - len(shown))
+        return Panel(f"Rule {rule.id}", [*text, *shown], f"precedents: {len(cited)}" if cited else "")
+
+
+class Explaining(Pending):
+    """The reason for a change, or the note on a flag."""
+
+    context = "reason"
+    editor: LineEditor
+
+    def __init__(self, session: Session, decision: Decision, why: str | None = None) -> None:
+        super().__init__(session, decision)
+        self._why = why and why[0].upper() + why[1:] + "."
+        self._recalled = 0
+        self.editor = LineEditor()
+
+    def done(self) -> None:
+        if self._why and not self.editor.text.strip():
+            raise LabellerError(f"{self._why} Type one, or press Esc.")
+        save(self.session, replace(self.decision, reason=self.editor.text.strip() or None))
+
+    def cite(self) -> None:
+        def cited(rule: str | None) -> None:
+            self.decision = replace(self.decision, rule=rule)
+            self.session.pop()
+
+        self.session.push(Citing(self.session, self.decision, cited))
+
+    def recall(self) -> None:
+        reasons = self.session.reasons
+        if not reasons:
+            raise LabellerError("You have given no reason yet since the screen opened.")
+        if self.editor.touched and self.editor.text and self.editor.text not in reasons:
+            raise LabellerError("That would replace what you typed. Ctrl+U clears it.")
+        self._recalled = self._recalled % len(reasons) + 1
+        self.editor.candidate(reasons[-self._recalled])
+
+    def unsent(self) -> str | None:
+        return self.editor.text or None
+
+    def panel(self, width: int, height: int) -> Panel:
+        why = self._why or "A note and a rule are optional: Enter is enough."
+        cited = rule_words(self.decision.rule)
+        rows = [
+            *self.heading(width, height),
+            *wrap([(why, "warn" if self._why else "dim")], width, most=2),
+            [("› ", "key"), *self.editor.line(width - 2)],
+            [(cited[:1].upper() + cited[1:], "accent")],
+        ]
+        return Panel("Why?" if self._why else f"Flag {self.decision.field}", rows)

@@ -1,0 +1,1 @@
+"""Results in words. Nothing here reads the workspace, and nothing parses these words back."""

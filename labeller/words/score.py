@@ -1,0 +1,188 @@
+"""The score as people read it."""
+
+from collections.abc import Iterator, Sequence
+
+from labeller.cli.printing import bar
+from labeller.cli.scoring_report import ScoreReport, slice_key
+from labeller.core.plain_text import counted, listed, one_line
+from labeller.quality.score.metrics import metric_named
+from labeller.quality.score.scores import Classes, Flags, RunScore, Scores
+from labeller.quality.statistics.figures import Figure, rounded
+from labeller.words.layout import Section
+from labeller.workspace.releases.gold_sets import CURRENT
+
+_MOST_CLASSES = 12
+_MOST_VIOLATIONS = 10
+_MOST_IN_TREND = 12
+_LEVELS = "▁▂▃▄▅▆▇█"
+
+
+def blocks(report: ScoreReport, *, explained: bool = True) -> Iterator[Section]:
+    scores = report.scores
+    gold = "the current gold" if report.version == CURRENT else f"release {report.version}"
+    yield Section(f"Score against {gold}, by the {scores.rules} rules", notes=list(_scope(scores)))
+    if not scores.cells:
+        return
+    yield _overview(report)
+    for name, run in scores.runs.items():
+        yield from _run(name, run, report)
+    if explained:
+        runs = scores.runs.values()
+        shown = dict.fromkeys(n for run in runs for n, each in run.metrics.items() if each.value is not None)
+        notes = [f"{m.title}: {m.meaning}." for m in map(metric_named, shown) if m.meaning]
+        notes += [
+            "A wrong value counts against both precision and recall. Always abstaining is the floor.",
+            "An interval is not estimable from one document, or where every document scores the same.",
+            "Intervals are at 95%, with the document as the unit. They do not cover errors in the gold.",
+        ]
+        yield Section("What the figures mean", notes=notes)
+
+
+def _scope(scores: Scores) -> Iterator[str]:
+    left = f"{scores.unlabelled:,} unlabelled"
+    left += f", {scores.withheld:,} flagged, disputed or stale" * bool(scores.withheld)
+    documents = counted(scores.documents, "document")
+    yield f"{counted(scores.cells, 'labelled cell')} in {documents}. Not scored: {left}."
+    if scores.as_typed:
+        yield f"Scored as typed, as that harness would: {counted(scores.as_typed, 'flagged gold value')}."
+    if not scores.cells:
+        yield "Every figure is not measured. Label some cells with `labeller review`, or import gold."
+
+
+def _brief(figure: Figure, form: str = ".3f") -> str:
+    return figure.words(form).replace("interval not", "not")
+
+
+def _value(figure: Figure) -> str:
+    return "not measured" if figure.value is None else rounded(figure.value)
+
+
+def _bar(figure: Figure) -> str:
+    return "" if figure.value is None else bar(figure.value)
+
+
+def _count(figure: Figure) -> str:
+    return f"{figure.hits:,}/{figure.total:,}" if figure.total else ""
+
+
+def _overview(report: ScoreReport) -> Section:
+    scores, own = report.scores, report.self_agreement
+    rows: list[Sequence[object]] = [["run", "F1", "", "TP", "FP", "FN", "missed", "invented", "wrong"]]
+    for name, run in (*scores.runs.items(), ("(always abstain)", scores.floor)):
+        t = run.tally
+        rows.append([name, _brief(run.f1), _bar(run.f1), t.tp, t.fp, t.fn, t.missed, t.invented, t.wrong])
+    notes = [
+        f"Lift of {each.run} over {each.over}, paired: F1 {_brief(each.f1, '+.3f')}, "
+        f"accuracy {_brief(each.accuracy, '+.3f')}."
+        for each in scores.lifts
+    ]
+    if isinstance(own, str):
+        notes.append(own.partition(" Start one")[0])
+    else:
+        notes.append(
+            f"Self-agreement on {counted(own.cells, 'cell')}: {_brief(own.match_rate)}. "
+            f"On stated values, to set beside F1: {_brief(own.positive_agreement)}."
+        )
+    notes += [
+        f"{name} was on screen while {run.on_screen:,} of the {counted(run.tally.cells, 'cell')} were "
+        "labelled, which may flatter it."
+        for name, run in scores.runs.items()
+        if run.on_screen
+    ]
+    if len(trend := report.trend[-_MOST_IN_TREND:]) > 1:
+        line = "".join(_LEVELS[min(7, int(f1 * 8))] for _, f1 in trend)
+        ends = " to ".join(f"{rounded(f1)} ({run})" for run, f1 in (trend[0], trend[-1]))
+        notes.append(f"F1 of {len(trend)} runs on this gold, oldest first: {line}  {ends}.")
+    return Section("Runs", rows, notes)
+
+
+def _run(name: str, run: RunScore, report: ScoreReport) -> Iterator[Section]:
+    scores = report.scores
+    rows: list[Sequence[object]] = [["metric", "value (95% interval)", "", "count", "abstaining"]]
+    rows += [
+        [metric_named(key).title, _brief(each), _bar(each), _count(each), _floor(scores.floor.metrics[key])]
+        for key, each in run.metrics.items()
+        if run.flags or not key.startswith("flag_")
+    ]
+    yield Section(name, rows, list(_gaps(run, scores)))
+    rows = [["field", "P", "R", "F1", "", "missed", "invented", "wrong", "right when"]]
+    for field, part in run.fields.items():
+        t, shares = part.tally, (_short(each) for each in (part.precision, part.recall, part.f1))
+        rows.append([field, *shares, _bar(part.f1), t.missed, t.invented, t.wrong, scores.field_rules[field]])
+    if run.fields:
+        dashes = any("–" in row[1:4] for row in rows)
+        yield Section(f"{name}: fields", rows, ["A dash is not measured."] * dashes)
+    yield from _slices(name, run, report)
+    for classes in run.classes:
+        yield _classes(name, classes)
+    if run.calibration:
+        rows = [["confidence", "mean", "right", "accuracy", ""]]
+        for bucket in run.calibration:
+            mean = "–" if bucket.mean_confidence is None else f"{bucket.mean_confidence:.3f}"
+            rows.append(
+                [bucket.name, mean, _count(bucket.accuracy), _brief(bucket.accuracy), _bar(bucket.accuracy)]
+            )
+        covered = sum(bucket.accuracy.total or 0 for bucket in run.calibration)
+        yield Section(
+            f"{name}: calibration, on the {covered:,} of {run.tally.cells:,} cells with a confidence", rows
+        )
+    if run.flags:
+        yield _flags(name, run.flags)
+
+
+def _short(figure: Figure) -> str:
+    return "–" if figure.value is None else _value(figure)
+
+
+def _floor(figure: Figure) -> str:
+    return _count(figure) or _short(figure)
+
+
+def _gaps(run: RunScore, scores: Scores) -> Iterator[str]:
+    if run.documents_without_predictions:
+        yield f"No predictions for {counted(run.documents_without_predictions, 'labelled document')}."
+    if run.unanswered:
+        yield f"Counted as abstentions: {counted(run.unanswered, 'cell')} with a missing or failed answer."
+    if run.invalid:
+        yield f"Judged as given: {counted(run.invalid, 'value')} that the schema cannot read."
+    if not run.flags and scores.cells > run.tally.cells:
+        yield "Red flags are not measured: this run answers no checklist."
+
+
+def _slices(name: str, run: RunScore, report: ScoreReport) -> Iterator[Section]:
+    rows: list[Sequence[object]] = [["slice", "documents", "F1", "", "accuracy", "abstaining"]]
+    for each in report.slices:
+        part, floor = run.slices[each], report.scores.floor.slices[each].accuracy
+        rows.append(
+            [each, part.documents, _brief(part.f1), _bar(part.f1), _floor(part.accuracy), _floor(floor)]
+        )
+    others = list(dict.fromkeys(slice_key(each) for each in run.slices if each not in report.slices))
+    if run.slices:
+        yield Section(
+            f"{name}: slices", rows * (len(rows) > 1), [f"More with --by: {listed(others)}."] * bool(others)
+        )
+
+
+def _classes(name: str, classes: Classes) -> Section:
+    labels = ["(not stated)" if label is None else one_line(label, 24) for label in classes.labels]
+    matrix = len(labels) <= _MOST_CLASSES
+    rows: list[Sequence[object]] = [["gold ↓ predicted →" if matrix else "class", *labels * matrix, "P", "R"]]
+    for label, row, *figures in zip(
+        labels, classes.confusion, classes.precision, classes.recall, strict=True
+    ):
+        rows.append([label, *row * matrix, *map(_short, figures)])
+    notes = ["The confusion matrix is too wide to show; --json has it."] * (not matrix)
+    return Section(f"{name}: choices in {listed(list(classes.fields), 6)}", rows, notes)
+
+
+def _flags(name: str, flags: Flags) -> Section:
+    rows: list[Sequence[object]] = [["severity", "TP", "FP", "FN", "P", "R", "F1"]]
+    for severity, part in (*flags.severities.items(), ("all", flags.overall)):
+        t = part.tally
+        rows.append(
+            [severity, t.tp, t.fp, t.fn, _value(part.precision), _value(part.recall), _brief(part.f1)]
+        )
+    notes = [
+        f"Violation in {v.doc}: {v.item} was {v.why}." for v in flags.first_violations[:_MOST_VIOLATIONS]
+    ]
+    return Section(f"{name}: red flags, with {counted(flags.violations, 'violation')}", rows, notes)

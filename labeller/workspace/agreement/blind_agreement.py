@@ -1,0 +1,85 @@
+"""What a blind pass measured, filed by who really made each side's labels."""
+
+from datetime import datetime
+from statistics import median
+
+from labeller.core.events import Event
+from labeller.db import log
+from labeller.quality.agreement import Rated
+from labeller.workspace.agreement.comparisons import ComparisonKind, Delay, PassFacts, RatedCells, rating_of
+from labeller.workspace.agreement.first_labels import unit_in, was_assisted
+from labeller.workspace.base import Workspace
+from labeller.workspace.blind_passes import BlindPass, Relabelled, relabelled
+
+
+def _filed(cell: Relabelled) -> tuple[ComparisonKind, str | None]:
+    """The kind of comparison and, unless it is self-agreement, why not."""
+    first, second = cell.first, cell.second
+    if first.origin == "model":
+        both = ", and so did the blind labels" * (second.origin == "model")
+        return "model", f"the first labels came from a model{both}"
+    if second.origin == "model":
+        return "model", "the blind labels came from a model"
+    if first.how == "imported":
+        unknown = ", and nothing says whether a person or a model made them" * (first.origin == "unknown")
+        return "between", f"the first labels were imported{unknown}"
+    if first.annotator != second.annotator:
+        return "between", "the first labels came from someone else"
+    if "unknown" in (first.origin, second.origin):
+        return "between", "nothing says whether a person or a model made the labels"
+    return "self", None
+
+
+def _source(label: Event) -> str:
+    who = "import" if label.how == "imported" else label.annotator
+    return who if label.origin == "human" else f"{who} (origin {label.origin})"
+
+
+def gathered_in(ws: Workspace, blind: BlindPass) -> list[RatedCells]:
+    """More than one where the first labels have mixed sources, and none before the first blind label."""
+    cells = list(relabelled(ws, blind))
+    firsts: dict[str, dict[str, Event]] = {}
+    seconds: dict[str, dict[str, Event]] = {}
+    groups: dict[tuple[ComparisonKind, str | None], list[Relabelled]] = {}
+    for cell in cells:
+        firsts.setdefault(cell.doc, {})[cell.field.name] = cell.first
+        seconds.setdefault(cell.doc, {})[cell.field.name] = cell.second
+        groups.setdefault(_filed(cell), []).append(cell)
+    found = []
+    for (kind, why), group in groups.items():
+        kept = [cell for cell in group if not cell.after_reveal]
+        sources = ", ".join(sorted({_source(cell.first) for cell in group}))
+        gathered = RatedCells(kind, [sources, f"{_source(group[0].second)}, blind"])
+        for cell in kept:
+            before = rating_of(cell.first, unit_in(cell.field, firsts[cell.doc]), _source(cell.first))
+            again = rating_of(cell.second, unit_in(cell.field, seconds[cell.doc]), gathered.sides[1])
+            gathered.cells.append(Rated(cell.doc, cell.field, (before, again)))
+        gathered.on_screen = sum(was_assisted([cell.first]) for cell in kept)
+        gathered.notes = [f"Self-agreement does not apply: {why}."] if why else []
+        gathered.delay = _delay(ws, kept) if kind == "self" and kept else None
+        gathered.blind_pass = PassFacts(
+            id=blind.id,
+            annotator=blind.annotator,
+            started=blind.time,
+            seed=blind.seed,
+            guidelines=blind.guidelines,
+            in_progress=not blind.closed,
+            sampled_cells=sum(map(len, blind.baseline.values())),
+            revealed=sorted(blind.revealed),
+            after_reveal=len(group) - len(kept),
+        )
+        found.append(gathered)
+    return found
+
+
+def _delay(ws: Workspace, cells: list[Relabelled]) -> Delay:
+    events = log.events(ws.db, sorted({cell.doc for cell in cells if cell.first.carried_from}))
+    by_id = {event.id: event for each in events.values() for event in each}
+    seconds = []
+    for cell in cells:
+        first = cell.first
+        while first.carried_from and first.carried_from in by_id:
+            first = by_id[first.carried_from]
+        apart = datetime.fromisoformat(cell.second.time) - datetime.fromisoformat(first.time)
+        seconds.append(apart.total_seconds())
+    return Delay(min(seconds), median(seconds), max(seconds))

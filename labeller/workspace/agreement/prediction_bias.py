@@ -1,0 +1,104 @@
+"""Whether seeing a run's answers pulls the labels towards them."""
+
+from collections import defaultdict
+
+from msgspec import Struct
+
+from labeller.db import derived
+from labeller.quality.matching import why_not
+from labeller.quality.statistics.figures import Figure
+from labeller.quality.statistics.jackknife import hit_rate, paired_difference, share, unpaired_difference
+from labeller.workspace.agreement.first_labels import Labels, labelled_documents, unit_in
+from labeller.workspace.base import Workspace
+from labeller.workspace.definitions import store_version
+from labeller.workspace.review.document_views import in_unassisted_share
+from labeller.workspace.starting_texts import with_setting
+
+ByDocument = dict[str, dict[str, int]]
+
+
+class RunBias(Struct, frozen=True):
+    assisted: Figure
+    unassisted: Figure
+    gap: Figure
+    """Accuracy on assisted labels less that on unassisted ones."""
+    assisted_documents: int
+    unassisted_documents: int
+    on_screen: int
+    """The assisted labels for which the review screen recorded this run's answer."""
+    before_run: int
+    """Labels left out, as they were made before the run was imported and outside the unassisted share."""
+
+
+class PredictionBias(Struct, frozen=True):
+    share: float
+    seed: int
+    documents: int
+    in_share: int
+    runs: dict[str, RunBias]
+
+
+class _RunTally:
+    def __init__(self) -> None:
+        self.assisted: ByDocument = {}
+        self.unassisted: ByDocument = {}
+        self.on_screen = self.before_run = 0
+
+    def figures(self) -> RunBias:
+        one, other = self.assisted, self.unassisted
+        gap = (
+            unpaired_difference(one.values(), other.values(), hit_rate)
+            if one.keys().isdisjoint(other)
+            else paired_difference(one, other, hit_rate)
+        )
+        assisted, unassisted = (share((c["hits"], c["total"]) for c in g.values()) for g in (one, other))
+        return RunBias(assisted, unassisted, gap, len(one), len(other), self.on_screen, self.before_run)
+
+
+class BiasTally:
+    """Counts first labels only: a later correction is made with the predictions in sight."""
+
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+        self._runs: dict[str, _RunTally] = defaultdict(_RunTally)
+
+    def add(self, labels: Labels) -> None:
+        predictions = labels.state.predictions
+        for name, label in labels.first.items():
+            field = labels.fields[name]
+            for run, prediction in predictions.get(name, {}).items():
+                tally = self._runs[run]
+                if not label.unassisted and run not in label.runs and label.time < self._ws.runs[run].time:
+                    tally.before_run += 1
+                    continue
+                unit = predictions.get(field.match.unit_field or "", {}).get(run)
+                units = unit_in(field, labels.first), unit.value if unit else None
+                group = tally.unassisted if label.unassisted else tally.assisted
+                counts = group.setdefault(labels.doc, {"hits": 0, "total": 0})
+                counts["total"] += 1
+                counts["hits"] += prediction.usable and not why_not(
+                    field, label.value, prediction.value, units
+                )
+                tally.on_screen += run in label.runs
+
+    def report(self) -> PredictionBias:
+        schema, docs = self._ws.schema, derived.document_ids(self._ws.db, ["text"])
+        in_share = sum(in_unassisted_share(schema, doc) for doc in docs)
+        runs = {run: self._runs[run].figures() for run in self._ws.runs}
+        return PredictionBias(schema.unassisted_share, schema.unassisted_seed, len(docs), in_share, runs)
+
+
+def prediction_bias(ws: Workspace) -> PredictionBias:
+    tally = BiasTally(ws)
+    for labels in labelled_documents(ws):
+        tally.add(labels)
+    return tally.report()
+
+
+def set_unassisted(ws: Workspace, wanted: float | None, seed: int | None) -> None:
+    text = before = ws.current("schema").body["text"]
+    for key, value in (("unassisted_share", wanted), ("unassisted_seed", seed)):
+        if value is not None and value != getattr(ws.schema, key):
+            text = with_setting(text, key, value)
+    if text != before:
+        store_version(ws, "schema", text)

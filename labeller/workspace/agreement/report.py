@@ -1,0 +1,170 @@
+"""The agreement report: a person with themselves, people with each other, and people against models."""
+
+from msgspec import Struct
+
+from labeller.core.events import Event
+from labeller.core.predictions import Prediction
+from labeller.core.schema import Field, Value
+from labeller.db import derived
+from labeller.quality.agreement import Rated, Rating
+from labeller.workspace.agreement.blind_agreement import gathered_in
+from labeller.workspace.agreement.comparisons import LabelComparison, RatedCells, rating_of
+from labeller.workspace.agreement.first_labels import (
+    Labels,
+    by_person,
+    labelled_documents,
+    unit_in,
+    was_assisted,
+)
+from labeller.workspace.agreement.prediction_bias import BiasTally, PredictionBias
+from labeller.workspace.base import Workspace
+from labeller.workspace.blind_passes import blind_passes
+from labeller.workspace.document_states import DocumentState
+from labeller.workspace.review.document_views import labels_independently
+from labeller.workspace.visibility import hidden_documents
+
+
+class AgreementReport(Struct, frozen=True):
+    comparisons: list[LabelComparison]
+    no_self_agreement: str | None
+    """Why there is none, if there is none."""
+    anchoring: PredictionBias
+
+
+def agreement(ws: Workspace) -> AgreementReport:
+    hidden = hidden_documents(ws)
+    passes = _passes(ws)
+    people, anchoring = RatedCells("between", []), BiasTally(ws)
+    models: dict[str, RatedCells] = {}
+    for labels in labelled_documents(ws):
+        _between(labels, people)
+        _model_labels(labels, models)
+        _runs(labels, models)
+        anchoring.add(labels)
+        if _still_labelling(ws, labels):
+            hidden.add(labels.doc)
+    people.sides = sorted({rating.who for cell in people.cells for rating in cell.ratings})
+    gathered = [*passes, *([people] if people.cells else []), *models.values()]
+    gathered.sort(key=lambda each: ("self", "between", "model").index(each.kind))
+    measured = any(each.kind == "self" and each.cells for each in passes)
+    why = None if measured else _why_no_self(ws, passes)
+    return AgreementReport([each.measured(hidden) for each in gathered], why, anchoring.report())
+
+
+def self_agreement(ws: Workspace) -> LabelComparison | str:
+    """That of the newest finished pass that measured it, or why there is none. It only reads."""
+    passes = _passes(ws)
+    for each in reversed(passes):
+        if each.kind == "self" and each.cells and each.blind_pass and not each.blind_pass.in_progress:
+            return each.measured({cell.doc for cell in each.cells})
+    return _why_no_self(ws, passes)
+
+
+class GoldAgreement:
+    """What bears on the gold itself: finished blind passes, and people's independent labels. It only reads.
+
+    It is handed the documents by a caller that goes through them anyway.
+    """
+
+    def __init__(self, ws: Workspace) -> None:
+        self._ws = ws
+        self._people = RatedCells("between", [])
+        self._several = sum(key.startswith("decided\t") for key in derived.tallies(ws.db)) > 1
+
+    def take(self, state: DocumentState) -> None:
+        if self._several and len({event.annotator for event in state.events if by_person(event)}) > 1:
+            _between(Labels(state), self._people)
+
+    def measured(self) -> tuple[list[LabelComparison], str | None]:
+        """With the reason why there is no self-agreement, if there is none. No disagreement is listed."""
+        passes, people = _passes(self._ws), self._people
+        people.sides = sorted({rating.who for cell in people.cells for rating in cell.ratings})
+        finished = [each for each in passes if each.blind_pass and not each.blind_pass.in_progress]
+        found = [each.measured({c.doc for c in each.cells}) for each in [*finished, people] if each.cells]
+        found = [each for each in found if each.cells]
+        return found, None if any(each.kind == "self" for each in found) else _why_no_self(self._ws, passes)
+
+
+def _passes(ws: Workspace) -> list[RatedCells]:
+    return [gathered for blind in blind_passes(ws) for gathered in gathered_in(ws, blind)]
+
+
+def _why_no_self(ws: Workspace, passes: list[RatedCells]) -> str:
+    lead = "Self-agreement is not measured:"
+    own = [each for each in passes if each.kind == "self"]
+    if any(each.cells for each in own):
+        return f"{lead} the blind pass is still open."
+    if own:
+        return f"{lead} every blind label was made after its answers had been shown."
+    if passes:
+        return passes[-1].notes[0]
+    if blind_passes(ws):
+        return f"{lead} no cell has been labelled blind yet."
+    return f"{lead} there has been no blind pass. Start one with `labeller blind start`."
+
+
+def _still_labelling(ws: Workspace, labels: Labels) -> bool:
+    """Whether the review screen still hides this document's predictions, or other people's labels."""
+    unfinished = any(cell.state == "unlabelled" for cell in labels.state.cells.values())
+    unassisted = unfinished and any(label.unassisted for label in labels.first.values())
+    return unassisted or labels_independently(ws, labels.state)
+
+
+def _between(labels: Labels, people: RatedCells) -> None:
+    independent = {name: found for name in labels.of if (found := labels.independent(name))}
+    for name, found in independent.items():
+        field = labels.fields[name]
+        units = {label.annotator: label.value for label in independent.get(field.match.unit_field or "", ())}
+        ratings = [rating_of(label, units.get(label.annotator)) for label in found]
+        people.cells.append(Rated(labels.doc, field, ratings))
+        people.on_screen += was_assisted(found)
+
+
+def _model_labels(labels: Labels, models: dict[str, RatedCells]) -> None:
+    by_model: dict[str, dict[str, Event]] = {}
+    for name, found in labels.of.items():
+        for label in found:
+            if label.origin == "model":
+                who = "imported model labels" if label.how == "imported" else f"model {label.annotator}"
+                # The last word before the person's, or else the first after it.
+                earlier = name not in labels.first or label.order < labels.first[name].order
+                if earlier or name not in by_model.get(who, ()):
+                    by_model.setdefault(who, {})[name] = label
+    for who, own in by_model.items():
+        for name in (name for name in own if name in labels.first):
+            field, first, label = labels.fields[name], labels.first[name], own[name]
+            gathered = models.get(who) or models.setdefault(who, RatedCells("model", ["people", who]))
+            ratings = (
+                rating_of(first, unit_in(field, labels.first)),
+                rating_of(label, unit_in(field, own), who),
+            )
+            gathered.cells.append(Rated(labels.doc, field, ratings))
+            gathered.on_screen += label.id in labels.seen_by(first)
+            if label.order > first.order and not gathered.notes:
+                gathered.notes.append("Some of the model's labels came later, so it could see the person's.")
+
+
+def _runs(labels: Labels, models: dict[str, RatedCells]) -> None:
+    predictions = labels.state.predictions
+    for name, label in labels.first.items():
+        field = labels.fields[name]
+        person = rating_of(label, unit_in(field, labels.first))
+        for run, prediction in predictions.get(name, {}).items():
+            who = f"run {run}"
+            gathered = models.get(who) or models.setdefault(who, RatedCells("model", ["people", who]))
+            if not prediction.usable:
+                gathered.unusable += 1
+                continue
+            unit = predictions.get(field.match.unit_field or "", {}).get(run)
+            # Offsets into a text that has since been replaced cannot be compared.
+            evidence = prediction.evidence if label.text == labels.state.info.text_hash else ()
+            model = Rating(who, _whole(field, prediction), unit.value if unit else None, evidence)
+            gathered.cells.append(Rated(labels.doc, field, (person, model)))
+            gathered.on_screen += run in label.runs
+
+
+def _whole(field: Field, prediction: Prediction) -> Value:
+    """What a person omits is unlabelled, but what a run omits is its answer."""
+    if not isinstance(prediction.value, dict):
+        return prediction.value
+    return dict.fromkeys(field.items, False) | dict.fromkeys(field.keys) | prediction.value

@@ -1,0 +1,110 @@
+"""All that the log says about a document, loaded and worked out."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from labeller.core.events import Event
+from labeller.core.finding import Finder
+from labeller.core.gold import Cell, cells_of
+from labeller.core.marks import DocumentInfo
+from labeller.core.predictions import read_prediction
+from labeller.core.release import GoldDocument
+from labeller.core.schema import DocumentType
+from labeller.core.values import Conventions
+from labeller.db import derived, log
+from labeller.db.derived import Predictions
+from labeller.workspace.base import Workspace
+
+AT_ONCE = 200
+
+
+@dataclass
+class DocumentState:
+    info: DocumentInfo
+    doc_type: DocumentType | None
+    events: list[Event]
+    cells: dict[str, Cell]
+    predictions: Predictions
+    fresh_basis: str | None = None
+    """Set when the predictions had to be read anew, and so are worth storing."""
+
+
+def load_states(ws: Workspace, docs: Sequence[str], *, predictions: bool = True) -> list[DocumentState]:
+    with ws.db.reading():
+        ws.catch_up()
+        infos, events = log.infos(ws.db, docs), log.events(ws.db, docs)
+        runs = log.runs_of(ws.db, docs) if predictions else {}
+        kept = derived.stored_predictions(ws.db, list(runs))
+        states = []
+        for doc, info in infos.items():
+            doc_type = ws.schema.types.get(info.type or "")
+            state = DocumentState(
+                info,
+                doc_type,
+                events[doc],
+                cells_of(events[doc], doc_type, info.text_hash) if doc_type else {},
+                {},
+            )
+            if doc_type and doc in runs:
+                # Runs are only ever added, so their number stands for them.
+                basis = (
+                    f"{info.edition} {doc_type.name} {ws.prediction_basis[doc_type.name]} {len(runs[doc])}"
+                )
+                if doc in kept and kept[doc][0] == basis:
+                    state.predictions = kept[doc][1]
+                else:
+                    earlier = kept[doc][1] if doc in kept and _same_but_runs(kept[doc][0], basis) else {}
+                    state.predictions, state.fresh_basis = read_runs(ws, info, doc_type, earlier), basis
+            states.append(state)
+        return states
+
+
+def _same_but_runs(basis: str, other: str) -> bool:
+    return basis.rpartition(" ")[0] == other.rpartition(" ")[0]
+
+
+def load_state(ws: Workspace, doc: str) -> DocumentState | None:
+    return next(iter(load_states(ws, [doc])), None)
+
+
+def each_state(
+    ws: Workspace, docs: Sequence[str], task: str, *, predictions: bool = True
+) -> Iterator[DocumentState]:
+    for start in range(0, len(docs), AT_ONCE):
+        yield from load_states(ws, docs[start : start + AT_ONCE], predictions=predictions)
+        ws.progress(task, min(start + AT_ONCE, len(docs)), len(docs))
+
+
+def with_states(
+    ws: Workspace, documents: Iterable[GoldDocument]
+) -> Iterator[tuple[GoldDocument, DocumentState | None]]:
+    """For their predictions, so none is loaded where there is no run."""
+    remaining = iter(documents)
+    while batch := list(islice(remaining, AT_ONCE)):
+        ids = [document.id for document in batch] if ws.runs else []
+        states = {each.info.id: each for each in load_states(ws, ids)}
+        yield from ((document, states.get(document.id)) for document in batch)
+
+
+def finder_for(ws: Workspace, info: DocumentInfo) -> Finder | None:
+    return Finder(log.frozen_text(ws.db, info.edition), ws.conventions) if info.edition else None
+
+
+def read_runs(ws: Workspace, info: DocumentInfo, doc_type: DocumentType, earlier: Predictions) -> Predictions:
+    finder = finder_for(ws, info)
+    language = Conventions.of_text(finder.frozen.text) if finder else Conventions()
+    entries = log.entries_of(ws.db, info.id)
+    predictions: Predictions = {}
+    for run, record in ws.runs.items():
+        for given_name, entry in entries.get(run, {}).items():
+            field = doc_type.active.get(doc_type.current_names.get(given_name, ""))
+            if field is None:
+                continue
+            prediction = earlier.get(field.name, {}).get(run)
+            if prediction is None:
+                column = Conventions(*record.body["conventions"].get(given_name, ()))
+                conventions = column.or_else(ws.conventions).or_else(language)
+                prediction = read_prediction(field, entry, finder, conventions)
+            predictions.setdefault(field.name, {})[run] = prediction
+    return predictions

@@ -1,0 +1,1 @@
+"""Checking a workspace, backing it up and purging from it."""

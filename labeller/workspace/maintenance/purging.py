@@ -1,0 +1,120 @@
+"""Removing documents that must not be kept, and saying where they still are."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from labeller.core.errors import LabellerError, NotSaved
+from labeller.core.exact_json import dumps
+from labeller.core.plain_text import code, listed
+from labeller.db import log, purging, releases
+from labeller.db.batches import discard_staged
+from labeller.db.opening import bulk_lock
+from labeller.workspace.base import DATABASE, FILES, Workspace
+from labeller.workspace.counts import refresh_counts
+from labeller.workspace.document_ids import Directory, find_document
+from labeller.workspace.maintenance.backups import known_backups
+from labeller.workspace.releases.gold_sets import Release, all_releases, contents_of
+from labeller.workspace.teams.repository import CACHES, shown
+from labeller.workspace.teams.syncing import REMOTE
+
+_OWN_FILES = (DATABASE, f"{DATABASE}-wal", f"{DATABASE}-shm", "labeller.lock", *FILES.values())
+
+
+@dataclass
+class Purge:
+    """What a purge removes, and what it cannot reach."""
+
+    docs: list[str]
+    from_releases: bool
+    removed: dict[str, int]
+    """Rows, by table."""
+    releases: list[str] = field(default_factory=list)
+    """The versions that were released with any of the documents."""
+    changelogs: list[str] = field(default_factory=list)
+    """The versions whose frozen changelog entry, datacard or manifest names any."""
+    backups: list[str] = field(default_factory=list)
+    other_files: list[str] = field(default_factory=list)
+    """In the workspace's folder."""
+    repository: str | None = None
+
+
+def plan_purge(ws: Workspace, references: Sequence[str], *, from_releases: bool = False) -> Purge:
+    """Changes nothing. A document that is already purged may be named, to finish or widen its purge."""
+    with ws.db.reading():
+        gone = purging.purged_ids(ws.db)
+        docs = sorted({_find(ws, reference, gone) for reference in references})
+        plan = Purge(docs, from_releases, purging.row_counts(ws.db, docs))
+        for release in all_releases(ws):
+            if not contents_of(ws, release).keys().isdisjoint(docs):
+                plan.releases.append(release.version)
+            if any(_names(release, doc) for doc in docs):
+                plan.changelogs.append(release.version)
+    plan.backups = list(known_backups(ws))
+    others = (path for path in ws.root.iterdir() if path.name not in _OWN_FILES and not path.match(CACHES))
+    plan.other_files = sorted(path.name for path in others)
+    plan.repository = (remote := ws.db.local(REMOTE)) and shown(remote)
+    return plan
+
+
+def _find(ws: Workspace, reference: str, gone: set[str]) -> str:
+    # Run again with the same words, a purge must not move on to another document with the same stem.
+    earlier = Directory((doc, None) for doc in gone).find(reference)
+    try:
+        found = find_document(ws, reference)
+    except LabellerError:
+        if earlier is None:
+            raise
+        return earlier
+    if earlier not in (None, found) and reference != found:
+        raise LabellerError(
+            f"{reference!r} could be {found} or {earlier}, which was purged; give the whole id"
+        )
+    return found
+
+
+def _names(release: Release, doc: str) -> bool:
+    return (
+        code(doc) in release.changelog
+        or code(doc) in release.datacard
+        or doc in release.excluded
+        or any(cell.doc == doc for cell in release.withheld)
+    )
+
+
+def purge(ws: Workspace, docs: Sequence[str], reason: str, *, from_releases: bool = False) -> Purge:
+    """All the documents go in one transaction. Their bytes go next, and running it again finishes that."""
+    if not reason.strip():
+        raise LabellerError("a purge is recorded with its reason; pass --reason TEXT")
+    with bulk_lock(ws.db.path):
+        discard_staged(ws.db)
+        refresh_counts(ws)
+        plan = plan_purge(ws, docs, from_releases=from_releases)
+        with ws.busy("Removing"), ws.db.writing():
+            for doc in plan.docs:
+                body = {"doc": doc, "reason": reason.strip(), "from_releases": from_releases}
+                removed = purging.row_counts(ws.db, [doc])
+                remnants = purging.remove(ws.db, doc, None if from_releases else _values_only)
+                log.insert(ws.db, [ws.record("purge", body | {"removed": removed, "remnants": remnants})])
+        for cache in ws.root.glob(CACHES):
+            shutil.rmtree(cache, ignore_errors=True)
+        try:
+            if left := [str(cache) for cache in ws.root.glob(CACHES)]:
+                raise NotSaved(f"{listed(left)} cannot be deleted; have its owner delete it")
+            with ws.busy("Rewriting the file"):
+                purging.wipe(ws.db)
+        except NotSaved as error:
+            raise LabellerError(
+                f"{listed(plan.docs)}: out of the workspace, but not yet off the disk ({error}); "
+                "run this purge again"
+            ) from error
+    return plan
+
+
+def _values_only(row: str) -> str:
+    """Reasons, notes, tags and carried keys go with the quotes, since any of them may repeat the text."""
+    document = releases.decode_document(row)
+    labels = {name: replace(label, evidence=(), reason=None) for name, label in document.labels.items()}
+    return dumps(replace(document, labels=labels, text_hash=None, carried={}, notes=(), tags=()))

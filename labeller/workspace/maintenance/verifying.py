@@ -1,0 +1,130 @@
+"""Checking a whole workspace at one moment, and rebuilding what is derived from its log."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+
+from labeller.core.errors import LabellerError
+from labeller.core.exact_json import decoder, dumps, loads
+from labeller.core.plain_text import counted, listed
+from labeller.db import derived, inspecting, log, opening, purging
+from labeller.db.connection import Connection, DatabaseError
+from labeller.workspace.base import Progress, Workspace, busy
+from labeller.workspace.counts import count_document, recount
+from labeller.workspace.document_states import AT_ONCE, DocumentState, load_states, read_runs
+from labeller.workspace.maintenance import log_checks
+from labeller.workspace.maintenance.faults import NONSENSE, Verification
+
+_tally = decoder(dict[str, int]).decode
+
+
+def verify(database: Path, progress: Progress) -> Verification:
+    """Only reads. A stage that others rest on ends the check if it finds anything."""
+    found = Verification()
+    with closing(opening.connect_as_it_is(database)) as db, db.reading():
+        try:
+            with busy(progress, "Checking the file"):
+                for fault in inspecting.file_faults(db):
+                    found.add("file", fault)
+            for fault in inspecting.structure_faults(db):
+                found.add("structure", fault)
+            if "file" not in found.counts:
+                log_checks.check_rows(db, found, progress)
+            if found.counts.keys() & {"file", "rows"}:
+                found.notes.append("The checks that rest on these were not made.")
+                return found
+            with found.trying("rows", "the workspace's records"):
+                _check_contents(Workspace(database.parent, db, "", progress), found)
+        except DatabaseError as error:
+            # Otherwise it is the machine that failed, as with no room for the temporary index.
+            if found.ok and not opening.is_damage(error):
+                raise
+            found.add("file", f"the check could not go on: {error}")
+    return found
+
+
+def _check_contents(ws: Workspace, found: Verification) -> None:
+    log_checks.check_records(ws, found)
+    log_checks.check_releases(ws, found)
+    total = sum(1 for _ in inspecting.document_ids(ws.db))
+    for docs in _chunks(inspecting.document_ids(ws.db)):
+        for state in load_states(ws, docs, predictions=False):
+            log_checks.check_document(ws, state, found)
+        _check_derived(ws, docs, found)
+        found.checked["documents"] += len(docs)
+        ws.progress("Checking documents", found.checked["documents"], total)
+    for table, doc in inspecting.strays(ws.db, derived=False):
+        found.add("rows", f"it has {table}, and its marks are gone", doc)
+    for table, doc in inspecting.strays(ws.db, derived=True):
+        found.add("derived", f"it is in {table}, and not in the log", doc)
+    if _summed_tallies(ws.db, found) != derived.tallies(ws.db):
+        found.add("derived", "the workspace's counts are not the sums of its documents'")
+    for done, texts in inspecting.index_texts_afresh(ws.db):
+        ws.progress("Checking the search index", done, texts)
+    with ws.busy("Comparing the search index"):
+        if not inspecting.index_is_sound(ws.db):
+            found.add("search", "the search index does not match the texts")
+    if ws.db.local(purging.UNWIPED):
+        found.add("purge", "a purge was cut short, so its text may still be in the file; run it again")
+    if lagging := derived.uncounted_total(ws.db):
+        found.notes.append(
+            f"Not yet counted, after a write: {counted(lagging, 'document')}. That is no fault."
+        )
+    if back := list(log.infos(ws.db, sorted(purging.purged_ids(ws.db)))):
+        found.notes.append(f"Purged, and since added or imported again: {listed(back)}.")
+
+
+def _chunks(docs: Iterable[str]) -> Iterator[list[str]]:
+    remaining = iter(docs)
+    while chunk := list(islice(remaining, AT_ONCE)):
+        yield chunk
+
+
+def _check_derived(ws: Workspace, docs: list[str], found: Verification) -> None:
+    lagging = {doc for doc, _ in derived.uncounted_among(ws.db, docs)}
+    for doc in docs:
+        with found.trying("derived", "its counts or anchors", doc):
+            [state] = load_states(ws, [doc])
+            if not _predictions_hold(ws, state):
+                found.add("derived", "its stored anchors are not those of its predictions", doc)
+            elif doc not in lagging and derived.stored(ws.db, [doc]).get(doc) != count_document(ws, state):
+                found.add("derived", "its counts or queues are not what its decisions give", doc)
+
+
+def _predictions_hold(ws: Workspace, state: DocumentState) -> bool:
+    if state.doc_type is None or state.fresh_basis or not log.runs_of(ws.db, [state.info.id]):
+        return True
+    afresh = read_runs(ws, state.info, state.doc_type, {})
+    return bool(loads(dumps(afresh)) == loads(dumps(state.predictions)))
+
+
+def _summed_tallies(db: Connection, found: Verification) -> dict[str, int]:
+    sums: Counter[str] = Counter()
+    for doc, body in inspecting.document_tallies(db):
+        try:
+            sums.update(_tally(body))
+        except NONSENSE:
+            found.to_rebuild.add(doc)
+    return {key: count for key, count in sums.items() if count}
+
+
+def repair(database: Path, found: Verification, progress: Progress) -> None:
+    """Rebuilds what `verify` found wrong. Over an altered log, that would only hide the signs."""
+    if not found.history_is_sound:
+        raise LabellerError(f"{database}: not repaired, as its history itself is at fault; restore a backup")
+    with opening.bulk_lock(database), closing(opening.connect_as_it_is(database)) as db:
+        ws, done = Workspace(database.parent, db, "", progress), 0
+        for docs in _chunks(sorted(found.to_rebuild)):
+            with db.writing():
+                inspecting.drop_derived(db, docs)
+                recount(ws, docs)
+            done += len(docs)
+            progress("Rebuilding", done, len(found.to_rebuild))
+        if "derived" in found.counts:
+            with db.writing():
+                inspecting.set_tallies(db, _summed_tallies(db, Verification()))
+        if "search" in found.counts:
+            with ws.busy("Rebuilding the search index"):
+                inspecting.rebuild_index(db)

@@ -1,0 +1,102 @@
+"""The review of a blind pass. Its views are built from the pass's own events, so they hold no answer."""
+
+from labeller.core.errors import LabellerError
+from labeller.core.events import Event
+from labeller.core.gold import UNLABELLED, by_field, cells_of
+from labeller.db import log
+from labeller.workspace.base import Workspace
+from labeller.workspace.blind_passes import answers, open_pass
+from labeller.workspace.document_ids import find_document
+from labeller.workspace.review.deciding import Decision
+from labeller.workspace.review.document_views import DocumentView, text_of
+from labeller.workspace.review.queues import ListedQueue, QueueItem
+from labeller.workspace.review.reviews import Position, Review
+
+
+class BlindReview(Review):
+    def __init__(self, ws: Workspace, doc: str | None = None) -> None:
+        super().__init__(ws)
+        opened = open_pass(ws)
+        if opened is None:
+            raise LabellerError(
+                f"{ws.annotator} has no open blind pass; start one with `labeller blind start`"
+            )
+        self.blind, self._guidelines = opened.id, opened.guidelines
+        infos = log.infos(ws.db, list(opened.baseline))
+        cells = {
+            (each, ws.schema.types[infos[each].type or ""].current_names.get(name, name)): second is not None
+            for (each, name), (_, second) in answers(ws, opened).items()
+        }
+        self._size = len(cells)
+        self.queue = ListedQueue(
+            "blind", [QueueItem(*cell) for cell in cells], [c for c, done in cells.items() if done]
+        )
+        self._doc = doc and self._in_pass(find_document(ws, doc))
+
+    def _in_pass(self, doc: str) -> str:
+        if self.queue.index(doc) is None:
+            raise LabellerError(
+                f"{doc} is not in this blind pass; `labeller blind status` lists its documents"
+            )
+        return doc
+
+    def view(self, doc: str, earlier: DocumentView | None = None) -> DocumentView:
+        ws = self.ws
+        ws.catch_up()
+        info = log.infos(ws.db, [self._in_pass(doc)]).get(doc)
+        if info is None:
+            raise LabellerError(f"{doc} is no longer in this workspace")
+        doc_type = ws.schema.type(info.type or "")
+        own = sorted(
+            (e for e in log.events(ws.db, [doc])[doc] if e.blind == self.blind), key=lambda e: e.order
+        )
+        return DocumentView(
+            doc,
+            doc_type,
+            ws.guidelines_at(self._guidelines),
+            info.edition,
+            info.text_hash,
+            text_of(ws, info.edition, earlier),
+            cells_of(own, doc_type, info.text_hash, self.blind),
+            by_field(own, doc_type),
+            self.blind,
+        )
+
+    def why_empty(self) -> str | None:
+        return (
+            None
+            if self.queue.documents
+            else "Nothing is left of this pass. End it with `labeller blind finish`."
+        )
+
+    def start(self) -> Position:
+        return Position(self._doc) if self._doc else super().start()
+
+    def save(self, view: DocumentView, decision: Decision) -> Event:
+        with self.ws.db.writing():
+            self._refuse_if_closed()
+            return super().save(view, decision)
+
+    def undo(self) -> Event:
+        with self.ws.db.writing():
+            self._refuse_if_closed()
+            undone = super().undo()
+        # An earlier blind label of the same cell may stand again.
+        if self.view(undone.doc).cells.get(undone.field, UNLABELLED).standing:
+            self.queue.decided(undone.doc, undone.field)
+        return undone
+
+    def _refuse_if_closed(self) -> None:
+        opened = open_pass(self.ws)
+        if opened is None or opened.id != self.blind:
+            raise LabellerError(
+                "Not saved: this blind pass has been closed, and its figures no longer change."
+            )
+
+    def progress(self) -> tuple[int, int]:
+        return self._size - self.queue.left(), self._size
+
+    def next_steps(self) -> list[str]:
+        return [
+            "q quits. Then `labeller agreement` gives the figures, and `labeller reconcile` the differences."
+        ]

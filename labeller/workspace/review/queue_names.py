@@ -1,0 +1,69 @@
+"""From a queue's name to its queue. Some are stored, and the others are worked out when asked for."""
+
+from collections.abc import Callable
+
+from labeller.core.errors import LabellerError, suggestion
+from labeller.db import derived
+from labeller.workspace.base import Workspace
+from labeller.workspace.review.queues import QUEUES, ListedQueue, Queue, QueueItem, StoredQueue
+
+LISTED = {
+    "reconcile": "disputes and blind disagreements",
+    "audit": "gold that may be wrong, likeliest first",
+    "spot-check": "the random sample that `labeller spot-check` drew",
+}
+
+
+def _reconcile(ws: Workspace) -> list[QueueItem]:
+    from labeller.workspace.review.reconciling import reconcile_items
+
+    return reconcile_items(ws)
+
+
+def _audit(ws: Workspace) -> list[QueueItem]:
+    from labeller.workspace.auditing import audit
+
+    return [
+        QueueItem(each.doc, each.field, tuple(each.reasons), other=tuple(each.spans))
+        for each in audit(ws).suspects
+    ]
+
+
+def _spot_check(ws: Workspace) -> list[QueueItem]:
+    from labeller.workspace.releases.spot_checks import outcome_of, spot_checks
+
+    checks = spot_checks(ws)
+    if not checks:
+        raise LabellerError("there is no spot check yet; draw one with `labeller spot-check`")
+    for check in reversed(checks):
+        if waiting := (outcome := outcome_of(ws, check)).waiting:
+            why = f"Spot check of {outcome.version}: read the text, then confirm or correct"
+            return [QueueItem(doc, field, (why,), sample=check.id) for doc, field in waiting]
+    return []
+
+
+_ITEMS: dict[str, Callable[[Workspace], list[QueueItem]]] = {
+    "reconcile": _reconcile,
+    "audit": _audit,
+    "spot-check": _spot_check,
+}
+
+
+def queue_named(ws: Workspace, name: str | None, field: str | None = None, run: str | None = None) -> Queue:
+    """With no name: the annotator's own assignments while any are left, and then the open cells."""
+    if field is not None:
+        known = {
+            old: new for doc_type in ws.schema.types.values() for old, new in doc_type.current_names.items()
+        }
+        if field not in known:
+            raise LabellerError(f"there is no field {field!r}; {suggestion(field, list(known))}")
+        field = known[field]
+    if name is None:
+        name = "mine" if derived.queue_size(ws.db, f"mine:{ws.annotator}", field) else "open"
+    name = name.lower().replace("_", "-").replace(" ", "-")
+    name = {"runs-disagree": "disagree"}.get(name, name)
+    if name in _ITEMS:
+        return ListedQueue(name, [item for item in _ITEMS[name](ws) if field in (None, item.field)])
+    if name not in (*QUEUES, "mine"):
+        raise LabellerError(f"there is no queue {name!r}; {suggestion(name, [*QUEUES, 'mine', *LISTED])}")
+    return StoredQueue(ws, name, field, run)

@@ -1,0 +1,81 @@
+"""The schema and guidelines that a new workspace starts from."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from labeller.core.errors import LabellerError, suggestion
+from labeller.core.guidelines import parse_guidelines
+from labeller.core.schema import Schema
+from labeller.core.schema_text import parse_schema
+from labeller.resources import resource
+from labeller.workspace import files
+from labeller.workspace.base import FILES
+
+
+def packs() -> list[str]:
+    return sorted(path.parent.name for path in resource("guidelines").glob("*/schema.toml"))
+
+
+def starting_texts(
+    pack: str | None = None,
+    schemas: Sequence[Path] = (),
+    sample: Path | None = None,
+    guidelines: Path | None = None,
+    locale: str | None = None,
+) -> dict[str, str]:
+    """A new workspace's schema and guidelines, from a pack, schema files, an export or a file of values."""
+    from labeller import formats
+
+    if sum(map(bool, (pack, schemas, sample))) != 1:
+        raise LabellerError(f"give one of --pack ({', '.join(packs())}), --schema FILE or --from FILE")
+    schemas = [file for path in schemas for file in sorted(path.glob("*.json")) or [path]]
+    rules = None
+    if pack:
+        if pack not in packs():
+            raise LabellerError(f"there is no pack {pack!r}; {suggestion(pack, packs())}")
+        schema_text, rules = (
+            files.read_text(resource("guidelines") / pack / name) for name in FILES.values()
+        )
+    elif sample and (exported := formats.exported_texts(sample)):
+        schema_text, rules = exported
+    elif sample:
+        schema_text = formats.schema_toml(formats.draft_schema(formats.read_sample(sample)))
+    elif [path.suffix.lower() for path in schemas] == [".toml"]:
+        schema_text = files.read_text(schemas[0])
+    else:
+        schema_text = formats.schema_toml(formats.schema_from_json_schemas(schemas))
+    schema = parse_schema(schema_text, str(schemas[0]) if schemas else "schema.toml")
+    if guidelines:
+        rules = files.read_text(guidelines)
+        if pack or sample:
+            schema_text = _without_rule_ids(schema_text, schema, rules)
+    if locale:
+        schema_text = with_setting(schema_text, "locale", locale)
+        parse_schema(schema_text, "--locale")
+    return {
+        "schema": schema_text,
+        "guidelines": rules if rules is not None else formats.draft_guidelines(schema),
+    }
+
+
+def with_setting(schema_text: str, key: str, value: str | float) -> str:
+    import tomlkit
+
+    document = tomlkit.parse(schema_text)
+    document[key] = value
+    return document.as_string()
+
+
+def _without_rule_ids(schema_text: str, schema: Schema, rules: str) -> str:
+    """A pack's rule numbers would point at other rules in somebody else's guidelines."""
+    known = parse_guidelines(rules, [name for doc_type in schema.types.values() for name in doc_type.fields])
+    names = {name for name in known.rules if not re.match(r"\W*\w?[.-]?\d", name)}
+    import tomlkit
+
+    document = tomlkit.parse(schema_text)
+    for doc_type in schema.types.values():
+        for field in doc_type.fields.values():
+            if not set(field.rules) <= names:
+                del document["types"][doc_type.name]["fields"][field.name]["rules"]
+    return document.as_string()

@@ -1,1 +1,0 @@
-"""How far the gold can be trusted: blind passes, agreement, anchoring, the audit and spot checks."""
