@@ -88,6 +88,7 @@ def test_a_release_stores_only_the_documents_that_changed(project, corpus):
         assert ws.db.column("SELECT doc FROM release_rows ORDER BY seq")[12:] == [lease(5).id]
 
 
+@pytest.mark.usefixtures("progress_at_once")
 def test_a_step_of_unknown_length_shows_itself_and_leaves_no_thread(project, capsys):
     threads, line, shown = threading.active_count(), ProgressLine(quiet=False), threading.Event()
 
@@ -103,6 +104,7 @@ def test_a_step_of_unknown_length_shows_itself_and_leaves_no_thread(project, cap
     assert threading.active_count() == threads
 
 
+@pytest.mark.usefixtures("progress_at_once")
 @pytest.mark.parametrize(
     ("owner", "step", "command", "task"),
     [

@@ -67,7 +67,7 @@ def _replace_tallies(db: Connection, docs: Sequence[str], new: Sequence[dict[str
     for body in db.column(f"SELECT body FROM document_tallies WHERE doc {AMONG}", dumps(docs)):
         change.subtract(loads(body))
     db.run_many(
-        "INSERT INTO tallies VALUES (?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count",
+        "INSERT INTO tallies VALUES (?, ?) ON CONFLICT (key) DO UPDATE SET count = count + excluded.count",
         (item for item in change.items() if item[1]),
     )
 
@@ -101,6 +101,10 @@ def uncounted(db: Connection, limit: int, after: str = "") -> list[tuple[str, in
 
 def uncounted_total(db: Connection) -> int:
     return int(db.one(f"SELECT count(DISTINCT doc) FROM unsettled WHERE {PUBLISHED}"))
+
+
+def uncounted_since_migration(db: Connection) -> bool:
+    return bool(db.one("SELECT 1 FROM unsettled WHERE batch = 0 LIMIT 1"))
 
 
 def uncounted_among(db: Connection, docs: Sequence[str]) -> set[tuple[str, int]]:

@@ -29,7 +29,7 @@ def file_faults(db: Connection) -> Iterator[str]:
 def structure_faults(db: Connection) -> Iterator[str]:
     """Against an empty database that the migrations make."""
     with closing(sqlite3.connect(":memory:")) as model:
-        for file in migration_files():
+        for file in migration_files()[: db.one("PRAGMA user_version")]:
             model.executescript(file.read_text(encoding="utf-8"))
         expected = _definitions(model)
     found = _definitions(db.raw)

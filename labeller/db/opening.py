@@ -1,14 +1,15 @@
 """Creating, recognising and upgrading `labeller.db`."""
 
+import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from labeller.core.errors import LabellerError, NotSaved
-from labeller.db.connection import Connection, explain
+from labeller.db.connection import Connection, explain, wal_size
 from labeller.resources import resource
 
 if TYPE_CHECKING:
@@ -18,6 +19,10 @@ APPLICATION_ID = int.from_bytes(b"LBLR")
 LOCK_PATIENCE = 600.0
 CHECKED_ON_OPENING = 8_000_000
 """Bytes. Reading every page of a larger file would slow each start, so that is left to `verify`."""
+_BACKUP = "labeller.format-{}.backup.db"
+
+Busy = Callable[[str], AbstractContextManager[object]]
+"""Given a step's name, shows the user that it is going on."""
 
 
 def migration_files() -> list[Path]:
@@ -34,24 +39,46 @@ def create(path: Path) -> Connection:
     return db
 
 
-def connect(path: Path) -> Connection:
-    """Nothing is written until the file is known to be ours, whole and not newer than we are."""
+def connect(path: Path, busy: Busy = nullcontext) -> Connection:
+    """Nothing is written until the file is known to be ours, whole and not newer than we are.
+
+    An older file that cannot be written is read through a `temporary` copy in today's format.
+    """
     with _recognised(path, check_pages=True) as (db, found):
-        if found < (ours := len(migration_files())):
-            _upgrade(db, ours)
-        if db.one("PRAGMA journal_mode") == "delete":
-            _resume_wal(db)
+        older = found < len(migration_files())
+        if not is_writable(path):
+            if older:
+                with closing(db):
+                    return _migrated_copy(db, busy)
+        elif older or db.one("PRAGMA journal_mode") == "delete":
+            with bulk_lock(path):
+                _upgrade(db, busy)
+                # A restored backup comes without WAL.
+                db.rows("PRAGMA journal_mode = WAL")
     return db
 
 
-def connect_as_it_is(path: Path) -> Connection:
+def connect_as_it_is(path: Path, busy: Busy = nullcontext) -> Connection:
     """For checking a workspace or a backup, which may be damaged and must not be changed."""
     with _recognised(path, check_pages=False) as (db, found):
-        if found < len(migration_files()):
-            raise LabellerError(
-                f"{path}: in the older format {found}; open it as a workspace first, with `labeller status`"
-            )
-    return db
+        if found == len(migration_files()):
+            return db
+        try:
+            copy = _migrated_copy(db, busy)
+        except _NotMigrated:
+            # The checks of the file itself will say what is wrong with it.
+            return db
+        db.close()
+        copy.refusal = f"it is in the older format {found}; upgrade it first, with `labeller status`"
+        return copy
+
+
+def is_writable(path: Path) -> bool:
+    return os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+
+
+def migration_backups(path: Path) -> list[Path]:
+    return sorted(path.parent.glob(_BACKUP.format("*")))
 
 
 @contextmanager
@@ -95,8 +122,7 @@ def _format_of(path: Path, raw: sqlite3.Connection, check_pages: bool) -> int:
         raise LabellerError(f"{path}: written by a newer labeller (this one reads format {ours}); upgrade")
     # SQLite notices missing pages, but reads the missing end of a page as zeros.
     # With pages waiting in the WAL, a ragged end is a checkpoint that a full disk or a crash cut short.
-    wal = Path(f"{path}-wal")
-    cut = size % one("PRAGMA page_size") and not (wal.exists() and wal.stat().st_size)
+    cut = size % one("PRAGMA page_size") and not wal_size(Path(f"{path}-wal"))
     if cut or (check_pages and size <= CHECKED_ON_OPENING and not _pages_are_sound(raw)):
         raise LabellerError(f"{path}: the file is damaged; restore a backup")
     return found
@@ -124,15 +150,6 @@ def is_damage(error: sqlite3.Error) -> bool:
     return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF == sqlite3.SQLITE_CORRUPT
 
 
-def _resume_wal(db: Connection) -> None:
-    """A restored backup comes without WAL. A read-only one can do without."""
-    try:
-        db.rows("PRAGMA journal_mode = WAL")
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_READONLY:
-            raise
-
-
 @contextmanager
 def bulk_lock(path: Path) -> Iterator[None]:
     """One import, release, sync or migration at a time. Labelling never waits for this lock."""
@@ -148,19 +165,46 @@ def bulk_lock(path: Path) -> Iterator[None]:
         yield
 
 
-def _upgrade(db: Connection, ours: int) -> None:
-    with bulk_lock(db.path):
-        found = db.one("PRAGMA user_version")
-        if found < ours:
-            db.copy_to(db.path.with_name(f"labeller.format-{found}.backup.db"))
-            try:
-                _migrate(db)
-            except (sqlite3.Error, NotSaved) as error:
-                raise LabellerError(
-                    f"{db.path}: not upgraded to format {ours}, and left as it was "
-                    f"({explain(error) if isinstance(error, sqlite3.Error) else error}); "
-                    "the labeller that wrote it still opens it"
-                ) from error
+def _upgrade(db: Connection, busy: Busy) -> None:
+    """Call it with the bulk lock held. Whoever held it before may have done the job."""
+    found, ours = db.one("PRAGMA user_version"), len(migration_files())
+    if found >= ours:
+        return
+    try:
+        with busy("Backing up before the upgrade"):
+            db.copy_to(db.path.with_name(_BACKUP.format(found)))
+        with busy("Upgrading"):
+            _migrate(db)
+    except (sqlite3.Error, LabellerError) as error:
+        raise LabellerError(
+            f"{db.path}: not upgraded to format {ours}, and left as it was "
+            f"({explain(error) if isinstance(error, sqlite3.Error) else error}); "
+            "the labeller that wrote it still opens it"
+        ) from error
+
+
+class _NotMigrated(LabellerError):
+    """Because of what the file holds, and not for want of room."""
+
+
+def _migrated_copy(db: Connection, busy: Busy) -> Connection:
+    """Page for page, so that any damage is in the copy too."""
+    copy = Connection(db.path, temporary=True)
+    try:
+        with busy("Reading the older format"):
+            db.raw.backup(copy.raw)
+            copy.configure()
+            _migrate(copy)
+    except (sqlite3.Error, NotSaved) as error:
+        copy.close()
+        code = getattr(error.__cause__ or error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):
+            raise LabellerError(
+                f"{db.path}: its older format is read through a copy, and the temporary folder "
+                "has no space for one; free some, or set TMPDIR"
+            ) from error
+        raise _NotMigrated(f"{db.path}: its older format cannot be read; run `labeller verify`") from error
+    return copy
 
 
 def _migrate(db: Connection) -> None:

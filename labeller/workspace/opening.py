@@ -3,15 +3,18 @@
 import getpass
 import os
 import stat
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 from labeller.core.errors import LabellerError, NotSaved
 from labeller.core.exact_json import digest
 from labeller.core.guidelines import check_guidelines
-from labeller.db import log, opening
-from labeller.db.connection import Connection
+from labeller.db import derived, log, opening
+from labeller.db.connection import READ_ONLY, Connection
 from labeller.workspace import files
-from labeller.workspace.base import DATABASE, FILES, Progress, Workspace
+from labeller.workspace.base import DATABASE, FILES, Progress, Workspace, busy
+from labeller.workspace.counts import refresh_counts
 from labeller.workspace.definitions import take_in_edits, version_row
 
 
@@ -44,11 +47,16 @@ def open_workspace(
     *,
     edits: bool = True,
 ) -> Workspace:
-    """With `edits` off, the schema and guidelines files are not looked at, so nothing is written."""
+    """With `edits` off, the schema and guidelines files are not looked at, and counts may lag."""
     root, annotator = find_root(root), annotator_name(annotator)
-    db = opening.connect(root / DATABASE)
+    db = opening.connect(root / DATABASE, partial(busy, progress) if progress else nullcontext)
     try:
         ws = Workspace(root, db, annotator, progress)
+        if edits and derived.uncounted_since_migration(db) and (db.temporary or opening.is_writable(db.path)):
+            refresh_counts(ws)
+        if db.temporary:
+            # A decision would be shown as saved, and go with the copy.
+            db.refusal = READ_ONLY
         if edits:
             take_in_edits(ws)
     except BaseException:

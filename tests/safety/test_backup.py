@@ -1,6 +1,5 @@
 import shutil
 import sqlite3
-import threading
 from contextlib import closing
 
 import pytest
@@ -36,22 +35,9 @@ def test_a_restored_backup_is_the_workspace_with_its_latest_decision(project, tm
 
 
 def test_a_backup_neither_waits_for_a_writer_nor_sees_half_a_write(project, tmp_path):
-    started, done = threading.Event(), threading.Event()
-
-    def write():
-        with closing(sqlite3.connect(project.root / "labeller.db")) as db:
-            db.execute("DELETE FROM documents")
-            started.set()
-            done.wait(30)
-
-    writer = threading.Thread(target=write)
-    writer.start()
-    started.wait(30)
-    try:
+    with closing(sqlite3.connect(project.root / "labeller.db")) as writer:
+        writer.execute("DELETE FROM documents")
         project("backup", tmp_path / "backup.db")
-    finally:
-        done.set()
-        writer.join()
     assert project.json("verify", tmp_path / "backup.db")["ok"]
 
 
@@ -141,7 +127,9 @@ def test_every_command_refuses_a_bad_file_and_leaves_it_alone(project, tmp_path,
 
     before, arguments = files(), command_lines(tmp_path)
     # These open no workspace. `verify` reports a damaged page as a finding.
-    others = {"init", "join", "gate", *["verify"] * (do is scribble)}
+    others = {"init", "join", "gate"}
+    if do is scribble:
+        others.add("verify")
     for name in typer.main.get_command(app).commands.keys() - others:
         message = project.refused(name, *arguments.get(name, ()))
         assert words in message and "labeller.db" in message and message.count("\n") == 1, name

@@ -17,10 +17,11 @@ from tests.fixtures.make_workspace import FOLDER, observed, unpacked
 from tests.safety.meddling import exported, findings
 
 FORMATS = range(1, len(opening.migration_files()) + 1)
+RELEASED = [format for format in FORMATS if (FOLDER / f"format-{format}.db.xz").exists()]
 RECORDS = "blind blind-closed blind-revealed guidelines purge release renumbering run schema score spot-check"
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", RELEASED)
 def test_a_workspace_of_every_format_opens_whole(tmp_path, format):
     project = unpacked(FOLDER / f"format-{format}.db.xz", tmp_path / "ws")
     assert observed(project, tmp_path) == json.loads((FOLDER / f"format-{format}.json").read_text())
@@ -29,6 +30,10 @@ def test_a_workspace_of_every_format_opens_whole(tmp_path, format):
         assert project(*line.split())
     project("label", "b", "start", "--absent", "--reason", "It has no date.")
     project("release", "--withhold")
+
+
+def test_every_format_before_the_newest_has_a_fixture():
+    assert set(FORMATS[:-1]) <= set(RELEASED)
 
 
 def test_the_first_fixture_has_every_kind_of_row(tmp_path):
@@ -55,7 +60,7 @@ def test_a_migration_takes_a_backup_first(project, tmp_path, monkeypatch):
     before, old = everything_stored(project), FORMATS[-1]
     with monkeypatch.context() as patch:
         second_migration(tmp_path, patch, "CREATE TABLE later (x); INSERT INTO later VALUES (1);")
-        assert "older format" in project.refused("verify")
+        assert findings(project) == [] and format_of(project.root / "labeller.db") == old
         project("status")
         assert everything_stored(project)["later"] == [(1,)] and findings(project) == []
     assert "newer labeller" in project.refused("status")

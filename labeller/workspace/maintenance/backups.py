@@ -31,7 +31,6 @@ def back_up(ws: Workspace, target: Path, *, replace: bool = False) -> None:
                 ws.db.copy_to(copy)
         except LabellerError as error:
             raise LabellerError(str(error).replace(str(copy), str(target))) from error
-        copy.chmod(ws.db.path.stat().st_mode & 0o666 | 0o600)
         with closing(opening.connect_as_it_is(copy)) as db:
             with ws.busy("Checking the copy"):
                 sound = opening.pages_are_sound(db)
@@ -50,15 +49,16 @@ def back_up(ws: Workspace, target: Path, *, replace: bool = False) -> None:
     finally:
         copy.unlink(missing_ok=True)
     with suppress(NotSaved), ws.db.writing(patience=1):
-        ws.db.set_local(_MADE, known_backups(ws) | {str(target.resolve()): now()})
+        ws.db.set_local(_MADE, (ws.db.local(_MADE) or {}) | {str(target.resolve()): now()})
     for kind, name in FILES.items():
         if (ws.root / name).is_file() and not in_step(ws, kind):
             ws.notices.append(f"The backup has the stored {name}. The file may have been edited since.")
 
 
-def known_backups(ws: Workspace) -> dict[str, str]:
-    """From a path to the time."""
-    return ws.db.local(_MADE) or {}
+def known_backups(ws: Workspace) -> list[str]:
+    """The paths of those that a migration left, and of those that `backup` made."""
+    left = [str(path.resolve()) for path in opening.migration_backups(ws.db.path)]
+    return list(dict.fromkeys([*left, *(ws.db.local(_MADE) or ())]))
 
 
 def _refuse_overwriting(ws: Workspace, target: Path, replace: bool) -> None:
