@@ -100,7 +100,10 @@ def uncounted(db: Connection, limit: int, after: str = "") -> list[tuple[str, in
 
 
 def uncounted_total(db: Connection) -> int:
-    return int(db.one(f"SELECT count(DISTINCT doc) FROM unsettled WHERE {PUBLISHED}"))
+    # What a migration queued in a copy that is only looked at is no lag of the file that it stands for.
+    first_batch = 1 if db.refusal else 0
+    sql = f"SELECT count(DISTINCT doc) FROM unsettled WHERE batch >= ? AND {PUBLISHED}"
+    return int(db.one(sql, first_batch))
 
 
 def uncounted_since_migration(db: Connection) -> bool:
