@@ -16,7 +16,7 @@ from labeller.core.document import FrozenText
 from labeller.core.entries import Quote
 from labeller.core.field_types import read_value, value_key
 from labeller.core.finding import Finder
-from labeller.core.finding.phrases import words_of
+from labeller.core.scanning.phrases import words_of
 from labeller.core.schema import Field, Value
 from labeller.core.schema_text import parse_schema
 from labeller.ingest import read_document

@@ -10,8 +10,9 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 from labeller.core.checks import broken_checks
+from labeller.core.field_types import type_of
 from labeller.core.finding import Finder, can_locate
-from labeller.core.schema import NUMERIC, Field, Value
+from labeller.core.schema import Field, Value
 from labeller.quality.matching import agree
 from labeller.quality.patterns import day_month_swapped
 from labeller.workspace.base import Workspace
@@ -41,7 +42,7 @@ def gap(target: Target, chance: random.Random) -> Decision | None:
 
 def typo(target: Target, chance: random.Random) -> Decision | None:
     field, gold = target.field, target.gold
-    if field.type in NUMERIC:
+    if type_of(field).is_numeric:
         value = gold + chance.randint(1, 9) * 10 ** max(0, len(str(int(gold))) - 2)
     elif field.type == "date" and len(gold) == 10:
         value = str(date.fromisoformat(gold) + timedelta(chance.choice((-1, 1)) * chance.randint(1, 25)))

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from labeller.core.document import Span
 from labeller.core.entries import Quote
+from labeller.core.field_types import type_of
 from labeller.core.finding.finder import MOST_SPANS, Finder
-from labeller.core.finding.folding import Place, find_all, fold, is_whole, same_hyphens
-from labeller.core.finding.near_quotes import differences, digits_note, nearest
+from labeller.core.scanning.folding import Place, find_all, fold, is_whole, same_hyphens
+from labeller.core.scanning.near_quotes import differences, digits_note, nearest
 from labeller.core.schema import Field, Value
 from labeller.core.values.spelling import lower
 
@@ -48,7 +49,7 @@ def resolve(
         return anchors[0] if len(anchors) == 1 else _together(anchors)
     spans, parts, lacking = finder.locate_parts(field, value, hints)
     if lacking:
-        is_whole_value = field.type not in ("list", "object")
+        is_whole_value = type_of(field).is_scalar
         return Anchor("missing", note="" if is_whole_value else "not in the text: " + "; ".join(lacking[:5]))
     return Anchor("located", tuple(spans), parts=parts) if spans else Anchor("none")
 

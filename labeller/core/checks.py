@@ -3,18 +3,13 @@
 from calendar import monthrange
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
-from decimal import Decimal
 from itertools import combinations
 from typing import NamedTuple
 
-from labeller.core.field_types import show_value
+from labeller.core.field_types import show_value, type_of
 from labeller.core.plain_text import counted, one_line
 from labeller.core.schema import Check, DocumentType, Field, Value
-from labeller.core.values import duration_parts
-from labeller.core.values.units import unit_of
-
-_DAYS_IN_A_MONTH = Decimal("30.44")
-_MONTHS_AND_DAYS = {"years": (12, 0), "months": (1, 0), "weeks": (0, 7), "days": (0, 1)}
+from labeller.core.values.units import DAYS_IN_A_MONTH
 
 
 class BrokenCheck(NamedTuple):
@@ -76,7 +71,7 @@ def _requires(check: Check, labelled: Labelled) -> BrokenCheck | None:
 
 def _order(check: Check, labelled: Labelled) -> BrokenCheck | None:
     for (one, low), (other, high) in combinations([pair for pair in labelled if pair[1] is not None], 2):
-        dates = one.type == "date"
+        dates = type_of(one).is_date
         if _days(low)[0] > _days(high)[1] if dates else low > high:
             words = f"{_shown(one, low)} is {'after' if dates else 'above'} {_shown(other, high)}"
             return BrokenCheck("order", (one.name, other.name), words)
@@ -87,11 +82,13 @@ def _term(check: Check, labelled: Labelled) -> BrokenCheck | None:
     """A partial date stands for any of its days, so the check is broken only if none of them fits."""
     stated = [pair for pair in labelled if pair[1] is not None]
     if len(stated) < 3:
-        return _order(check, [pair for pair in stated if pair[0].type == "date"])
+        return _order(check, [pair for pair in stated if type_of(pair[0]).is_date])
     (start_field, start), (length_field, length), (end_field, end) = stated
-    if (parts := _length(length_field, length)) is None:
+    if (period := type_of(length_field).period(length_field, length)) is None:
         return _order(check, stated[::2])
-    months, least, most = parts
+    months, least, in_business_days = period
+    # Weekends and holidays stretch business days by up to a half.
+    most = least * 3 // 2 + 4 if in_business_days else least
     (first, last), (end_first, end_last) = _days(start), _days(end)
     # A term that starts on 1 March ends on the last of February or on 1 March, as the drafter counts.
     earliest, latest = _months_after(first, months) + least - 1, _months_after(last, months) + most
@@ -99,27 +96,12 @@ def _term(check: Check, labelled: Labelled) -> BrokenCheck | None:
     if max(early, late) <= check.slack_days:
         return None
     off = max(early, late)
-    size = counted(off, "day") if off < 90 else "about " + counted(round(off / _DAYS_IN_A_MONTH), "month")
+    size = counted(off, "day") if off < 90 else "about " + counted(round(off / DAYS_IN_A_MONTH), "month")
     words = (
         f"{_shown(start_field, start)} plus {_shown(length_field, length)} ends "
         f"{size} {'after' if early > 0 else 'before'} {_shown(end_field, end)}"
     )
     return BrokenCheck("term", (start_field.name, length_field.name, end_field.name), words)
-
-
-def _length(field: Field, value: Value) -> tuple[int, int, int] | None:
-    """Whole months, and the least and most days beyond them. None where the unit is no length of time."""
-    if field.type == "duration":
-        (months, days), business = duration_parts(value), "business" in value
-    else:
-        unit = unit_of(field) or "months"
-        business = unit == "business days"
-        if (size := _MONTHS_AND_DAYS.get(unit.removeprefix("business "))) is None:
-            return None
-        months = int(value * size[0])
-        days = round(value * size[1] + (value * size[0] - months) * _DAYS_IN_A_MONTH)
-    # Weekends and holidays stretch business days by up to a half.
-    return months, days, days * 3 // 2 + 4 if business else days
 
 
 def _days(value: str) -> tuple[date, date]:

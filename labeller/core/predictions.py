@@ -9,7 +9,7 @@ from labeller.core.anchors import Anchor, resolve
 from labeller.core.document import Span
 from labeller.core.entries import Confidence, Entry, Quote
 from labeller.core.errors import Unreadable
-from labeller.core.field_types import read_value, value_key
+from labeller.core.field_types import read_value, type_of, value_key
 from labeller.core.finding import Finder
 from labeller.core.schema import Field, Value
 from labeller.core.values import Conventions
@@ -55,7 +55,7 @@ class Prediction(Struct, frozen=True, omit_defaults=True, gc=False):
 def entry_value(field: Field, entry: Entry, conventions: Conventions) -> Value:
     if entry.status != "stated":
         return None
-    counted = field.type == "duration" and entry.unit and isinstance(entry.value, int | Decimal)
+    counted = type_of(field).carries_unit and entry.unit and isinstance(entry.value, int | Decimal)
     return read_value(field, f"{entry.value} {entry.unit}" if counted else entry.value, conventions)
 
 

@@ -11,20 +11,8 @@ from labeller.core.exact_json import digest, dumps
 
 SCHEMA_FORMAT = 1
 
-FieldType = Literal[
-    "text", "name", "integer", "number", "money", "percent", "date", "duration",
-    "boolean", "choice", "object", "list", "checklist",
-]  # fmt: skip
-NUMERIC = ("integer", "number", "money", "percent")
-
 Value = Any
-"""A canonical value, which is also its JSON form. None is "not stated".
-
-text, name, choice: str. integer: int. number, money, percent: int or Decimal (10 % is 10).
-date: "2024-03-01", "2024-03" or "2024". duration: "2 years", "1 year 6 months", "30 days".
-boolean: bool. list: a list of values. object: a dict, in which an omitted key differs from None.
-checklist: a dict from item to its severity, or to False for "not expected"; an omitted item is unlabelled.
-"""
+"""A canonical value, which is also its JSON form. None is "not stated". See `field_types`."""
 
 
 class Declared(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -48,7 +36,8 @@ class Match(Declared, frozen=True):
 
 class Field(Declared, frozen=True, dict=True):
     name: str = ""
-    type: FieldType = "text"
+    type: str = "text"
+    """The name of one of the classes in `field_types`."""
     description: str = ""
     search: tuple[str, ...] = ()
     """Words that stand near the value in a document, strongest first."""
@@ -136,7 +125,7 @@ class DocumentType(Declared, frozen=True, dict=True):
 class Schema(Declared, frozen=True):
     format: int = SCHEMA_FORMAT
     locale: str | None = None
-    """Settles dates and numbers that could be read two ways. Without it they are refused."""
+    """Says how to read dates and numbers that could be read two ways. Without it they are refused."""
     unassisted_share: float = 0.0
     """The share of documents that are labelled first with predictions hidden."""
     unassisted_seed: int = 0

@@ -3,12 +3,13 @@
 import re
 import tomllib
 from decimal import Decimal
-from typing import Any, NoReturn, TypeVar, get_args
+from typing import Any, NoReturn, TypeVar
 
 import msgspec
 
 from labeller.core.errors import LabellerError, suggestion
-from labeller.core.schema import NUMERIC, SCHEMA_FORMAT, Check, DocumentType, Field, FieldType, Schema
+from labeller.core.field_types import FIELD_TYPES, type_of
+from labeller.core.schema import SCHEMA_FORMAT, Check, DocumentType, Field, Schema
 
 MAX_NESTING = 16
 _Table = TypeVar("_Table", bound=msgspec.Struct)
@@ -89,14 +90,19 @@ def _check(check: Check, doc_type: DocumentType, place: str) -> None:
     for name in check.fields:
         if name not in doc_type.current_names:
             _refuse(place, f"names no field {name!r}; {suggestion(name, list(doc_type.fields))}")
-    types = [doc_type.fields[doc_type.current_names[name]].type for name in check.fields]
+    types = [type_of(doc_type.fields[doc_type.current_names[name]]) for name in check.fields]
     if len(types) < 2:
         _refuse(place, "needs at least two fields")
     if check.kind == "term" and not (
-        len(types) == 3 and types[0] == types[2] == "date" and types[1] in ("duration", *NUMERIC)
+        len(types) == 3
+        and types[0].is_date
+        and types[2].is_date
+        and (types[1].is_numeric or types[1].carries_unit)
     ):
         _refuse(place, "a term check needs three fields: a start date, a length and an end date")
-    if check.kind == "order" and not (set(types) == {"date"} or set(types) <= set(NUMERIC)):
+    if check.kind == "order" and not (
+        all(each.is_date for each in types) or all(each.is_numeric for each in types)
+    ):
         _refuse(place, "an order check needs fields that are all dates or all numbers")
 
 
@@ -108,16 +114,16 @@ def _field(name: str, body: Any, place: str, depth: int) -> Field:
     if depth > MAX_NESTING:
         _refuse(place, f"is nested more than {MAX_NESTING} deep; flatten it")
     table = {"type": body} if isinstance(body, str) else _table(body, place)
-    kind = table.get("type", "text")
-    if kind not in get_args(FieldType):
-        _refuse(place, f"has the unknown type {kind!r}; {suggestion(str(kind), list(get_args(FieldType)))}")
+    type_name = table.get("type", "text")
+    if (field_type := FIELD_TYPES.get(str(type_name))) is None:
+        _refuse(place, f"has the unknown type {type_name!r}; {suggestion(str(type_name), list(FIELD_TYPES))}")
     keys = _fields(table.get("keys", {}), f"{place}.keys", depth + 1)
-    of = _field(name, table.get("of", "text"), f"{place}.of", depth + 1) if kind == "list" else None
+    of = _field(name, table.get("of", "text"), f"{place}.of", depth + 1) if field_type.has_items else None
     field = _convert(table, Field, place, name=name, keys=keys, of=of)
-    if kind == "choice" and not field.choices:
-        _refuse(place, 'is a choice without choices; add choices = ["…", "…"]')
-    if kind == "object" and not keys:
-        _refuse(place, f"is an object without keys; add a table such as [{place}.keys.amount]")
+    try:
+        field = field_type.checked(field, place)
+    except LabellerError as error:
+        _refuse(place, str(error))
     for choice in (*field.synonyms, *([field.abstain] if field.abstain else [])):
         if choice not in field.choices:
             _refuse(place, f"has no choice {choice!r}; {suggestion(choice, list(field.choices))}")
@@ -125,9 +131,4 @@ def _field(name: str, body: Any, place: str, depth: int) -> Field:
         _refuse(place, "match.tolerance must be a share such as 0.01")
     if not 0 < (field.match.similarity or 1) <= 1:
         _refuse(place, "match.similarity must be a share such as 0.8")
-    if kind == "checklist":
-        severities = field.severities or tuple(dict.fromkeys(field.items.values()))
-        if not field.items or not set(field.items.values()) <= set(severities):
-            _refuse(place, 'needs items = { RULE = "red" }, each with one of its severities')
-        return msgspec.structs.replace(field, severities=severities)
     return field

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from labeller.core.entries import Entry, Quote
-from labeller.core.field_types import read_value
+from labeller.core.field_types import read_value, type_of
 from labeller.core.schema import Field
 from labeller.formats import keys
 
@@ -35,7 +35,7 @@ def is_cited(raw: Any, field: Field | None) -> bool:
     parts = keys.parts_of(tuple(raw))
     if not parts:
         return False
-    if field and field.type in ("object", "checklist"):
+    if field and dict in type_of(field).holds:
         own = {keys.fold(key) for key in (*field.keys, *field.items)}
         if "value" in parts and isinstance(raw[parts["value"]], dict):
             inside = set(map(keys.fold, raw[parts["value"]]))

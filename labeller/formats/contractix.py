@@ -8,6 +8,7 @@ from labeller.core.document import stem
 from labeller.core.entries import Entry
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import dumps
+from labeller.core.field_types import type_of
 from labeller.core.release import Gold, GoldDocument
 from labeller.formats import keys, plain_json
 from labeller.formats.entry_collector import EntryCollector
@@ -71,7 +72,7 @@ def _read_flags(record: JsonRecord, reading: EntryCollector) -> None:
             if flags.setdefault(rule, verdict) != verdict:
                 raise LabellerError(f"{place}: the rule {rule!r} is listed in two different ways; keep one")
     checklists = [
-        field for field in reading.fields.values() if field.type == "checklist" and not field.retired
+        field for field in reading.fields.values() if type_of(field).scored_by_item and not field.retired
     ]
     checklists.sort(key=lambda field: -len(field.items.keys() & flags.keys()))
     likeliest = checklists[0] if checklists else None
@@ -138,7 +139,7 @@ def _rows(
     rows: list[dict[str, Any]] = []
     flags = None
     for name, label in document.labels.items():
-        if name in fields and fields[name].type == "checklist":
+        if name in fields and type_of(fields[name]).scored_by_item:
             if label.value is None:
                 warnings.add("left out, since flags cannot be 'not stated'", document.spelling)
             else:

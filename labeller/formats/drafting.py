@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from labeller.core.document import stem
 from labeller.core.entries import DocumentEntries, Entries
 from labeller.core.errors import LabellerError
+from labeller.core.field_types import type_of
 from labeller.core.schema import DocumentType, Field, Schema
 from labeller.formats import keys
 from labeller.formats.draft_field import draft_field, verdict_field
@@ -52,16 +53,6 @@ Choose the shortest passage that states the value.
 
 ## Fields
 """
-_ADVICE = {
-    "name": "Give the full name as the document writes it.",
-    "date": "Give the date only as precisely as the document does.",
-    "money": "Give the amount as stated, without converting it.",
-    "percent": "Give the number of per cent: 10 % is 10.",
-    "duration": "Give the length of time with its unit.",
-    "boolean": "Answer no only where the document says so. Silence is not stated.",
-    "list": "Give every item that the document states.",
-    "checklist": "Mark each item with its severity or as not expected. Leave out what you have not checked.",
-}
 
 
 def read_sample(path: Path) -> Entries:
@@ -108,7 +99,7 @@ def draft_schema(entries: Entries) -> Schema:
         fields = {}
         for name, values in _columns(members, names).items():
             field = verdict_field(name) if verdicts else draft_field(name, values or everywhere[name])
-            if field.type == "checklist":  # One catalogue serves every type.
+            if type_of(field).scored_by_item:  # One catalogue serves every type.
                 field = draft_field(name, everywhere[name])
             fields[name] = replace(field, search=search_terms(name), rules=(name,))
         types[kind] = DocumentType(name=kind, fields=fields)
@@ -204,13 +195,7 @@ def draft_guidelines(schema: Schema) -> str:
 
 
 def _rule(field: Field) -> str:
-    advice = _ADVICE.get(field.type, "")
-    if field.choices:
-        advice = f"Choose one of: {', '.join(field.choices)}."
-    elif field.keys:
-        advice = f"Give those of its parts that the document states: {', '.join(field.keys)}."
-    elif field.unit:
-        advice = f"Give the number in {field.unit}."
+    advice = type_of(field).advice(field)
     meaning = field.description or f"What the document gives as the {' '.join(keys.words(field.name))}."
     return _as_text(f"{meaning} {advice}")
 

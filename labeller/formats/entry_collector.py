@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from labeller.core.entries import DocumentEntries, Entries, Entry, Role
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import dumps
+from labeller.core.field_types import type_of
 from labeller.core.schema import Field, Schema
 from labeller.formats import keys
 from labeller.formats.grouped_warnings import GroupedWarnings
@@ -70,7 +71,7 @@ class EntryCollector:
     def put_row(self, document: DocumentEntries, key: str, entry: Entry | None) -> None:
         """As `put`, where a list may come as one row for each item."""
         field = self.field(key)
-        if entry and field and field.type == "list" and _is_item(entry):
+        if entry and field and type_of(field).has_items and _is_item(entry):
             earlier = document.entries.get(field.name)
             if earlier and earlier.status == "stated" and earlier.value != entry.value:
                 if not isinstance(earlier.value, list):

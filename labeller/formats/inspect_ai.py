@@ -6,8 +6,8 @@ from typing import Any
 
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import dumps
+from labeller.core.field_types import type_of
 from labeller.core.release import Gold, GoldDocument
-from labeller.core.schema import Field
 from labeller.formats import keys, samples
 from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.files import json_in
@@ -20,28 +20,6 @@ _TASK = (
     "Read the document and answer with one JSON object that has these keys. "
     "Give null where the document does not state a value."
 )
-_SHAPES = {
-    "name": "text",
-    "money": "number",
-    "percent": "number of per cent",
-    "date": "date as YYYY-MM-DD, YYYY-MM or YYYY",
-    "duration": 'duration such as "1 year 6 months"',
-    "boolean": "true or false",
-}
-
-
-def _shape(field: Field) -> str:
-    if field.type == "choice":
-        return "one of " + ", ".join(map(dumps, field.choices))
-    if field.type == "object":
-        return "object {" + "; ".join(f"{name}: {_shape(key)}" for name, key in field.keys.items()) + "}"
-    if field.type == "list":
-        return f"list of {_shape(field.of or Field())}"
-    if field.type == "checklist":
-        severities = ", ".join(field.severities or dict.fromkeys(field.items.values()))
-        return f"object from each of {', '.join(field.items)} to false or a severity ({severities})"
-    unit = field.unit or field.currency
-    return _SHAPES.get(field.type, field.type) + (f", in {unit}" if unit else "")
 
 
 def _sample(document: GoldDocument, text: str | None, questions: dict[str, str]) -> dict[str, Any]:
@@ -68,7 +46,8 @@ def _write(gold: Gold, folder: Path) -> list[str]:
     )
     questions = {
         type_name: {
-            name: f"- {name} ({_shape(field)})" + (f": {field.description}" if field.description else "")
+            name: f"- {name} ({type_of(field).json_words(field)})"
+            + (f": {field.description}" if field.description else "")
             for name, field in doc_type.fields.items()
         }
         for type_name, doc_type in gold.schema.types.items()

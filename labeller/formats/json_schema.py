@@ -8,14 +8,14 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from labeller.core.errors import LabellerError
-from labeller.core.schema import DocumentType, Field, FieldType, Schema
+from labeller.core.schema import DocumentType, Field, Schema
 from labeller.core.schema_text import MAX_NESTING
 from labeller.formats import keys
 from labeller.formats.files import name_of, read_json
 from labeller.formats.naming import unit_of
 
 MAX_PARTS = 50_000
-_PLAIN: dict[str, FieldType] = {"integer": "integer", "number": "number", "boolean": "boolean"}
+_PLAIN = {"integer": "integer", "number": "number", "boolean": "boolean"}
 _EVIDENCE = {"quote", "confidence", "citations"}
 
 Node = dict[str, Any]

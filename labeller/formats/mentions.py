@@ -4,6 +4,7 @@ from typing import Any
 
 from labeller.core.entries import DocumentEntries, Entry, Quote
 from labeller.core.exact_json import dumps
+from labeller.core.field_types import type_of
 from labeller.formats.entry_collector import EntryCollector
 
 MarkedValue = tuple[Any, tuple[Quote, ...]]
@@ -15,7 +16,7 @@ def entry_from(
     values = list({dumps(value): value for value, _ in mentions}.values())
     entry = Entry(values[0], quotes=tuple(quote for _, quotes in mentions for quote in quotes), place=place)
     field = reading.field(name)
-    if field and field.type == "list":
+    if field and type_of(field).has_items:
         entry.value = values
     elif len(values) > 1:
         # Gold must not be guessed: a single field cannot read several values, so its cell is flagged.

@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import NODEFAULT, Struct, structs
 
 from labeller.core.errors import LabellerError
+from labeller.core.field_types import type_of
 from labeller.core.schema import Field, Schema
 from labeller.core.schema_text import parse_schema
 
@@ -97,7 +98,7 @@ def with_checklist(
     document: Any = tomlkit.parse(schema_text)
     for name in types or schema.types:
         existing = schema.type(name).fields.get(field)
-        if existing and existing.type != "checklist":
+        if existing and not type_of(existing).scored_by_item:
             raise LabellerError(
                 f"schema.toml: {field!r} of {name} is a {existing.type} field; use another name"
             )

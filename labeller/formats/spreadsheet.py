@@ -10,6 +10,7 @@ from typing import Any
 
 from labeller.core.entries import Entry
 from labeller.core.errors import LabellerError
+from labeller.core.field_types import type_of
 from labeller.core.schema import Field
 from labeller.formats import gold_csv, keys
 from labeller.formats.cells import STATES, cited_entry, entry_of
@@ -163,7 +164,7 @@ def _entry(
         if not absent and STATES.get(keys.fold(str(state))) not in ("not_stated", "failed"):
             return None
     if isinstance(value, str):
-        if value.startswith(("[", "{")) and (field is None or field.type in ("object", "list", "checklist")):
+        if value.startswith(("[", "{")) and (field is None or not type_of(field).is_scalar):
             value = _structure(value)
         elif state is None and value.lower() == "not stated":
             value = None

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from labeller.core.document import Span
+from labeller.core.field_types import type_of
 from labeller.core.schema import Field, Value
 from labeller.quality.matching import agree, comparable
 from labeller.quality.statistics.coefficients import (
@@ -97,7 +98,12 @@ def measure(
             continue
         # Most cells look alike, so their counts are made once and shared.
         stated = tuple(rating.value is not None for rating in cell.ratings)
-        pattern = (cell.field.name, outcomes, stated, _categories(cell))
+        pattern = (
+            cell.field.name,
+            outcomes,
+            stated,
+            type_of(cell.field).categories(cell.field, [rating.value for rating in cell.ratings]),
+        )
         counts = known.get(pattern) or known.setdefault(pattern, _count(*pattern))
         fields[cell.field.name].append(counts)
         documents[cell.doc].add(counts)
@@ -114,16 +120,6 @@ def _outcome(field: Field, one: Rating, other: Rating) -> tuple[bool, int, bool 
         overlap = any(a.start < b.end and b.start < a.end for a in one.evidence for b in other.evidence)
     matched = agree(field, one.value, other.value, (one.unit, other.unit))
     return matched, (one.value is not None) + (other.value is not None), overlap
-
-
-def _categories(cell: Rated) -> tuple[tuple[Value, ...], ...]:
-    """Fuzzy matches are not transitive, so open values never become categories."""
-    if cell.field.type in ("choice", "boolean"):
-        return (tuple(rating.value for rating in cell.ratings),)
-    if cell.field.type == "checklist":
-        ticked = [rating.value or {} for rating in cell.ratings]
-        return tuple(tuple(each[item] for each in ticked if item in each) for item in cell.field.items)
-    return ()
 
 
 def _count(

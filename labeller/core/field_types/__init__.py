@@ -1,7 +1,63 @@
-"""What depends on a field's type."""
+"""Everything that depends on a field's type. To add a type, write its module and list its class here."""
 
-from labeller.core.values.equality import same, value_key
-from labeller.core.values.reading import read_value
-from labeller.core.values.showing import editable, show_value
+from labeller.core.field_types import (
+    boolean,
+    checklist,
+    choice,
+    date,
+    duration,
+    integer,
+    lists,
+    money,
+    name,
+    number,
+    objects,
+    percent,
+    text,
+)
+from labeller.core.field_types.base import (
+    FIELD_TYPES,
+    FieldType,
+    Part,
+    column_conventions,
+    editable,
+    read_value,
+    same,
+    show_value,
+    type_of,
+    value_key,
+)
+from labeller.core.field_types.containers import part_of
 
-__all__ = ["editable", "read_value", "same", "show_value", "value_key"]
+FIELD_TYPES.update(
+    (field_type.name, field_type)
+    for field_type in (
+        text.TextType(),
+        name.NameType(),
+        integer.IntegerType(),
+        number.NumberType(),
+        money.MoneyType(),
+        percent.PercentType(),
+        date.DateType(),
+        duration.DurationType(),
+        boolean.BooleanType(),
+        choice.ChoiceType(),
+        objects.ObjectType(),
+        lists.ListType(),
+        checklist.ChecklistType(),
+    )
+)
+
+__all__ = [
+    "FIELD_TYPES",
+    "FieldType",
+    "Part",
+    "column_conventions",
+    "editable",
+    "part_of",
+    "read_value",
+    "same",
+    "show_value",
+    "type_of",
+    "value_key",
+]

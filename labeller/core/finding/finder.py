@@ -1,19 +1,20 @@
 """Everything that the screen and the importers ask of one document's text."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
 from heapq import merge
 from itertools import islice
+from math import log
 from typing import NamedTuple
 
 from labeller.core.document import FrozenText, Span
-from labeller.core.errors import Ambiguous, Unreadable
-from labeller.core.field_types import read_value, show_value, value_key
-from labeller.core.finding.candidates import candidates
-from labeller.core.finding.folding import Place, find_all, fold
-from labeller.core.finding.locating import can_locate, part_of, places, scalars
-from labeller.core.finding.scans import Scans
-from labeller.core.schema import NUMERIC, Field, Value
-from labeller.core.values.conventions import UNSETTLED, Conventions
+from labeller.core.field_types import show_value, type_of
+from labeller.core.field_types.base import ScoredCandidate, ranked_places
+from labeller.core.finding.locating import can_locate
+from labeller.core.scanning.folding import Place, find_all, fold
+from labeller.core.scanning.scans import Scans
+from labeller.core.schema import Field, Value
+from labeller.core.values.conventions import NO_CONVENTIONS, Conventions
 from labeller.core.values.spelling import lower, plain
 
 MOST_SPANS = 50
@@ -35,7 +36,7 @@ class Located(NamedTuple):
 class Finder:
     """Free to construct, and safe to share between threads. It scans the text when first asked."""
 
-    def __init__(self, frozen: FrozenText, conventions: Conventions = UNSETTLED) -> None:
+    def __init__(self, frozen: FrozenText, conventions: Conventions = NO_CONVENTIONS) -> None:
         self.frozen = frozen
         self.scans = Scans(frozen.text, conventions)
 
@@ -50,24 +51,31 @@ class Finder:
 
     def states(self, field: Field, value: Value) -> bool:
         """Whether every part that can be located is in the text."""
-        return all(places(self.scans, *part) for part in scalars(field, value) if can_locate(part[0]))
+        return all(self.places_by_part(field, value))
+
+    def places_by_part(self, field: Field, value: Value) -> Iterator[list[Place]]:
+        """All places of each part that can be located."""
+        for part, item in type_of(field).searched_parts(field, value):
+            if can_locate(part):
+                yield ranked_places(self.scans, part, item)
 
     def locate_parts(self, field: Field, value: Value, hints: Sequence[Place] = ()) -> Located:
         """Places inside the hinted stretches come first."""
         best: list[Place] = []
         others: list[Place] = []
         lacking = []
-        parts = list(scalars(field, value))
-        # An amount says more about where an object stands than its currency or period does.
-        for part, item in sorted(parts, key=lambda pair: pair[0].type in ("text", "choice")):
-            found = places(self.scans, part, item)
-            if field.type == "object" and best:
+        field_type = type_of(field)
+        parts = field_type.searched_parts(field, value)
+        for part, item in sorted(parts, key=lambda pair: _says_little(pair[0])):
+            found = ranked_places(self.scans, part, item)
+            if field_type.has_keys and best:
                 found.sort(key=lambda place: abs(place[0] - best[0][0]) // 100)
             if hints:
                 found.sort(key=lambda place: not any(start <= place[0] < end for start, end in hints))
             if not found:
-                lacking += [show_value(part, item)] if can_locate(part) else []
-            elif not best or can_locate(part) or field.type == "list" or abs(found[0][0] - best[0][0]) < 200:
+                if can_locate(part):
+                    lacking.append(show_value(part, item))
+            elif not best or can_locate(part) or field_type.has_items or abs(found[0][0] - best[0][0]) < 200:
                 best.append(found[0])
                 others += found[1:MOST_SPANS]
         best = list(dict.fromkeys(best))
@@ -76,8 +84,16 @@ class Finder:
 
     def candidates(self, field: Field, limit: int = 9) -> list[Found]:
         """Distinct values of the field's type, or of its items' type, likeliest first."""
-        ranked = candidates(self.scans, field, [clause.start for clause in self.frozen.clauses])
-        return [Found(value, self.frozen.span(*place)) for place, value in ranked[:limit]]
+        field_type = type_of(field)
+        best: dict[Hashable, ScoredCandidate] = {}
+        counts: Counter[Hashable] = Counter()
+        for found in field_type.candidates(self.scans, field, [c.start for c in self.frozen.clauses]):
+            key = field_type.candidate_key(field, found[3])
+            counts[key] += 1
+            if key not in best or found[0] > best[key][0]:
+                best[key] = found
+        ranked = sorted(best, key=lambda key: -best[key][0] * (1 + log(min(counts[key], 8)) / 8))
+        return [Found(best[key][3], self.frozen.span(*best[key][1:3])) for key in ranked[:limit]]
 
     def term_hits(self, field: Field, limit: int = 50) -> list[Span]:
         return [self.frozen.span(*place) for place in self.scans.nearness(field).ranked_hits()[:limit]]
@@ -97,31 +113,9 @@ class Finder:
 
     def value_in(self, field: Field, span: Span) -> Value:
         """The value that a selection gives. Raises Unreadable if it gives none, or several."""
-        quote = " ".join(span.quote.split())
-        if field.type == "list":
-            items = quote if ";" in quote else [self.value_in(part_of(field, field.of), span)]
-            return read_value(field, items, self.conventions)
-        try:
-            return read_value(field, quote, self.conventions)
-        except Ambiguous:
-            raise
-        except Unreadable:
-            inside = self._values_inside(field, span)
-            if not inside:
-                raise
-        if len(inside) > 1:
-            shown = ", ".join(show_value(field, value) for value in inside[:3]) + ", …" * (len(inside) > 3)
-            raise Ambiguous(f"the selection could be any of {shown}; select just one, or type it")
-        return inside[0]
+        return type_of(field).value_in(self.scans, field, span)
 
-    def _values_inside(self, field: Field, span: Span) -> list[Value]:
-        if field.type == "choice":
-            scans = Scans(span.quote, UNSETTLED)
-            return [choice for choice in field.choices if places(scans, field, choice)]
-        if field.type not in (*NUMERIC, "date", "duration"):
-            return []
-        inside = [
-            one for one in self.scans.mentions.of(field) if span.start <= one.start and one.end <= span.end
-        ]
-        inside = [one for one in inside if not one.is_bare] or inside
-        return list({value_key(field, one.value): one.value for one in inside}.values())
+
+def _says_little(part: Field) -> bool:
+    """An amount says more about where an object stands than its currency or period does."""
+    return type_of(part).is_free_text or type_of(part).has_choices

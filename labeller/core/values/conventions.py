@@ -1,4 +1,4 @@
-"""What settles a number or a date that could be read two ways."""
+"""The decimal mark and the order of day and month, for numbers and dates that could be read two ways."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from labeller.core.errors import Unreadable
-from labeller.core.schema import NUMERIC, Field
+from labeller.core.schema import Field
 from labeller.core.values.containers import as_container, as_items
 from labeller.core.values.dates import dates_in_digits
 from labeller.core.values.numerals import from_digits
@@ -58,10 +58,10 @@ class Conventions:
             is_long = found[0].count(".") + found[0].count(",") > 1
             if is_long or _money_sign().search(sample, max(0, found.start() - 4), found.end() + 4):
                 marks.add(_proven_mark(found[0]))
-        orders = {dated.day_first for dated in dates_in_digits(sample) if len(dated.readings) == 1}
+        orders = {dated.day_first for dated in dates_in_digits(sample) if len(dated.days) == 1}
         shown = Conventions(_agreed(marks), _agreed(orders))
         german = sum(map(sample.count, _GERMAN))
-        if shown.decimal and german < 2:  # English would settle nothing more.
+        if shown.decimal and german < 2:  # English would show nothing more.
             return shown
         english = sum(map(sample.count, _ENGLISH))
         language = Conventions()
@@ -70,6 +70,18 @@ class Conventions:
         elif english > 2 * german + 1:
             language = Conventions(".")
         return shown.or_else(language)
+
+    @staticmethod
+    def of_number(text: str) -> "Conventions":
+        numbers = _marked_number().findall(text)
+        return Conventions(_proven_mark(numbers[0])) if len(numbers) == 1 else NO_CONVENTIONS
+
+    @staticmethod
+    def of_date(text: str) -> "Conventions":
+        if text[4:5] == "-":
+            return NO_CONVENTIONS
+        found = dates_in_digits(plain(text))
+        return Conventions(None, _agreed({dated.day_first for dated in found if len(dated.days) == 1}))
 
     @staticmethod
     def of_column(field: Field, raws: Iterable[Any]) -> "Conventions":
@@ -83,7 +95,7 @@ class Conventions:
                     marks.add(_proven_mark(numbers[0]) if len(numbers) == 1 else None)
                 elif text[4:5] != "-":
                     orders.update(
-                        dated.day_first for dated in dates_in_digits(plain(text)) if len(dated.readings) == 1
+                        dated.day_first for dated in dates_in_digits(plain(text)) if len(dated.days) == 1
                     )
         return Conventions(_agreed(marks), _agreed(orders))
 
@@ -97,7 +109,7 @@ class Conventions:
         )
 
 
-UNSETTLED = Conventions()
+NO_CONVENTIONS = Conventions()
 
 
 def _agreed(votes: set[_Vote | None]) -> _Vote | None:
@@ -112,7 +124,9 @@ def _proven_mark(digits: str) -> str | None:
 
 def _has_digits(field: Field) -> bool:
     parts = [field.of] if field.of else field.keys.values()
-    return field.type in (*NUMERIC, "date", "duration") or any(map(_has_digits, parts))
+    return field.type in ("integer", "number", "money", "percent", "date", "duration") or any(
+        map(_has_digits, parts)
+    )
 
 
 def _texts(field: Field, raw: Any) -> Iterator[tuple[str, str]]:

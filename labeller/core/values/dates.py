@@ -47,14 +47,14 @@ _time = lazy(r"(?:[t ][0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]+)?)?(?:z| ?[+-][
 class Dated(Struct, gc=False):
     start: int
     end: int
-    readings: tuple[str, ...]
+    days: tuple[str, ...]
     """None for a day that no calendar has, one, or two: month first and day first."""
     day_first: bool | None = None
     """The order that the digits prove, or that dots between them suggest."""
 
-    def settle(self, day_first: bool | None) -> tuple[str, ...]:
+    def possible_days(self, day_first: bool | None) -> tuple[str, ...]:
         order = self.day_first if day_first is None else day_first
-        return self.readings if len(self.readings) < 2 or order is None else (self.readings[order],)
+        return self.days if len(self.days) < 2 or order is None else (self.days[order],)
 
 
 def _day(year: int, month: int, day: int) -> tuple[str, ...]:
@@ -145,13 +145,13 @@ def read_date(raw: Any, day_first: bool | None) -> str:
 
 
 def one_date(dated: Dated, day_first: bool | None, raw: str) -> str:
-    readings = dated.settle(day_first)
-    if not readings:
+    days = dated.possible_days(day_first)
+    if not days:
         raise Unreadable(f"{cite(raw)} is not a day of the calendar")
-    if len(readings) > 1:
-        first, second = (f"{day} ({_in_words(day)})" for day in readings)
+    if len(days) > 1:
+        first, second = (f"{day} ({_in_words(day)})" for day in days)
         raise Ambiguous(f"{cite(raw)} could be {first} or {second}; write one of these, or set a locale")
-    return readings[0]
+    return days[0]
 
 
 def _in_words(day: str) -> str:

@@ -4,12 +4,10 @@ from functools import lru_cache
 from typing import Any
 
 from labeller.core.errors import Unreadable
-from labeller.core.schema import Field
-from labeller.core.values.amounts import are_one_period, one_reading
 from labeller.core.values.numerals import Number
-from labeller.core.values.quantities import quantities
+from labeller.core.values.quantities import are_one_period, one_number, quantities
 from labeller.core.values.spelling import cite, lazy, plain
-from labeller.core.values.units import TIME_UNITS, convert, unit_of
+from labeller.core.values.units import TIME_UNITS, convert
 
 _SMALLER = {"years": "months", "weeks": "days"}
 _iso = lazy(r"p(?:([0-9]{1,6})y)?(?:([0-9]{1,6})m)?(?:([0-9]{1,6})w)?(?:([0-9]{1,6})d)?")
@@ -17,14 +15,14 @@ _article = lazy(r"^an? ")
 _half_year = lazy(r"half a year|(?:ein )?halbes jahr")
 
 
-def read_duration(field: Field, raw: Any, decimal: str | None) -> str:
+def read_duration(raw: Any, usual_unit: str | None, decimal: str | None) -> str:
     if (
         isinstance(raw, bool | list | dict)
         or (isinstance(raw, int) and abs(raw) > 10**9)
         or len(str(raw)) > 300
     ):
         raise Unreadable("this is not a length of time; write one such as 2 years or 30 days")
-    return _read(str(raw), unit_of(field), decimal)
+    return _read(str(raw), usual_unit, decimal)
 
 
 @lru_cache(maxsize=4096)
@@ -44,7 +42,7 @@ def _read(raw: str, usual_unit: str | None, decimal: str | None) -> str:
                 raise Unreadable(f"{cite(raw)} has no unit; add years, months, weeks or days")
             found[0].unit = usual_unit
         if are_one_period(text, found):
-            return spell_duration([(one_reading(part, decimal, raw), part.unit or "") for part in found])
+            return spell_duration([(one_number(part, decimal, raw), part.unit or "") for part in found])
     raise Unreadable(f"{cite(raw)} is not a length of time; write one such as 2 years or 30 days")
 
 

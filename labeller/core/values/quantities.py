@@ -7,20 +7,23 @@ from itertools import chain
 
 from msgspec import Struct
 
+from labeller.core.errors import Ambiguous
 from labeller.core.values.numerals import (
     FIRST_WORD,
     IN_DIGITS,
     IN_WORDS,
     SCALES,
     Number,
+    digits_of,
     from_digits,
     from_words,
     times,
 )
-from labeller.core.values.spelling import any_of, lazy, matches
+from labeller.core.values.spelling import any_of, cite, lazy, matches
 from labeller.core.values.units import (
     CURRENCY,
     CURRENCY_SPELLINGS,
+    TIME_UNITS,
     UNIT,
     currency_named,
     same_currency,
@@ -31,7 +34,7 @@ from labeller.core.values.units import (
 class Quantity(Struct, gc=False):
     start: int
     end: int
-    readings: tuple[Number, ...]
+    numbers: tuple[Number, ...]
     """One number, or two: with a decimal point and with a decimal comma."""
     digits: str = ""
     """As written. Empty for a number in words alone."""
@@ -91,7 +94,7 @@ def _numbers(text: str) -> Iterator[re.Match[str]]:
             done = found.end()
 
 
-def _readings(digits: str) -> tuple[Number, ...]:
+def _digit_values(digits: str) -> tuple[Number, ...]:
     if digits.isdigit() and len(digits) < 30:
         return (int(digits),)
     both = (from_digits(digits, "."), from_digits(digits, ","))
@@ -110,40 +113,40 @@ def _quantity(text: str, found: re.Match[str], floor: int) -> Quantity | None:
             start, negative = before.start(), bool(before[1] or before[3])
             currency = before[2] and currency_named(before[2])
             digits = "0." + digits if before[4] else digits
-        readings = _readings(digits)
+        numbers = _digit_values(digits)
     else:
         in_words = from_words(found["words"])
-        readings = () if in_words is None else (in_words,)
+        numbers = () if in_words is None else (in_words,)
     after = _after().match(text, found.end())
-    if not readings or not after:
+    if not numbers or not after:
         return None
-    quantity = Quantity(start, after.end(), readings, digits, currency)
+    quantity = Quantity(start, after.end(), numbers, digits, currency)
     if after.end() > found.end():
         _read_after(quantity, after)
     if negative:
-        quantity.readings = tuple(times(number, -1) for number in quantity.readings)
+        quantity.numbers = tuple(times(number, -1) for number in quantity.numbers)
     return quantity
 
 
 def _read_after(quantity: Quantity, after: re.Match[str]) -> None:
     if after["half"] or (after["cents"] or "").isdigit():
         part = Decimal("0.5") if after["half"] else Decimal(f"0.{after['cents']}")
-        quantity.readings = tuple(number + part for number in quantity.readings)
+        quantity.numbers = tuple(number + part for number in quantity.numbers)
     if scale := after["scale"]:
         # A lone m is a million only in an amount of money.
         if scale in ("m", "mm") and not (quantity.currency or after["currency"]):
             quantity.end = after.start()
             return
-        quantity.readings = tuple(times(number, _SCALES[scale]) for number in quantity.readings)
+        quantity.numbers = tuple(times(number, _SCALES[scale]) for number in quantity.numbers)
         quantity.scaled = True
     if echo := after["echo"]:
         spelt = _number().fullmatch(echo)
-        repeated = _readings(echo) if echo[0].isdigit() else (spelt and from_words(echo),)
-        agreed = tuple(number for number in quantity.readings if number in repeated)
+        repeated = _digit_values(echo) if echo[0].isdigit() else (spelt and from_words(echo),)
+        agreed = tuple(number for number in quantity.numbers if number in repeated)
         if not agreed:
             quantity.end = max(after.start(), *(after.end(part) for part in ("scale", "half")))
             return
-        quantity.readings = agreed
+        quantity.numbers = agreed
         quantity.digits = quantity.digits or (echo if echo[0].isdigit() else "")
     if after["currency"]:
         currency = currency_named(after["currency"])
@@ -162,17 +165,17 @@ def _join_repeat(text: str, quantity: Quantity) -> None:
     opening = _opening().match(text, quantity.end)
     found = opening and _number().match(text, opening.end())
     repeat = found and _quantity(text, found, quantity.end)
-    if repeat and quantity.readings[0] in repeat.readings and text.startswith(")", repeat.end):
-        quantity.readings = tuple(number for number in repeat.readings if number == quantity.readings[0])
+    if repeat and quantity.numbers[0] in repeat.numbers and text.startswith(")", repeat.end):
+        quantity.numbers = tuple(number for number in repeat.numbers if number == quantity.numbers[0])
         quantity.end, quantity.digits = repeat.end + 1, repeat.digits
         quantity.currency = quantity.currency or repeat.currency
         quantity.unit = quantity.unit or repeat.unit
 
 
-def settle(quantity: Quantity, decimal: str | None) -> tuple[Number, ...]:
-    """The readings that are left once the currency, the unit and the usual decimal mark have spoken."""
-    if len(quantity.readings) == 1:
-        return quantity.readings
+def possible_numbers(quantity: Quantity, decimal: str | None) -> tuple[Number, ...]:
+    """The numbers that are left once the currency, the unit and the usual decimal mark have spoken."""
+    if len(quantity.numbers) == 1:
+        return quantity.numbers
     written = "." if "." in quantity.digits else ","
     as_groups = "," if written == "." else "."
     if quantity.unit == "percent":
@@ -190,4 +193,27 @@ def settle(quantity: Quantity, decimal: str | None) -> tuple[Number, ...]:
         decimal = as_groups
     else:
         decimal = decimal or quantity.decimal
-    return quantity.readings if decimal is None else (quantity.readings[decimal == ","],)
+    return quantity.numbers if decimal is None else (quantity.numbers[decimal == ","],)
+
+
+def are_one_period(text: str, found: list[Quantity]) -> bool:
+    """Whether these are lengths of time in ever smaller units, with nothing but "and" between them."""
+    ranks = [TIME_UNITS.index(quantity.unit) for quantity in found if quantity.unit in TIME_UNITS]
+    return len(ranks) == len(found) and all(
+        ranks[n - 1] < ranks[n]
+        and text[found[n - 1].end : found[n].start].strip(" ,_\n") in ("", "and", "und")
+        for n in range(1, len(found))
+    )
+
+
+def one_number(quantity: Quantity, decimal: str | None, raw: str, whole: bool = False) -> Number:
+    numbers = possible_numbers(quantity, decimal)
+    if whole and len(numbers) > 1:
+        numbers = tuple(number for number in numbers if number == int(number)) or numbers
+    if len(numbers) > 1:
+        small, large = sorted(numbers, key=lambda number: max(number, -number))
+        raise Ambiguous(
+            f"{cite(raw)} could be {digits_of(large)} or {digits_of(times(small, 1))}; "
+            "write it without a thousands mark, or set a locale"
+        )
+    return numbers[0]

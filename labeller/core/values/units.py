@@ -3,7 +3,6 @@
 from decimal import Decimal
 from functools import lru_cache
 
-from labeller.core.schema import Field
 from labeller.core.values.numerals import Number
 from labeller.core.values.spelling import any_of, lazy
 
@@ -34,6 +33,7 @@ _SIZES = {
     "percent": ("basis points", 100),
 }
 TIME_UNITS = ("years", "months", "weeks", "days", "business days")
+DAYS_IN_A_MONTH = Decimal("30.44")
 
 _CODES = "usd eur gbp chf jpy cny inr cad aud nzd sgd hkd sek nok dkk pln czk huf brl mxn zar ils krw aed"
 _CURRENCIES = {
@@ -77,15 +77,9 @@ def same_currency(written: str, declared: str) -> bool:
     )
 
 
-def unit_of(field: Field) -> str | None:
-    """What the field counts: as declared or, failing that, as its name says."""
-    if field.type == "percent":
-        return "percent"
-    return _unit_of(field.unit, "" if field.type == "money" else field.name)
-
-
 @lru_cache(maxsize=512)
-def _unit_of(declared: str | None, name: str) -> str | None:
+def unit_of(declared: str | None, name: str) -> str | None:
+    """What a field counts: as declared or, failing that, as its name says."""
     if declared:
         declared = declared.lower().replace("_", " ")
         known = unit_named(declared)

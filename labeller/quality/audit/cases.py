@@ -9,7 +9,7 @@ from typing import NamedTuple
 from labeller.core.checks import BrokenCheck, broken_checks
 from labeller.core.document import FrozenText, Span
 from labeller.core.events import Event
-from labeller.core.field_types import show_value
+from labeller.core.field_types import show_value, type_of
 from labeller.core.finding import Finder
 from labeller.core.plain_text import one_line
 from labeller.core.predictions import Prediction
@@ -91,7 +91,7 @@ def _without_codes(field: Field, value: Value, agreed: bool) -> Value:
         return {key: _without_codes(field.keys[key], part, agreed) for key, part in parts.items()}
     if isinstance(value, list):
         return [_without_codes(field.of or Field(), item, agreed) for item in value]
-    is_word = field.type == "text" and isinstance(value, str) and _CODE.fullmatch(value)
+    is_word = type_of(field).is_free_text and isinstance(value, str) and _CODE.fullmatch(value)
     return None if is_word and (agreed or "_" in value) else value
 
 

@@ -1,15 +1,15 @@
 """A strong run, or several together, differ from a stated gold value."""
 
 from collections.abc import Iterator
-from decimal import Decimal
 
+from labeller.core.field_types import type_of
+from labeller.core.field_types.base import Units
 from labeller.core.schema import Field
 from labeller.quality.audit.alternatives import other_readings, where_stated
 from labeller.quality.audit.cases import Answer, AuditedDocument, GoldCell, place_words
 from labeller.quality.audit.findings import Reason
 from labeller.quality.audit.survey import Survey
-from labeller.quality.matching import Units, why_not
-from labeller.quality.similarity import words_of
+from labeller.quality.matching import why_not
 
 NOT_IN_TEXT = 0.5
 SAME_THING = 0.25
@@ -18,7 +18,6 @@ FAILED_BY_ALL = 1.5
 """Runs that do well elsewhere seldom all fail one field: its labels may follow another rule."""
 SILENCE = 0.5
 """Overlooking a value is the commonest way for a run to fail, and it offers nothing to check."""
-_ROUNDING = Decimal("0.01")
 
 
 def disagreement(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
@@ -83,17 +82,7 @@ def _likeness(cell: GoldCell, answer: Answer) -> str | None:
     field, gold, value = cell.field, cell.gold, answer.value
     if units := _converted(cell.case, field, answer.run):
         return f"which is the same amount once {units[1]} is turned into {units[0]}"
-    for amount in cell.case.doc_type.active.values() if field.type == "choice" else ():
+    for amount in cell.case.doc_type.active.values() if type_of(field).has_choices else ():
         if amount.match.unit_field == field.name and _converted(cell.case, amount, answer.run):
             return f"with which its {amount.name} comes to the same as the gold's"
-    if field.type == "date":
-        return "which is only less precise" if gold.startswith(value) else None
-    if field.type in ("text", "name"):
-        kind = "address" if field.address else field.type
-        ours, given = set(words_of(gold, kind)), set(words_of(value, kind))
-        mostly = len(ours & given) * 2 > min(len(ours), len(given))
-        changed_number = all(any(w.isdigit() for w in words) for words in (ours - given, given - ours))
-        return "which shares most of its words with the gold" if mostly and not changed_number else None
-    if field.type in ("number", "money") and abs(value - gold) <= _ROUNDING * abs(gold):
-        return "which is within 1% of the gold"
-    return None
+    return type_of(field).likeness(field, gold, value)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from labeller.core.anchors import resolve
 from labeller.core.document import FrozenText, Span
+from labeller.core.field_types import type_of
 from labeller.core.finding import Finder, can_locate
-from labeller.core.finding.locating import places, scalars
 from labeller.core.plain_text import listed, one_line
 from labeller.quality.audit.cases import GoldCell, place_words
 from labeller.quality.audit.findings import Reason
@@ -26,7 +26,7 @@ def evidence(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
         if resolve(case.finder, field, None, [quote]).status in ("missing", "approximate"):
             yield Reason("evidence", WEIGHT, f"its quote “{one_line(quote.text, 60)}” is not in the text")
             break
-    if field.type == "choice":
+    if type_of(field).has_choices:
         yield from _for_a_choice(cell)
     if not can_locate(field) or not (label.evidence or label.citations):
         return
@@ -51,11 +51,9 @@ def _quoted(spans: Sequence[Span]) -> str:
 
 def _stated_within(cell: GoldCell, stretches: Sequence[tuple[int, int]]) -> bool:
     """In the whole text, since a selection may leave out the unit or the words that make it readable."""
-    scans = cell.case.finder.scans
     return all(
-        any(start < high and low < end for start, end in places(scans, *part) for low, high in stretches)
-        for part in scalars(cell.field, cell.wording)
-        if can_locate(part[0])
+        any(start < high and low < end for start, end in places for low, high in stretches)
+        for places in cell.case.finder.places_by_part(cell.field, cell.wording)
     )
 
 

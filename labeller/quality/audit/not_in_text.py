@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from labeller.core.checks import fields_of
 from labeller.core.document import Span
+from labeller.core.field_types import type_of
 from labeller.quality.audit.cases import GoldCell, place_words
 from labeller.quality.audit.findings import Reason
 from labeller.quality.audit.survey import Survey
@@ -25,7 +26,7 @@ def not_in_text(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     if not survey.is_literal(cell.key):
         return
     what = cell.shown(cell.gold)
-    if field.type in ("list", "object"):
+    if not type_of(field).is_scalar:
         what = cell.shown(case.finder.locate_parts(field, cell.wording).lacking)
     weight, words = WEIGHT * survey.literalness(cell.key), f"the gold's {what} was not found in the text"
     if _follows_from_others(cell, survey):
@@ -37,7 +38,7 @@ def not_in_text(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
 
 def swapped_in_text(cell: GoldCell, survey: Survey) -> tuple[Span, ...]:
     """Where a date that the text lacks stands with its day and month swapped."""
-    if cell.field.type != "date" or (cell.case.id, cell.field.name) not in survey.not_in_text:
+    if not type_of(cell.field).is_date or (cell.case.id, cell.field.name) not in survey.not_in_text:
         return ()
     swapped = day_month_swapped(cell.gold)
     return tuple(cell.case.finder.locate(cell.field, swapped)[:1]) if swapped else ()

@@ -6,8 +6,8 @@ from typing import cast
 
 from msgspec.structs import replace
 
+from labeller.core.field_types import type_of
 from labeller.core.plain_text import counted, listed
-from labeller.core.schema import NUMERIC
 from labeller.quality.audit.cases import GoldCell
 from labeller.quality.audit.findings import GuidelineQuestion, PatternKind
 from labeller.quality.audit.not_in_text import swapped_in_text
@@ -34,15 +34,15 @@ class Patterns:
         self._no_rule: dict[str, list[str]] = defaultdict(list)
 
     def add(self, cell: GoldCell, survey: Survey) -> None:
-        field, gold = cell.field, cell.gold
+        field, field_type, gold = cell.field, type_of(cell.field), cell.gold
         if swapped_in_text(cell, survey):
             self._swapped[field.name].append(cell.case.id)
         for run, _, value, agrees in cell.answers:
             if agrees or gold is None or value is None:
                 continue
             # A weak run confuses choices whatever the guidelines say.
-            chosen = field.type in ("choice", "boolean") and survey.is_strong(run)
-            if chosen or field.type in NUMERIC or (field.type == "date" and value == day_month_swapped(gold)):
+            chosen = field_type.is_categorical and survey.is_strong(run)
+            if chosen or field_type.is_numeric or (field_type.is_date and value == day_month_swapped(gold)):
                 self._differences[cell.key][run].append(Difference(cell.case.id, field.name, gold, value))
             if chosen:
                 self._choices.add(cell.key)

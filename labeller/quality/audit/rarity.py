@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from labeller.core.field_types import type_of
 from labeller.quality.audit.cases import GoldCell
 from labeller.quality.audit.findings import Reason
 from labeller.quality.audit.survey import Survey
@@ -16,7 +17,7 @@ def rarity(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     if cell.label.value is None:
         share = survey.stated[cell.key]
         alike, others, words = share.hits, share.total - 1, "the gold is not stated here, and has a value"
-    elif cell.field.type == "choice" and (chosen := survey.chosen[cell.key])[cell.gold] == 1:
+    elif type_of(cell.field).has_choices and (chosen := survey.chosen[cell.key])[cell.gold] == 1:
         [(usual, alike)], others = chosen.most_common(1), chosen.total() - 1
         words = f"the gold is {cell.shown(cell.gold)} only here, and {cell.shown(usual)}"
     else:

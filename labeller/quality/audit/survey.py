@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cache, cached_property
 
+from labeller.core.field_types import type_of
 from labeller.core.finding import can_locate
-from labeller.core.schema import NUMERIC
 from labeller.quality.audit.cases import AuditedDocument, GoldCell
 
 Key = tuple[str, str]
@@ -68,7 +68,7 @@ class Survey:
         for cell in cells:
             key, given, matched = cell.key, False, False
             self.stated[key].add(cell.gold is not None)
-            if cell.field.type == "choice" and cell.gold is not None:
+            if type_of(cell.field).has_choices and cell.gold is not None:
                 self.chosen[key][cell.gold] += 1
             for run, _, value, agrees in cell.answers:
                 matched = matched or agrees
@@ -78,7 +78,7 @@ class Survey:
                 else:
                     self.values[run][key].add(agrees)
                     given = True
-                    if not agrees and value and cell.gold and cell.field.type in NUMERIC:
+                    if not agrees and value and cell.gold and type_of(cell.field).is_numeric:
                         self.ratios[key][run][float(f"{value / cell.gold:.4g}")] += 1
             if given or (cell.answers and cell.gold is not None):
                 self.contested[key] += 1

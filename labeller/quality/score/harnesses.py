@@ -8,9 +8,9 @@ from functools import lru_cache
 from math import isfinite
 from typing import Any
 
-from labeller.core.field_types import value_key
+from labeller.core.field_types import type_of, value_key
 from labeller.core.predictions import Prediction
-from labeller.core.schema import NUMERIC, Field, Value
+from labeller.core.schema import Field, Value
 
 # LeaseLens goes by the field's name. Any other field gets the rule for its type.
 _LEASE_KINDS = {
@@ -29,7 +29,7 @@ _TYPOGRAPHY = str.maketrans(
 def _lease_kind(field: Field) -> str:
     if kind := _LEASE_KINDS.get(field.name):
         return kind
-    if field.type in NUMERIC:
+    if type_of(field).is_numeric:
         return "area" if field.unit == "sqft" else "integer" if field.type == "integer" else "amount"
     return "address" if field.address else field.type if field.type in ("name", "date") else "text"
 
@@ -133,7 +133,7 @@ def _lowered(text: str) -> str:
 
 
 def contractix_words(field: Field) -> str:
-    if field.type in NUMERIC:
+    if type_of(field).is_numeric:
         return "within 0.01% of gold"
     kinds = {"object": "the gold's keys agree", "list": "the same items in any order", "boolean": "equal"}
     return kinds.get(field.type, "equal apart from case and spacing")

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from labeller.core.errors import Unreadable
-from labeller.core.field_types import read_value
+from labeller.core.field_types import read_value, type_of
 from labeller.core.predictions import Prediction
 from labeller.core.release import GoldDocument, GoldLabel
 from labeller.core.schema import Field, Schema, Value
@@ -34,7 +34,9 @@ def as_scored(schema: Schema, document: GoldDocument, rules: Rules) -> GoldDocum
     if not (rules.raw and isinstance(document, WithTyped)):
         return document
     fields = schema.type(document.type).fields
-    typed = {name: label for name, label in document.typed.items() if fields[name].type != "checklist"}
+    typed = {
+        name: label for name, label in document.typed.items() if not type_of(fields[name]).scored_by_item
+    }
     withheld = {name: state for name, state in document.withheld.items() if name not in typed}
     return replace(document, labels=document.labels | typed, withheld=withheld)
 
@@ -65,7 +67,7 @@ def judge(
         if (field := fields.get(name)) is None:
             continue
         prediction = answers.get(name)
-        if field.type != "checklist":
+        if not type_of(field).scored_by_item:
             actual = _answer(prediction, rules)
             outcome, why = _verdict(field, label.value, actual, document, answers, rules)
             yield Judged(document.id, name, outcome, label.value, actual, why, prediction)
@@ -86,11 +88,11 @@ def _answer(prediction: Prediction | None, rules: Rules) -> Any:
 def _verdict(
     field: Field, gold: Value, given: Any, document: GoldDocument, answers: Answers, rules: Rules
 ) -> tuple[Outcome, str | None]:
-    prediction = answers.get(field.name)
+    prediction, field_type = answers.get(field.name), type_of(field)
     if rules.form:
         gold, given = rules.form(field, gold), rules.form(field, given)
     if rules.abstain:
-        if given is None and gold is not None and field.type in ("choice", "text"):
+        if given is None and gold is not None and (field_type.has_choices or field_type.is_free_text):
             given = field.abstain or rules.abstain
     elif field.abstain and not rules.raw:
         gold, given = (None if value == field.abstain else value for value in (gold, given))
@@ -101,7 +103,7 @@ def _verdict(
     if rules.raw or prediction is None:
         why = rules.why(field, gold, given)
         # The gold is kept as we read it, so the same reading is the same answer where ours respells it.
-        if why and prediction and field.type == "duration" and prediction.value:
+        if why and prediction and field_type.carries_unit and prediction.value:
             why = why_not(field, document.labels[field.name].value, prediction.value)
     elif prediction.status == "invalid":
         why = _invalid(field, gold, prediction)

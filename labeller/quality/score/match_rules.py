@@ -5,26 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from labeller.core.errors import LabellerError, suggestion
+from labeller.core.field_types import type_of
 from labeller.core.predictions import Prediction
-from labeller.core.schema import NUMERIC, Field
+from labeller.core.schema import Field
 from labeller.quality.matching import why_not
 from labeller.quality.score import harnesses
-
-
-def _native_words(field: Field) -> str:
-    match = field.match
-    if field.type in NUMERIC:
-        near = f"within {(match.tolerance * 100).normalize():f}% of gold" if match.tolerance else "equal"
-        return f"{near}, or equivalent by {match.unit_field}" if match.unit_field else near
-    if field.type in ("text", "name"):
-        return f"{match.similarity:.0%} of words shared both ways" if match.similarity else "the same words"
-    return {
-        "date": "the same date",
-        "duration": "the same length of time",
-        "object": "every labelled part matches",
-        "list": "the same items in order" if match.ordered else "the same items in any order",
-        "checklist": "the same flags and severities",
-    }.get(field.type, "equal")
 
 
 @dataclass(frozen=True)
@@ -46,7 +31,7 @@ class Rules:
     unlisted_flags_are_false: bool = False
 
 
-NATIVE = Rules("native", why_not, _native_words, raw=False)
+NATIVE = Rules("native", why_not, lambda field: type_of(field).match_words(field), raw=False)
 RULES = {
     rules.name: rules
     for rules in (

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from labeller.core.field_types import type_of
 from labeller.core.release import GoldDocument
 from labeller.core.schema import Field, Schema
 from labeller.quality.score.breakdowns import Calibration, Checklists, Confusions
@@ -105,7 +106,7 @@ class _Counter:
         covered = cited = citations = unsupported = looked_for = 0
         for cell in judge(self.schema, document, answers, rules):
             field, prediction, label = fields[cell.field], cell.prediction, document.labels[cell.field]
-            if field.type == "checklist":
+            if type_of(field).scored_by_item:
                 continue
             column, valued = COLUMNS[cell.outcome], cell.expected is not None
             if cell.field not in self.fields:
@@ -123,7 +124,7 @@ class _Counter:
             if label.citations and valued and document.text_hash:
                 citations += len(paths := set(label.citations))
                 cited += len(paths & rules.clauses(prediction)) if prediction and gave else 0
-            if field.type == "choice" and self.run is not None:
+            if type_of(field).has_choices and self.run is not None:
                 self.confusions.add(field, cell, abstain)
             if prediction is None or prediction.status == "failed":
                 self.unanswered += 1
@@ -148,7 +149,9 @@ class _Counter:
         return row
 
     def _add_flags(self, document: GoldDocument, fields: Mapping[str, Field], answers: Answers) -> None:
-        if labelled := [f for f in fields.values() if f.type == "checklist" and f.name in document.labels]:
+        if labelled := [
+            f for f in fields.values() if type_of(f).scored_by_item and f.name in document.labels
+        ]:
             self.checklists.answered |= any(field.name in answers for field in labelled)
             flags = (
                 (f, flag)

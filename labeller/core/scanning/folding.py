@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from labeller.core.finding.once import once
+from labeller.core.scanning.once import once
 from labeller.core.values.spelling import even, lazy, lower
 
 Place = tuple[int, int]

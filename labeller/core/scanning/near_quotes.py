@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from labeller.core.finding.folding import Place, is_whole
+from labeller.core.scanning.folding import Place, is_whole
 from labeller.core.values.spelling import even, lazy, plain
 
 _LONGEST_QUOTE = 20_000

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from labeller.core.finding.folding import Place
+from labeller.core.scanning.folding import Place
 from labeller.core.values.spelling import lazy, matches
 
 _FORM = (
@@ -77,7 +77,12 @@ def _sureness(text: str, lowered: str, start: int, end: int) -> float:
     return 0.4 if _labelled().search(lowered, before, start) else 0
 
 
-def name_after(text: str, offset: int) -> Place | None:
+def names_after_terms(text: str, hits: list[list[Place]]) -> set[Place]:
+    ends = (end for places in hits for _, end in places[:100])
+    return {place for end in ends if (place := _name_after(text, end)) and place[1] - place[0] > 3}
+
+
+def _name_after(text: str, offset: int) -> Place | None:
     """The capitalised words right after a search term, as "Ohio" in "laws of the State of Ohio"."""
     found = _following().match(text, offset)
     if not found:

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from functools import lru_cache
 
-from labeller.core.finding.folding import Folded, Place, fold, is_whole
+from labeller.core.scanning.folding import Folded, Place, fold, is_whole
 from labeller.core.values.spelling import lazy, lower
 
 REACH = 400
@@ -33,6 +33,11 @@ def weight(rank: int) -> float:
     return 1 / (1 + rank / 4)
 
 
+def earliness(offset: int) -> float:
+    """Contracts state their main terms early, and repeat or vary them later."""
+    return 1 + 1 / (1 + offset / 5000)
+
+
 class Nearness:
     """Scores places by the hits of one field's terms, which come strongest term first."""
 
@@ -55,6 +60,10 @@ class Nearness:
                 best = max(best, 2.5 / (1 + gap / 200) if is_defined else 0.8 / (1 + gap / 40))
             scores.append(best * weight(rank))
         return 0.7 * max(scores, default=0) + 0.3 * sum(scores)
+
+    def prominence(self, start: int, end: int) -> float:
+        """Ranks candidates. It is above 0 even where no term is in reach."""
+        return (0.05 + self.score(start, end)) * earliness(start)
 
     def _is_defined(self, end: int, term: int) -> bool:
         """As in `Acme LLC, a Delaware company ("Landlord")`, with no other definition in between."""

@@ -1,11 +1,11 @@
 """What has been worked out about one text. Threads share it, so a cache is assigned only when complete."""
 
-from labeller.core.finding.addresses import addresses
-from labeller.core.finding.folding import Folded, Place
-from labeller.core.finding.mentions import Mentions
-from labeller.core.finding.names import names
-from labeller.core.finding.once import once
-from labeller.core.finding.terms import Nearness, find_term
+from labeller.core.scanning.addresses import addresses
+from labeller.core.scanning.folding import Folded, Place
+from labeller.core.scanning.mentions import Mentions
+from labeller.core.scanning.names import names
+from labeller.core.scanning.once import once
+from labeller.core.scanning.terms import Nearness, find_term
 from labeller.core.schema import Field
 from labeller.core.values.conventions import Conventions
 from labeller.core.values.spelling import even, lower

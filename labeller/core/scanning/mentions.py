@@ -1,4 +1,4 @@
-"""The dates, amounts and lengths of time that a text mentions, read as values of a field."""
+"""The dates, amounts and lengths of time that a text mentions."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -7,16 +7,15 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from labeller.core.errors import Unreadable
-from labeller.core.finding.once import once
-from labeller.core.schema import Field, Value
-from labeller.core.values.amounts import are_one_period
+from labeller.core.scanning.once import once
+from labeller.core.schema import Value
 from labeller.core.values.conventions import Conventions
 from labeller.core.values.dates import ORDINALS, Dated, dates
 from labeller.core.values.durations import spell_duration
 from labeller.core.values.numerals import Number
-from labeller.core.values.quantities import Quantity, quantities, settle
+from labeller.core.values.quantities import Quantity, are_one_period, possible_numbers, quantities
 from labeller.core.values.spelling import any_of, lazy
-from labeller.core.values.units import TIME_UNITS, convert, same_currency, unit_of
+from labeller.core.values.units import TIME_UNITS, convert, same_currency
 
 _LONGEST_NUMBER = 20
 _MOST_REPEATS = 5000
@@ -41,7 +40,7 @@ class Mention(NamedTuple):
 
 
 class Mentions:
-    """Scans `plain` text once. Where nothing settles a mention, it has both its readings."""
+    """Scans `plain` text once. A mention that could be read two ways is given both ways."""
 
     def __init__(self, text: str, conventions: Conventions) -> None:
         self._text = text
@@ -63,7 +62,7 @@ class Mentions:
         for quantity in quantities(self._text):
             # One with a unit may be part of a longer period, which would read otherwise without it.
             if not quantity.unit:
-                repeats[key := (quantity.readings, quantity.currency)] += 1
+                repeats[key := (quantity.numbers, quantity.currency)] += 1
                 if repeats[key] > _MOST_REPEATS:
                     continue
             index = bisect_right(starts, quantity.end - 1)
@@ -91,44 +90,40 @@ class Mentions:
                 years = ORDINALS[found[1]] if found[1] else int(found[2])
                 yield Quantity(found.start(), at + len("anniversary"), (years,), unit="years")
 
-    def of(self, field: Field, wanted: Number | None = None) -> Iterator[Mention]:
-        """Mentions of the field's type. Giving the wanted number only saves work."""
-        if field.type == "date":
-            for dated in self._dates:
-                days = dated.settle(self.conventions.day_first) if dated.readings[1:] else dated.readings
-                yield from (Mention(dated.start, dated.end, day) for day in days)
-        elif field.type == "duration":
-            for parts in self._periods:
-                with suppress(Unreadable):
-                    value = spell_duration([(self._settled(part)[0], part.unit or "") for part in parts])
-                    yield Mention(parts[0].start, parts[-1].end, value)
-        else:
-            for mention in self._amounts(field, wanted):
-                if field.type != "integer":
-                    yield mention
-                elif mention.value == int(mention.value):
-                    yield mention._replace(value=int(mention.value))
+    def dates(self) -> Iterator[Mention]:
+        for dated in self._dates:
+            days = dated.possible_days(self.conventions.day_first) if dated.days[1:] else dated.days
+            yield from (Mention(dated.start, dated.end, day) for day in days)
 
-    def _settled(self, quantity: Quantity) -> tuple[Number, ...]:
-        return settle(quantity, self.conventions.decimal) if quantity.readings[1:] else quantity.readings
+    def durations(self) -> Iterator[Mention]:
+        for parts in self._periods:
+            with suppress(Unreadable):
+                value = spell_duration([(self._possible(part)[0], part.unit or "") for part in parts])
+                yield Mention(parts[0].start, parts[-1].end, value)
 
-    def _amounts(self, field: Field, wanted: Number | None) -> Iterator[Mention]:
-        unit = unit_of(field)
-        is_money = field.type == "money"
+    def _possible(self, quantity: Quantity) -> tuple[Number, ...]:
+        return (
+            possible_numbers(quantity, self.conventions.decimal) if quantity.numbers[1:] else quantity.numbers
+        )
+
+    def amounts(
+        self, unit: str | None, currency: str | None, is_money: bool, wanted: Number | None
+    ) -> Iterator[Mention]:
+        """Numbers that could be in this unit or currency. Giving the wanted number only saves work."""
         if unit in TIME_UNITS and not is_money:
             for parts in self._periods:
-                counts = [convert(self._settled(part)[0], part.unit or "", unit) for part in parts]
+                counts = [convert(self._possible(part)[0], part.unit or "", unit) for part in parts]
                 if None not in counts:
                     yield Mention(parts[0].start, parts[-1].end, sum(filter(None, counts)))
         for quantity in self.quantities:
             start, end = quantity.start, quantity.end
             if quantity.unit and (unit or is_money):
                 if unit and not is_money and unit not in TIME_UNITS:
-                    numbers = (convert(number, quantity.unit, unit) for number in self._settled(quantity))
+                    numbers = (convert(number, quantity.unit, unit) for number in self._possible(quantity))
                     yield from (Mention(start, end, number) for number in numbers if number is not None)
-            elif wanted is None or wanted in quantity.readings:
+            elif wanted is None or wanted in quantity.numbers:
                 if quantity.currency:
-                    declared = field.currency or (None if is_money else unit)
+                    declared = currency or (None if is_money else unit)
                     if declared and not same_currency(quantity.currency, declared):
                         continue
                     is_bare = False
@@ -137,13 +132,13 @@ class Mentions:
                     is_bare = bool(is_money or unit) and not is_named
                 else:
                     continue
-                yield from (Mention(start, end, number, is_bare) for number in self._settled(quantity))
+                yield from (Mention(start, end, number, is_bare) for number in self._possible(quantity))
 
     def _counts_something(self, quantity: Quantity) -> bool:
         """False for a clause number, a cross-reference, part of a code, and "one" or "ein" as a mere word."""
         text, start, end = self._text, quantity.start, quantity.end
         if not quantity.digits:
-            return quantity.readings != (1,)
+            return quantity.numbers != (1,)
         before = text[max(0, start - 14) : start]
         if _joined().match(text, end) or _reference().search(before):
             return False

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from labeller.core.finding.folding import Folded, Place
-from labeller.core.finding.phrases import find_phrase
+from labeller.core.scanning.folding import Folded, Place
+from labeller.core.scanning.phrases import find_phrase
 from labeller.core.values.spelling import lazy, matches
 
 _STREETS = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from labeller.core.finding.folding import Folded, Place, fold, is_whole
+from labeller.core.scanning.folding import Folded, Place, fold, is_whole
 from labeller.core.values.spelling import lazy, lower
 
 _LONGEST_GAP = 5

@@ -1,0 +1,292 @@
+"""What every field type answers, and the functions that ask the right type."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import Any, Literal, NamedTuple
+
+from labeller.core.document import Span
+from labeller.core.errors import Ambiguous, Unreadable
+from labeller.core.field_types.known_words import means_not_stated
+from labeller.core.scanning.folding import Place
+from labeller.core.scanning.scans import Scans
+from labeller.core.scanning.terms import earliness
+from labeller.core.schema import Field, Value
+from labeller.core.values.conventions import NO_CONVENTIONS, Conventions
+
+Editor = Literal["line", "form", "checklist"]
+Units = tuple[Value, Value]
+"""Each side's value of the field's `match.unit_field`."""
+Places = tuple[list[Place], list[Place]]
+"""Places that state just this value, and places that state it less plainly."""
+ScoredCandidate = tuple[float, int, int, Value]
+"""How likely it is, its start, its end and its value."""
+
+NO_UNITS: Units = (None, None)
+ANY_TEXT = Field()
+MOST_PLACES = 2000
+
+
+class Part(NamedTuple):
+    path: str
+    """Such as "2.amount", with items counted from 0. Empty where the part is the whole value."""
+    field: Field
+    value: Value
+
+
+class Period(NamedTuple):
+    months: int
+    days: int
+    in_business_days: bool
+
+
+class FieldType(ABC):
+    """The defaults suit a string that is typed on one line, compared exactly and not looked for in the text.
+
+    A method that takes a value is given only one of the Python types in `holds`, except where it says so.
+    """
+
+    name: str
+    """As `schema.toml` spells it."""
+    holds: tuple[type, ...] = (str,)
+    editor: Editor = "line"
+
+    is_scalar = True
+    has_items = False
+    """Its value is a list, whose items the field's `of` declares."""
+    has_keys = False
+    """Its value is an object, whose parts the field's `keys` declare."""
+    has_choices = False
+    """Its value is one of the field's `choices`."""
+    is_categorical = False
+    """It has a few possible values, which are picked and can be confused with each other."""
+    is_numeric = False
+    is_date = False
+    is_free_text = False
+    """Any string is a value, and it may as well be a code such as "cash_settled" as words of the text."""
+    carries_unit = False
+    """A value says its own unit, so it keeps its meaning when the field's unit changes."""
+    scored_by_item = False
+    """It is scored as flags, one for each of the field's `items`, and not as a cell."""
+    read_from_selection = True
+    """Selected text can give a value, and not only evidence."""
+
+    # Declaring
+
+    def checked(self, field: Field, place: str) -> Field:
+        """The declaration with its defaults filled in. Raises LabellerError if this type cannot use it."""
+        return field
+
+    # Reading
+
+    @abstractmethod
+    def read(self, field: Field, raw: Any, conventions: Conventions) -> Value:
+        """The canonical value of anything but None. Raises Unreadable or Ambiguous."""
+
+    def conventions_shown(self, field: Field, raws: Iterable[Any]) -> Iterator[Conventions]:
+        """What each of these unread values proves about decimal marks and the order of day and month."""
+        return iter(())
+
+    # Showing
+
+    def show(self, field: Field, value: Value) -> str:
+        return " ".join(str(value).split())
+
+    def editable(self, field: Field, value: Value, conventions: Conventions) -> str:
+        return value if isinstance(value, str) else self.show(field, value)
+
+    def options(self, field: Field) -> tuple[Value, ...]:
+        """The values that the digit keys pick."""
+        return field.choices
+
+    def parts(self, field: Field, value: Value) -> Iterator[Part]:
+        """Each scalar in any value. A part that is not stated has the value None."""
+        yield Part("", field, value)
+
+    # Comparing
+
+    def key(self, field: Field, value: Value) -> Hashable:
+        """Equal for two values only if they are the same value. Nothing here is fuzzy."""
+        key: Hashable = value
+        return key
+
+    def mismatch(self, field: Field, gold: Value, given: Value, units: Units, mutual: bool) -> str | None:
+        """The native match rule, for two unequal values: None if they match, and otherwise the reason.
+
+        With `mutual`, neither side is the gold, and swapping them must not change whether they match.
+        """
+        return f"another {field.type}"
+
+    def as_predicted(self, field: Field, gold: Value, given: Value) -> tuple[Value, Value]:
+        """The gold and a prediction, either of which may be None, as the match rule should see them."""
+        return gold, given
+
+    def match_words(self, field: Field) -> str:
+        """The native match rule with its parameter, such as "within 1% of gold"."""
+        return "equal"
+
+    def likeness(self, field: Field, gold: Value, given: Value) -> str | None:
+        """How a value that does not match may yet be the gold put another way, as "which is …"."""
+        return None
+
+    def categories(self, field: Field, values: Sequence[Value]) -> tuple[tuple[Value, ...], ...]:
+        """Annotators' values, None included, as ratings for chance-corrected agreement.
+
+        Fuzzy matches are not transitive, so open values never become categories.
+        """
+        return (tuple(values),) if self.is_categorical else ()
+
+    def period(self, field: Field, value: Value) -> Period | None:
+        """The value as a length of time, if it is one."""
+        return None
+
+    # Finding
+
+    def can_locate(self, field: Field) -> bool:
+        """Whether it means anything that the text does not contain a value of this field."""
+        return False
+
+    def evidence_outlives_value(self, field: Field) -> bool:
+        """Whether a quote that backed one value may still back the value that corrects it."""
+        return not self.can_locate(field)
+
+    def searched_parts(self, field: Field, value: Value) -> Iterator[tuple[Field, Value]]:
+        """What to look for in the text for any value: its stated scalars, with the terms to look near."""
+        if value is not None:
+            yield field, value
+
+    def places(self, scans: Scans, field: Field, value: Value) -> Places:
+        return [], []
+
+    def candidates(self, scans: Scans, field: Field, clause_starts: list[int]) -> Iterator[ScoredCandidate]:
+        """What the value, or an item of it, could be, from the text alone."""
+        return iter(())
+
+    def candidate_key(self, field: Field, value: Value) -> Hashable:
+        """Candidates with one key are offered once."""
+        return value_key(field, value)
+
+    def value_in(self, scans: Scans, field: Field, span: Span) -> Value:
+        """The value that a selection gives. Raises Unreadable if it gives none, or several."""
+        try:
+            return read_value(field, " ".join(span.quote.split()), scans.mentions.conventions)
+        except Ambiguous:
+            raise
+        except Unreadable:
+            inside = self.values_inside(scans, field, span)
+            if not inside:
+                raise
+        if len(inside) > 1:
+            shown = [show_value(field, value) for value in inside[:3]]
+            if len(inside) > 3:
+                shown.append("…")
+            raise Ambiguous(f"the selection could be any of {', '.join(shown)}; select just one, or type it")
+        return inside[0]
+
+    def values_inside(self, scans: Scans, field: Field, span: Span) -> list[Value]:
+        """The distinct values in a selection that cannot be read as a whole."""
+        return []
+
+    # Describing
+
+    def advice(self, field: Field) -> str:
+        """A sentence for the field's rule in drafted guidelines."""
+        return ""
+
+    def typing_hint(self, field: Field) -> str:
+        """What to type, as it follows "Type …"."""
+        return f"the {self.name}"
+
+    def json_words(self, field: Field) -> str:
+        """The JSON form of a value, as a prompt asks a model for it."""
+        return self.name
+
+
+FIELD_TYPES: dict[str, FieldType] = {}
+"""By name. The package fills it, so that a list or an object can ask the types of its parts."""
+
+_TYPE_FOR = {bool: "boolean", int: "number", Decimal: "number", list: "list", dict: "object"}
+
+
+def type_of(field: Field) -> FieldType:
+    return FIELD_TYPES[field.type]
+
+
+def _type_holding(field: Field, value: Value) -> FieldType:
+    """A label made before its field changed type must still show and compare. A string does as a choice."""
+    declared = FIELD_TYPES[field.type]
+    return declared if type(value) in declared.holds else FIELD_TYPES[_TYPE_FOR.get(type(value), "choice")]
+
+
+def read_value(field: Field, raw: Any, conventions: Conventions = NO_CONVENTIONS) -> Value:
+    """The canonical value, or None for "not stated". Raises Unreadable or Ambiguous."""
+    if raw is None:
+        return None
+    field_type = FIELD_TYPES[field.type]
+    if isinstance(raw, str):
+        raw = raw.strip()
+        # "none" may be one of the choices.
+        if len(raw) < 17 and not field_type.has_choices and means_not_stated(raw):
+            return None
+    return field_type.read(field, raw, conventions)
+
+
+def column_conventions(field: Field, raws: Iterable[Any]) -> Conventions:
+    """What the values that can be read only one way show, unless they conflict."""
+    return Conventions.shared_by(set(type_of(field).conventions_shown(field, raws)))
+
+
+def show_value(field: Field, value: Value) -> str:
+    """One line."""
+    return "not stated" if value is None else _type_holding(field, value).show(field, value)
+
+
+def editable(field: Field, value: Value, conventions: Conventions = NO_CONVENTIONS) -> str:
+    """Text that reads back as this scalar value."""
+    return "" if value is None else _type_holding(field, value).editable(field, value, conventions)
+
+
+def value_key(field: Field, value: Value) -> Hashable:
+    return _type_holding(field, value).key(field, value)
+
+
+def same(field: Field, one: Value, other: Value) -> bool:
+    return value_key(field, one) == value_key(field, other)
+
+
+def mismatch(field: Field, gold: Value, given: Value, units: Units, mutual: bool) -> str | None:
+    """As `FieldType.mismatch`, for any two values."""
+    if gold == given and isinstance(gold, bool) == isinstance(given, bool):
+        return None
+    if not mutual:
+        gold, given = FIELD_TYPES[field.type].as_predicted(field, gold, given)
+    if gold is None:
+        return "invented: the gold is not stated"
+    if given is None:
+        return "missed: the gold has a value"
+    field_type = _type_holding(field, gold)
+    if type(given) not in field_type.holds:
+        return "another kind of value"
+    return field_type.mismatch(field, gold, given, units, mutual)
+
+
+def units_of(field: Field, one: Mapping[str, Value], other: Mapping[str, Value]) -> Units:
+    """From each side's values for the whole document or object."""
+    name = field.match.unit_field
+    return (one.get(name), other.get(name)) if name else NO_UNITS
+
+
+def ranked_places(scans: Scans, field: Field, value: Value) -> list[Place]:
+    """Every place of a scalar, best first."""
+    field_type = FIELD_TYPES[field.type]
+    if type(value) not in field_type.holds:
+        return []
+    sure, doubtful = field_type.places(scans, field, value)
+    if len(sure) + len(doubtful) < 2:
+        return sure or doubtful
+    score = scans.nearness(field).score
+    return [
+        place
+        for group in (sure, doubtful)
+        for place in sorted(group[:MOST_PLACES], key=lambda place: -score(*place) * earliness(place[0]))
+    ]

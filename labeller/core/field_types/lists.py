@@ -1,0 +1,123 @@
+"""A list of values of one type."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from msgspec.structs import replace
+
+from labeller.core.document import Span
+from labeller.core.errors import Unreadable
+from labeller.core.field_types.base import (
+    ANY_TEXT,
+    NO_UNITS,
+    ScoredCandidate,
+    Units,
+    mismatch,
+    read_value,
+    show_value,
+    type_of,
+    value_key,
+)
+from labeller.core.field_types.containers import ContainerType, as_items, part_of, read_member
+from labeller.core.plain_text import counted
+from labeller.core.scanning.scans import Scans
+from labeller.core.schema import Field, Value
+from labeller.core.values.conventions import Conventions
+
+
+class ListType(ContainerType):
+    name = "list"
+    holds = (list,)
+    has_items = True
+
+    def read(self, field: Field, raw: Any, conventions: Conventions) -> list[Value]:
+        of = field.of or ANY_TEXT
+        values = (read_member(f"item {n}", of, item, conventions) for n, item in enumerate(as_items(raw), 1))
+        return [value for value in values if value is not None]
+
+    def conventions_shown(self, field: Field, raws: Iterable[Any]) -> Iterator[Conventions]:
+        def items() -> Iterator[Any]:
+            for raw in raws:
+                with suppress(Unreadable):
+                    yield from as_items(raw)
+
+        of = field.of or ANY_TEXT
+        return type_of(of).conventions_shown(of, items())
+
+    def show(self, field: Field, value: Value) -> str:
+        return "; ".join(show_value(field.of or ANY_TEXT, item) for item in value) or "empty list"
+
+    def members(self, field: Field, value: Value) -> Iterator[tuple[str, Field, Value]]:
+        return ((str(index), field.of or ANY_TEXT, item) for index, item in enumerate(value))
+
+    def key(self, field: Field, value: Value) -> Hashable:
+        items = [value_key(field.of or ANY_TEXT, item) for item in value]
+        return ("list", tuple(items) if field.match.ordered else frozenset(Counter(items).items()))
+
+    def mismatch(self, field: Field, gold: Value, given: Value, units: Units, mutual: bool) -> str | None:
+        item = field.of or ANY_TEXT
+        if item.match == ANY_TEXT.match and (field.match.tolerance or field.match.similarity):
+            item = replace(item, match=field.match)
+        if len(gold) != len(given):
+            return f"it has {counted(len(given), 'item')}, and the gold has {len(gold)}"
+        if field.match.ordered:
+            reasons = (mismatch(item, a, b, NO_UNITS, mutual) for a, b in zip(gold, given, strict=True))
+            return next((f"item {number}: {why}" for number, why in enumerate(reasons, 1) if why), None)
+        if self.key(field, gold) == self.key(field, given):
+            return None
+        fits = [[n for n, b in enumerate(given) if not mismatch(item, a, b, NO_UNITS, mutual)] for a in gold]
+        unpaired = len(gold) - _most_pairs(fits)
+        return f"no match for {unpaired} of the gold's {counted(len(gold), 'item')}" if unpaired else None
+
+    def match_words(self, field: Field) -> str:
+        return "the same items in order" if field.match.ordered else "the same items in any order"
+
+    def can_locate(self, field: Field) -> bool:
+        of = field.of or ANY_TEXT
+        return type_of(of).can_locate(of)
+
+    def candidates(self, scans: Scans, field: Field, clause_starts: list[int]) -> Iterator[ScoredCandidate]:
+        item = part_of(field, field.of)
+        return type_of(item).candidates(scans, item, clause_starts)
+
+    def candidate_key(self, field: Field, value: Value) -> Hashable:
+        of = field.of or ANY_TEXT
+        return type_of(of).candidate_key(of, value)
+
+    def value_in(self, scans: Scans, field: Field, span: Span) -> Value:
+        quote, item = " ".join(span.quote.split()), part_of(field, field.of)
+        items = quote if ";" in quote else [type_of(item).value_in(scans, item, span)]
+        return read_value(field, items, scans.mentions.conventions)
+
+    def advice(self, field: Field) -> str:
+        return "Give every item that the document states."
+
+    def json_words(self, field: Field) -> str:
+        of = field.of or ANY_TEXT
+        return f"list of {type_of(of).json_words(of)}"
+
+
+def _most_pairs(fits: list[list[int]]) -> int:
+    """One to one, by augmenting paths. Fuzzy matches are not transitive, so first fit would miss pairs."""
+    owners: dict[int, int] = {}
+    held: dict[int, int] = {}
+    for start in range(len(fits)):
+        reached_from: dict[int, int] = {}
+        waiting, free = [start], None
+        while waiting and free is None:
+            left = waiting.pop()
+            for right in fits[left]:
+                if right not in reached_from:
+                    reached_from[right] = left
+                    if right not in owners:
+                        free = right
+                        break
+                    waiting.append(owners[right])
+        while free is not None:
+            left = reached_from[free]
+            given_up = held.get(left)
+            owners[free], held[left] = left, free
+            free = given_up
+    return len(owners)

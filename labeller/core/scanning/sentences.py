@@ -1,0 +1,28 @@
+"""The sentence that a place stands in."""
+
+from bisect import bisect_right
+
+from labeller.core.scanning.folding import Place, is_whole
+from labeller.core.values.spelling import lazy
+
+_LONGEST_SENTENCE = 400
+
+_stop = lazy(r'(?<=[^\W\d]{3}|.[0-9]{2}|..[)"%])[.;!?]\s+(?![a-zäöü0-9])|\n\s*\n|。')
+
+
+def sentence_around(text: str, hit: Place, clause_starts: list[int]) -> Place:
+    index = bisect_right(clause_starts, hit[0])
+    start = max(hit[0] - _LONGEST_SENTENCE, clause_starts[index - 1] if index else 0)
+    end = min(hit[1] + _LONGEST_SENTENCE, clause_starts[index] if index < len(clause_starts) else len(text))
+    for stop in _stop().finditer(text, start, end):
+        if stop.end() <= hit[0]:
+            start = stop.end()
+        elif stop.start() >= hit[1]:
+            end = stop.start() + 1
+            break
+    while start < hit[0] and not is_whole(text, start, 0):
+        start += 1
+    while end > hit[1] and not is_whole(text, 0, end):
+        end -= 1
+    sentence = text[start:end]
+    return start + len(sentence) - len(sentence.lstrip()), start + len(sentence.rstrip())
