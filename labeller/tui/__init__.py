@@ -5,10 +5,10 @@ import sys
 
 from labeller.core.plain_text import counted, one_line
 from labeller.tui.app import ReviewApp
-from labeller.tui.modes.base import Mode
-from labeller.tui.modes.contest import Contest
+from labeller.tui.mode import Mode
+from labeller.tui.modes.prompts import Confirming
 from labeller.tui.modes.reviewing import Reviewing
-from labeller.tui.session import Session
+from labeller.tui.session import CommonModes, Session
 from labeller.workspace.review.cell_views import contenders
 from labeller.workspace.review.reviews import Review
 
@@ -25,12 +25,20 @@ def _resting_modes(session: Session) -> list[Mode]:
     cell_view = session.focus.cell_view
     settling = session.review.queue.name in ("disputed", "reconcile")
     if settling and cell_view.contested and len(contenders(cell_view)) > 1:
-        return [Reviewing(session), Contest(session)]
+        from labeller.tui.modes.contenders import Contenders
+
+        return [Reviewing(session), Contenders(session)]
     return [Reviewing(session)]
 
 
+def _help(session: Session) -> Mode:
+    from labeller.tui.modes.pages import help_page
+
+    return help_page(session)
+
+
 def review_app(review: Review, greeting: str | None = None) -> ReviewApp:
-    session = Session(review, _resting_modes)
+    session = Session(review, CommonModes(_resting_modes, Confirming, _help))
     session.notice = _GREETINGS.get(greeting or "", [])
     return ReviewApp(session)
 
@@ -45,8 +53,11 @@ def review_in_terminal(review: Review, greeting: str | None = None) -> list[str]
     finally:
         app.session.remember()
         gc.unfreeze()
-    if app.return_code:
-        raise SystemExit(app.return_code)
+    if app.crashed or app.return_code:
+        raise SystemExit(app.return_code or 1)
     session = app.session
-    lines = [f"{counted(session.decided.total(), 'decision')} saved."] * bool(session.decided)
-    return lines + [f"Typed and not saved: {one_line(session.unsent or '')}"] * bool(session.unsent)
+    lines = []
+    if session.decided:
+        lines.append(f"{counted(session.decided.total(), 'decision')} saved.")
+    unsent = (session.unsent, *(editor.unsent() for editor in session.kept_editors.values()))
+    return lines + [f"Typed and not saved: {one_line(typed)}" for typed in unsent if typed]

@@ -31,6 +31,7 @@ def _bind(keys: str, action: str, help: str, hint: str = "") -> Binding:
 
 
 _BACK = _bind("escape", "back", "go back", "back")
+_RESTART = _bind("ctrl+z", "restart", "drop what was typed, and start again from what the cell shows")
 _HELP = _bind("? f1", "help", "show these keys")
 _SCROLLING = [
     _bind("pagedown ctrl+d", "page_down", "scroll the text down"),
@@ -114,6 +115,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("tab", "next_place", "take the next place that states it as evidence", "other place"),
         _bind("down", "next_suggestion", "fill in the next candidate or choice", "suggest"),
         _bind("up", "previous_suggestion", "fill in the previous one"),
+        _RESTART,
         *_SCROLLING,
         _BACK,
     ],
@@ -124,6 +126,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("ctrl+n", "suggest", "fill in the next candidate or choice", "suggest"),
         _bind("ctrl+x", "not_stated", "the document does not state this key", "not stated"),
         _bind("ctrl+r", "remove", "leave this key out, or remove this item", "remove"),
+        _RESTART,
         *_SCROLLING,
         _BACK,
     ],
@@ -145,6 +148,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("space", "cycle", "go round expected, not expected and unlabelled"),
         _bind("j down tab", "down", "next item"),
         _bind("k up shift+tab", "up", "previous item"),
+        _RESTART,
         *_SCROLLING,
         _BACK,
         _HELP,
@@ -248,6 +252,7 @@ def manual() -> str:
         "# Keys\n\n`?` lists the keys that work where you are, and so does F1 while you type.\n"
         "Ctrl+C and Ctrl+Q quit from anywhere, after a warning if something typed is not saved.\n"
         "In typed text, the arrows, Home, End, Ctrl+W, Ctrl+U and Ctrl+K work as in a shell.\n"
+        "Alt (Option on a Mac) with ←, →, B or F moves by a word, and with Backspace or D deletes one.\n"
     ]
     for context, bindings in BINDINGS.items():
         rows = (f"| {' '.join(f'`{key}`' for key in b.shown.split())} | {b.help} |\n" for b in bindings)

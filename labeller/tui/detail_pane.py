@@ -1,24 +1,26 @@
 """The cell in focus: what it shows, on what evidence, and what else it could be."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
 from labeller.core.anchors import differences
 from labeller.core.field_types import show_value
 from labeller.core.plain_text import counted, one_line
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field
+from labeller.tui.candidate_list import candidate_rows
+from labeller.tui.cell_lines import anchor_mark, cell_symbol, confidence_mark, evidence_rows, in_context
 from labeller.tui.focus import Focus
-from labeller.tui.lines import Line, apart, fit, joined, width_of, wrap
-from labeller.tui.phrases import anchor_mark, cell_symbol, confidence_mark, evidence_rows, in_context
+from labeller.tui.lines import Line, apart, joined, width_of, wrap
 from labeller.tui.session import Session
+from labeller.tui.widgets.panel import Panel
 from labeller.words.cells import cell_words, prediction_words, rule_and_reason, when
-from labeller.workspace.review.cell_views import options_of
 
 _DIFFERENCE_STYLES = {"same": "", "quote": "struck", "text": "warn"}
 
 
-def rows(session: Session, width: int, height: int) -> list[Line]:
-    focus = session.focus
+def detail_panel(session: Session, width: int, height: int, take: Callable[[int], None]) -> Panel:
+    """A click on a candidate calls `take` with its number."""
+    focus, field = session.focus, session.focus.cell_view.field
     spare = 1 + height // 11
     head = [
         *_warnings(session, width, spare),
@@ -26,17 +28,18 @@ def rows(session: Session, width: int, height: int) -> list[Line]:
         *_evidence(session, width, spare),
     ]
     if focus.findings is None:
-        return [*head, [("Looking for candidates…", "dim")]]
+        return Panel(field.name, [*head, [("Looking for candidates…", "dim")]], field.type)
     head = head[: max(2, height - 3)]
     shown, hits = focus.cell_view.shown, focus.findings.term_hits
     in_doubt = shown is None or shown.value is None or not focus.places
-    gap: list[Line] = [[]] * (height > 14)
+    gap: list[Line] = [[]] if height > 14 else []
     room = height - len(head) - len(gap)
     # Whoever may be about to say "not stated" must see where the field's words are.
     kept = min(1 + len(hits), max(2, room // 3)) if in_doubt and session.finder else 0
-    candidates = offer_rows(session, width, room - kept - len(gap))
+    candidates, targets = candidate_rows(session, width, room - kept - len(gap), take, len(head) + len(gap))
     terms = _term_rows(session, width, room - len(candidates) - len(gap)) if session.finder else []
-    return [*head, *gap, *candidates, *gap[: len(candidates)], *terms]
+    rows = [*head, *gap, *candidates, *gap[: len(candidates)], *terms]
+    return Panel(field.name, rows, field.type, targets=targets)
 
 
 def _warnings(session: Session, width: int, spare: int) -> list[Line]:
@@ -52,18 +55,18 @@ def _state(session: Session, width: int, spare: int) -> list[Line]:
     lines: list[Line] = []
     if label := cell.label:
         origin = f" (origin {label.origin})" if label.origin != "human" else ""
-        who = f"gold, {label.how} by {label.annotator}{origin}" + f" on {when(label.time)}" * (spare > 1)
+        who = f"gold, {label.how} by {label.annotator}{origin}"
+        if spare > 1:
+            who += f" on {when(label.time)}"
         agreeing = [
             run
             for run, p in cell_view.predictions.items()
             if p.usable and cell_view.same(p.value, cell.value)
         ]
-        about = [
-            who,
-            "from " * (label.how == "imported" and not label.rule and bool(label.reason))
-            + rule_and_reason(label),
-            f"as in {', '.join(agreeing)}" * bool(agreeing),
-        ]
+        grounds = rule_and_reason(label)
+        if label.how == "imported" and not label.rule and label.reason:
+            grounds = f"from {grounds}"
+        about = [who, grounds, f"as in {', '.join(agreeing)}" if agreeing else ""]
         lines += wrap([(symbol + " ", style), (show_value(field, cell.value), "strong")], width, 2, 1 + spare)
         lines += wrap([("  ", ""), *joined([(part, "dim")] for part in about)], width, 2, 1 + spare)
         if (
@@ -81,7 +84,7 @@ def _state(session: Session, width: int, spare: int) -> list[Line]:
         lines += wrap([(f"{symbol} {words}", style)], width, 2, 1 + spare)
     if prediction and cell_view.run and (cell_view.shown or not prediction.usable):
         return [*lines, *_prediction(field, cell_view.run, prediction, width, spare)]
-    return lines or [[("· unlabelled", "dim"), (", and no prediction" * (not session.view.blind), "dim")]]
+    return lines or [[("· unlabelled" if session.view.blind else "· unlabelled, and no prediction", "dim")]]
 
 
 def _prediction(field: Field, run: str, prediction: Prediction, width: int, spare: int) -> list[Line]:
@@ -122,11 +125,13 @@ def _evidence(session: Session, width: int, spare: int) -> list[Line]:
     said = show_value(cell_view.field, cell_view.shown.value) if cell_view.shown else ""
     lines = evidence_rows(frozen, focus.evidence, width, spare, said)
     label = cell_view.cell.label
-    notes = [
-        "changed, not saved" * (focus.draft is not None),
-        "a adds this as evidence" * bool(label and focus.draft is None and focus.evidence != label.evidence),
-        f"place {focus.index + 1} of {len(focus.places)} (. steps)" * (len(focus.places) > 1),
-    ]
+    notes = []
+    if focus.draft is not None:
+        notes.append("changed, not saved")
+    elif label and focus.evidence != label.evidence:
+        notes.append("a adds this as evidence")
+    if len(focus.places) > 1:
+        notes.append(f"place {focus.index + 1} of {len(focus.places)} (. steps)")
     note = joined([(each, "warn" if focus.draft is not None else "dim")] for each in notes)
     return [*lines, [("  ", ""), *note]] if note else lines
 
@@ -144,54 +149,15 @@ def _doubts(focus: Focus, prediction: Prediction, session: Session, width: int, 
         lines = wrap([("  ", ""), *line], width, 2, 2 + spare)
     else:
         lines = [[("  ", ""), *in_context(session.view.frozen, place, width - 2)]]
-    step: Line = [(" . ", "key"), (f"{focus.index + 1} of {len(focus.places)}", "dim")] * (
-        len(focus.places) > 1
-    )
-    return [*lines, [("  t ", "key"), ("takes it", "dim"), (" - ", "key"), ("rejects it", "dim"), *step]]
+    keys: Line = [("  t ", "key"), ("takes it", "dim"), (" - ", "key"), ("rejects it", "dim")]
+    if len(focus.places) > 1:
+        keys += [(" . ", "key"), (f"{focus.index + 1} of {len(focus.places)}", "dim")]
+    return [*lines, keys]
 
 
 def _abridged(kind: str, words: str) -> str:
     parts = words.split()
     return " ".join([*parts[:2], "…", *parts[-2:]]) if kind == "same" and len(parts) > 5 else words
-
-
-def offer_rows(session: Session, width: int, height: int, taken: Sequence[int] = ()) -> list[Line]:
-    focus = session.focus
-    field, candidates = focus.cell_view.field, focus.findings.candidates if focus.findings else ()
-    if not candidates or height < 1:
-        return []
-    values = [
-        show_value(field.of or field if candidate.is_item else field, candidate.value)
-        for candidate in candidates
-    ]
-    numbers = [(f"{n}{'✓' if n in taken else ' '}", "badge") for n in range(1, len(candidates) + 1)]
-    if options_of(field) and len(candidates) > height:
-        options = joined(([number, (value, "")] for number, value in zip(numbers, values, strict=True)), "  ")
-        return wrap(
-            [(text.replace(" ", "\u2800"), s) if s == "badge" else (text, s) for text, s in options],
-            width,
-            most=height,
-        )
-    roomy = height >= 2 * len(candidates) + 2 and not options_of(field)
-    column = min(max(map(len, values)) + 1, width * 11 // 20)
-    lines: list[Line] = []
-    for number, value, candidate in zip(numbers, values, candidates, strict=True):
-        sources: Line = [(", ".join(candidate.sources) + " ", "warn")] if candidate.sources else []
-        room = width - 2 - (0 if roomy else column + width_of(sources))
-        context = (
-            in_context(session.view.frozen, candidate.evidence[0], room, said=value)
-            if candidate.evidence
-            else []
-        )
-        if roomy:
-            lines += [apart([number, (value, "")], sources, width), *[[("  ", ""), *context]] * bool(context)]
-        else:
-            # The value matters more than its context, which the text pane shows too.
-            whole = fit([(value, "")], column - 1) if len(value) < column else [(value, "")]
-            lines.append([number, *whole, (" ", ""), *sources, *context])
-    if len(lines) > height > 1:
-        lines[height - 1 :] = [[(f"  {height} to {len(candidates)} are numbered in the text", "dim")]]
-    return lines[:height]
 
 
 def _term_rows(session: Session, width: int, height: int) -> list[Line]:
@@ -203,6 +169,8 @@ def _term_rows(session: Session, width: int, height: int) -> list[Line]:
         return wrap([("This field has no search terms in schema.toml. / searches.", "dim")], width, 2, height)
     if not hits:
         return wrap([(f"No search term is in the text: {', '.join(field.terms)}", "dim")], width, 2, height)
-    count = counted(len(hits), "search-term hit") + " or more" * (len(hits) >= 50)
+    count = counted(len(hits), "search-term hit")
+    if len(hits) >= 50:
+        count += " or more"
     lines = [in_context(session.view.frozen, hit, width - 2, "term") for hit in hits[: min(height - 1, 8)]]
     return [[("n ", "key"), (count, "dim")], *([("  ", ""), *line] for line in lines)]

@@ -21,7 +21,7 @@ class Focus:
     """Which of `places` is in focus."""
     reached: float = field(default_factory=time.monotonic)
     other: tuple[Span, ...] = ()
-    """Another reading that the queue wants seen."""
+    """The evidence for another value, which the queue wants seen."""
     rules: list[Rule] | None = None
 
     @property

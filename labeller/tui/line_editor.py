@@ -14,9 +14,9 @@ class LineEditor:
         self.text = ""
         self.touched = False
         """Whether the annotator has changed the text."""
-        self.candidate(text)
+        self.prefill(text)
 
-    def candidate(self, text: str) -> None:
+    def prefill(self, text: str) -> None:
         """Text that the first thing typed replaces. An arrow key keeps it for editing."""
         self.text, self.caret, self._replacing = text, len(text), bool(text)
 
@@ -34,13 +34,18 @@ class LineEditor:
         word_left = len(re.sub(r"\S+\Z", "", self.text[: self.caret].rstrip()))
         word_right = len(self.text) - len(re.sub(r"\A\s*\S*", "", self.text[self.caret :]))
         moves = {
-            "left": left, "right": right, "ctrl+left": word_left, "ctrl+right": word_right,
-            "home": 0, "ctrl+a": 0, "end": len(self.text), "ctrl+e": len(self.text),
-        }  # fmt: skip
+            "left": left,
+            "right": right,
+            **dict.fromkeys(("ctrl+left", "alt+left", "super+left", "alt+b"), word_left),
+            **dict.fromkeys(("ctrl+right", "alt+right", "super+right", "alt+f"), word_right),
+            **dict.fromkeys(("home", "ctrl+a"), 0),
+            **dict.fromkeys(("end", "ctrl+e"), len(self.text)),
+        }
         erasures = {
             "backspace": left,
             "delete": right,
-            "ctrl+w": word_left,
+            **dict.fromkeys(("ctrl+w", "alt+backspace", "ctrl+backspace"), word_left),
+            **dict.fromkeys(("alt+d", "alt+delete"), word_right),
             "ctrl+u": 0,
             "ctrl+k": len(self.text),
         }

@@ -1,59 +1,93 @@
-"""The mouse: the wheel scrolls, a click picks a field, and a drag selects evidence."""
+"""The mouse: the wheel scrolls, a click chooses from a list, and a drag selects evidence."""
 
-from labeller.tui.drawing import SMALLEST, field_at, layout_of
+from typing import NamedTuple
+
+from textual.geometry import Offset, Region, Size
+
+from labeller.tui.layout import inside, pane_areas, placements
 from labeller.tui.session import Session
-from labeller.tui.steps import trimmed
+from labeller.tui.text_pane import TextPane
+from labeller.tui.text_steps import Offsets, trimmed
+from labeller.tui.widgets.panel import Panel
 
-_TEXT_CORNER = 2, 2
 _ROWS_A_NOTCH = 3
+_DOUBLE_CLICK_SECONDS = 0.4
+
+
+class Drag(NamedTuple):
+    pane: TextPane
+    size: Size
+    """Of the screen."""
+    first: Offsets
+    pressed_at: Offset | None
+    """None once the pointer has moved."""
 
 
 class Mouse:
-    """Each method takes the cell under the pointer, then the size of the screen."""
+    """It asks the layout what is under the pointer, since the widgets may lag behind the keys."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._anchor: tuple[int, int] | None = None
-        self._pressed_at: tuple[int, int] | None = None
+        self._drag: Drag | None = None
+        self._last_choice: tuple[Offset, float] | None = None
 
     @property
     def is_down(self) -> bool:
-        return self._anchor is not None
+        return self._drag is not None
 
-    def wheel(self, notches: int, x: int, y: int, width: int, height: int) -> None:
-        mode = self._session.mode
-        if mode.room == "body":
-            mode.wheel(notches * _ROWS_A_NOTCH)
-        elif x < layout_of(self._session, width, height).left:
-            mode.scroll_text(notches * _ROWS_A_NOTCH)
+    def wheel(self, notches: int, at: Offset, size: Size) -> None:
+        session = self._session
+        if session.mode.room == "body":
+            session.mode.wheel(notches * _ROWS_A_NOTCH)
+        elif at.x < pane_areas(session, *size).text.right:
+            session.scroll_text(notches * _ROWS_A_NOTCH)
         else:
-            mode.wheel(notches)
+            session.mode.wheel(notches)
 
-    def down(self, x: int, y: int, width: int, height: int) -> None:
-        session, layout = self._session, layout_of(self._session, width, height)
-        if session.mode.context not in ("review", "select") or width < SMALLEST[0] or height < SMALLEST[1]:
+    def down(self, at: Offset, size: Size, time: float) -> None:
+        # The second half of a double click must not choose from whatever the first has opened.
+        last, self._drag = self._last_choice, None
+        if last and last[0] == at and time - last[1] < _DOUBLE_CLICK_SECONDS:
             return
-        if x >= layout.left:
-            if session.mode.context == "review" and (name := field_at(session, layout, y - 1)):
-                session.go_to_field(name)
-        elif session.pane and _TEXT_CORNER[1] <= y < layout.text:
-            if x == layout.left - 1:
-                session.pane.go_to(len(session.pane.frozen.text) * (y - _TEXT_CORNER[1]) // (layout.text - 3))
-            else:
-                self._anchor = session.pane.grapheme_at(x - _TEXT_CORNER[0], y - _TEXT_CORNER[1])
-                self._pressed_at = x, y
+        for placed in reversed(placements(self._session, *size)):
+            if not placed.area.contains(*at) or placed.layer == "insets":
+                continue
+            if placed.name == "text":
+                self._down_in_text(at, placed.area, size)
+            elif isinstance(placed.content, Panel):
+                x, y = at - inside(placed.area).offset
+                for target in placed.content.targets:
+                    if target.row == y and (target.columns is None or x in target.columns):
+                        self._last_choice = at, time
+                        target.action()
+                        break
+            return
 
-    def move(self, x: int, y: int, width: int, height: int, *, up: bool) -> None:
-        pane, anchor = self._session.pane, self._anchor
-        if up:
-            self._anchor = None
-        if pane is None or anchor is None or (x, y) == self._pressed_at:
+    def _down_in_text(self, at: Offset, area: Region, size: Size) -> None:
+        pane, text = self._session.pane, inside(area)
+        x, y = at - text.offset
+        if pane is None or self._session.mode.context not in ("review", "select") or not 0 <= y < text.height:
             return
-        self._pressed_at = None
-        row = y - _TEXT_CORNER[1]
-        here = pane.grapheme_at(x - _TEXT_CORNER[0], row)
-        if not up and not 0 <= row < pane.height:
-            pane.scroll(-1 if row < 0 else 1)
-        start, end = trimmed(pane.frozen.text, min(anchor[0], here[0]), max(anchor[1], here[1]))
+        if at.x == area.right - 1:
+            pane.go_to(len(pane.frozen.text) * y // (text.height - 1))
+        else:
+            self._drag = Drag(pane, size, pane.grapheme_at(x, y), at)
+
+    def move(self, at: Offset, size: Size, *, up: bool) -> None:
+        drag, self._drag = self._drag, None
+        # After a resize or in another document, the place where the button went down is gone.
+        if drag is None or drag.pane is not self._session.pane or drag.size != size:
+            return
+        moved = at != drag.pressed_at
+        if not up:
+            self._drag = drag._replace(pressed_at=None) if moved else drag
+        if not moved:
+            return
+        pane = drag.pane
+        x, y = at - inside(pane_areas(self._session, *size).text).offset
+        here = pane.grapheme_at(x, y)
+        if not up and not 0 <= y < pane.height:
+            pane.scroll(-1 if y < 0 else 1)
+        start, end = trimmed(pane.frozen.text, min(drag.first[0], here[0]), max(drag.first[1], here[1]))
         if start < end:
             self._session.mode.drag(pane.frozen.span(start, end))

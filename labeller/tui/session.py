@@ -1,10 +1,10 @@
-"""The state of the screen, and the one router through which every key goes. Nothing here needs Textual."""
+"""The state of the screen: the document, the cell in focus, and the stack of modes that takes the keys."""
 
 import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from labeller.core.document import Span
 from labeller.core.errors import LabellerError, NotSaved
@@ -13,8 +13,9 @@ from labeller.core.finding import Finder
 from labeller.core.guidelines import Rule
 from labeller.core.plain_text import counted
 from labeller.tui.focus import Focus
-from labeller.tui.hits import Hits
 from labeller.tui.lines import Line
+from labeller.tui.mode import Mode
+from labeller.tui.search_hits import Hits
 from labeller.tui.text_pane import TextPane
 from labeller.tui.themes import THEMES
 from labeller.workspace.error_messages import explained
@@ -24,21 +25,30 @@ from labeller.workspace.review.document_views import DocumentView
 from labeller.workspace.review.queues import Queue
 from labeller.workspace.review.reviews import FullReview, Position, Review
 
-if TYPE_CHECKING:
-    from labeller.tui.modes.base import Mode
+CellKey = tuple[str, str | None, str]
+"""A document, its edition and a field."""
+
+
+class CommonModes(NamedTuple):
+    """The modes that are opened from anywhere. They are handed in, since every mode imports the session."""
+
+    resting: Callable[["Session"], list[Mode]]
+    """The stack on arriving at a cell."""
+    confirm: Callable[["Session", str, Callable[[], None]], Mode]
+    help: Callable[["Session"], Mode]
 
 
 class Session:
     view: DocumentView
     focus: Focus
 
-    def __init__(self, review: Review, home: Callable[["Session"], list["Mode"]]) -> None:
+    def __init__(self, review: Review, common_modes: CommonModes) -> None:
         self.review = review
         theme = review.preference("theme")
-        self.theme = theme if isinstance(theme, str) and theme in THEMES else THEMES[0]
+        self.theme = theme if isinstance(theme, str) and theme in THEMES else "dark"
         self.message: Line = []
         self.notice: list[str] = []
-        """A title and lines that stand over the text until the next key, and holds none up."""
+        """A title and lines that stand over the text until the next key, which still does its work."""
         self.finished = self.save_failed = self.just_marked = False
         self.decided: Counter[str] = Counter()
         self.reasons: list[str] = []
@@ -50,10 +60,12 @@ class Session:
         self.progress = 0, 0
         self.left = 0
         self._passed: set[tuple[str, str]] = set()
-        self._drafts: dict[tuple[str, str | None, str], tuple[Span, ...]] = {}
+        self._drafts: dict[CellKey, tuple[Span, ...]] = {}
+        self.kept_editors: dict[CellKey, Mode] = {}
+        """Editors that were left with something typed in them."""
         self._remembered: Position | None = None
         self._following = True
-        self._home = home
+        self.common_modes = common_modes
         self.modes: list[Mode] = []
         start = review.start()
         self._show(review.view(start.doc), start.field)
@@ -63,7 +75,7 @@ class Session:
     # The router
 
     @property
-    def mode(self) -> "Mode":
+    def mode(self) -> Mode:
         return self.modes[-1]
 
     def press(self, key: str) -> None:
@@ -83,7 +95,7 @@ class Session:
     def say(self, text: str, style: str = "dim") -> None:
         self.message = [(text, style)]
 
-    def push(self, mode: "Mode") -> None:
+    def push(self, mode: Mode) -> None:
         self.modes.append(mode)
 
     def pop(self) -> None:
@@ -104,21 +116,23 @@ class Session:
     def names(self) -> list[str]:
         return list(self.view.cells)
 
+    @property
+    def cell_key(self) -> CellKey:
+        return self.view.id, self.view.edition, self.focus.name
+
     def visit(self, doc: str, name: str | None = None) -> None:
         self.revealing(doc, lambda: self._show(self.review.view(doc, self.view), name))
 
     def revealing(self, doc: str | None, show: Callable[[], None]) -> None:
         """Asks first, if `show` would give away answers of an open blind pass. None is every document."""
-        from labeller.tui.modes.prompts import Confirming
 
         def confirmed() -> None:
             self.full_review.reveal(doc)
             show()
 
         if self.review.hides(doc):
-            self.push(
-                Confirming(self, "This shows answers of your blind pass, and is recorded. Go on?", confirmed)
-            )
+            question = "This shows answers of your blind pass, and is recorded. Go on?"
+            self.push(self.common_modes.confirm(self, question, confirmed))
         else:
             show()
 
@@ -144,7 +158,7 @@ class Session:
 
     def _leave_cell(self) -> None:
         if self.modes and self.focus.draft is not None:
-            self._drafts[self.view.id, self.view.edition, self.focus.name] = self.focus.draft
+            self._drafts[self.cell_key] = self.focus.draft
 
     def _arrive(self, name: str, *, follow: bool = True) -> None:
         item = self.review.queue.item(self.view.id, name)
@@ -154,9 +168,9 @@ class Session:
         if item and item.other and cell_view.predictions:
             self.focus.other = item.other
         self._following = follow
-        self.modes = self._home(self)
+        self.modes = self.common_modes.resting(self)
         if follow:
-            # The other reading first, so that both are in view if they fit.
+            # The other value's evidence first, so that both are in view if they fit.
             for span in (*self.focus.other[:1], self.focus.place):
                 self.reveal(span)
 
@@ -168,6 +182,10 @@ class Session:
     def reveal(self, span: Span | None) -> None:
         if span and self.pane:
             self.pane.reveal(span)
+
+    def scroll_text(self, rows: int) -> None:
+        if self.pane:
+            self.pane.scroll(rows)
 
     def search_task(self) -> Callable[[], SearchResults]:
         """It touches neither the database nor this session, so another thread may run it."""
@@ -224,6 +242,8 @@ class Session:
         spent = round(1000 * (time.monotonic() - focus.reached))
         decision = replace(decision, shown=shown, runs=runs, spent=spent, drops_evidence=focus.draft == ())
         event = self.review.save(self.view, replace(decision, reconciling=bool(focus.cell_view.rivals)))
+        if event.kind == "label":
+            self.kept_editors.pop(self.cell_key, None)
         self.just_marked = False
         self.decided[_outcome(event)] += 1
         self._passed.add((event.doc, event.field))

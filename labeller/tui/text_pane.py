@@ -7,7 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from labeller.core.document import Clause, FrozenText, Span
-from labeller.tui.lines import Line, box, thumb_at
+from labeller.tui.lines import Line, thumb_at
+from labeller.tui.widgets.panel import Panel
 from labeller.tui.wrapping import TextRow, Wrapping, graphemes
 
 _BADGES = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -100,17 +101,8 @@ class TextPane:
                 return start + first, start + last
         return start + len(text), start + len(text)
 
-    def draw(
-        self,
-        highlights: Sequence[Highlight],
-        width: int,
-        height: int,
-        *,
-        active: bool = False,
-        top: str = "╭╮",
-        caption: str = "",
-    ) -> list[Line]:
-        self.resize(width - 4, height - 2)
+    def panel(self, highlights: Sequence[Highlight], width: int, height: int) -> Panel:
+        self.resize(width, height)
         rows, length = self.rows(), len(self.frozen.text)
         first, last = rows[0][0], rows[-1][1]
         near = [h for h in (*self._headings(first, last), *highlights) if h.start < last and h.end > first]
@@ -119,15 +111,11 @@ class TextPane:
         at = self._target.start if self._target and first <= self._target.start < last else first
         page = self.frozen.page_at(at)
         position = "all" if last - first == length else f"{100 * last // length}%"
-        return box(
-            [(caption, "dim") if caption else (clause_title(self.frozen.clause_at(at)), "strong")],
+        return Panel(
+            clause_title(self.frozen.clause_at(at)),
             lines,
-            width,
-            height,
-            note=[(f"p.{page} · {position}" if page else position, "dim")],
-            active=active,
-            top=top,
-            thumb=thumb_at(first, last, length, height - 2),
+            f"p.{page} · {position}" if page else position,
+            thumb_at(first, last, length, height),
         )
 
     def _headings(self, first: int, last: int) -> list[Highlight]:

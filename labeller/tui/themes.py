@@ -1,40 +1,117 @@
-"""What each style looks like. The plain theme has no colour, so it must tell things apart by other means."""
+"""The screen's Textual themes, and what each named style is in them."""
 
 from functools import cache
 
-from rich.style import Style
+from rich.style import Style as RichStyle
+from textual.markup import parse_style
+from textual.style import Style
+from textual.theme import BUILTIN_THEMES, Theme
 
-THEMES = ("dark", "light", "plain")
+_DARK = Theme(
+    "dark",
+    primary="#7fb2ff",
+    secondary="#cfa8ff",
+    success="#84d196",
+    warning="#f0c36b",
+    error="#ff8f8a",
+    foreground="#d5dae5",
+    background="#161a22",
+    panel="#222836",
+    variables={
+        "strong": "#f4f6fb",
+        "faint": "#8891a4",
+        "border": "#414a5e",
+        "cursor": "#2b3850",
+        "cursor-style": "none",
+        "replaced": "#36507e",
+        "evidence": "#275137",
+        "hit": "#5d4a1c",
+    },
+)
+_LIGHT = Theme(
+    "light",
+    dark=False,
+    primary="#0a5fc2",
+    secondary="#6f35c2",
+    success="#19702f",
+    warning="#8a5a00",
+    error="#bf1f2c",
+    foreground="#24292f",
+    background="#fbfaf7",
+    panel="#ebe9e3",
+    variables={
+        "strong": "#0d1117",
+        "faint": "#656d78",
+        "border": "#b9bdc4",
+        "cursor": "#dbe7f8",
+        "cursor-style": "none",
+        "replaced": "#b8d4fb",
+        "evidence": "#c6ecce",
+        "hit": "#ffe9b0",
+    },
+)
+_PLAIN = Theme(
+    "plain",
+    ansi=True,
+    primary="ansi_default",
+    foreground="ansi_default",
+    background="ansi_default",
+    variables={**BUILTIN_THEMES["ansi-dark"].variables, "cursor": "ansi_default", "cursor-style": "reverse"},
+)
+THEMES = {theme.name: theme for theme in (_DARK, _LIGHT, _PLAIN)}
 
 _STYLES = {
-    # name: dark, light, plain
-    "base": ("#d5dae5 on #161a22", "#24292f on #fbfaf7", "none"),
-    "dim": ("#8891a4", "#656d78", "dim"),
-    "strong": ("bold #f4f6fb", "bold #0d1117", "bold"),
-    "border": ("#414a5e", "#b9bdc4", "dim"),
-    "accent": ("#7fb2ff", "#0a5fc2", "none"),
-    "key": ("bold #7fb2ff", "bold #0a5fc2", "bold"),
-    "good": ("#84d196", "#19702f", "none"),
-    "warn": ("#f0c36b", "#8a5a00", "bold"),
-    "bad": ("#ff8f8a", "#bf1f2c", "bold"),
-    "band": ("on #222836", "on #ebe9e3", "none"),
-    "cursor": ("on #2b3850", "on #dbe7f8", "reverse"),
-    "caret": ("reverse", "reverse", "reverse"),
-    "replaced": ("on #36507e", "on #b8d4fb", "underline"),
-    "evidence": ("#eafbee on #275137", "#0b2e14 on #c6ecce", "bold underline"),
-    "focus": ("bold #0f1a12 on #84d196", "bold #ffffff on #23803b", "bold reverse"),
-    "unsure": ("#1d1603 on #f0c36b", "#2b1d00 on #ffd77a", "reverse italic"),
-    "rival": ("bold #1c1029 on #cfa8ff", "bold #ffffff on #7a43c9", "bold italic underline"),
-    "candidate": ("underline #cfa8ff", "underline #6f35c2", "underline"),
-    "badge": ("bold #cfa8ff", "bold #6f35c2", "bold"),
-    "term": ("#f0c36b", "#8a5a00", "italic"),
-    "hit": ("#fff3d6 on #5d4a1c", "#2b1d00 on #ffe9b0", "bold italic"),
-    "selection": ("bold #0c1626 on #7fb2ff", "bold #ffffff on #0a5fc2", "reverse underline"),
-    "struck": ("strike #ff8f8a", "strike #bf1f2c", "strike"),
+    # name: in colour, and in the plain theme, which must tell things apart by other means
+    "base": ("$foreground on $background", ""),
+    "dim": ("$faint", "dim"),
+    "strong": ("bold $strong", "bold"),
+    "italic": ("italic", "italic"),
+    "border": ("$border", "dim"),
+    "accent": ("$primary", ""),
+    "key": ("bold $primary", "bold"),
+    "good": ("$success", ""),
+    "warn": ("$warning", "bold"),
+    "bad": ("$error", "bold"),
+    "band": ("on $panel", ""),
+    "cursor": ("on $cursor", "reverse"),
+    "caret": ("reverse", "reverse"),
+    "replaced": ("on $replaced", "underline"),
+    "evidence": ("$strong on $evidence", "bold underline"),
+    "focus": ("bold $background on $success", "bold reverse"),
+    "unsure": ("$background on $warning", "reverse italic"),
+    "rival": ("bold $background on $secondary", "bold italic underline"),
+    "candidate": ("underline $secondary", "underline"),
+    "badge": ("bold $secondary", "bold"),
+    "term": ("$warning", "italic"),
+    "hit": ("$strong on $hit", "bold italic"),
+    "selection": ("bold $background on $primary", "reverse underline"),
+    "struck": ("strike $error", "strike"),
 }
 
 
+def next_theme(name: str) -> str:
+    names = list(THEMES)
+    return names[(names.index(name) + 1) % len(names)]
+
+
 @cache
-def style_of(theme: str, names: str) -> Style:
-    column = THEMES.index(theme)
-    return Style.combine(Style.parse(_STYLES[name][column]) for name in ("base", *names.split()))
+def _variables(theme: str) -> dict[str, str]:
+    return THEMES[theme].to_color_system().generate() | THEMES[theme].variables
+
+
+@cache
+def text_style(theme: str, names: str) -> Style:
+    """The named styles, each laid over the one before."""
+    style = Style()
+    for name in names.split():
+        coloured, plain = _STYLES[name]
+        if theme != "plain":
+            style += parse_style(coloured, _variables(theme))
+        elif plain:
+            style += parse_style(plain, {})
+    return style
+
+
+@cache
+def rich_style(theme: str, names: str) -> RichStyle:
+    return text_style(theme, f"base {names}").rich_style

@@ -1,10 +1,11 @@
 """The real app, without a terminal: keys go in as Textual's own events, and the painted lines come out."""
 
 import asyncio
+import time
 from contextlib import contextmanager
 
+from rich.cells import cell_len
 from textual import events
-from textual.geometry import Region
 
 from labeller.tui import review_app
 from labeller.workspace.review.reviews import FullReview
@@ -17,6 +18,7 @@ class Screen:
         self.app, self._runner, self._pilot = app, runner, pilot
         self.session = app.session
         self.keys_pressed = 0
+        self._strips = self._last_strips = None
 
     def send(self, *sent):
         async def handled():
@@ -29,6 +31,7 @@ class Screen:
                     break
                 await asyncio.sleep(0.001)
 
+        self._strips = None
         self._runner.run(asyncio.wait_for(handled(), 60))
         return self
 
@@ -51,11 +54,17 @@ class Screen:
         return self.send()
 
     def wait_for(self, words):
-        async def shown():
-            while words not in self.text:
-                await asyncio.sleep(0.02)
+        deadline = time.monotonic() + 20
+        while words not in self.text:
+            assert time.monotonic() < deadline, self
+            self._runner.run(asyncio.sleep(0.02))
+            self._strips = None
 
-        self._runner.run(asyncio.wait_for(shown(), 20))
+    def click(self, words):
+        """On the last place where the words stand."""
+        y = max(y for y, line in enumerate(self.lines) if words in line)
+        x = cell_len(self.lines[y].rpartition(words)[0])
+        return self.mouse(events.MouseDown, x, y).mouse(events.MouseUp, x, y)
 
     def screenshot(self):
         async def painted():
@@ -66,7 +75,15 @@ class Screen:
 
     @property
     def strips(self):
-        return self.app.canvas.render_lines(Region(0, 0, *self.app.size))
+        async def composed():
+            # Once for the layout, once for the widgets that it resized, and once for their repaint.
+            for _ in range(3):
+                await self._pilot.pause(0)
+            return self.app.screen._compositor.render_strips()
+
+        if self._strips is None and not self.session.finished:
+            self._last_strips = self._strips = self._runner.run(composed())
+        return self._last_strips
 
     @property
     def lines(self):

@@ -1,5 +1,7 @@
 """Search, lists, queues, marks, themes and sizes."""
 
+import importlib
+import pkgutil
 import random
 from pathlib import Path
 
@@ -7,8 +9,8 @@ import pytest
 from rich.cells import cell_len
 from textual import events
 
-from labeller.tui import bindings
-from labeller.tui.modes.base import Mode
+from labeller.tui import bindings, modes
+from labeller.tui.mode import Mode
 from tests.driving import new_project
 from tests.screen.keyboard import reviewing
 from tests.screen.samples import TEXT, add_run, cell, workspace_with
@@ -187,10 +189,12 @@ def test_every_binding_has_its_action_and_the_manual_lists_them_all():
     def descendants(kind):
         return [each for child in kind.__subclasses__() for each in (child, *descendants(child))]
 
-    modes = [mode for mode in descendants(Mode) if hasattr(mode, "context")]
-    assert {mode.context for mode in modes} == set(bindings.BINDINGS)
+    for module in pkgutil.iter_modules(modes.__path__):
+        importlib.import_module(f"{modes.__name__}.{module.name}")
+    kinds = [mode for mode in descendants(Mode) if hasattr(mode, "context")]
+    assert {mode.context for mode in kinds} == set(bindings.BINDINGS)
     passed_down = {"correct", "not_stated", "flag", "next_open", "undo", "guidelines", "quit"}
-    for mode in modes:
+    for mode in kinds:
         wanted = {binding.action for binding in bindings.BINDINGS[mode.context]}
         assert {action for action in wanted if not hasattr(mode, action)} <= (
             passed_down if mode.context == "contest" else set()

@@ -1,17 +1,22 @@
 """Opening the right editor for a field."""
 
 from labeller.core.schema import Value
-from labeller.tui.modes.base import Mode
-from labeller.tui.modes.checklist import Checklist
-from labeller.tui.modes.forms import Form
-from labeller.tui.modes.values import Typing
+from labeller.tui.mode import Mode
+from labeller.tui.modes.checklist_editor import ChecklistEditor
+from labeller.tui.modes.editor_base import Editor
+from labeller.tui.modes.form_editor import FormEditor
+from labeller.tui.modes.value_editor import ValueEditor
 from labeller.tui.session import Session
 from labeller.words.cells import as_typed
 
 
 def editor_for(session: Session, value: Value = None) -> Mode:
-    """With no value, it starts from what the cell shows, even if that cannot be read."""
+    """With no value, it starts from what was typed before, or else from what the cell shows."""
     cell_view = session.focus.cell_view
+    kept = session.kept_editors.pop(session.cell_key, None) if value is None else None
+    if isinstance(kept, Editor) and kept.field == cell_view.field:
+        kept.reopen()
+        return kept
     raw = None
     if value is None and cell_view.shown:
         value = cell_view.shown.value
@@ -22,7 +27,7 @@ def editor_for(session: Session, value: Value = None) -> Mode:
         value = cell.labels[-1].value if cell.labels and not typed else None
         raw = next(iter([*typed, *stale]), prediction.raw if prediction and value is None else None)
     if cell_view.field.type == "checklist":
-        return Checklist(session, value or raw)
+        return ChecklistEditor(session, value or raw)
     if cell_view.field.type in ("object", "list"):
-        return Form(session, value if raw is None else raw, raw=raw is not None)
-    return Typing(session, value, None if raw is None else as_typed(raw))
+        return FormEditor(session, value if raw is None else raw, raw=raw is not None)
+    return ValueEditor(session, value, None if raw is None else as_typed(raw))

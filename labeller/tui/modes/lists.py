@@ -1,20 +1,25 @@
 """A list to choose from."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
+
+from textual.fuzzy import FuzzySearch
 
 from labeller.core.errors import LabellerError
-from labeller.tui.lines import Line, apart, fit, thumb_at, window
-from labeller.tui.modes.base import Panel, Scrolling
+from labeller.tui.lines import Line, apart
+from labeller.tui.mode import Room
+from labeller.tui.modes.base import Scrolling
 from labeller.tui.modes.prompts import Filtering
 from labeller.tui.session import Session
+from labeller.tui.widgets.options import list_panel
+from labeller.tui.widgets.panel import Panel
 
 
-class Listing(Scrolling):
-    """Draws only the lines in view, so the list may be of any length."""
+class ListMode(Scrolling):
+    """Asks only for the lines in view, so the list may be of any length."""
 
     context = "list"
-    room: Literal["detail", "column", "body"] = "column"
+    room: Room = "column"
     title = ""
     empty = "Nothing matches."
 
@@ -59,44 +64,59 @@ class Listing(Scrolling):
     def last(self) -> None:
         self.wheel(self.count())
 
+    def click(self, index: int) -> None:
+        self.wheel(index - self.cursor)
+        self.choose()
+
+    def above(self, width: int) -> list[Line]:
+        return []
+
+    def beneath(self) -> list[Line]:
+        return []
+
     def panel(self, width: int, height: int) -> Panel:
         self._height, count = height, self.count()
-        shown = window(self.cursor, count, height)
-        rows = [
-            fit(
-                [("▶ " if index == self.cursor else "  ", "key"), *line],
-                width,
-                "cursor" * (index == self.cursor),
-            )
-            for index, line in zip(shown, self.lines(shown, width - 2), strict=True)
-        ]
-        note = f"{self.cursor + 1:,} of {count:,}" if count else ""
-        thumb = thumb_at(shown.start, shown.stop, count, height)
-        return Panel(self.title, rows or [[(self.empty, "dim")]], note, thumb)
+        if not count:
+            return Panel(self.title, [[(self.empty, "dim")]])
+        panel = list_panel(
+            self.title,
+            height,
+            count=count,
+            cursor=self.cursor,
+            lines=lambda shown: self.lines(shown, width - 2),
+            click=self.click,
+            above=self.above(width - 2),
+            below=self.beneath(),
+        )
+        return panel._replace(note=f"{self.cursor + 1:,} of {count:,}")
 
 
-class Choice(NamedTuple):
+class MenuItem(NamedTuple):
     words: str
     action: Callable[[], None]
     note: str = ""
     style: str = ""
 
 
-class Menu(Listing):
-    def __init__(self, session: Session, title: str, choices: Sequence[Choice], cursor: int = 0) -> None:
+class Menu(ListMode):
+    def __init__(self, session: Session, title: str, choices: Sequence[MenuItem], cursor: int = 0) -> None:
         super().__init__(session)
         self.title, self.cursor = title, cursor
         self._all = self.choices = choices
+        self._fuzzy = FuzzySearch()
 
     def count(self) -> int:
         return len(self.choices)
 
     def narrow(self, text: str) -> None:
-        words = text.lower().split()
-        found = [
-            each for each in self._all if all(word in f"{each.words} {each.note}".lower() for word in words)
-        ]
-        self.choices = sorted(found, key=lambda each: not each.words.lower().strip().startswith(text.lower()))
+        ranked = []
+        for each in self._all:
+            # Word by word: they may come in any order, and the matcher's time explodes on a long query.
+            scores = [self._fuzzy.match(word, f"{each.words} {each.note}")[0] for word in text.split()]
+            if all(scores):
+                starts = each.words.lower().strip().startswith(text.lower())
+                ranked.append(((not starts, -sum(scores)), each))
+        self.choices = [each for _, each in sorted(ranked, key=lambda pair: pair[0])]
         self.cursor = 0
         self.wheel(0)
 

@@ -1,20 +1,22 @@
 """One-line questions, asked in the message line over whatever was on screen."""
 
 from collections.abc import Callable
+from functools import partial
 
 from labeller.core.errors import LabellerError
-from labeller.tui.hits import MOST_HITS, Hits
 from labeller.tui.line_editor import LineEditor
 from labeller.tui.lines import Line, apart, width_of
-from labeller.tui.modes.base import Mode, Panel
+from labeller.tui.modes.base import SessionMode
+from labeller.tui.search_hits import MOST_HITS, Hits
 from labeller.tui.session import Session
 from labeller.tui.text_pane import Highlight
+from labeller.tui.widgets.panel import Panel
 
 _SEARCHED_WHILE_TYPING = 300_000
 """In a longer text a search takes long enough to feel, so it waits for Enter."""
 
 
-class Over(Mode):
+class Overlay(SessionMode):
     """Leaves the mode beneath it on screen."""
 
     def __init__(self, session: Session) -> None:
@@ -22,7 +24,7 @@ class Over(Mode):
         self.room = session.mode.room
 
     def panel(self, width: int, height: int) -> Panel:
-        return self.below().panel(width, height)
+        return self.below().panel(width, height)._replace(targets=())
 
     def aside(self, width: int, height: int) -> Panel | None:
         return self.below().aside(width, height)
@@ -31,7 +33,7 @@ class Over(Mode):
         return self.below().highlights()
 
 
-class Prompt(Over):
+class Prompt(Overlay):
     context = "prompt"
     editor: LineEditor
 
@@ -50,10 +52,14 @@ class Prompt(Over):
         self.editor = LineEditor(text)
 
     def done(self) -> None:
+        self._close_then(partial(self._answer, self.editor.text.strip()))
+
+    def _close_then(self, action: Callable[[], None]) -> None:
+        """The prompt stays open if the action is refused."""
         modes = list(self.session.modes)
         self.session.pop()
         try:
-            self._answer(self.editor.text.strip())
+            action()
         except LabellerError:
             self.session.modes = modes
             raise
@@ -94,6 +100,11 @@ class Filtering(Prompt):
     def edited(self) -> None:
         self._narrow(self.editor.text)
 
+    def panel(self, width: int, height: int) -> Panel:
+        panel = self.below().panel(width, height)
+        targets = [each._replace(action=partial(self._close_then, each.action)) for each in panel.targets]
+        return panel._replace(targets=targets)
+
     def back(self) -> None:
         self.session.pop()
         if self._leave_list:
@@ -123,9 +134,8 @@ class Searching(Prompt):
     def _go(self, query: str) -> None:
         self._search(query)
         if hits := self.session.hits:
-            self.session.say(
-                hits.words() + ". n and N step; e selects it." * bool(hits.spans and not self._then)
-            )
+            hint = ". n and N step; e selects it." if hits.spans and not self._then else ""
+            self.session.say(hits.words() + hint)
             if self._then and hits.spans:
                 self._then()
 
@@ -152,12 +162,12 @@ def step_hit(session: Session, by: int) -> None:
     session.say(hits.words())
 
 
-class Confirming(Over):
+class Confirming(Overlay):
     context = "confirm"
 
-    def __init__(self, session: Session, cell_view: str, then: Callable[[], None]) -> None:
+    def __init__(self, session: Session, question: str, then: Callable[[], None]) -> None:
         super().__init__(session)
-        self._question, self._then = cell_view, then
+        self._question, self._then = question, then
 
     def yes(self) -> None:
         self.session.pop()

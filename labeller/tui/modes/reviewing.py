@@ -1,18 +1,17 @@
-"""The mode that the screen rests in: moving between cells, and deciding them."""
+"""The mode that the screen rests in: moving between cells, and deciding them.
+
+The other modes are imported when they are first opened, to keep them off the start-up.
+"""
 
 from labeller.core.document import Span
 from labeller.core.errors import LabellerError
-from labeller.tui import detail_pane
 from labeller.tui.bindings import ACTIONS, Binding
-from labeller.tui.modes import lookups, pages, workflow
-from labeller.tui.modes.base import Mode, Panel
-from labeller.tui.modes.checklist import Gathering
-from labeller.tui.modes.contest import Contest
-from labeller.tui.modes.editors import editor_for
+from labeller.tui.detail_pane import detail_panel
+from labeller.tui.modes.base import SessionMode
 from labeller.tui.modes.prompts import Searching, ask_to_quit, step_hit
-from labeller.tui.modes.rule_picker import Explaining, cite_and_save, save
-from labeller.tui.modes.selecting import Selecting
-from labeller.tui.themes import THEMES
+from labeller.tui.modes.rule_picker import ReasonPrompt, cite_and_save, save
+from labeller.tui.themes import next_theme
+from labeller.tui.widgets.panel import Panel
 from labeller.workspace.review.deciding import Decision
 from labeller.workspace.review.reviews import FullReview
 
@@ -23,7 +22,7 @@ _REVIEW_ONLY = (
 )  # fmt: skip
 
 
-class Reviewing(Mode):
+class Reviewing(SessionMode):
     context = "review"
 
     def needs_findings(self, key: str) -> bool:
@@ -36,8 +35,7 @@ class Reviewing(Mode):
         return [binding for binding in super().bindings() if not (blind and binding.action in _REVIEW_ONLY)]
 
     def panel(self, width: int, height: int) -> Panel:
-        field = self.session.focus.cell_view.field
-        return Panel(field.name, detail_pane.rows(self.session, width, height), field.type)
+        return detail_panel(self.session, width, height, self.take)
 
     # Deciding
 
@@ -62,13 +60,17 @@ class Reviewing(Mode):
             raise LabellerError(f"There is no candidate {number}. c types a value, and e selects one.")
         candidate, focus = candidates[number - 1], self.session.focus
         if candidate.is_item:
-            return self.session.push(Gathering(self.session, number))
+            from labeller.tui.modes.item_picker import ItemPicker
+
+            return self.session.push(ItemPicker(self.session, number))
         # An option has no place of its own, so evidence that was just selected is meant for it.
         selected = focus.draft if focus.cell_view.field.type in ("choice", "boolean") else None
         evidence = candidate.evidence if selected is None else selected
         return cite_and_save(self.session, Decision(focus.name, value=candidate.value, evidence=evidence))
 
     def correct(self) -> None:
+        from labeller.tui.modes.editors import editor_for
+
         self.session.push(editor_for(self.session))
 
     def not_stated(self) -> None:
@@ -76,23 +78,33 @@ class Reviewing(Mode):
 
     def flag(self) -> None:
         focus = self.session.focus
-        self.session.push(Explaining(self.session, Decision(focus.name, "flag", evidence=focus.draft or ())))
+        self.session.push(
+            ReasonPrompt(self.session, Decision(focus.name, "flag", evidence=focus.draft or ()))
+        )
 
     def undo(self) -> None:
         self.session.undo()
 
     def contest(self) -> None:
-        self.session.push(Contest(self.session))
+        from labeller.tui.modes.contenders import Contenders
+
+        self.session.push(Contenders(self.session))
 
     # Evidence
 
     def select(self) -> None:
+        from labeller.tui.modes.selecting import Selecting
+
         self.session.push(Selecting(self.session))
 
     def add_span(self) -> None:
+        from labeller.tui.modes.selecting import Selecting
+
         self.session.push(Selecting(self.session, adding=True))
 
     def drag(self, span: Span) -> None:
+        from labeller.tui.modes.selecting import Selecting
+
         self.session.push(Selecting(self.session, span=span))
 
     def remove_span(self) -> None:
@@ -157,10 +169,10 @@ class Reviewing(Mode):
         self._step_field(1 if rows > 0 else -1)
 
     def line_down(self) -> None:
-        self.scroll_text(1)
+        self.session.scroll_text(1)
 
     def line_up(self) -> None:
-        self.scroll_text(-1)
+        self.session.scroll_text(-1)
 
     def text_start(self) -> None:
         if pane := self.session.pane:
@@ -182,37 +194,59 @@ class Reviewing(Mode):
     # Other views
 
     def guidelines(self) -> None:
-        self.session.push(pages.guidelines_page(self.session))
+        from labeller.tui.modes.pages import guidelines_page
+
+        self.session.push(guidelines_page(self.session))
 
     def precedents(self) -> None:
-        self.session.push(pages.precedents_page(self.session))
+        from labeller.tui.modes.pages import precedents_page
+
+        self.session.push(precedents_page(self.session))
 
     def history(self) -> None:
-        self.session.push(pages.history_page(self.session))
+        from labeller.tui.modes.pages import history_page
+
+        self.session.push(history_page(self.session))
 
     def changelog(self) -> None:
-        self.session.revealing(None, lambda: self.session.push(pages.changelog_page(self.session)))
+        from labeller.tui.modes.pages import changelog_page
+
+        self.session.revealing(None, lambda: self.session.push(changelog_page(self.session)))
 
     def outline(self) -> None:
-        self.session.push(lookups.Outline(self.session))
+        from labeller.tui.modes.navigation import Outline
+
+        self.session.push(Outline(self.session))
 
     def documents(self) -> None:
-        self.session.push(lookups.Documents(self.session))
+        from labeller.tui.modes.navigation import DocumentList
+
+        self.session.push(DocumentList(self.session))
 
     def search_corpus(self) -> None:
-        lookups.CorpusSearch(self.session).open_typing("Search all:")
+        from labeller.tui.modes.navigation import CorpusSearch
+
+        CorpusSearch(self.session).open_typing("Search all:")
 
     def palette(self) -> None:
-        lookups.palette(self.session, self).open_typing("›")
+        from labeller.tui.modes.navigation import palette
+
+        palette(self.session, self).open_typing("›")
 
     def marks(self) -> None:
-        self.session.push(workflow.marks_menu(self.session))
+        from labeller.tui.modes.menus import marks_menu
+
+        self.session.push(marks_menu(self.session))
 
     def queues(self) -> None:
-        self.session.push(workflow.queues_menu(self.session))
+        from labeller.tui.modes.menus import queues_menu
+
+        self.session.push(queues_menu(self.session))
 
     def runs(self) -> None:
-        self.session.push(workflow.runs_menu(self.session))
+        from labeller.tui.modes.menus import runs_menu
+
+        self.session.push(runs_menu(self.session))
 
     def scoreboard(self) -> None:
         from labeller.tui.modes.scoreboard import open_scoreboard
@@ -220,11 +254,13 @@ class Reviewing(Mode):
         open_scoreboard(self.session)
 
     def release(self) -> None:
-        workflow.start_release(self.session)
+        from labeller.tui.modes.releasing import start_release
+
+        start_release(self.session)
 
     def theme(self) -> None:
         session = self.session
-        session.theme = THEMES[(THEMES.index(session.theme) + 1) % len(THEMES)]
+        session.theme = next_theme(session.theme)
         session.review.prefer("theme", session.theme)
         session.say(f"Theme: {session.theme}")
 

@@ -7,20 +7,22 @@ from labeller.core.errors import LabellerError
 from labeller.core.events import NO_RULE, rule_words
 from labeller.core.field_types import show_value
 from labeller.core.guidelines import Rule
+from labeller.tui.cell_lines import evidence_rows, precedent_line, rule_heading
 from labeller.tui.line_editor import LineEditor
-from labeller.tui.lines import Line, fit, window, wrap
-from labeller.tui.modes.base import Mode, Panel
+from labeller.tui.lines import Line, fit, wrap
+from labeller.tui.modes.base import SessionMode
 from labeller.tui.modes.prompts import Filtering
-from labeller.tui.phrases import evidence_rows, precedent_line, rule_heading
 from labeller.tui.session import Session
 from labeller.tui.text_pane import Highlight, lit
+from labeller.tui.widgets.options import list_panel
+from labeller.tui.widgets.panel import ClickTarget, Panel
 from labeller.workspace.review.deciding import Decision, why_reason_is_needed
 from labeller.workspace.review.reviews import FullReview
 
 
 def cite_and_save(session: Session, decision: Decision) -> None:
     session.reveal(next(iter(decision.evidence), None))
-    session.push(Citing(session, decision, lambda rule: save(session, replace(decision, rule=rule))))
+    session.push(RulePicker(session, decision, lambda rule: save(session, replace(decision, rule=rule))))
 
 
 def save(session: Session, decision: Decision) -> None:
@@ -29,7 +31,7 @@ def save(session: Session, decision: Decision) -> None:
     if not why and session.focus.cell_view.rivals:
         why = "settling a disagreement needs a reason"
     if why and decision.kind == "label" and not decision.reason:
-        session.push(Explaining(session, decision, why))
+        session.push(ReasonPrompt(session, decision, why))
     else:
         session.save(
             decision, " · ".join(filter(None, (_words(session, decision), rule_words(decision.rule))))
@@ -40,7 +42,7 @@ def _words(session: Session, decision: Decision) -> str:
     return "flagged" if decision.kind == "flag" else show_value(session.focus.cell_view.field, decision.value)
 
 
-class Pending(Mode):
+class PendingDecision(SessionMode):
     """Holds a decision that is not saved yet."""
 
     def __init__(self, session: Session, decision: Decision) -> None:
@@ -66,7 +68,7 @@ class Pending(Mode):
         return lit(self.decision.evidence, "focus")
 
 
-class Citing(Pending):
+class RulePicker(PendingDecision):
     context = "rule"
 
     def __init__(self, session: Session, decision: Decision, then: Callable[[str | None], None]) -> None:
@@ -128,21 +130,31 @@ class Citing(Pending):
         self.wheel(-1)
 
     def panel(self, width: int, height: int) -> Panel:
-        rows = self.heading(width, height)
+        above = self.heading(width, height)
+        targets = []
         if self._cursor < 0:
-            rows.append(fit([("▶ ", "key"), ("Cite nothing: no rule names this field", "")], width, "cursor"))
-        for index in window(self._cursor, len(self._rules), height - len(rows) - 1):
-            rule, marked = self._rules[index], index == self._cursor
-            number = f"{index + 1} " if index < 9 and not self._filtered else "  "
-            title = rule_heading(rule, "" if rule in self._governing else "dim")
-            rows.append(
-                fit(
-                    [("▶" if marked else " ", "key"), (number, "badge"), (" ", ""), *title],
-                    width,
-                    "cursor" * marked,
-                )
+            targets.append(ClickTarget(len(above), self.choose))
+            above.append(
+                fit([("▶ ", "key"), ("Cite nothing: no rule names this field", "")], width, "cursor")
             )
-        return Panel("Which rule decides it?", [*rows, [(" 0  ", "badge"), ("No rule covers this", "")]])
+        panel = list_panel(
+            "Which rule decides it?",
+            height,
+            count=len(self._rules),
+            cursor=self._cursor,
+            lines=lambda shown: [self._line(index) for index in shown],
+            click=lambda index: self.by_position(index + 1),
+            above=above,
+            below=[[("  0 ", "badge"), ("No rule covers this", "")]],
+        )
+        return panel._replace(
+            targets=[*targets, *panel.targets, ClickTarget(len(panel.rows) - 1, self.no_rule)]
+        )
+
+    def _line(self, index: int) -> Line:
+        rule = self._rules[index]
+        number = f"{index + 1} " if index < 9 and not self._filtered else "  "
+        return [(number, "badge"), *rule_heading(rule, "" if rule in self._governing else "dim")]
 
     def aside(self, width: int, height: int) -> Panel | None:
         rule, review = self._marked, self.session.review
@@ -157,7 +169,7 @@ class Citing(Pending):
         return Panel(f"Rule {rule.id}", [*text, *shown], f"precedents: {len(cited)}" if cited else "")
 
 
-class Explaining(Pending):
+class ReasonPrompt(PendingDecision):
     """The reason for a change, or the note on a flag."""
 
     context = "reason"
@@ -179,7 +191,7 @@ class Explaining(Pending):
             self.decision = replace(self.decision, rule=rule)
             self.session.pop()
 
-        self.session.push(Citing(self.session, self.decision, cited))
+        self.session.push(RulePicker(self.session, self.decision, cited))
 
     def recall(self) -> None:
         reasons = self.session.reasons
@@ -188,7 +200,7 @@ class Explaining(Pending):
         if self.editor.touched and self.editor.text and self.editor.text not in reasons:
             raise LabellerError("That would replace what you typed. Ctrl+U clears it.")
         self._recalled = self._recalled % len(reasons) + 1
-        self.editor.candidate(reasons[-self._recalled])
+        self.editor.prefill(reasons[-self._recalled])
 
     def unsent(self) -> str | None:
         return self.editor.text or None

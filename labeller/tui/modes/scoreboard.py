@@ -8,8 +8,7 @@ from labeller.core.plain_text import counted
 from labeller.quality.score.scores import Scores, Tally
 from labeller.quality.statistics.figures import Figure, rounded
 from labeller.tui.lines import Line, bar, fit
-from labeller.tui.modes.base import Panel
-from labeller.tui.modes.lists import Listing
+from labeller.tui.modes.lists import ListMode
 from labeller.tui.modes.waiting import Waiting
 from labeller.tui.session import Session
 from labeller.workspace.base import Workspace
@@ -34,7 +33,7 @@ def open_scoreboard(session: Session) -> None:
     )
 
 
-class Scoreboard(Listing):
+class Scoreboard(ListMode):
     room = "body"
 
     def __init__(self, session: Session, scores: Scores) -> None:
@@ -71,18 +70,14 @@ class Scoreboard(Listing):
     def lines(self, shown: range, width: int) -> list[Line]:
         return [_line(entry, width) for entry in self._entries[shown.start : shown.stop]]
 
-    def panel(self, width: int, height: int) -> Panel:
-        panel = super().panel(width, height - 2)
-        heading = [
-            ("  " + " " * _names(width - 2) + f"{'F1 (95% interval)':<36} wrong missed invented", "dim")
-        ]
-        note: Line = []
-        if self._entries:
-            run = self._entries[self.cursor].run
-            if seen := self._scores.runs[run].on_screen:
-                note = [(f"{run} was on screen for {seen:,} of these labels, which may flatter it.", "warn")]
-        rows = [heading, *panel.rows, *[[]] * (height - 2 - len(panel.rows)), note]
-        return panel._replace(rows=rows)
+    def above(self, width: int) -> list[Line]:
+        return [[("  " + " " * _names(width) + f"{'F1 (95% interval)':<36} wrong missed invented", "dim")]]
+
+    def beneath(self) -> list[Line]:
+        run = self._entries[self.cursor].run
+        if seen := self._scores.runs[run].on_screen:
+            return [[(f"{run} was on screen for {seen:,} of these labels, which may flatter it.", "warn")]]
+        return [[]]
 
     def chosen(self, index: int) -> None:
         entry = self._entries[index]
@@ -105,7 +100,10 @@ def _line(entry: ScoreRow, width: int) -> Line:
     interval = f" ({f1.interval[0]:.2f}–{f1.interval[1]:.2f})" if f1.interval else ""
     figure: Line = [("not measured", "dim")]
     if f1.value is not None:
-        moved = (f" {entry.moved:+.3f}" * (abs(entry.moved) >= 0.0005), "good" if entry.moved > 0 else "warn")
+        moved = (
+            f" {entry.moved:+.3f}" if abs(entry.moved) >= 0.0005 else "",
+            "good" if entry.moved > 0 else "warn",
+        )
         figure = [
             (f"{rounded(f1.value)} ", ""),
             *bar(round(f1.value * 100), 100, 10),

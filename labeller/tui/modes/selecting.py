@@ -5,19 +5,20 @@ from labeller.core.errors import LabellerError, Unreadable
 from labeller.core.field_types import show_value
 from labeller.core.plain_text import counted, one_line
 from labeller.core.schema import Value
-from labeller.tui import steps
+from labeller.tui import text_steps
+from labeller.tui.cell_lines import clause_words
 from labeller.tui.lines import Line, wrap
-from labeller.tui.modes.base import Mode, Panel
+from labeller.tui.modes.base import SessionMode
 from labeller.tui.modes.editors import editor_for
 from labeller.tui.modes.prompts import Searching, step_hit
-from labeller.tui.phrases import clause_words
 from labeller.tui.session import Session
 from labeller.tui.text_pane import Highlight, lit
+from labeller.tui.widgets.panel import Panel
 
 _LONGEST_READ = 5000
 
 
-class Selecting(Mode):
+class Selecting(SessionMode):
     """The selection takes the place of the span in focus, unless `adding`. Other spans are untouched."""
 
     context = "select"
@@ -35,10 +36,10 @@ class Selecting(Mode):
         start = next(
             (each for each in starts if each and (each is span or self._pane.shows(each.start))), None
         )
-        self.span = start or self._pane.frozen.span(*steps.word_at(self._text, self._pane.top))
+        self.span = start or self._pane.frozen.span(*text_steps.word_at(self._text, self._pane.top))
 
     def _select(self, start: int, end: int, *, show_end: bool = False) -> None:
-        start, end = steps.trimmed(self._text, start, end)
+        start, end = text_steps.trimmed(self._text, start, end)
         if start >= end:
             raise LabellerError("The selection cannot get any smaller.")
         self.span = self._pane.frozen.span(start, end)
@@ -49,10 +50,10 @@ class Selecting(Mode):
         self.span = span
 
     def next_word(self) -> None:
-        self._select(*steps.word_at(self._text, steps.next_end(self._text, self.span.start)))
+        self._select(*text_steps.word_at(self._text, text_steps.next_end(self._text, self.span.start)))
 
     def previous_word(self) -> None:
-        self._select(*steps.word_before(self._text, self.span.start))
+        self._select(*text_steps.word_before(self._text, self.span.start))
 
     def _row(self, by: int) -> None:
         wrapping = self._pane.wrapping
@@ -63,7 +64,9 @@ class Selecting(Mode):
             if words := self._text[row[0] : row[1]].rstrip():
                 at = row[0] + min(column, len(words) - 1)
                 return self._select(
-                    *steps.word_before(self._text, max(at, steps.word_at(self._text, row[0])[0]) + 1)
+                    *text_steps.word_before(
+                        self._text, max(at, text_steps.word_at(self._text, row[0])[0]) + 1
+                    )
                 )
         return None
 
@@ -74,36 +77,40 @@ class Selecting(Mode):
         self._row(-1)
 
     def grow(self) -> None:
-        self._select(self.span.start, steps.next_end(self._text, self.span.end), show_end=True)
+        self._select(self.span.start, text_steps.next_end(self._text, self.span.end), show_end=True)
 
     def shrink(self) -> None:
-        self._select(self.span.start, steps.previous_start(self._text, self.span.end), show_end=True)
+        self._select(self.span.start, text_steps.previous_start(self._text, self.span.end), show_end=True)
 
     def grow_start(self) -> None:
-        self._select(steps.previous_start(self._text, self.span.start), self.span.end)
+        self._select(text_steps.previous_start(self._text, self.span.start), self.span.end)
 
     def shrink_start(self) -> None:
-        self._select(steps.next_end(self._text, self.span.start), self.span.end)
+        self._select(text_steps.next_end(self._text, self.span.start), self.span.end)
 
     def grow_letter(self) -> None:
-        self._select(self.span.start, steps.letter_after(self._text, self.span.end), show_end=True)
+        self._select(self.span.start, text_steps.letter_after(self._text, self.span.end), show_end=True)
 
     def shrink_letter(self) -> None:
-        self._select(self.span.start, steps.letter_before(self._text, self.span.end), show_end=True)
+        self._select(self.span.start, text_steps.letter_before(self._text, self.span.end), show_end=True)
 
     def grow_start_letter(self) -> None:
-        self._select(steps.letter_before(self._text, self.span.start), self.span.end)
+        self._select(text_steps.letter_before(self._text, self.span.start), self.span.end)
 
     def shrink_start_letter(self) -> None:
-        self._select(steps.letter_after(self._text, self.span.start), self.span.end)
+        self._select(text_steps.letter_after(self._text, self.span.start), self.span.end)
 
     def sentence(self) -> None:
         self._widen(
-            *steps.widened(self._text, self.span, lambda at: steps.sentence_at(self._pane.frozen, at))
+            *text_steps.widened(
+                self._text, self.span, lambda at: text_steps.sentence_at(self._pane.frozen, at)
+            )
         )
 
     def clause(self) -> None:
-        self._widen(*steps.widened(self._text, self.span, lambda at: steps.clause_at(self._pane.frozen, at)))
+        self._widen(
+            *text_steps.widened(self._text, self.span, lambda at: text_steps.clause_at(self._pane.frozen, at))
+        )
 
     def _widen(self, start: int, end: int) -> None:
         self._select(start, end, show_end=start == self.span.start)
@@ -113,7 +120,7 @@ class Selecting(Mode):
 
     def _hit(self) -> Span | None:
         hit = self.session.hits.current if self.session.hits else None
-        return hit and self._pane.frozen.span(*steps.whole_words(self._text, hit.start, hit.end))
+        return hit and self._pane.frozen.span(*text_steps.whole_words(self._text, hit.start, hit.end))
 
     def _take_hit(self) -> None:
         self.span = self._hit() or self.span
@@ -128,17 +135,17 @@ class Selecting(Mode):
 
     def page_down(self) -> None:
         super().page_down()
-        self._select(*steps.word_at(self._text, self._pane.top))
+        self._select(*text_steps.word_at(self._text, self._pane.top))
 
     def page_up(self) -> None:
         super().page_up()
-        self._select(*steps.word_at(self._text, self._pane.top))
+        self._select(*text_steps.word_at(self._text, self._pane.top))
 
     def keep(self) -> None:
         self._kept = list(dict.fromkeys([*self._kept, self.span]))
         self.session.say("Kept. Select the next span; Enter or a when you have them all.")
 
-    def _reading(self) -> Value:
+    def _selected_value(self) -> Value:
         """The value that the selection gives. Raises Unreadable."""
         cell_view = self.session.focus.cell_view
         field, shown = cell_view.field, cell_view.shown
@@ -165,7 +172,7 @@ class Selecting(Mode):
     def done(self) -> None:
         cell_view = self.session.focus.cell_view
         try:
-            value = self._reading()
+            value = self._selected_value()
         except Unreadable:
             value = None
         self._hand_back(
@@ -191,15 +198,18 @@ class Selecting(Mode):
         quote: Line = [(clause_words(self.span) + " ", "dim"), (one_line(self.span.quote[:1000]), "strong")]
         rows = wrap(quote, width, most=max(1, min(6, height - 5)))
         try:
-            reading: Line = [("Enter ", "key"), ("= " + show_value(cell_view.field, self._reading()), "good")]
+            outcome: Line = [
+                ("Enter ", "key"),
+                ("= " + show_value(cell_view.field, self._selected_value()), "good"),
+            ]
         except Unreadable as error:
-            reading = [("Enter ", "key"), (f"then type the value: {error}", "dim")]
-        rows += wrap(reading, width, 2, 3)
+            outcome = [("Enter ", "key"), (f"then type the value: {error}", "dim")]
+        rows += wrap(outcome, width, 2, 3)
         if cell_view.shown:
             rows.append(
                 [("a ", "key"), ("keeps ", "dim"), (show_value(cell_view.field, cell_view.shown.value), "")]
             )
         others = len({*self._inherited, *self._kept} - {self.span})
         return Panel(
-            f"Evidence for {cell_view.field.name}", rows, f"and {counted(others, 'span')}" * bool(others)
+            f"Evidence for {cell_view.field.name}", rows, f"and {counted(others, 'span')}" if others else ""
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from labeller.tui.lines import Line, bar
-from labeller.tui.modes.prompts import Over
+from labeller.tui.modes.prompts import Overlay
 from labeller.tui.session import Session
 from labeller.workspace.background_tasks import BackgroundTask
 from labeller.workspace.base import Workspace
@@ -12,7 +12,7 @@ from labeller.workspace.base import Workspace
 T = TypeVar("T")
 
 
-class Waiting(Over, Generic[T]):
+class Waiting(Overlay, Generic[T]):
     """Keys typed meanwhile are kept for whatever comes next."""
 
     context = "wait"
@@ -45,5 +45,5 @@ class Waiting(Over, Generic[T]):
         return [
             (f"{task or 'Working'}… ", "accent"),
             *bar(done, total, 20),
-            (f" {done:,}/{total:,}" * bool(total), "dim"),
+            (f" {done:,}/{total:,}" if total else "", "dim"),
         ]

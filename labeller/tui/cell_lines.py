@@ -124,7 +124,7 @@ def rules_rows(rules: Sequence[Rule], width: int, height: int) -> list[Line]:
         line: Line = [
             (rule.id + " ", "accent"),
             (title, "strong"),
-            (" ".join(rule.text.split()), "dim" * bool(index)),
+            (" ".join(rule.text.split()), "dim" if index else ""),
         ]
         later = len(rules) - index - 1
         room = height - len(rows)
@@ -140,42 +140,3 @@ def precedent_line(field: Field, label: Event) -> Line:
         (f" {shortened(label.doc, 24)} {field.name}{quote}", "dim"),
         (f" {label.reason}" if label.reason else "", ""),
     ]
-
-
-def markdown_paragraphs(text: str) -> list[tuple[int, tuple[Line, int]]]:
-    """Each paragraph with its hanging indent, after the number of the line on which it starts."""
-    from markdown_it import MarkdownIt
-
-    found: list[tuple[int, tuple[Line, int]]] = []
-    style, bullet, depth = "", "", 0
-    row: Line | None = None
-    for token in MarkdownIt("commonmark", {"html": False}).enable("table").parse(text):
-        line = token.map[0] + 1 if token.map else found[-1][0] if found else 0
-        if token.level == 0 and token.nesting >= 0 and found:
-            found.append((line - 1, ([], 0)))
-        if token.type.startswith("heading"):
-            style = "key" * (token.nesting > 0)
-        elif token.type.startswith("list_item"):
-            depth += token.nesting
-            bullet = f"{token.info}. " if token.info else "• " * (token.nesting > 0)
-        elif token.type.startswith("tr_"):
-            row = [] if token.nesting > 0 else None
-            found += [(line, (row, 2))] if row is not None else []
-        elif token.type in ("fence", "code_block"):
-            found += [(line, ([(part, "dim")], 2)) for part in token.content.splitlines()]
-        elif token.type == "inline":
-            pieces: Line = []
-            strong = False
-            for child in token.children or ():
-                strong = child.type == "strong_open" or (strong and child.type != "strong_close")
-                words = " " if child.type.endswith("break") else child.content
-                pieces.append(
-                    (words, style or ("accent" if child.type == "code_inline" else "strong" * strong))
-                )
-            if row is not None:
-                row += [(" │ " * bool(row), "dim"), *pieces]
-            else:
-                lead = "  " * max(0, depth - 1) + (bullet or "  " * bool(depth))
-                found.append((line, ([(lead, "dim"), *pieces], min(len(lead), 12))))
-                bullet = ""
-    return found

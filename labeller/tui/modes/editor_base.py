@@ -1,16 +1,15 @@
-"""Typing a value, with a preview of how it is read and of the evidence that goes with it."""
+"""What the editors of a value share: the preview of how it is read, and the evidence that goes with it."""
 
 from labeller.core.document import Span
 from labeller.core.errors import LabellerError, Unreadable
-from labeller.core.field_types import editable, read_value, show_value, value_key
+from labeller.core.field_types import show_value, value_key
 from labeller.core.finding.locating import part_of
 from labeller.core.schema import Field, Value
 from labeller.core.values import Conventions
-from labeller.tui.line_editor import LineEditor
+from labeller.tui.cell_lines import evidence_rows
 from labeller.tui.lines import Line, wrap
-from labeller.tui.modes.base import Mode, Panel
+from labeller.tui.modes.base import SessionMode
 from labeller.tui.modes.rule_picker import cite_and_save
-from labeller.tui.phrases import evidence_rows, type_words
 from labeller.tui.session import Session
 from labeller.tui.text_pane import Highlight, lit
 from labeller.workspace.review.cell_views import evidence_for, options_of
@@ -37,8 +36,8 @@ def suggestions(session: Session, part: Field) -> list[Value]:
     )
 
 
-class Editing(Mode):
-    """What the editors share. The value is read once for each change, so what is saved is what was shown."""
+class Editor(SessionMode):
+    """The value is read once for each change, so what is saved is what was shown."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -48,6 +47,27 @@ class Editing(Mode):
         self.problem: str | None = None
         self._ways: list[tuple[Span, ...]] | None = None
         self._way = 0
+
+    @property
+    def editing(self) -> bool:
+        return True
+
+    def back(self) -> None:
+        super().back()
+        if self.unsent():
+            self.session.kept_editors[self.session.cell_key] = self
+            self.session.say("Not saved. c brings back what you typed.")
+
+    def reopen(self) -> None:
+        """The evidence may have been changed since it was left."""
+        self._ways = None
+        self.edited()
+        self.session.say("This is what you typed before. Ctrl+Z starts again.")
+
+    def restart(self) -> None:
+        self.session.pop()
+        self.session.kept_editors.pop(self.session.cell_key, None)
+        self.session.mode.press("c")
 
     def read(self) -> Value:
         raise NotImplementedError
@@ -117,54 +137,3 @@ class Editing(Mode):
             if len(self._ways) > 2 and self.evidence and self.context == "value":
                 rows.append([(f"  place {self._way + 1} of {len(self._ways) - 1}; Tab for the next", "dim")])
         return rows[:height]
-
-
-class Typing(Editing):
-    context = "value"
-    editor: LineEditor
-
-    def __init__(self, session: Session, value: Value = None, raw: str | None = None) -> None:
-        """`raw` is text that could not be read, offered for mending."""
-        super().__init__(session)
-        self._offered = editable(self.field, value, self.conventions), value
-        self.editor = LineEditor(self._offered[0] if raw is None else raw)
-        self._suggested = -1
-        self.edited()
-
-    def read(self) -> Value:
-        text = self.editor.text
-        if not text.strip():
-            raise Unreadable(f"type {type_words(self.field)}; or Esc, then x, if it is not stated")
-        return (
-            self._offered[1] if text == self._offered[0] else read_value(self.field, text, self.conventions)
-        )
-
-    def _suggest(self, by: int) -> None:
-        values = suggestions(self.session, self.field)
-        if not values:
-            raise LabellerError("The text suggests no value of this type.")
-        self._suggested = (
-            (self._suggested + by) % len(values) if self._suggested >= 0 or by > 0 else len(values) - 1
-        )
-        value = values[self._suggested]
-        self._offered = editable(self.field, value, self.conventions), value
-        self.editor.candidate(self._offered[0])
-        self.edited()
-
-    def next_suggestion(self) -> None:
-        self._suggest(1)
-
-    def previous_suggestion(self) -> None:
-        self._suggest(-1)
-
-    def unsent(self) -> str | None:
-        return self.editor.text if self.editor.touched else None
-
-    def panel(self, width: int, height: int) -> Panel:
-        rows: list[Line] = [
-            [("› ", "key"), *self.editor.line(width - 2)],
-            *self.preview(width, min(height - 1, 7)),
-        ]
-        if self.field.choices:
-            rows += wrap([(", ".join(self.field.choices), "dim")], width, most=height - len(rows))
-        return Panel(f"Correct {self.field.name}", rows, self.field.type)

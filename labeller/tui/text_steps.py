@@ -7,7 +7,8 @@ from labeller.core.document import FrozenText, Span
 from labeller.core.values.spelling import lazy
 from labeller.tui.wrapping import graphemes
 
-Place = tuple[int, int]
+Offsets = tuple[int, int]
+"""A start and an end."""
 
 # An amount or a date is one word. Chinese and Japanese have no spaces, so each character is one.
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
@@ -23,18 +24,18 @@ def _edges(text: str, near: int) -> list[int]:
     return [start + at for at, _, _ in graphemes(piece)] + [start + len(piece)]
 
 
-def _whole(text: str, start: int, end: int) -> Place:
+def _whole(text: str, start: int, end: int) -> Offsets:
     return max(e for e in _edges(text, start) if e <= start), min(e for e in _edges(text, end) if e >= end)
 
 
-def trimmed(text: str, start: int, end: int) -> Place:
+def trimmed(text: str, start: int, end: int) -> Offsets:
     piece = text[start:end]
     if not piece.strip():
         return start, start
     return _whole(text, start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip()))
 
 
-def whole_words(text: str, start: int, end: int) -> Place:
+def whole_words(text: str, start: int, end: int) -> Offsets:
     """A search for "2,50" must not select a part of "2,500.00"."""
     for token in _token().finditer(text, max(0, start - 100), end + 100):
         if token.start() < end and token.end() > start:
@@ -56,13 +57,13 @@ def _is_word(token: re.Match[str]) -> bool:
     return token[0][-1].isalnum() or len(token[0]) > 1 or token[0] > "\u2100"
 
 
-def word_at(text: str, offset: int) -> Place:
+def word_at(text: str, offset: int) -> Offsets:
     """The first word from here on, or else the last one there is."""
     token = next(filter(_is_word, _token().finditer(text, offset)), None)
     return _whole(text, *token.span()) if token else word_before(text, len(text))
 
 
-def word_before(text: str, offset: int) -> Place:
+def word_before(text: str, offset: int) -> Offsets:
     """The last word that starts before the offset."""
     near = _token().finditer(text, max(0, offset - _REACH), offset + _REACH)
     tokens = sorted(near, key=lambda token: not _is_word(token))
@@ -81,12 +82,12 @@ def letter_before(text: str, offset: int) -> int:
     return max((edge for edge in _edges(text, offset) if edge < offset), default=offset)
 
 
-def clause_at(frozen: FrozenText, offset: int) -> Place:
+def clause_at(frozen: FrozenText, offset: int) -> Offsets:
     clause = frozen.clause_at(offset)
     return (clause.start, max(clause.end, offset + 1)) if clause else (offset, offset + 1)
 
 
-def sentence_at(frozen: FrozenText, offset: int) -> Place:
+def sentence_at(frozen: FrozenText, offset: int) -> Offsets:
     start, end = clause_at(frozen, offset)
     start, end = max(start, offset - _REACH), min(end, offset + _REACH)
     for stop in _stop().finditer(frozen.text, start, end):
@@ -96,7 +97,7 @@ def sentence_at(frozen: FrozenText, offset: int) -> Place:
     return start, end
 
 
-def widened(text: str, span: Span, unit_at: Callable[[int], Place]) -> Place:
+def widened(text: str, span: Span, unit_at: Callable[[int], Offsets]) -> Offsets:
     """To whole sentences or clauses. If it is that already, by the next one."""
     start, end = trimmed(text, unit_at(span.start)[0], unit_at(span.end - 1)[1])
     if (start, end) == (span.start, span.end) and (after := letter_after(text, end)) > end:

@@ -1,6 +1,7 @@
 """Editing an object key by key, and a list item by item."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from labeller.core.errors import LabellerError, Unreadable
@@ -9,9 +10,9 @@ from labeller.core.schema import Field, Value
 from labeller.core.values import Conventions
 from labeller.tui.line_editor import LineEditor
 from labeller.tui.lines import Line, fit, window
-from labeller.tui.modes.base import Panel
-from labeller.tui.modes.values import Editing, suggestions
+from labeller.tui.modes.editor_base import Editor, suggestions
 from labeller.tui.session import Session
+from labeller.tui.widgets.panel import ClickTarget, Panel
 from labeller.words.cells import as_typed
 
 LEFT_OUT = object()
@@ -92,7 +93,7 @@ class FormRow(NamedTuple):
     part: FormPart
 
 
-class Form(Editing):
+class FormEditor(Editor):
     context = "form"
     room = "column"
 
@@ -162,14 +163,19 @@ class Form(Editing):
         preview = self.preview(width, max(3, min(8, height - len(self._rows) - 2)))
         names = min(max(len(row.name) for row in self._rows) + 1, width // 2)
         rows: list[Line] = []
+        targets = []
         for index in window(self._cursor, len(self._rows), height - len(preview) - 2):
+            targets.append(ClickTarget(len(rows), partial(self.wheel, index - self._cursor)))
             row, marked = self._rows[index], index == self._cursor
             name = [*fit([(row.name, "key" if marked else "dim")], names - 1), (" ", "")]
             rows.append([("▶ " if marked else "  ", "key"), *name, *_shown(row, marked, width - names - 2)])
         field = self._rows[self._cursor].part.field
         hint = ", ".join(field.choices) or field.description or field.type
         return Panel(
-            f"Correct {self.field.name}", [*rows, [(f"  {hint}", "dim")], [], *preview], self.field.type
+            f"Correct {self.field.name}",
+            [*rows, [(f"  {hint}", "dim")], [], *preview],
+            self.field.type,
+            targets=targets,
         )
 
 

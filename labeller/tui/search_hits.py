@@ -34,7 +34,7 @@ class Hits:
     def words(self) -> str:
         count = len(self.spans or ())
         what = f"“{self.query}”" if self.query else "the field's search terms"
-        more = " or more" * (count >= MOST_HITS)
+        more = " or more" if count >= MOST_HITS else ""
         return f"Hit {(self.index or 0) + 1} of {count:,}{more} for {what}" if count else f"No hit for {what}"
 
     def highlights(self) -> list[Highlight]:

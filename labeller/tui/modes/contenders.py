@@ -1,13 +1,16 @@
 """The contenders for one cell side by side, each with its evidence in the text."""
 
+from functools import partial
+
 from labeller.core.errors import LabellerError
 from labeller.core.field_types import show_value
+from labeller.tui.cell_lines import rules_rows
 from labeller.tui.lines import Line, box, fit, wrap
-from labeller.tui.modes.base import Mode, Panel
+from labeller.tui.modes.base import SessionMode
 from labeller.tui.modes.rule_picker import cite_and_save
-from labeller.tui.phrases import rules_rows
 from labeller.tui.session import Session
 from labeller.tui.text_pane import TextPane, lit
+from labeller.tui.widgets.panel import ClickTarget, Panel
 from labeller.workspace.review.cell_views import Candidate, contenders, evidence_for
 from labeller.workspace.review.deciding import Decision
 
@@ -15,15 +18,15 @@ _NARROWEST = 25
 _PASSED_DOWN = {"c", "x", "f", "tab", "u", "g", "q"}
 
 
-class Contest(Mode):
+class Contenders(SessionMode):
     context = "contest"
     room = "body"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         cell_view = session.focus.cell_view
-        self._offers = contenders(cell_view)
-        if len(self._offers) < 2:
+        self._candidates = contenders(cell_view)
+        if len(self._candidates) < 2:
             raise LabellerError("Nobody disagrees about this cell, and no run does.")
         self._panes: dict[int, TextPane] = {}
 
@@ -37,9 +40,9 @@ class Contest(Mode):
         return key in ("c", "x")
 
     def pick(self, number: int) -> None:
-        if number > len(self._offers):
+        if number > len(self._candidates):
             raise LabellerError(f"There is no contender {number}.")
-        candidate = self._offers[number - 1]
+        candidate = self._candidates[number - 1]
         decision = Decision(self.session.focus.name, value=candidate.value, evidence=candidate.evidence)
         cite_and_save(self.session, decision)
 
@@ -55,26 +58,33 @@ class Contest(Mode):
 
     def panel(self, width: int, height: int) -> Panel:
         field = self.session.focus.cell_view.field
-        across = min(len(self._offers), max(1, width // _NARROWEST))
+        across = min(len(self._candidates), max(1, width // _NARROWEST))
         rest: list[Line] = [
             [
                 (f"{number} ", "key"),
                 (show_value(field, candidate.value), "strong"),
                 (f"  {', '.join(candidate.sources)}", "dim"),
             ]
-            for number, candidate in enumerate(self._offers[across:], across + 1)
+            for number, candidate in enumerate(self._candidates[across:], across + 1)
         ]
         rules = rules_rows(self.session.governing(), width, max(2, height // 6))
         tall = height - len(rest) - len(rules)
         columns = [self._column(index, width // across, tall) for index in range(across)]
         rows = [[piece for column in columns for piece in column[row]] for row in range(tall)]
-        return Panel(f"Which is right for {field.name}?", [*rows, *rest, *rules], field.type)
+        wide = width // across
+        targets = [
+            ClickTarget(row, partial(self.pick, index + 1), range(index * wide, (index + 1) * wide))
+            for index in range(across)
+            for row in range(tall)
+        ]
+        targets += [ClickTarget(tall + row, partial(self.pick, across + row + 1)) for row in range(len(rest))]
+        return Panel(f"Which is right for {field.name}?", [*rows, *rest, *rules], field.type, targets=targets)
 
     def _column(self, index: int, width: int, height: int) -> list[Line]:
-        candidate, session = self._offers[index], self.session
+        candidate, session = self._candidates[index], self.session
         field, head = session.focus.cell_view.field, min(6, max(3, height // 3))
-        if not any(each.grounds for each in self._offers):
-            head = 2 + any(len(show_value(field, each.value)) > width - 4 for each in self._offers)
+        if not any(each.grounds for each in self._candidates):
+            head = 2 + any(len(show_value(field, each.value)) > width - 4 for each in self._candidates)
         rows = wrap([(show_value(field, candidate.value), "strong")], width - 4, most=2)
         rows += wrap(
             [("; ".join(candidate.grounds), "dim")],
@@ -87,8 +97,10 @@ class Contest(Mode):
         if pane is None:
             return lines + box([], [[("No text.", "dim")]], width, height - head, top="├┤")
         shown = lit(candidate.evidence, "rival" if index % 2 else "focus")
-        text = pane.draw(shown, width, height - head, top="├┤", caption="" if shown else "no evidence")
-        return [fit(line, width) for line in lines + text]
+        text = pane.panel(shown, width - 4, height - head - 2)._replace(open_top=True)
+        if not shown:
+            text = text._replace(title="no evidence", title_style="dim")
+        return [fit(line, width) for line in lines + text.framed(width, height - head)]
 
     def _pane(self, index: int, candidate: Candidate, width: int, height: int) -> TextPane | None:
         session = self.session

@@ -1,17 +1,15 @@
-"""Menus that change what is worked on: queues, runs, a document's marks, and releasing."""
+"""Menus that change what is worked on: queues, runs and a document's marks."""
 
 from functools import partial
 from typing import Any
 
 from labeller.core.errors import LabellerError
-from labeller.core.plain_text import counted
 from labeller.tui.lines import wrap
-from labeller.tui.modes.base import Panel
-from labeller.tui.modes.lists import Choice, Menu
-from labeller.tui.modes.pages import changelog_page, markdown_page
-from labeller.tui.modes.prompts import Confirming, Prompt
+from labeller.tui.modes.lists import Menu, MenuItem
+from labeller.tui.modes.prompts import Prompt
 from labeller.tui.modes.waiting import Waiting
 from labeller.tui.session import Session
+from labeller.tui.widgets.panel import Panel
 from labeller.workspace.review.document_views import FullView
 from labeller.workspace.review.marking import mark_document
 from labeller.workspace.review.queue_names import LISTED, queue_named
@@ -29,7 +27,7 @@ def queues_menu(session: Session) -> Menu:
 
     about = {"mine": "the documents assigned to me", **QUEUES}
     choices = [
-        Choice(
+        MenuItem(
             f"{queue_name:<15}{about[queue_name]}",
             partial(follow, queue_name),
             f"{size:,}",
@@ -38,10 +36,10 @@ def queues_menu(session: Session) -> Menu:
         for queue_name, size in review.queue_sizes().items()
     ]
     choices += [
-        Choice(f"{queue_name:<15}{words}", partial(work_out, queue_name))
+        MenuItem(f"{queue_name:<15}{words}", partial(work_out, queue_name))
         for queue_name, words in LISTED.items()
     ]
-    choices.append(Choice(f"{'this field':<15}{name} across all documents", partial(follow, "open", name)))
+    choices.append(MenuItem(f"{'this field':<15}{name} across all documents", partial(follow, "open", name)))
     menu = Menu(session, "Queues", choices)
     menu.room = "body"
     return menu
@@ -58,19 +56,20 @@ def runs_menu(session: Session) -> Menu:
 
     current = review.run or session.focus.cell_view.run
     runs = list(reversed(review.ws.runs))
-    choices = [Choice(run, partial(choose, run), "under review" * (run == current)) for run in runs]
+    choices = [MenuItem(run, partial(choose, run), "under review" if run == current else "") for run in runs]
     return Menu(session, "Run to review", choices)
 
 
-class Marks(Menu):
+class MarksMenu(Menu):
     def aside(self, width: int, height: int) -> Panel | None:
         view = self.session.view
         assert isinstance(view, FullView)
         lines = [(f"{note.annotator}: ", note.text) for note in reversed(view.info.notes)]
-        lines += [("Excluded: ", view.info.excluded or "")] * bool(view.info.excluded)
+        if view.info.excluded:
+            lines.append(("Excluded: ", view.info.excluded))
         rows = [row for lead, text in lines for row in wrap([(lead, "accent"), (text, "")], width, 2)]
         return Panel(
-            "Notes", rows or [[("None yet.", "dim")]], "`labeller show` has all" * (len(rows) > height)
+            "Notes", rows or [[("None yet.", "dim")]], "`labeller show` has all" if len(rows) > height else ""
         )
 
 
@@ -95,45 +94,12 @@ def marks_menu(session: Session) -> Menu:
 
     held = "Stop holding it out" if info.held_out else "Hold it out, to be scored apart"
     choices = [
-        Choice("Add a note", partial(ask, "Note:", "the note", "note")),
-        Choice("Add tags", partial(ask, "Tags:", "the tags", "tag")),
-        Choice(held, partial(mark, "the held-out mark", held_out=not info.held_out)),
-        Choice("Include it again", partial(mark, "the inclusion", include=True))
+        MenuItem("Add a note", partial(ask, "Note:", "the note", "note")),
+        MenuItem("Add tags", partial(ask, "Tags:", "the tags", "tag")),
+        MenuItem(held, partial(mark, "the held-out mark", held_out=not info.held_out)),
+        MenuItem("Include it again", partial(mark, "the inclusion", include=True))
         if info.excluded
-        else Choice("Exclude it", partial(ask, "Why exclude it?", "the exclusion", "exclude")),
-        *(Choice(f"Remove the tag {tag}", partial(mark, "the tags", untag=[tag])) for tag in info.tags),
+        else MenuItem("Exclude it", partial(ask, "Why exclude it?", "the exclusion", "exclude")),
+        *(MenuItem(f"Remove the tag {tag}", partial(mark, "the tags", untag=[tag])) for tag in info.tags),
     ]
-    return Marks(session, "This document", choices)
-
-
-def start_release(session: Session) -> None:
-    from labeller.workspace.releases.gold_sets import Release
-    from labeller.workspace.releases.releasing import make_release, size_words
-
-    review = session.full_review
-    blocked = sum(review.queue_size(state) for state in ("flagged", "disputed", "stale"))
-
-    def released(made: Release) -> None:
-        session.reload()
-        if not review.hides():
-            session.push(changelog_page(session))
-        session.message = [(f"✓ Released {made.version}: ", "good"), (size_words(made.counts), "")]
-
-    def release(message: str) -> None:
-        session.push(
-            Waiting(session, partial(make_release, message=message, withhold=bool(blocked)), released)
-        )
-
-    def ask(proposed: Release) -> None:
-        if not review.hides():
-            session.push(markdown_page(session, f"Not released yet: {proposed.version}", proposed.changelog))
-        session.push(Prompt(session, f"Enter releases {proposed.version}. Message:", release, precious=True))
-
-    def try_out() -> None:
-        session.push(Waiting(session, partial(make_release, withhold=bool(blocked), dry_run=True), ask))
-
-    if blocked:
-        cells = counted(blocked, "flagged, disputed or stale cell")
-        session.push(Confirming(session, f"Release, withholding {cells}?", try_out))
-    else:
-        try_out()
+    return MarksMenu(session, "This document", choices)

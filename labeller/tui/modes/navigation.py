@@ -5,11 +5,11 @@ from functools import partial
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import one_line
 from labeller.tui.bindings import DIGITS
-from labeller.tui.hits import Hits
+from labeller.tui.cell_lines import clause_words, shortened
 from labeller.tui.lines import Line, apart, bar, fit
-from labeller.tui.modes.base import Mode
-from labeller.tui.modes.lists import Choice, Listing, Menu
-from labeller.tui.phrases import clause_words, shortened
+from labeller.tui.mode import Mode
+from labeller.tui.modes.lists import ListMode, Menu, MenuItem
+from labeller.tui.search_hits import Hits
 from labeller.tui.session import Session
 from labeller.tui.text_pane import clause_title
 from labeller.workspace.review.reviews import SHOWINGS
@@ -18,7 +18,7 @@ from labeller.workspace.review.searching import Hit, search_corpus
 _MOST_DOCUMENTS = 50
 
 
-class Outline(Listing):
+class Outline(ListMode):
     """The text follows the cursor, and goes back if nothing is chosen."""
 
     title = "Outline"
@@ -72,12 +72,12 @@ class Outline(Listing):
         super().back()
 
 
-class Documents(Listing):
+class DocumentList(ListMode):
     room = "body"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._desk, self._showing = session.full_review, 0
+        self._review, self._showing = session.full_review, 0
         self.narrow("")
         self.cursor = self._ids.index(session.view.id) if session.view.id in self._ids else 0
 
@@ -85,7 +85,7 @@ class Documents(Listing):
         return len(self._ids)
 
     def narrow(self, text: str) -> None:
-        self._ids = self._desk.documents(SHOWINGS[self._showing], text.split())
+        self._ids = self._review.documents(SHOWINGS[self._showing], text.split())
         self.title = (
             f"Documents: {SHOWINGS[self._showing]} (Tab shows others; / filters by name, type or tag)"
         )
@@ -97,7 +97,7 @@ class Documents(Listing):
 
     def lines(self, shown: range, width: int) -> list[Line]:
         ids = self._ids[shown.start : shown.stop]
-        listings = self._desk.listings(ids)
+        listings = self._review.listings(ids)
         lines: list[Line] = []
         for doc in ids:
             each = listings.get(doc)
@@ -123,7 +123,7 @@ class Documents(Listing):
         self.session.visit(self._ids[index])
 
 
-class CorpusSearch(Listing):
+class CorpusSearch(ListMode):
     room = "body"
     title = "Search every document"
 
@@ -139,8 +139,9 @@ class CorpusSearch(Listing):
         self._query, self.cursor = text.strip(), 0
         self._hits: list[Hit] = search_corpus(self._ws, text, _MOST_DOCUMENTS)
         self.empty = "No document has these words." if self._query else "Type the words to look for."
-        more = f": the first {_MOST_DOCUMENTS} that match" * (len(self._hits) == _MOST_DOCUMENTS)
-        self.title = type(self).title + more
+        self.title = type(self).title
+        if len(self._hits) == _MOST_DOCUMENTS:
+            self.title += f": the first {_MOST_DOCUMENTS} that match"
 
     def lines(self, shown: range, width: int) -> list[Line]:
         names, lead = width // 3, width // 5
@@ -173,7 +174,7 @@ def palette(session: Session, mode: Mode) -> Menu:
         session,
         "Commands",
         [
-            Choice(
+            MenuItem(
                 binding.help[0].upper() + binding.help[1:],
                 partial(mode.press, binding.keys[0]),
                 binding.shown,

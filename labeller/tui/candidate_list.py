@@ -1,0 +1,80 @@
+"""The numbered candidates for the cell in focus."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from labeller.core.field_types import show_value
+from labeller.tui.cell_lines import in_context
+from labeller.tui.lines import Line, apart, fit, width_of
+from labeller.tui.session import Session
+from labeller.tui.widgets.panel import ClickTarget
+from labeller.workspace.review.cell_views import options_of
+
+
+def candidate_rows(
+    session: Session,
+    width: int,
+    height: int,
+    click: Callable[[int], None],
+    top: int,
+    taken: Sequence[int] = (),
+) -> tuple[list[Line], list[ClickTarget]]:
+    """The rows will stand `top` rows down their panel. `click` takes a candidate's number."""
+    focus = session.focus
+    field, candidates = focus.cell_view.field, focus.findings.candidates if focus.findings else ()
+    if not candidates or height < 1:
+        return [], []
+    values = [
+        show_value(field.of or field if candidate.is_item else field, candidate.value)
+        for candidate in candidates
+    ]
+    numbers = [(f"{n}{'✓' if n in taken else ' '}", "badge") for n in range(1, len(candidates) + 1)]
+    if options_of(field) and len(candidates) > height:
+        options = [[number, (value, "")] for number, value in zip(numbers, values, strict=True)]
+        return _packed(options, width, height, click, top)
+    roomy = height >= 2 * len(candidates) + 2 and not options_of(field)
+    column = min(max(map(len, values)) + 1, width * 11 // 20)
+    lines: list[Line] = []
+    owners: list[int] = []
+    for owner, (number, value, candidate) in enumerate(zip(numbers, values, candidates, strict=True), 1):
+        sources: Line = [(", ".join(candidate.sources) + " ", "warn")] if candidate.sources else []
+        room = width - 2 - (0 if roomy else column + width_of(sources))
+        context = (
+            in_context(session.view.frozen, candidate.evidence[0], room, said=value)
+            if candidate.evidence
+            else []
+        )
+        if roomy:
+            lines.append(apart([number, (value, "")], sources, width))
+            if context:
+                lines.append([("  ", ""), *context])
+        else:
+            # The value matters more than its context, which the text pane shows too.
+            whole = fit([(value, "")], column - 1) if len(value) < column else [(value, "")]
+            lines.append([number, *whole, (" ", ""), *sources, *context])
+        owners += [owner] * (len(lines) - len(owners))
+    if len(lines) > height > 1:
+        del owners[height - 1 :]
+        lines[height - 1 :] = [[(f"  {height} to {len(candidates)} are numbered in the text", "dim")]]
+    return lines[:height], [ClickTarget(row, partial(click, n)) for row, n in enumerate(owners[:height], top)]
+
+
+def _packed(
+    options: list[Line], width: int, height: int, click: Callable[[int], None], top: int
+) -> tuple[list[Line], list[ClickTarget]]:
+    """Several to a row."""
+    rows: list[Line] = [[]]
+    targets = []
+    for number, option in enumerate(options, 1):
+        if rows[-1] and width_of(rows[-1]) + 2 + width_of(option) > width:
+            if len(rows) == height:
+                rows[-1].append(("…", "dim"))
+                break
+            rows.append([])
+        if rows[-1]:
+            rows[-1].append(("  ", ""))
+        left = width_of(rows[-1])
+        columns = range(left, left + width_of(option))
+        targets.append(ClickTarget(top + len(rows) - 1, partial(click, number), columns))
+        rows[-1] += option
+    return rows, targets

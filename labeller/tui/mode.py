@@ -1,0 +1,72 @@
+"""What the session and the layout ask of a mode. The modes themselves are in `modes`."""
+
+from typing import ClassVar, Literal
+
+from labeller.core.document import Span
+from labeller.tui.bindings import BINDINGS, Binding
+from labeller.tui.line_editor import LineEditor
+from labeller.tui.lines import Line
+from labeller.tui.text_pane import Highlight
+from labeller.tui.widgets.panel import Panel
+
+Room = Literal["detail", "column", "body"]
+"""Where a mode's panel goes: under the fields, in their place, or across the screen."""
+
+
+class Mode:
+    context: ClassVar[str]
+    """Its part of the table of bindings."""
+    room: Room = "detail"
+    editor: LineEditor | None = None
+    """Gets the keys that have no binding."""
+    busy = False
+    """Whether it needs `tick` to be called."""
+
+    @property
+    def editing(self) -> bool:
+        """Whether it holds typing that a mistaken Escape would leave."""
+        return self.editor is not None
+
+    def bindings(self) -> list[Binding]:
+        return BINDINGS[self.context]
+
+    def press(self, key: str) -> None:
+        raise NotImplementedError
+
+    def paste(self, text: str) -> None:
+        raise NotImplementedError
+
+    def back(self) -> None:
+        raise NotImplementedError
+
+    def tick(self) -> list[str]:
+        """Returns keys that were held back and are now due."""
+        return []
+
+    def needs_findings(self, key: str) -> bool:
+        """Whether the key waits until the candidates are ranked and drawn."""
+        return False
+
+    def unsent(self) -> str | None:
+        """What would be lost on quitting now."""
+        return None
+
+    def panel(self, width: int, height: int) -> Panel:
+        raise NotImplementedError
+
+    def aside(self, width: int, height: int) -> Panel | None:
+        """What stands in place of the field's rules."""
+        return None
+
+    def prompt(self, width: int) -> Line | None:
+        """What stands in the message line when there is no message."""
+        return None
+
+    def highlights(self) -> list[Highlight]:
+        return []
+
+    def drag(self, span: Span) -> None:
+        """The mouse has selected this."""
+
+    def wheel(self, rows: int) -> None:
+        """The wheel has turned over the panel."""
