@@ -3,12 +3,16 @@
 Run `python -m benchmarks.screen` in the checkout, on Linux, with the shared contracts beside it.
 """
 
+import asyncio
 import re
 import sys
 import tempfile
 from pathlib import Path
 from statistics import median, quantiles
-from time import perf_counter
+from time import perf_counter, process_time
+
+from textual.app import App
+from textual.widgets import OptionList
 
 from tests.driving import new_project
 from tests.screen.samples import TEXT, workspace_with
@@ -99,6 +103,38 @@ def burst_log(folder: Path, *, at_once: bool) -> list[dict[str, object]]:
     return [{name: event.get(name) for name in kept} for event in project.json("log")]
 
 
+async def list_costs() -> str:
+    """What Textual's OptionList takes to show new rows, which is why it is given only those in view."""
+    app: App[None] = App()
+    costs = []
+    async with app.run_test(size=(140, 40)) as pilot:
+        await app.mount(options := OptionList(markup=False))
+        for count in (13, 35, 500, 10_000):
+            times = []
+            for turn in range(5):
+                await pilot.pause()
+                since = process_time()
+                options.set_options(f"lease-{number}-{turn}.pdf" for number in range(count))
+                await pilot.pause(0)
+                options.render_lines(options.size.region)
+                times.append((process_time() - since) * 1000)
+            costs.append(f"{count:,} rows {median(times):.0f} ms")
+    return "; ".join(costs)
+
+
+def overlay_times(root: Path, words: str) -> str:
+    """The first opening, which imports and mounts, and then a key in it."""
+    times = []
+    with Terminal(labeller(root, "review")) as terminal:
+        terminal.wait_for(words).settle(0.3)
+        for name, key, sign in (("documents", "l", "03.txt"), ("guidelines", "g", "Renewal")):
+            times.append(f"{name} {answer(terminal, key, sign):.0f} ms")
+            if key == "l":
+                times.append(f"a key in it p50 {median(answer(terminal, each) for each in 'jk' * 10):.0f}")
+            terminal.press("q").settle(0.2)
+    return "; ".join(times)
+
+
 def leases(folder: Path, *texts: str) -> Path:
     project = new_project(folder / "ws")
     for number, text in enumerate(texts):
@@ -120,6 +156,7 @@ def main() -> None:
         root = workspace_with(folder(), texts, dict.fromkeys(texts, answers)).root
         for name, times in key_times(root, "Quill").items():
             print(f"{name}: p50 {median(times):.1f} ms, p95 {quantiles(times, n=20)[-1]:.1f} ms")
+        print(f"opening: {overlay_times(root, 'Quill')}")
         longest = max((LEASELENS / "documents").glob("*.txt"), key=lambda path: path.stat().st_size)
         lease = "Zanzibar. " + longest.read_text()
         bare, ours = start_times(leases(folder(), lease), "Zanzibar")
@@ -133,6 +170,7 @@ def main() -> None:
             print(f"{name}: {long_document(leases(folder(), TEXT, text), 'Quill', 'Zanzibar')}")
         fast, slow = burst_log(folder(), at_once=True), burst_log(folder(), at_once=False)
         print(f"200 keys at once: {len(fast)} events, {'the same as' if fast == slow else 'NOT as'} slowly")
+    print(f"OptionList: {asyncio.run(list_costs())}")
 
 
 if __name__ == "__main__":
