@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from labeller.core.field_types import show_value
+from labeller.core.field_types import show_value, type_of
 from labeller.tui.cell_lines import in_context
 from labeller.tui.lines import Line, apart, fit, width_of
 from labeller.tui.session import Session
 from labeller.tui.widgets.panel import ClickTarget
-from labeller.workspace.review.cell_views import options_of
 
 
 def candidate_rows(
@@ -29,10 +28,10 @@ def candidate_rows(
         for candidate in candidates
     ]
     numbers = [(f"{n}{'✓' if n in taken else ' '}", "badge") for n in range(1, len(candidates) + 1)]
-    if options_of(field) and len(candidates) > height:
+    if type_of(field).options(field) and len(candidates) > height:
         options = [[number, (value, "")] for number, value in zip(numbers, values, strict=True)]
         return _packed(options, width, height, click, top)
-    roomy = height >= 2 * len(candidates) + 2 and not options_of(field)
+    roomy = height >= 2 * len(candidates) + 2 and not type_of(field).options(field)
     column = min(max(map(len, values)) + 1, width * 11 // 20)
     lines: list[Line] = []
     owners: list[int] = []

@@ -28,14 +28,6 @@ _ANCHORS = {
     "approximate": ("≈", "warn"), "missing": ("✗", "bad"), "invalid": ("✗", "bad"), "failed": ("✗", "bad"),
 }  # fmt: skip
 _PARTS = {"front-matter": "top", "praeambel": "preamble"}
-_TYPES = {
-    "date": "a date, such as 2024-03-01 or 1 March 2024",
-    "duration": "a duration, such as 6 months",
-    "money": "an amount, such as 2,500.00",
-    "boolean": "yes or no",
-    "choice": "one of the choices",
-    "integer": "a whole number",
-}
 
 
 def cell_symbol(cell: Cell) -> tuple[str, str]:
@@ -60,10 +52,6 @@ def confidence_mark(prediction: Prediction) -> Line:
         return []
     words = given if isinstance(given, str) else f"{given:.2f}"
     return [(f"{words}!" if prediction.unsure else words, "warn" if prediction.unsure else "dim")]
-
-
-def type_words(field: Field) -> str:
-    return _TYPES.get(field.type, f"the {field.type}")
 
 
 def shortened(name: str, width: int) -> str:

@@ -48,7 +48,7 @@ def _parse_keys_after_escape(parser: XTermParser, sequence: str, alt: bool = Fal
 
 def _parse_mouse_in_cells(parser: XTermParser, code: str) -> Message | None:
     """A terminal may report a resize with no size in pixels, by which Textual would divide."""
-    if not all((*(parser.terminal_pixel_size or ()), *(parser.terminal_size or ()))):
+    if not parser.terminal_pixel_size or not parser.terminal_size:
         parser.mouse_pixels = False
     return _parse_mouse(parser, code)
 

@@ -15,7 +15,7 @@ class ChecklistEditor(Editor):
     context = "checklist"
     room = "column"
 
-    def __init__(self, session: Session, value: Value = None) -> None:
+    def __init__(self, session: Session, value: Value = None, raw: Value = None) -> None:
         super().__init__(session)
         if not self.field.items:
             raise LabellerError(
@@ -23,6 +23,7 @@ class ChecklistEditor(Editor):
             )
         self._items = list(self.field.items)
         self._severities = self.field.severities or tuple(dict.fromkeys(self.field.items.values()))
+        value = value or raw
         given = value if isinstance(value, dict) else {}
         self._start = {
             item: mark for item, mark in given.items() if mark is False or mark in self._severities

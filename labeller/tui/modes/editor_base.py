@@ -2,8 +2,7 @@
 
 from labeller.core.document import Span
 from labeller.core.errors import LabellerError, Unreadable
-from labeller.core.field_types import show_value, value_key
-from labeller.core.finding.locating import part_of
+from labeller.core.field_types import part_of, show_value, type_of, value_key
 from labeller.core.schema import Field, Value
 from labeller.core.values import Conventions
 from labeller.tui.cell_lines import evidence_rows
@@ -12,7 +11,7 @@ from labeller.tui.modes.base import SessionMode
 from labeller.tui.modes.rule_picker import cite_and_save
 from labeller.tui.session import Session
 from labeller.tui.text_pane import Highlight, lit
-from labeller.workspace.review.cell_views import evidence_for, options_of
+from labeller.workspace.review.cell_views import evidence_for
 from labeller.workspace.review.deciding import Decision
 
 _LOCATED_WHILE_TYPING = 300_000
@@ -27,7 +26,7 @@ def conventions_of(session: Session) -> Conventions:
 def suggestions(session: Session, part: Field) -> list[Value]:
     """For the field in focus, or for one of its keys or items."""
     whole = session.focus.cell_view.field
-    if options := options_of(part):
+    if options := type_of(part).options(part):
         return list(options)
     if part is whole:
         return [candidate.value for candidate in session.findings().candidates if candidate.value is not None]
@@ -37,7 +36,11 @@ def suggestions(session: Session, part: Field) -> list[Value]:
 
 
 class Editor(SessionMode):
-    """The value is read once for each change, so what is saved is what was shown."""
+    """The value is read once for each change, so what is saved is what was shown.
+
+    Each editor is made from the session, a value, and `raw`: what a file or a person gave that could not be
+    read, which is shown for mending.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -1,5 +1,8 @@
 """Opening the right editor for a field."""
 
+from collections.abc import Callable
+
+from labeller.core.field_types import type_of
 from labeller.core.schema import Value
 from labeller.tui.mode import Mode
 from labeller.tui.modes.checklist_editor import ChecklistEditor
@@ -7,7 +10,13 @@ from labeller.tui.modes.editor_base import Editor
 from labeller.tui.modes.form_editor import FormEditor
 from labeller.tui.modes.value_editor import ValueEditor
 from labeller.tui.session import Session
-from labeller.words.cells import as_typed
+
+EDITORS: dict[str, Callable[[Session, Value, Value], Editor]] = {
+    "line": ValueEditor,
+    "form": FormEditor,
+    "checklist": ChecklistEditor,
+}
+"""By the name that a field's type gives as its `editor`."""
 
 
 def editor_for(session: Session, value: Value = None) -> Mode:
@@ -26,8 +35,4 @@ def editor_for(session: Session, value: Value = None) -> Mode:
         stale = [label.value for label in cell.standing if cell.state == "stale"]
         value = cell.labels[-1].value if cell.labels and not typed else None
         raw = next(iter([*typed, *stale]), prediction.raw if prediction and value is None else None)
-    if cell_view.field.type == "checklist":
-        return ChecklistEditor(session, value or raw)
-    if cell_view.field.type in ("object", "list"):
-        return FormEditor(session, value if raw is None else raw, raw=raw is not None)
-    return ValueEditor(session, value, None if raw is None else as_typed(raw))
+    return EDITORS[type_of(cell_view.field).editor](session, value, raw)

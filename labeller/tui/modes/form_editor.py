@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from labeller.core.errors import LabellerError, Unreadable
-from labeller.core.field_types import editable, read_value, show_value
+from labeller.core.field_types import editable, read_value, show_value, type_of
 from labeller.core.schema import Field, Value
 from labeller.core.values import Conventions
 from labeller.tui.line_editor import LineEditor
@@ -33,12 +33,12 @@ class FormPart:
         self.items: list[FormPart] = []
         self.editor: LineEditor | None = None
         self._given = value
-        if field.type == "object":
+        if type_of(field).has_keys:
             given = value if isinstance(value, dict) else {}
             self.keys = {
                 n: FormPart(k, given.get(n, LEFT_OUT), conventions, raw=raw) for n, k in field.keys.items()
             }
-        elif field.type == "list":
+        elif type_of(field).has_items:
             items = value if isinstance(value, list) else []
             self.items = [FormPart(field.of or Field(), item, conventions, raw=raw) for item in items]
         elif value is None or value is LEFT_OUT:
@@ -66,7 +66,7 @@ class FormPart:
         return self._given if self._given in (None, [], {}) else LEFT_OUT
 
     def rows(self, name: str, depth: int) -> Iterator["FormRow"]:
-        if self.field.type == "list" and not (self.items and self.items[-1].is_blank):
+        if type_of(self.field).has_items and not (self.items and self.items[-1].is_blank):
             self.items.append(FormPart(self.field.of or Field(), LEFT_OUT, self._conventions))
         if depth >= 0:
             yield FormRow("  " * depth + name, self)
@@ -97,9 +97,12 @@ class FormEditor(Editor):
     context = "form"
     room = "column"
 
-    def __init__(self, session: Session, value: Value = None, *, raw: bool = False) -> None:
+    def __init__(self, session: Session, value: Value = None, raw: Value = None) -> None:
         super().__init__(session)
-        self._whole = FormPart(self.field, LEFT_OUT if value is None else value, self.conventions, raw=raw)
+        given = value if raw is None else raw
+        self._whole = FormPart(
+            self.field, LEFT_OUT if given is None else given, self.conventions, raw=raw is not None
+        )
         self._cursor, self._changed = 0, False
         self._suggested: tuple[FormPart | None, int] = None, -1
         self.edited()

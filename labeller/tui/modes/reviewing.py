@@ -5,6 +5,7 @@ The other modes are imported when they are first opened, to keep them off the st
 
 from labeller.core.document import Span
 from labeller.core.errors import LabellerError
+from labeller.core.field_types import type_of
 from labeller.tui.bindings import ACTIONS, Binding
 from labeller.tui.detail_pane import detail_panel
 from labeller.tui.modes.base import SessionMode
@@ -64,7 +65,7 @@ class Reviewing(SessionMode):
 
             return self.session.push(ItemPicker(self.session, number))
         # An option has no place of its own, so evidence that was just selected is meant for it.
-        selected = focus.draft if focus.cell_view.field.type in ("choice", "boolean") else None
+        selected = focus.draft if type_of(focus.cell_view.field).is_categorical else None
         evidence = candidate.evidence if selected is None else selected
         return cite_and_save(self.session, Decision(focus.name, value=candidate.value, evidence=evidence))
 

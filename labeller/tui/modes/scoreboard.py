@@ -4,6 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from labeller.core.errors import LabellerError
+from labeller.core.field_types import type_of
 from labeller.core.plain_text import counted
 from labeller.quality.score.scores import Scores, Tally
 from labeller.quality.statistics.figures import Figure, rounded
@@ -46,10 +47,9 @@ class Scoreboard(ListMode):
             parts = sorted(result.fields.items(), key=lambda item: -item[1].tally.failures)
             rows = [(None, result.f1, result.tally), *((name, part.f1, part.tally) for name, part in parts)]
             if result.flags:
-                checklists = (f.name for f in session.view.doc_type.active.values() if f.type == "checklist")
-                rows += [(name, result.flags.overall.f1, result.flags.overall.tally) for name in checklists][
-                    :1
-                ]
+                fields = session.view.doc_type.active.values()
+                if checklist := next((f.name for f in fields if type_of(f).scored_by_item), None):
+                    rows.append((checklist, result.flags.overall.f1, result.flags.overall.tally))
             for field, f1, tally in rows:
                 before, session.last_scores[run, field] = session.last_scores.get((run, field)), f1.value
                 moved = f1.value - before if f1.value is not None and before is not None else 0

@@ -2,7 +2,7 @@
 
 from labeller.core.document import Span
 from labeller.core.errors import LabellerError, Unreadable
-from labeller.core.field_types import show_value
+from labeller.core.field_types import show_value, type_of
 from labeller.core.plain_text import counted, one_line
 from labeller.core.schema import Value
 from labeller.tui import text_steps
@@ -150,9 +150,9 @@ class Selecting(SessionMode):
         cell_view = self.session.focus.cell_view
         field, shown = cell_view.field, cell_view.shown
         spans = list(dict.fromkeys([*self._kept, self.span]))
-        if field.type in ("object", "checklist", "boolean") or len(self.span.quote) > _LONGEST_READ:
+        if not type_of(field).read_from_selection or len(self.span.quote) > _LONGEST_READ:
             raise Unreadable("the selection is evidence only")
-        if field.type == "list":
+        if type_of(field).has_items:
             had = shown.value or [] if shown and self._adding else []
             items = [item for span in spans for item in self._finder.value_in(field, span) or []]
             return [*had, *(item for item in items if item not in had)]

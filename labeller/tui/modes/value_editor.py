@@ -1,32 +1,33 @@
 """Typing a value on one line."""
 
 from labeller.core.errors import LabellerError, Unreadable
-from labeller.core.field_types import editable, read_value
+from labeller.core.field_types import editable, read_value, type_of
 from labeller.core.schema import Value
-from labeller.tui.cell_lines import type_words
 from labeller.tui.line_editor import LineEditor
 from labeller.tui.lines import Line, wrap
 from labeller.tui.modes.editor_base import Editor, suggestions
 from labeller.tui.session import Session
 from labeller.tui.widgets.panel import Panel
+from labeller.words.cells import as_typed
 
 
 class ValueEditor(Editor):
     context = "value"
     editor: LineEditor
 
-    def __init__(self, session: Session, value: Value = None, raw: str | None = None) -> None:
-        """`raw` is text that could not be read, shown for mending."""
+    def __init__(self, session: Session, value: Value = None, raw: Value = None) -> None:
         super().__init__(session)
         self._prefilled = editable(self.field, value, self.conventions), value
-        self.editor = LineEditor(self._prefilled[0] if raw is None else raw)
+        self.editor = LineEditor(self._prefilled[0] if raw is None else as_typed(raw))
         self._suggested = -1
         self.edited()
 
     def read(self) -> Value:
         text = self.editor.text
         if not text.strip():
-            raise Unreadable(f"type {type_words(self.field)}; or Esc, then x, if it is not stated")
+            raise Unreadable(
+                f"type {type_of(self.field).typing_hint(self.field)}; or Esc, then x, if it is not stated"
+            )
         return (
             self._prefilled[1]
             if text == self._prefilled[0]
