@@ -18,7 +18,7 @@ class Screen:
         self.app, self._runner, self._pilot = app, runner, pilot
         self.session = app.session
         self.keys_pressed = 0
-        self._strips = self._last_strips = None
+        self._strips, self._stale = [], True
 
     def send(self, *sent):
         async def handled():
@@ -31,7 +31,7 @@ class Screen:
                     break
                 await asyncio.sleep(0.001)
 
-        self._strips = None
+        self._stale = True
         self._runner.run(asyncio.wait_for(handled(), 60))
         return self
 
@@ -58,7 +58,7 @@ class Screen:
         while words not in self.text:
             assert time.monotonic() < deadline, self
             self._runner.run(asyncio.sleep(0.02))
-            self._strips = None
+            self._stale = True
 
     def click(self, words):
         """On the last place where the words stand."""
@@ -79,11 +79,12 @@ class Screen:
             # Once for the layout, once for the widgets that it resized, and once for their repaint.
             for _ in range(3):
                 await self._pilot.pause(0)
-            return self.app.screen._compositor.render_strips()
+            self._strips = self.app.screen._compositor.render_strips()
 
-        if self._strips is None and not self.session.finished:
-            self._last_strips = self._strips = self._runner.run(composed())
-        return self._last_strips
+        if self._stale and not self.session.finished:
+            self._runner.run(composed())
+            self._stale = False
+        return self._strips
 
     @property
     def lines(self):
