@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from multiprocessing.queues import Queue
+from multiprocessing.sharedctypes import Synchronized
 from multiprocessing.synchronize import Barrier, Event
 from pathlib import Path
 from random import Random
@@ -35,13 +36,22 @@ class Save(NamedTuple):
     """None if it was not saved."""
 
 
-def _annotate(root: Path, name: str, pause: float, ready: Barrier, over: Event, saves: Queue) -> None:
+def _annotate(
+    root: Path,
+    name: str,
+    pause: float,
+    ready: Barrier,
+    over: Event,
+    saves: Queue,
+    latest: "Synchronized[float]",
+) -> None:
     chance, made = Random(name), []
     try:
         with open_workspace(root, name) as ws:
             ready.wait(60)
             while not over.wait(chance.uniform(0, 2 * pause)):
                 view, began = open_view(ws, f"{name}.txt"), time.monotonic()
+                latest.value = began
                 decision = Decision("base_rent_amount", value=len(made), reason="amended")
                 try:
                     event = decide(ws, view, decision).id
@@ -60,8 +70,11 @@ def contend(folder: Path, documents: int, pause: float = 0.25) -> tuple[Project,
         project("add", folder / f"{name}.txt")
     context = multiprocessing.get_context("spawn")
     ready, over, queue = context.Barrier(len(NAMES) + 1), context.Event(), context.Queue()
+    latest = context.Value("d", 0.0)
     people = [
-        context.Process(target=_annotate, args=(project.root, name, pause, ready, over, queue), daemon=True)
+        context.Process(
+            target=_annotate, args=(project.root, name, pause, ready, over, queue, latest), daemon=True
+        )
         for name in NAMES
     ]
     imports = {
@@ -77,6 +90,9 @@ def contend(folder: Path, documents: int, pause: float = 0.25) -> tuple[Project,
         for command, path in imports.items():
             starts[command] = time.monotonic() if starts else 0
             subprocess.run(labeller(project.root, "-q", *command.split(), path), check=True)
+            # However fast the import was, a save is counted for it.
+            while latest.value <= starts[command] and any(person.is_alive() for person in people):
+                time.sleep(0.01)
     finally:
         over.set()
     during: dict[str, list[Save]] = {command: [] for command in imports}

@@ -64,8 +64,10 @@ def test_the_screen_says_so_keeps_what_was_typed_and_saves_once_there_is_room(tm
     with Terminal(labeller(project.root, "review")) as terminal:
         terminal.wait_for("Quill").send("12").wait_for("Saved seller")
         leave_room(0, terminal.process.pid)
-        terminal.send("c98765\r\r").wait_for("not saved").settle(0.7)
-        assert "98,765" in terminal.text and "full" in terminal.text and "Saved" not in terminal.text
+        terminal.send("c98765\r\r").wait_for("not saved")
+        # The pause lets the screen try to store the typing too. It is right with or without that.
+        terminal.settle(0.7).wait_for("98,765").wait_for("full")
+        assert "Saved" not in terminal.text
         assert len(project.json("log")) == 1
         leave_room(resource.RLIM_INFINITY, terminal.process.pid)
         terminal.send("\r").wait_for("Saved price")
@@ -82,4 +84,4 @@ def test_what_was_typed_on_a_full_disk_outlasts_a_later_hang_up(tmp_path):
         leave_room(resource.RLIM_INFINITY, terminal.process.pid)
         terminal.hang_up()
     with Terminal(labeller(project.root, "review")) as terminal:
-        terminal.wait_for("Zebedee", 8)
+        terminal.wait_for("Zebedee")

@@ -68,17 +68,20 @@ def test_a_sync_killed_while_it_holds_the_branch_does_not_lock_others_out():
         command.reset()
         hook, lock = (command.folder / "team.git" / name for name in ("hooks", "refs/heads/labeller.lock"))
         hook.mkdir()
-        (hook / "reference-transaction").write_text('#!/bin/sh\n[ "$1" != prepared ] || sleep 0.3\n')
+        (hold := command.folder / "hold").touch()
+        waiting = f'while [ "$1" = prepared ] && [ -e "{hold}" ]; do sleep 0.01; done'
+        (hook / "reference-transaction").write_text(f"#!/bin/sh\n{waiting}\n")
         (hook / "reference-transaction").chmod(0o755)
         pid = killing.start(command.arguments)
         assert soon(lock.exists)
         killing.kill(pid, command.folder, aim=False, group=True)
+        hold.unlink()
         assert soon(lambda: not lock.exists())
         command.check("files")
 
 
 def soon(holds):
-    return any(holds() or time.sleep(0.005) for _ in range(4000))
+    return any(holds() or time.sleep(0.005) for _ in range(24_000))
 
 
 @pytest.mark.parametrize("kind", ["gold", "release"])

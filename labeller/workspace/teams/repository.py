@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import tempfile
 import time
@@ -20,6 +21,14 @@ _FETCHED, _OUTGOING = f"refs/fetched/{BRANCH}", "refs/outgoing"
 _SETTINGS = ("gc.autoDetach=false", "http.lowSpeedLimit=1", "http.lowSpeedTime=60", "push.gpgSign=false")
 # Set while a git hook runs. They would turn our commands on the repository of that hook.
 _INHERITED = ("GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_NAMESPACE")
+_OTHER_HASH = re.compile(r"mismatched algorithms|support this repository's (?:hash algorithm|object format)")
+_NO_RIGHTS = re.compile(
+    r"permission (?:denied|to)|insufficient permission|access denied|authentication failed"
+    r"|could not read (?:username|password)|error: 40[13]|not allowed to (?:push|upload)"
+    r"|read.only|write access|denied by fallthru",
+    re.IGNORECASE,
+)
+_LONGEST_MESSAGE = 1000
 
 
 class Stored(NamedTuple):
@@ -30,6 +39,41 @@ class Stored(NamedTuple):
 
 class GitFailed(LabellerError):
     """Its message is git's own first complaint."""
+
+    def __init__(self, said: str) -> None:
+        self.said = shown(re.sub(r"\x1b\[[\d;]*[mK]", "", said))
+        lines = _worded(self.said.splitlines())
+        first = next((line for line in lines if not line.startswith(("To ", "Warning"))), "git failed")
+        super().__init__(one_line(first, 200))
+
+
+class PushRefused(LabellerError):
+    """Its message is the cause and the remedy."""
+
+
+class CacheRemade(LabellerError):
+    """The repository names its objects by another hash, and now so does the cache: fetch and commit again."""
+
+
+def _worded(lines: Iterable[str]) -> list[str]:
+    """Less git's prefixes, and the blank lines and rules with which hooks frame a message."""
+    bare = (line.removeprefix("remote:").strip().removeprefix("fatal: ") for line in lines)
+    return [line for line in bare if re.search(r"[^\W_]", line)]
+
+
+def _refusal(failure: GitFailed, remote: str) -> str:
+    from_remote = _worded(line for line in failure.said.splitlines() if line.startswith("remote:"))
+    verdict = re.search(r"^ ! \[[^]]*\] .*? \((.*)\)$", failure.said, re.MULTILINE)
+    message = one_line(" / ".join(from_remote), _LONGEST_MESSAGE) or (verdict[1] if verdict else str(failure))
+    if verdict and "hook declined" in verdict[1]:
+        if not from_remote:
+            return "a hook of the repository refused them, and gave no reason; ask whoever runs it"
+        return f'a hook of the repository refused them: "{message}"; sync again once that is resolved'
+    # Of a folder that it may not write, git says only that it could not make a file there.
+    folders = (Path(remote, "objects"), Path(remote, ".git/objects"))
+    if _NO_RIGHTS.search(failure.said) or any(f.is_dir() and not os.access(f, os.W_OK) for f in folders):
+        return f'git says "{message}"; check that you may push to it, and sync again'
+    return f'git says "{message}"; sync again once that is resolved'
 
 
 def address(remote: str) -> str:
@@ -57,17 +101,37 @@ class Repository:
         # One for each user of the host, so that nobody runs git under settings that another wrote.
         self.cache = root.resolve() / CACHES.replace("*", str(os.getuid()))
         self.tip: str | None = None
-        self.cache.mkdir(exist_ok=True)
         for left_by_a_kill in list(self.cache.rglob("*.lock")):
             left_by_a_kill.unlink(missing_ok=True)
+        self._make_cache()
+
+    def _make_cache(self, *options: str) -> None:
+        self.cache.mkdir(exist_ok=True)
         (self.cache / ".gitignore").write_text("*\n")
-        self._cached("init", "--bare", "--template=")
+        self._cached("init", "--bare", "--template=", *options)
+
+    def _change_hash(self) -> None:
+        """Between SHA-1 and SHA-256. An empty repository tells which it has only by refusing the other."""
+        was = self._cached("rev-parse", "--show-object-format").strip()
+        # Moved first, so that a kill never leaves half a cache in use.
+        discarded = self.cache.with_name(f"{self.cache.name}-discarded")
+        shutil.rmtree(discarded, ignore_errors=True)
+        shutil.rmtree(self.cache.replace(discarded), ignore_errors=True)
+        self.tip = None
+        self._make_cache(f"--object-format={'sha256' if was == b'sha1' else 'sha1'}")
 
     def fetch(self) -> list[Stored]:
         # A pattern, unlike a name, may match nothing: the repository can be empty.
         wanted = f"+refs/heads/{BRANCH}*:{_FETCHED}*"
+        command = ("fetch", "--quiet", "--prune", "--no-tags", "--", self.remote, wanted)
         try:
-            self._git("fetch", "--quiet", "--prune", "--no-tags", "--", self.remote, wanted)
+            try:
+                self._git(*command)
+            except GitFailed as error:
+                if not _OTHER_HASH.search(error.said):
+                    raise
+                self._change_hash()
+                self._git(*command)
         except GitFailed as error:
             raise LabellerError(
                 f"{self.name}: cannot be reached ({error}); check the address and the network. "
@@ -105,14 +169,22 @@ class Repository:
             if not paths:
                 return []
             lines = [f"get-mark :{mark}\n" for mark in range(1, len(paths) + 1)]
-            lines += [head[:-1], f"from {self.tip}\n" * bool(self.tip)]
+            lines.append(head[:-1])
+            if self.tip:
+                lines.append(f"from {self.tip}\n")
             lines += [f"M 100644 :{mark} {path}\n" for mark, path in enumerate(paths, 1)]
             script.write("".join(lines).encode())
             script.seek(0)
             return self._cached("fast-import", "--quiet", "--force", script=script).decode().split()
 
     def push(self) -> None:
-        self._git("push", "--quiet", "--no-verify", "--", self.remote, f"{_OUTGOING}:refs/heads/{BRANCH}")
+        try:
+            self._git("push", "--quiet", "--no-verify", "--", self.remote, f"{_OUTGOING}:refs/heads/{BRANCH}")
+        except GitFailed as error:
+            if _OTHER_HASH.search(str(error)):
+                self._change_hash()
+                raise CacheRemade(str(error)) from None
+            raise PushRefused(_refusal(error, self.remote)) from None
 
     def _cached(self, *arguments: str, given: bytes | None = None, script: IO[bytes] | None = None) -> bytes:
         try:
@@ -125,6 +197,9 @@ class Repository:
     def _git(self, *arguments: str, given: bytes | None = None, script: IO[bytes] | None = None) -> bytes:
         environment = {key: value for key, value in os.environ.items() if key not in _INHERITED}
         environment |= {"GIT_DIR": str(self.cache), "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
+        # Some of git's complaints are recognised by their words. The cache's hash follows the repository's.
+        environment["LANGUAGE"] = "en"
+        environment.pop("GIT_DEFAULT_HASH", None)
         command = ["git", *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
         # Pushing to a path, our git is the server too. Killed with us, it would leave the branch locked.
         apart = arguments[0] == "push" and Path(self.remote).is_absolute()
@@ -140,7 +215,5 @@ class Repository:
         except FileNotFoundError:
             raise LabellerError("sync needs git, which is not on the PATH; install it") from None
         if done.returncode:
-            said = done.stderr.decode(errors="replace").strip().splitlines()
-            complaint = next((line for line in said if not line.startswith(("To ", "Warning"))), "git failed")
-            raise GitFailed(one_line(shown(complaint.removeprefix("fatal: ")), 200))
+            raise GitFailed(done.stderr.decode(errors="replace"))
         return done.stdout

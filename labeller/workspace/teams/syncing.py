@@ -19,7 +19,7 @@ from labeller.workspace.opening import annotator_name, new_database, open_worksp
 from labeller.workspace.teams import bundles
 from labeller.workspace.teams.clashes import Choices
 from labeller.workspace.teams.receiving import count, identity, receive, stays_here
-from labeller.workspace.teams.repository import CACHES, GitFailed, Repository, address
+from labeller.workspace.teams.repository import CACHES, CacheRemade, PushRefused, Repository, address
 
 REMOTE, _PRIVATE_RUNS = "sync:remote", "sync:private-runs"
 _SHARED = "sync:shared"
@@ -57,6 +57,7 @@ def sync(ws: Workspace, remote: str | None = None, choices: Choices | None = Non
 def _exchange(ws: Workspace, repository: Repository, choices: Choices) -> Synced:
     result, stored = Synced(repository.name), repository.fetch()
     known, sent = ws.db.local(_SHARED) or ([], {})
+    refused_before = False
     # The state moves only after a push. Until then the same bundles are read again, which changes nothing.
     for attempt in range(_ATTEMPTS):
         blobs = {file.blob for file in stored}
@@ -70,16 +71,19 @@ def _exchange(ws: Workspace, repository: Repository, choices: Choices) -> Synced
         try:
             if written := repository.commit(bundles.pack(rows, identity(ws) or ""), ws.annotator):
                 repository.push()
-        except GitFailed as error:
+        except CacheRemade:
+            stored = repository.fetch()
+            continue
+        except PushRefused as error:
             before = repository.tip
             time.sleep(random.uniform(0, 0.1 * (attempt + 1)))
             stored = repository.fetch()
             # Twice, because the copy that got there first may still have been writing.
-            if repository.tip == before and attempt:
+            if repository.tip == before and refused_before:
                 raise LabellerError(
-                    f"{repository.name}: its changes are in, but yours were not sent ({error}); "
-                    "check that you may push to it, and sync again"
+                    f"{repository.name}: its changes are in, but yours were not sent: {error}"
                 ) from None
+            refused_before = True
             continue
         _remember(ws, repository, sorted({*blobs, *written}), upto, choices)
         return result
