@@ -117,7 +117,7 @@ def _approximate(finder: Finder, words: str, hints: list[Place]) -> Anchor:
     stretches = [*hints[:10], (0, len(scans.text))]
     found: list[tuple[float, Place]] = []
     for index, stretch in enumerate(stretches):
-        bonus = _HINT_BONUS * (index < len(stretches) - 1)
+        bonus = _HINT_BONUS if index < len(stretches) - 1 else 0
         if place := next(scans.folded.find(lower(fold(words)), any_case=True, within=stretch), None):
             found.append((1 + bonus, place))
         elif near := nearest(scans.plain, words, stretch):

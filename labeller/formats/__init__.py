@@ -1,6 +1,6 @@
 """Other tools' files, in and out."""
 
-from labeller.formats.clauses import read_clauses
+from labeller.formats.clause_files import read_clauses
 from labeller.formats.contractix import FLAGS_FIELD
 from labeller.formats.document_rows import ROW_EXTENSIONS, read_document_rows
 from labeller.formats.drafting import draft_guidelines, draft_schema, read_sample

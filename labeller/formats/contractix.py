@@ -12,10 +12,10 @@ from labeller.core.field_types import type_of
 from labeller.core.release import Gold, GoldDocument
 from labeller.formats import keys, plain_json
 from labeller.formats.entry_collector import EntryCollector
-from labeller.formats.format import Format, create
+from labeller.formats.format import Format
 from labeller.formats.grouped_warnings import GroupedWarnings
 from labeller.formats.json_records import JsonRecord
-from labeller.formats.writing import warn_of_unsaid, warn_of_withheld
+from labeller.formats.writing import create, warn_of_unsaid, warn_of_withheld
 
 FLAGS_FIELD = "red_flags"
 """Where flags go when the schema has no checklist."""
@@ -42,27 +42,27 @@ def _fits(record: JsonRecord) -> bool:
     return "field" in data and data.keys() <= {"doc", "field", "value", "not_found", "citations"}
 
 
-def _read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
+def _read(records: Iterable[JsonRecord], collector: EntryCollector) -> None:
     def without_flags() -> Iterator[JsonRecord]:
         for record in records:
             if is_flags(record.data):
-                _read_flags(record, reading)
+                _read_flags(record, collector)
             else:
                 yield record
 
-    plain_json.read(without_flags(), reading)
+    plain_json.read(without_flags(), collector)
 
 
-def _read_flags(record: JsonRecord, reading: EntryCollector) -> None:
+def _read_flags(record: JsonRecord, collector: EntryCollector) -> None:
     data, place = record.data, record.place
     keys.refuse_misspelt(data, ("expected", "notExpected"), place)
     identifier = keys.find(data, keys.ANY_IDS)
-    document = reading.document(data[identifier] if identifier else record.key or record.stem, place)
+    document = collector.document(data[identifier] if identifier else record.key or record.stem, place)
     flags: dict[str, Any] = {}
     for key, items in data.items():
         if keys.fold(key) not in ("expected", "notexpected"):
             if key != identifier:
-                reading.carry(document, key, items)
+                collector.carry(document, key, items)
             continue
         if not isinstance(items, list | None):
             raise LabellerError(f"{place}: {key!r} must be a list of rules; put it in [ ]")
@@ -72,7 +72,7 @@ def _read_flags(record: JsonRecord, reading: EntryCollector) -> None:
             if flags.setdefault(rule, verdict) != verdict:
                 raise LabellerError(f"{place}: the rule {rule!r} is listed in two different ways; keep one")
     checklists = [
-        field for field in reading.fields.values() if type_of(field).scored_by_item and not field.retired
+        field for field in collector.fields.values() if type_of(field).scored_by_item and not field.retired
     ]
     checklists.sort(key=lambda field: -len(field.items.keys() & flags.keys()))
     likeliest = checklists[0] if checklists else None
@@ -85,7 +85,7 @@ def _read_flags(record: JsonRecord, reading: EntryCollector) -> None:
             usual if verdict is True else verdict
         )
     for name, value in values.items():
-        reading.put(document, name, Entry(value, place=place))
+        collector.put(document, name, Entry(value, place=place))
 
 
 def _flag(item: Any, place: str) -> tuple[str, Any]:

@@ -20,14 +20,14 @@ _LABELS = keys.spellings("extractions annotations predictions fields")
 
 def read_document_rows(path: Path) -> list[DocumentEntries]:
     """A row whose text is blank comes back with `text` None, for the caller to report."""
-    reading = EntryCollector("gold", None)
+    collector = EntryCollector("gold", None)
     for place, row, fallback in _rows(path):
         text_key = keys.find(row, _TEXTS)
         text = row.pop(text_key) if text_key else None
         if not text_key or not isinstance(text, str | None):
             raise LabellerError(f'{place}: has no text; put the document under "text"')
         id_key = keys.find(row, keys.ANY_IDS)
-        document = reading.document(row.pop(id_key) if id_key else fallback, place)
+        document = collector.document(row.pop(id_key) if id_key else fallback, place)
         text = text if text and text.strip() else None
         if document.place != place and document.text != text:
             raise LabellerError(
@@ -38,10 +38,10 @@ def read_document_rows(path: Path) -> list[DocumentEntries]:
             if keys.fold(key) in (*keys.TEXTS, "type"):  # A bare `type` need not be one of the schema's.
                 document.carried[key] = value
             elif keys.fold(key) not in _LABELS:
-                reading.carry(document, key, value)
-    if not reading.documents:
+                collector.carry(document, key, value)
+    if not collector.documents:
         raise LabellerError(f"{name_of(path)}: holds no documents; give each row an id and a text")
-    return list(reading.documents.values())
+    return list(collector.documents.values())
 
 
 def _rows(path: Path) -> Iterator[tuple[str, dict[str, Any], Any]]:

@@ -14,9 +14,9 @@ from labeller.core.errors import LabellerError
 from labeller.core.field_types import type_of
 from labeller.core.schema import DocumentType, Field, Schema
 from labeller.formats import keys
-from labeller.formats.draft_field import draft_field, verdict_field
+from labeller.formats.field_guessing import guess_field, verdict_field
+from labeller.formats.field_names import search_terms
 from labeller.formats.files import name_of, read_bytes, read_json
-from labeller.formats.naming import search_terms
 from labeller.formats.registry import read_entries
 from labeller.formats.snout import VERDICTS
 
@@ -98,9 +98,9 @@ def draft_schema(entries: Entries) -> Schema:
     for kind, members in _types(documents, names).items():
         fields = {}
         for name, values in _columns(members, names).items():
-            field = verdict_field(name) if verdicts else draft_field(name, values or everywhere[name])
+            field = verdict_field(name) if verdicts else guess_field(name, values or everywhere[name])
             if type_of(field).scored_by_item:  # One catalogue serves every type.
-                field = draft_field(name, everywhere[name])
+                field = guess_field(name, everywhere[name])
             fields[name] = replace(field, search=search_terms(name), rules=(name,))
         types[kind] = DocumentType(name=kind, fields=fields)
     return Schema(types=types)

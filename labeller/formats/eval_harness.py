@@ -9,11 +9,11 @@ from labeller.core.exact_json import dumps
 from labeller.core.release import Gold
 from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.files import json_values_in
-from labeller.formats.format import Format, create
+from labeller.formats.format import Format
 from labeller.formats.grouped_warnings import GroupedWarnings
+from labeller.formats.harness_samples import CellSample, cell_samples, names_a_cell, read_cell
 from labeller.formats.json_records import JsonRecord
-from labeller.formats.samples import CellSample, cell_samples, names_a_cell, read_cell
-from labeller.formats.writing import answer_text
+from labeller.formats.writing import answer_text, create
 
 NAME = "contracts.extraction"
 """The same in every release, since the host application registers the dataset under it."""
@@ -30,7 +30,9 @@ def _inline(value: Any) -> str:
 
 def _lines(sample: CellSample) -> Iterator[str]:
     document = sample.document
-    tags = [sample.input["field"], *document.tags, *["held-out"] * document.held_out]
+    tags = [sample.input["field"], *document.tags]
+    if document.held_out:
+        tags.append("held-out")
     metadata = {"tags": list(dict.fromkeys(tags))} | sample.metadata
     if "document" in metadata:  # As JSON text, since YAML parsers disagree on keys and numbers.
         metadata["document"] = dumps(metadata["document"])
@@ -75,11 +77,11 @@ def _decode(holder: Any, key: str) -> None:
             holder[key] = value
 
 
-def _read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
+def _read(records: Iterable[JsonRecord], collector: EntryCollector) -> None:
     for record in records:
         _decode(record.data, "expected_output")
         _decode(record.data.get("metadata"), "document")
-        read_cell(record.data, "expected_output", reading, record.place)
+        read_cell(record.data, "expected_output", collector, record.place)
 
 
 def _fits(record: JsonRecord) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TextIO
 
 from labeller.core.release import Gold
 from labeller.formats.entry_collector import EntryCollector
@@ -18,8 +17,3 @@ class Format:
     read: Callable[[Iterable[JsonRecord], EntryCollector], None] | None = None
     write: Callable[[Gold, Path], list[str]] | None = None
     """Writes the files of an export's `gold/` and returns warnings."""
-
-
-def create(path: Path) -> TextIO:
-    """The same bytes on every system."""
-    return path.open("w", encoding="utf-8", newline="\n")

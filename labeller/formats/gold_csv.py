@@ -13,10 +13,10 @@ from labeller.core.release import Gold, GoldLabel
 from labeller.core.schema import Value
 from labeller.formats import keys
 from labeller.formats.cells import STATES
-from labeller.formats.format import Format, create
+from labeller.formats.format import Format
 from labeller.formats.grouped_warnings import GroupedWarnings
 from labeller.formats.tables import Table, guarded
-from labeller.formats.writing import digits, warn_of_unsaid
+from labeller.formats.writing import create, digits, warn_of_unsaid
 
 COLUMNS = (
     "doc_id",

@@ -8,13 +8,13 @@ from labeller.core.errors import LabellerError
 from labeller.core.exact_json import dumps
 from labeller.core.field_types import type_of
 from labeller.core.release import Gold, GoldDocument
-from labeller.formats import keys, samples
+from labeller.formats import harness_samples, keys
 from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.files import json_in
-from labeller.formats.format import Format, create
+from labeller.formats.format import Format
 from labeller.formats.grouped_warnings import GroupedWarnings
 from labeller.formats.json_records import JsonRecord
-from labeller.formats.writing import answer_text
+from labeller.formats.writing import answer_text, create
 
 _TASK = (
     "Read the document and answer with one JSON object that has these keys. "
@@ -25,7 +25,7 @@ _TASK = (
 def _sample(document: GoldDocument, text: str | None, questions: dict[str, str]) -> dict[str, Any]:
     asked = "\n".join(questions[name] for name in document.labels)
     prompt = f"{_TASK}\n\n{asked}\n\nDocument: {document.spelling}\n\n"
-    metadata = samples.marks_of(document) | samples.extras_of(document)
+    metadata = harness_samples.marks_of(document) | harness_samples.extras_of(document)
     if citations := {name: label.citations for name, label in document.labels.items() if label.citations}:
         metadata["citations"] = citations
     if text:
@@ -53,7 +53,7 @@ def _write(gold: Gold, folder: Path) -> list[str]:
         for type_name, doc_type in gold.schema.types.items()
     }
     with create(folder / "dataset.jsonl") as file:
-        for document in samples.labelled_documents(gold, "Inspect", warnings):
+        for document in harness_samples.labelled_documents(gold, "Inspect", warnings):
             text = gold.text(document)
             file.write(dumps(_sample(document, text, questions[document.type])) + "\n")
             if text:
@@ -72,28 +72,28 @@ def _fits(record: JsonRecord) -> bool:
     )
 
 
-def _read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
+def _read(records: Iterable[JsonRecord], collector: EntryCollector) -> None:
     for record in records:
         data, place = record.data, record.place
         keys.refuse_misspelt(data, ("target", "input", "metadata"), place)
-        document = reading.document(data.get("id"), place)
+        document = collector.document(data.get("id"), place)
         target = data.get("target")
         values = json_in(target) if isinstance(target, str) else target
         if not isinstance(values, dict):
             raise LabellerError(f'{place}: "target" must hold a JSON object from field names to values')
-        metadata = samples.mapping(data, "metadata", place)
-        samples.read_marks(metadata, document, reading, place)
-        citations = samples.mapping(metadata, "citations", place)
+        metadata = harness_samples.mapping(data, "metadata", place)
+        harness_samples.read_marks(metadata, document, collector, place)
+        citations = harness_samples.mapping(metadata, "citations", place)
         for name, value in values.items():
-            entry = samples.exact_entry(value, samples.texts(citations, name, place), place)
-            reading.put(document, name, entry)
+            entry = harness_samples.exact_entry(value, harness_samples.texts(citations, name, place), place)
+            collector.put(document, name, entry)
         prompt, start = data.get("input"), metadata.get("text_start")
         # After an edit of the prompt the offset is wrong, and would freeze the wrong text.
         if isinstance(prompt, str) and type(start) is int:
             if prompt[:start].endswith(f"Document: {data['id']}\n\n"):
                 document.text = prompt[start:]
             else:
-                reading.warnings.add("the input was edited, so its text was not taken, for", document.id)
+                collector.warnings.add("the input was edited, so its text was not taken, for", document.id)
 
 
 FORMAT = Format("inspect", _fits, _read, _write)

@@ -11,8 +11,8 @@ from labeller.core.errors import LabellerError
 from labeller.core.schema import DocumentType, Field, Schema
 from labeller.core.schema_text import MAX_NESTING
 from labeller.formats import keys
+from labeller.formats.field_names import unit_in_name
 from labeller.formats.files import name_of, read_json
-from labeller.formats.naming import unit_of
 
 MAX_PARTS = 50_000
 _PLAIN = {"integer": "integer", "number": "number", "boolean": "boolean"}
@@ -118,7 +118,7 @@ class _Converter:
             return Field(name=name, type="date")
         kinds = {"number"} if kinds == {"integer", "number"} else kinds
         kind = _PLAIN.get(kinds.pop(), "text") if len(kinds) == 1 else "text"
-        return Field(name=name, type=kind, unit=unit_of(name) if kind in ("integer", "number") else None)
+        return Field(name=name, type=kind, unit=unit_in_name(name) if kind in ("integer", "number") else None)
 
 
 def _listed(value: Any) -> list[Any]:
@@ -155,5 +155,5 @@ def _merged(parts: list[Field]) -> Field:
         return first
     # pydantic spells a Decimal as "number or string".
     if kinds == {"integer", "number"} or kinds == {"number", "text"}:
-        return Field(name=first.name, type="number", unit=unit_of(first.name))
+        return Field(name=first.name, type="number", unit=unit_in_name(first.name))
     return Field(name=first.name)

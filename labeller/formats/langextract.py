@@ -9,7 +9,7 @@ from labeller.formats.cells import quotes_of
 from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.format import Format
 from labeller.formats.json_records import JsonRecord
-from labeller.formats.mentions import MarkedValue, entry_from
+from labeller.formats.marked_values import MarkedValue, entry_from
 
 
 def _fits(record: JsonRecord) -> bool:
@@ -20,26 +20,26 @@ def _fits(record: JsonRecord) -> bool:
     return isinstance(first, dict) and bool(keys.find(first, ["extractionclass", "extractiontext"]))
 
 
-def _read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
+def _read(records: Iterable[JsonRecord], collector: EntryCollector) -> None:
     for record in records:
         data, place = record.data, record.place
         keys.refuse_misspelt(data, ("extractions", "document_id"), place)
         identifier = keys.find(data, keys.IDS)
-        document = reading.document(data[identifier] if identifier else record.key or record.stem, place)
+        document = collector.document(data[identifier] if identifier else record.key or record.stem, place)
         for key, value in data.items():
             if key != identifier and keys.fold(key) != "extractions":
-                reading.carry(document, key, value)
+                collector.carry(document, key, value)
         items: Any = keys.get(data, "extractions") or []
         classes: dict[str, list[MarkedValue]] = {}
         for item in items if isinstance(items, list) else [items]:
             name, mention = _mention(item, place)
-            classes.setdefault(reading.name(name), []).append(mention)
+            classes.setdefault(collector.name(name), []).append(mention)
             if attributes := keys.get(item, "attributes"):
                 kept = {"class": name, "text": keys.get(item, "extraction_text"), "attributes": attributes}
                 if isinstance(all_kept := document.carried.setdefault("extraction_attributes", []), list):
                     all_kept.append(kept)
         for name, mentions in classes.items():
-            reading.put(document, name, entry_from(mentions, name, document, reading, place))
+            collector.put(document, name, entry_from(mentions, name, document, collector, place))
 
 
 def _mention(item: Any, place: str) -> tuple[str, MarkedValue]:

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from labeller.core.exact_json import digest, pretty
+from labeller.core.field_types import type_of
 from labeller.core.release import Gold, GoldDocument
 from labeller.formats import plain_json
 from labeller.formats.entry_collector import EntryCollector
-from labeller.formats.format import Format, create
+from labeller.formats.format import Format
 from labeller.formats.grouped_warnings import GroupedWarnings
 from labeller.formats.json_records import JsonRecord
-from labeller.formats.writing import warn_of_unsaid
+from labeller.formats.writing import create, warn_of_unsaid
 
 _UNSAFE = re.compile(r"[^A-Za-z0-9._-]+")
 _SCORED = frozenset((
@@ -27,20 +28,20 @@ def _fits(record: JsonRecord) -> bool:
     return isinstance(cells, dict) and not any(isinstance(value, dict | list) for value in cells.values())
 
 
-def _read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
-    plain_json.read(records, reading)
-    if reading.role != "gold":
+def _read(records: Iterable[JsonRecord], collector: EntryCollector) -> None:
+    plain_json.read(records, collector)
+    if collector.role != "gold":
         return
-    documents = reading.documents.values()
-    if reading.schema:
-        kinds = [set(doc_type.active) for doc_type in reading.schema.types.values()]
+    documents = collector.documents.values()
+    if collector.schema:
+        kinds = [set(doc_type.active) for doc_type in collector.schema.types.values()]
     else:
         kinds = [{name for document in documents for name in document.entries}]
     for document in documents:
         have = document.entries.keys()
         if len(fields := max(kinds, key=lambda names: len(have & names))) > len(have & fields):
             warning = "fields without a key stay unlabelled, though LeaseLens reads them as not stated, in"
-            reading.warnings.add(warning, document.id)
+            collector.warnings.add(warning, document.id)
 
 
 def _file_name(document_id: str, taken: set[str]) -> str:
@@ -72,9 +73,9 @@ def _warn_of_values(document: GoldDocument, gold: Gold, warnings: GroupedWarning
             warnings.add("LeaseLens cannot compare objects or lists", name)
         elif not isinstance(value, str):
             continue
-        elif fields[name].type == "date" and len(value) < len("2024-03-01"):
+        elif type_of(fields[name]).is_date and len(value) < len("2024-03-01"):
             warnings.add("LeaseLens completes a partial date from the day of its run", cell)
-        elif fields[name].type == "duration":
+        elif type_of(fields[name]).carries_unit:
             warnings.add("LeaseLens keeps only the digits of a duration, so 5 years are 5 months", name)
         elif not re.search(r"\w", value):
             warnings.add("LeaseLens reads text without a letter or digit as not stated", cell)

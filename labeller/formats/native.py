@@ -11,8 +11,9 @@ from labeller.core.exact_json import dumps
 from labeller.core.release import Gold, GoldDocument, GoldLabel
 from labeller.formats import keys
 from labeller.formats.entry_collector import EntryCollector
-from labeller.formats.format import Format, create
+from labeller.formats.format import Format
 from labeller.formats.json_records import JsonRecord, read_records
+from labeller.formats.writing import create
 
 _FILE = "gold.jsonl"
 _PROVENANCE = ("annotator", "origin", "how", "time", "events", "guidelines", "runs", "unassisted")
@@ -55,16 +56,16 @@ def _entry(label: GoldLabel, place: str) -> Entry:
     )
 
 
-def _read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
+def _read(records: Iterable[JsonRecord], collector: EntryCollector) -> None:
     for record in records:
         gold = _document(record)
-        document = reading.document(gold.spelling, record.place)
+        document = collector.document(gold.spelling, record.place)
         document.type, document.carried, document.held_out = gold.type, gold.carried, gold.held_out
         document.tags, document.notes = gold.tags, gold.notes
         for name, label in gold.labels.items():
-            reading.put(document, name, _entry(label, record.place))
+            collector.put(document, name, _entry(label, record.place))
         for name in gold.withheld:
-            reading.warnings.add("withheld from the release, so unlabelled", f"{gold.spelling} {name}")
+            collector.warnings.add("withheld from the release, so unlabelled", f"{gold.spelling} {name}")
 
 
 def _write(gold: Gold, folder: Path) -> list[str]:

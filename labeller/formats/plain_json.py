@@ -30,67 +30,71 @@ class JsonShape:
     others: tuple[str, ...]
 
 
-def layout_of(names: tuple[str, ...], ids: tuple[str, ...], reading: EntryCollector, place: str) -> JsonShape:
-    free = [name for name in names if not reading.field(name)]
+def layout_of(
+    names: tuple[str, ...], ids: tuple[str, ...], collector: EntryCollector, place: str
+) -> JsonShape:
+    free = [name for name in names if not collector.field(name)]
     identifier = keys.find(free, ids) or keys.find(names, ids)
     if identifier is None and ids is keys.ANY_IDS and names and keys.words(names[0])[-1:] == ["id"]:
         identifier = names[0]
     rest = tuple(name for name in names if name != identifier)
     field = keys.find(free, keys.FIELDS)
-    other_role = _other_role(free, reading)
+    other_role = _other_role(free, collector)
     parts = keys.parts_of(tuple(name for name in rest if name != field and name not in other_role))
-    if field or ("value" in parts and not any(reading.field(name) for name in rest)):
+    if field or ("value" in parts and not any(collector.field(name) for name in rest)):
         keys.refuse_misspelt(rest, keys.PART_WORDS if field else ("field",), place)
     if field and (keys.fold(field) in keys.FIELDS[:2] or {"value", "not_found"} & parts.keys()):
         used = {field, *parts.values(), *other_role}
         return JsonShape(identifier, field, parts, (), (), tuple(name for name in rest if name not in used))
     folded = {keys.fold(name): name for name in free if name not in other_role}
     holders = tuple(folded[word] for word in keys.HOLDERS if word in folded)
-    cells = tuple(name for name in rest if reading.field(name) or not _is_aside(name, reading))
-    if any(reading.field(name) for name in cells) and ids:
+    cells = tuple(name for name in rest if collector.field(name) or not _is_aside(name, collector))
+    if any(collector.field(name) for name in cells) and ids:
         holders = tuple(name for name in holders if keys.fold(name) == "fields")
         # A near miss of a field's name stays a field, so that it is reported and not carried along.
-        cells = tuple(name for name in cells if reading.field(name) or keys.near(name, reading.fields, 2))
+        cells = tuple(name for name in cells if collector.field(name) or keys.near(name, collector.fields, 2))
     return JsonShape(identifier, None, {}, holders, cells, tuple(name for name in rest if name not in cells))
 
 
-def _other_role(names: list[str], reading: EntryCollector) -> list[str]:
+def _other_role(names: list[str], collector: EntryCollector) -> list[str]:
     """The keys that hold predictions where gold is wanted and is there too, and the reverse."""
-    if not keys.find(names, keys.OF_ROLE[reading.role]):
+    if not keys.find(names, keys.OF_ROLE[collector.role]):
         return []
-    other = keys.OF_ROLE["gold" if reading.role == "predictions" else "predictions"]
+    other = keys.OF_ROLE["gold" if collector.role == "predictions" else "predictions"]
     return [name for name in names if keys.fold(name) in other]
 
 
-def _is_aside(name: str, reading: EntryCollector) -> bool:
+def _is_aside(name: str, collector: EntryCollector) -> bool:
     folded = keys.fold(name)
-    return folded in (*keys.ASIDES, *keys.TEXTS, *keys.IDS) or (bool(reading.schema) and folded in keys.TYPES)
+    return folded in (*keys.ASIDES, *keys.TEXTS, *keys.IDS) or (
+        bool(collector.schema) and folded in keys.TYPES
+    )
 
 
-def warn_of_unused(names: Iterable[str], reading: EntryCollector) -> None:
+def warn_of_unused(names: Iterable[str], collector: EntryCollector) -> None:
     for name in names:
-        if not _is_aside(name, reading):
-            reading.warnings.add("not in the schema, so kept with the documents and not as fields", name)
+        if not _is_aside(name, collector):
+            collector.warnings.add("not in the schema, so kept with the documents and not as fields", name)
 
 
-def read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
+def read(records: Iterable[JsonRecord], collector: EntryCollector) -> None:
     layouts: dict[tuple[tuple[str, ...], int], JsonShape] = {}
     for record in records:
         data, place = record.data, record.place
         ids = _ids(record)
         shape = (tuple(data), len(ids))
         if shape not in layouts:
-            layouts[shape] = layout_of(shape[0], ids, reading, place)
+            layouts[shape] = layout_of(shape[0], ids, collector, place)
         layout = layouts[shape]
         if layout.id is None and not (record.key or record.stem):
             keys.refuse_misspelt(data, ("doc_id", "document_id", "doc"), place)
-        document = reading.document(data[layout.id] if layout.id else record.key or record.stem, place)
+        document = collector.document(data[layout.id] if layout.id else record.key or record.stem, place)
         if layout.field:
-            _read_cell(data, layout.field, layout.parts, document, reading, place)
+            _read_cell(data, layout.field, layout.parts, document, collector, place)
             for key in layout.others:
-                reading.carry(document, key, data[key])
+                collector.carry(document, key, data[key])
         else:
-            _read_document(data, layout, document, reading, place)
+            _read_document(data, layout, document, collector, place)
 
 
 def _ids(record: JsonRecord) -> tuple[str, ...]:
@@ -104,7 +108,7 @@ def _read_cell(
     key: str,
     parts: dict[str, str],
     document: DocumentEntries,
-    reading: EntryCollector,
+    collector: EntryCollector,
     place: str,
 ) -> None:
     name = keys.as_name(data[key])
@@ -114,8 +118,8 @@ def _read_cell(
     if entry and "value" not in parts and entry.value is None and not _says_absent(data, parts):
         raise LabellerError(f'{place}: {name!r} has no value; give "value", or "not_found": true')
     if entry and isinstance(entry.value, dict) and len(parts) == 1:
-        entry = entry_of(entry.value, reading.field(name), place)
-    reading.put_row(document, name, entry)
+        entry = entry_of(entry.value, collector.field(name), place)
+    collector.put_row(document, name, entry)
 
 
 def _says_absent(data: dict[str, Any], parts: dict[str, str]) -> bool:
@@ -123,31 +127,31 @@ def _says_absent(data: dict[str, Any], parts: dict[str, str]) -> bool:
 
 
 def _read_document(
-    data: dict[str, Any], layout: JsonShape, document: DocumentEntries, reading: EntryCollector, place: str
+    data: dict[str, Any], layout: JsonShape, document: DocumentEntries, collector: EntryCollector, place: str
 ) -> None:
     for key in layout.holders:
         if isinstance(data[key], str) and data[key].lstrip().startswith(("{", "```")):
             data[key] = json_in(data[key])
     holder = next((key for key in layout.holders if _holds_fields(data[key])), None)
     if holder is None and _is_unanswered(data, layout):
-        reading.warnings.add("no readable answer, so no cells, for", document.id)
+        collector.warnings.add("no readable answer, so no cells, for", document.id)
         return
     if holder is None:
         nested = [
-            key for key, value in data.items() if isinstance(value, dict | list) and not reading.field(key)
+            key for key, value in data.items() if isinstance(value, dict | list) and not collector.field(key)
         ]
         keys.refuse_misspelt(nested, keys.HOLDER_WORDS, place)
         if stray := [key for key in layout.holders if keys.fold(key) in ("fields", "expected")]:
             raise LabellerError(f"{place}: {stray[0]!r} must be an object from field names to values")
-        warn_of_unused(layout.others, reading)
+        warn_of_unused(layout.others, collector)
         cells, others = {key: data[key] for key in layout.cells}, layout.others
     else:
         cells, others = data[holder], tuple(key for key in data if key not in (holder, layout.id))
         keys.refuse_misspelt(others, keys.HOLDER_WORDS, place)
     for key in others:
-        reading.carry(document, key, data[key])
+        collector.carry(document, key, data[key])
     if isinstance(cells, dict):
-        put_cells(cells, document, reading, place)
+        put_cells(cells, document, collector, place)
         return
     for item in cells:
         key = keys.find(item, _ITEM_NAMES) or ""
@@ -155,7 +159,7 @@ def _read_document(
         if not key:
             raise LabellerError(f'{place}: an item of {holder!r} names no field; give it "field"')
         _read_cell(
-            item, key, keys.parts_of(tuple(name for name in item if name != key)), document, reading, place
+            item, key, keys.parts_of(tuple(name for name in item if name != key)), document, collector, place
         )
 
 
@@ -173,9 +177,11 @@ def _holds_fields(value: Any) -> bool:
     return isinstance(value, dict) and not (is_cited(value, None) and len(value) > 1)
 
 
-def put_cells(cells: dict[str, Any], document: DocumentEntries, reading: EntryCollector, place: str) -> None:
+def put_cells(
+    cells: dict[str, Any], document: DocumentEntries, collector: EntryCollector, place: str
+) -> None:
     for key, raw in cells.items():
-        reading.put(document, key, entry_of(raw, reading.field(key), place))
+        collector.put(document, key, entry_of(raw, collector.field(key), place))
 
 
 FORMAT = Format("json", fits=lambda record: True, read=read)

@@ -79,30 +79,34 @@ def read_entries(path: Path, role: Role, schema: Schema | None = None, format: s
         exported_as, exported_schema, types = _manifest(source / "manifest.json")
         source, format, schema = source / "gold", format or exported_as, schema or exported_schema
     files = _files(source) if source.is_dir() else [source]
-    reading = EntryCollector(role, schema)
+    collector = EntryCollector(role, schema)
     if format in _TABLES or (format is None and is_table(files[0])):
         for file in files:
-            spreadsheet.read(read_table(file), reading)
+            spreadsheet.read(read_table(file), collector)
         format = "xlsx" if files[0].suffix.lower().startswith(".xls") else "csv"
     else:
-        opened = _opened(files, source.is_dir(), _READERS.get(format or ""), reading)
+        opened = _opened(files, source.is_dir(), _READERS.get(format or ""), collector)
         for found, group in groupby(opened, key=lambda pair: pair[0]):
             assert found.read
-            found.read(chain.from_iterable(records for _, records in group), reading)
+            found.read(chain.from_iterable(records for _, records in group), collector)
             format = format or found.name
     # Other files may rightly name documents and no cell, but bare tasks are the wrong file.
-    if format is None or not reading.documents or (format == "label-studio" and not _has_entries(reading)):
+    if (
+        format is None
+        or not collector.documents
+        or (format == "label-studio" and not _has_entries(collector))
+    ):
         raise LabellerError(
             f"{name_of(path)}: holds no {role}; see docs/formats.md for the shapes that are read"
         )
-    for document in reading.documents.values():
+    for document in collector.documents.values():
         if document.type is None and isinstance(kind := types.get(document.id), str):
             document.type = kind
-    return reading.entries(format)
+    return collector.entries(format)
 
 
-def _has_entries(reading: EntryCollector) -> bool:
-    return any(document.entries for document in reading.documents.values())
+def _has_entries(collector: EntryCollector) -> bool:
+    return any(document.entries for document in collector.documents.values())
 
 
 def is_table(path: Path) -> bool:
@@ -151,12 +155,12 @@ def _files(folder: Path) -> list[Path]:
 
 
 def _opened(
-    files: list[Path], in_folder: bool, format: Format | None, reading: EntryCollector
+    files: list[Path], in_folder: bool, format: Format | None, collector: EntryCollector
 ) -> Iterator[tuple[Format, Iterator[JsonRecord]]]:
     def is_cell(key: str, value: Any) -> bool:
         # Among many files, each is one document, even where all its values are objects.
         lone_object = in_folder and len(files) > 1 and isinstance(value, dict)
-        return lone_object or reading.field(key) is not None or is_cited(value, None)
+        return lone_object or collector.field(key) is not None or is_cited(value, None)
 
     for file in files:
         if file.suffix.lower() in _YAML_EXTENSIONS:

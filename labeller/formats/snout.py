@@ -9,10 +9,10 @@ from labeller.core.exact_json import dumps
 from labeller.core.release import Gold, GoldDocument
 from labeller.formats import keys, plain_json
 from labeller.formats.entry_collector import EntryCollector
-from labeller.formats.format import Format, create
+from labeller.formats.format import Format
 from labeller.formats.grouped_warnings import GroupedWarnings
 from labeller.formats.json_records import JsonRecord
-from labeller.formats.writing import warn_of_unsaid, warn_of_withheld
+from labeller.formats.writing import create, warn_of_unsaid, warn_of_withheld
 
 VERDICTS = ("supported", "partial", "unsupported", "unknown")
 _CONTROLS = ("sso", "ulm", "entitlements", "riskSignals", "logout", "tokenRevocation")
@@ -29,20 +29,20 @@ def _fits(record: JsonRecord) -> bool:
     return keys.find(data, ["inkb", "expected"]) is not None
 
 
-def _read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
+def _read(records: Iterable[JsonRecord], collector: EntryCollector) -> None:
     for record in records:
         data, place = record.data, record.place
         if record.key:
-            plain_json.put_cells(data, reading.document(record.key, place), reading, place)
+            plain_json.put_cells(data, collector.document(record.key, place), collector, place)
             continue
         keys.refuse_misspelt(data, ("expected", "domain", "inKb"), place)
-        document = reading.document(keys.get(data, "domain"), place)
+        document = collector.document(keys.get(data, "domain"), place)
         expected = keys.get(data, "expected")
         if not isinstance(expected, dict):
             raise LabellerError(f'{place}: has no verdicts; give "expected" as an object of controls')
         # Snout skips a null verdict, so it is no label.
         verdicts = {control: verdict for control, verdict in expected.items() if verdict is not None}
-        plain_json.put_cells(verdicts, document, reading, place)
+        plain_json.put_cells(verdicts, document, collector, place)
         document.held_out = keys.get(data, "inKb") is False
         document.carried |= {key: data[key] for key in data if keys.fold(key) not in ("domain", "expected")}
 

@@ -28,37 +28,37 @@ _LONGEST_LITERAL = 100_000
 NamedRows = Iterable[tuple[str, dict[str, Any]]]
 
 
-def read(table: Table, reading: EntryCollector) -> None:
-    reading.decimal_comma |= table.decimal_comma
+def read(table: Table, collector: EntryCollector) -> None:
+    collector.decimal_comma |= table.decimal_comma
     for title in table.other_sheets:
-        reading.warnings.add("only the sheet with the most columns was read, and not", title)
-    layout = layout_of(table.header, keys.ANY_IDS, reading, table.place)
+        collector.warnings.add("only the sheet with the most columns was read, and not", title)
+    layout = layout_of(table.header, keys.ANY_IDS, collector, table.place)
     if gold_csv.is_ours(table):
         table.rows = gold_csv.checked_rows(table.header, table.rows)
-    table.rows = _without_summaries(table.rows, layout, reading)
+    table.rows = _without_summaries(table.rows, layout, collector)
     if layout.field:
-        _read_long(table, layout, layout.field, reading)
+        _read_long(table, layout, layout.field, collector)
     else:
-        _read_wide(table, reading)
+        _read_wide(table, collector)
 
 
 def _without_summaries(
-    rows: NamedRows, layout: JsonShape, reading: EntryCollector
+    rows: NamedRows, layout: JsonShape, collector: EntryCollector
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     for index, (place, row) in enumerate(rows):
         name = str(row.get(layout.id or "", ""))
         is_units = index == 0 and not name and all(_UNIT.fullmatch(str(cell)) for cell in row.values())
         # A row that names one of the schema's fields is a cell, whatever its document is called.
-        is_total = name.lower().rstrip(":") in _TOTALS and not reading.field(
+        is_total = name.lower().rstrip(":") in _TOTALS and not collector.field(
             str(row.get(layout.field or "", ""))
         )
         if is_units or is_total:
-            reading.warnings.add("rows of units or totals were left out", place)
+            collector.warnings.add("rows of units or totals were left out", place)
         else:
             yield place, row
 
 
-def _read_long(table: Table, layout: JsonShape, field_column: str, reading: EntryCollector) -> None:
+def _read_long(table: Table, layout: JsonShape, field_column: str, collector: EntryCollector) -> None:
     if "value" not in layout.parts:
         raise LabellerError(
             f"{table.place}: has a column {field_column!r} but no values; name a column value"
@@ -67,41 +67,43 @@ def _read_long(table: Table, layout: JsonShape, field_column: str, reading: Entr
         name = keys.as_name(row.get(field_column))
         if name is None:
             if len(row) == 1 and layout.parts["value"] not in row:
-                reading.warnings.add("rows with a single cell were left out", place)
+                collector.warnings.add("rows with a single cell were left out", place)
                 continue
             raise LabellerError(f"{place}: names no field; fill in {field_column!r}")
-        document = reading.document(row.get(layout.id or ""), place)
-        reading.put_row(document, name, _entry(row, layout.parts, reading.field(name), reading, place))
+        document = collector.document(row.get(layout.id or ""), place)
+        collector.put_row(document, name, _entry(row, layout.parts, collector.field(name), collector, place))
         for column in layout.others:
             if column in row:
-                reading.carry(document, column, row[column])
+                collector.carry(document, column, row[column])
 
 
-def _read_wide(table: Table, reading: EntryCollector) -> None:
+def _read_wide(table: Table, collector: EntryCollector) -> None:
     sample = list(islice(table.rows, 1000))
-    groups = _groups(table.header, sample, reading)
-    layout = layout_of(tuple(groups), keys.ANY_IDS, reading, table.place)
-    objects = _objects(layout.cells + layout.others, reading)
+    groups = _groups(table.header, sample, collector)
+    layout = layout_of(tuple(groups), keys.ANY_IDS, collector, table.place)
+    objects = _objects(layout.cells + layout.others, collector)
     dotted = {column for columns in objects.values() for column in columns.values()}
     others = [column for column in layout.others if column not in dotted]
-    warn_of_unused(others, reading)
+    warn_of_unused(others, collector)
     others = [column for name in others for column in groups[name].values()]
-    cells = [(name, groups[name], reading.field(name)) for name in layout.cells if name not in dotted]
+    cells = [(name, groups[name], collector.field(name)) for name in layout.cells if name not in dotted]
     for place, row in chain(sample, table.rows):
-        document = reading.document(row.get(layout.id or ""), place)
+        document = collector.document(row.get(layout.id or ""), place)
         for name, parts, field in cells:
-            reading.put(document, name, _entry(row, parts, field, reading, place))
+            collector.put(document, name, _entry(row, parts, field, collector, place))
         for name, columns in objects.items():
             if value := {key: row[column] for key, column in columns.items() if column in row}:
-                reading.put(document, name, entry_of(value, reading.field(name), place))
+                collector.put(document, name, entry_of(value, collector.field(name), place))
             else:
-                reading.put(document, name, _blank(reading, place))
+                collector.put(document, name, _blank(collector, place))
         for column in others:
             if column in row:
-                reading.carry(document, column, row[column])
+                collector.carry(document, column, row[column])
 
 
-def _groups(header: tuple[str, ...], sample: NamedRows, reading: EntryCollector) -> dict[str, dict[str, str]]:
+def _groups(
+    header: tuple[str, ...], sample: NamedRows, collector: EntryCollector
+) -> dict[str, dict[str, str]]:
     """For each column of its own, the columns of its parts: `rent_quote` belongs to `rent`."""
     columns = {keys.fold(column): column for column in header}
     groups = {column: {"value": column} for column in header}
@@ -110,11 +112,16 @@ def _groups(header: tuple[str, ...], sample: NamedRows, reading: EntryCollector)
         for cut in range(max(len(words) - 2, 1), len(words)):
             stem, part = "".join(words[:cut]), _SUFFIXES.get("".join(words[cut:]))
             owner = columns.get(keys.fold(stem))
-            if owner is None and part == "value" and reading.field(stem) and not reading.field(column):
-                owner = columns[keys.fold(stem)] = reading.name(stem)
+            if owner is None and part == "value" and collector.field(stem) and not collector.field(column):
+                owner = columns[keys.fold(stem)] = collector.name(stem)
                 groups[owner] = groups.pop(column)
                 break
-            if part and owner in groups and owner and _belongs(column, part, stem, columns, sample, reading):
+            if (
+                part
+                and owner in groups
+                and owner
+                and _belongs(column, part, stem, columns, sample, collector)
+            ):
                 if part == "value":  # As in CUAD, where `Parties` has the passages beside `Parties-Answer`.
                     groups[owner]["quote"] = owner
                 groups[owner][part] = column
@@ -124,10 +131,10 @@ def _groups(header: tuple[str, ...], sample: NamedRows, reading: EntryCollector)
 
 
 def _belongs(
-    column: str, part: str, stem: str, columns: dict[str, str], sample: NamedRows, reading: EntryCollector
+    column: str, part: str, stem: str, columns: dict[str, str], sample: NamedRows, collector: EntryCollector
 ) -> bool:
     """`property_state` and `lease_end` are more often fields than parts of `property` and `lease`."""
-    if reading.field(column) or keys.fold(stem) in keys.IDS:
+    if collector.field(column) or keys.fold(stem) in keys.IDS:
         return False
     if part == "status":
         return all(keys.fold(str(row[column])) in STATES for _, row in sample if column in row)
@@ -135,31 +142,35 @@ def _belongs(
         return any(keys.fold(stem) + spelling in columns for spelling in keys.PARTS["quote"])
     if part == "value":
         return keys.fold(column).endswith("answer")
-    return part in ("quote", "confidence", "citations", "not_found") or reading.field(stem) is not None
+    return part in ("quote", "confidence", "citations", "not_found") or collector.field(stem) is not None
 
 
-def _objects(columns: Iterable[str], reading: EntryCollector) -> dict[str, dict[str, str]]:
+def _objects(columns: Iterable[str], collector: EntryCollector) -> dict[str, dict[str, str]]:
     """Columns such as `salary.amount`, by field and key."""
     objects: dict[str, dict[str, str]] = {}
     for column in columns:
         name, _, key = column.partition(".")
-        field = reading.field(name)
-        if key.isidentifier() and not reading.field(column) and (field.keys if field else not reading.schema):
+        field = collector.field(name)
+        if (
+            key.isidentifier()
+            and not collector.field(column)
+            and (field.keys if field else not collector.schema)
+        ):
             objects.setdefault(name, {})[key] = column
     return objects
 
 
-def _blank(reading: EntryCollector, place: str) -> Entry | None:
+def _blank(collector: EntryCollector, place: str) -> Entry | None:
     """A person's blank was never looked at. A system's blank is its answer."""
-    return None if reading.role == "gold" else Entry(None, "not_stated", place=place)
+    return None if collector.role == "gold" else Entry(None, "not_stated", place=place)
 
 
 def _entry(
-    row: dict[str, Any], parts: dict[str, str], field: Field | None, reading: EntryCollector, place: str
+    row: dict[str, Any], parts: dict[str, str], field: Field | None, collector: EntryCollector, place: str
 ) -> Entry | None:
     value = row.get(parts["value"])
     state = row.get(parts.get("status", ""))
-    if value is None and reading.role == "gold":
+    if value is None and collector.role == "gold":
         absent = keys.truth(row.get(parts.get("not_found", "")))
         if not absent and STATES.get(keys.fold(str(state))) not in ("not_stated", "failed"):
             return None

@@ -10,15 +10,16 @@ from labeller.core.release import Gold
 from labeller.formats import keys
 from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.files import json_values_in
-from labeller.formats.format import Format, create
+from labeller.formats.format import Format
 from labeller.formats.grouped_warnings import GroupedWarnings
+from labeller.formats.harness_samples import CellSample, cell_samples, names_a_cell, read_cell
 from labeller.formats.json_records import JsonRecord
-from labeller.formats.samples import CellSample, cell_samples, names_a_cell, read_cell
+from labeller.formats.writing import create
 
 
-def _read(records: Iterable[JsonRecord], reading: EntryCollector) -> None:
+def _read(records: Iterable[JsonRecord], collector: EntryCollector) -> None:
     for record in records:
-        read_cell(record.data, "reference", reading, record.place)
+        read_cell(record.data, "reference", collector, record.place)
 
 
 def _is_rounded(value: Any) -> bool:

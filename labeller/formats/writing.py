@@ -1,7 +1,8 @@
-"""What the writers share: one spelling of a value as text, and the warnings that they have in common."""
+"""What the writers share: how a file is opened, how a value is spelt, and the warnings that they all give."""
 
 from decimal import Decimal
-from typing import Any
+from pathlib import Path
+from typing import Any, TextIO
 
 from labeller.core.exact_json import dumps
 from labeller.core.release import GoldDocument
@@ -34,3 +35,8 @@ def warn_of_withheld(document: GoldDocument, warnings: GroupedWarnings) -> None:
 
 def warn_of_unsaid(harness: str, lacking: str, warnings: GroupedWarnings) -> None:
     warnings.add(f"{harness} has no place for {lacking}; the native format keeps them")
+
+
+def create(path: Path) -> TextIO:
+    """The same bytes on every system."""
+    return path.open("w", encoding="utf-8", newline="\n")

@@ -7,8 +7,8 @@ from itertools import islice
 
 from labeller.ingest import limits
 from labeller.ingest.clause_numbers import ClauseNumber, place_at
+from labeller.ingest.clause_sequence import best_sequence
 from labeller.ingest.headings import heading_in, is_title
-from labeller.ingest.sequence import best_sequence
 
 _KINDS = (
     "Anlage",
@@ -41,14 +41,18 @@ class Annex:
     heading: str | None
 
 
-def find_annexes(text: str, marks: list[ClauseNumber]) -> list[Annex]:
+def find_annexes(text: str, numbers: list[ClauseNumber]) -> list[Annex]:
     matches = islice(_ANNEX.finditer(text), limits.CLAUSE_NUMBERS)
     found = [annex for match in matches if (annex := _heading(text, match))]
     if not found:
         return []
-    clauses = best_sequence(marks, 0, len(text))
-    clause_starts = [mark.start for mark in clauses]
-    plain = [mark.start for mark in marks if mark.place >= 2 and not mark.bare]
+    clauses = best_sequence(numbers, 0, len(text))
+    clause_starts = [clause_number.start for clause_number in clauses]
+    plain = [
+        clause_number.start
+        for clause_number in numbers
+        if clause_number.place >= 2 and not clause_number.bare
+    ]
     last = {(annex.kind, annex.label): annex for annex in found}
     annexes: list[Annex] = []
     for annex in _unlisted(found, last, len(text)):

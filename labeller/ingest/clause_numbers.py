@@ -9,7 +9,7 @@ from itertools import islice
 from labeller.ingest import limits
 from labeller.ingest.headings import REACH, heading_in
 from labeller.ingest.layout import Layout
-from labeller.ingest.numerals import value_of
+from labeller.ingest.number_styles import value_of
 
 PARAGRAPH, LINE, SENTENCE, WRAPPED = 3.0, 2.5, 1.5, 0.5
 """What a number is worth by what it starts. A wrapped one stands in running text."""
@@ -22,7 +22,7 @@ _WORDS = {
     "§": "§",
 }
 _DIGITS = r"[0-9]{1,3}(?:\.[0-9]{1,3}){0,4}"
-_MARK = re.compile(
+_CLAUSE_NUMBER = re.compile(
     rf"""(?:
         (?P<word>Article|ARTICLE|Artikel|ARTIKEL|Art\.|Section|SECTION|Sec\.|Abschnitt|ABSCHNITT
             |Ziffer|ZIFFER|Ziff\.|Clause|CLAUSE|§)\s{{0,12}}
@@ -34,7 +34,7 @@ _MARK = re.compile(
     )""",
     re.VERBOSE,
 )
-# Opening with a set of characters lets the search skip over the rest, which `_MARK` would try one by one.
+# Opening with a set of characters lets the search skip the rest, which `_CLAUSE_NUMBER` would try in turn.
 _OPENING = re.compile(r"[0-9A-Z§(第](?<!\S.)")
 _REFERS = re.compile(
     r"(?:\b(?:sub)?(?:sections?|articles?|clauses?|paragraphs?|exhibit|schedule|annex|appendix|rule|item|suite"
@@ -71,29 +71,35 @@ class ClauseNumber:
     """No word, stop or dot tells it from a page number or a quantity."""
 
 
-def find_marks(layout: Layout) -> list[ClauseNumber]:
+def find_clause_numbers(layout: Layout) -> list[ClauseNumber]:
     text = layout.text
-    found = (mark for match in _matches(text) for mark in _marks(text, match))
-    marks = list(islice(found, limits.CLAUSE_NUMBERS))
+    found = (clause_number for match in _matches(text) for clause_number in _numbers_at(text, match))
+    numbers = list(islice(found, limits.CLAUSE_NUMBERS))
     styled = set(layout.headings)
     limit = following = len(text)
-    for mark in reversed(marks):
-        if mark.start < following:
+    for clause_number in reversed(numbers):
+        if clause_number.start < following:
             limit = following
-        mark.heading = heading_in(text[mark.end : min(limit, mark.end + REACH)])
-        mark.weight = _weight(mark, mark.start in styled, mark.start in layout.nested)
-        if mark.weight > 0 and not (mark.bare and mark.place < PARAGRAPH):
-            following = mark.start
+        clause_number.heading = heading_in(text[clause_number.end : min(limit, clause_number.end + REACH)])
+        clause_number.weight = _weight(
+            clause_number, clause_number.start in styled, clause_number.start in layout.nested
+        )
+        if clause_number.weight > 0 and not (clause_number.bare and clause_number.place < PARAGRAPH):
+            following = clause_number.start
     # A page number is followed by the same running header each time.
-    repeats = Counter(mark.heading for mark in marks if mark.bare)
-    kept = [mark for mark in marks if mark.weight > 0 and not (mark.bare and repeats[mark.heading] > 2)]
+    repeats = Counter(clause_number.heading for clause_number in numbers if clause_number.bare)
+    kept = [
+        clause_number
+        for clause_number in numbers
+        if clause_number.weight > 0 and not (clause_number.bare and repeats[clause_number.heading] > 2)
+    ]
     return _without_contents(text, kept)
 
 
 def _matches(text: str) -> Iterator[re.Match[str]]:
     done = 0
     for opening in _OPENING.finditer(text):
-        if opening.start() >= done and (match := _MARK.match(text, opening.start())):
+        if opening.start() >= done and (match := _CLAUSE_NUMBER.match(text, opening.start())):
             yield match
             done = match.end()
 
@@ -118,7 +124,7 @@ def place_at(text: str, start: int) -> float:
     return SENTENCE if _PAGE_END.search(words[-20:]) or last.endswith(";") else WRAPPED
 
 
-def _marks(text: str, match: re.Match[str]) -> list[ClauseNumber]:
+def _numbers_at(text: str, match: re.Match[str]) -> list[ClauseNumber]:
     start, end = match.span()
     after = text[end : end + 120].lstrip()
     if match["word"]:
@@ -140,10 +146,10 @@ def _marks(text: str, match: re.Match[str]) -> list[ClauseNumber]:
             return []
         place = SENTENCE
     if match["letters"]:
-        readings = {"I.": value_of(number), "A.": ord(number) - ord("A") + 1 if len(number) == 1 else None}
+        values = {"I.": value_of(number), "A.": ord(number) - ord("A") + 1 if len(number) == 1 else None}
         return [
             ClauseNumber(start, end, "", number, family, (value,), place)
-            for family, value in readings.items()
+            for family, value in values.items()
             if value and place >= 2
         ]
     parts = _parts(number)
@@ -169,38 +175,50 @@ def _parts(number: str) -> tuple[int, ...]:
     return () if len(number.partition(".")[2].partition(".")[0]) > 2 else tuple(parts)
 
 
-def _weight(mark: ClauseNumber, styled: bool, nested: bool) -> float:
-    if not mark.heading:
-        if mark.bare or mark.family == "A." or (mark.place == WRAPPED and len(mark.parts) == 1):
+def _weight(clause_number: ClauseNumber, styled: bool, nested: bool) -> float:
+    if not clause_number.heading:
+        if (
+            clause_number.bare
+            or clause_number.family == "A."
+            or (clause_number.place == WRAPPED and len(clause_number.parts) == 1)
+        ):
             return 0
-        if mark.prefix and mark.place < SENTENCE:
+        if clause_number.prefix and clause_number.place < SENTENCE:
             return 0
-    elif mark.bare and _STREET.search(mark.heading):
+    elif clause_number.bare and _STREET.search(clause_number.heading):
         return 0
-    if mark.family == "1)" and mark.place < SENTENCE:
+    if clause_number.family == "1)" and clause_number.place < SENTENCE:
         return 0
-    weight = mark.place + styled + (mark.place > WRAPPED) * bool(mark.prefix)
-    if mark.heading:
-        weight += 0.5 if mark.bare or mark.place == WRAPPED else 1.5
-    lesser = mark.family in ("1)", "A.") or (nested and len(mark.parts) == 1)
+    weight = clause_number.place + styled
+    if clause_number.prefix and clause_number.place > WRAPPED:
+        weight += 1
+    if clause_number.heading:
+        weight += 0.5 if clause_number.bare or clause_number.place == WRAPPED else 1.5
+    lesser = clause_number.family in ("1)", "A.") or (nested and len(clause_number.parts) == 1)
     return weight / 2 if lesser else weight
 
 
-def _without_contents(text: str, marks: list[ClauseNumber]) -> list[ClauseNumber]:
+def _without_contents(text: str, numbers: list[ClauseNumber]) -> list[ClauseNumber]:
     """A contents page is a run of numbers with little between them, which come again later."""
-    if len({mark.parts for mark in marks}) > len(marks) - 3:
-        return marks  # Too few numbers come twice.
+    if len({clause_number.parts for clause_number in numbers}) > len(numbers) - 3:
+        return numbers  # Too few numbers come twice.
     names = [
-        (mark.parts, _FIRST_WORD.findall(text[mark.end : mark.end + 60].casefold())[0]) for mark in marks
+        (
+            clause_number.parts,
+            _FIRST_WORD.findall(text[clause_number.end : clause_number.end + 60].casefold())[0],
+        )
+        for clause_number in numbers
     ]
     last = {name: index for index, name in enumerate(names)}
     listed: set[int] = set()
     run: list[int] = []
     seen: set[tuple[tuple[int, ...], str]] = set()
-    for index, mark in enumerate(marks):
-        end = marks[index + 1].start if index + 1 < len(marks) else len(text)
-        entry = end - mark.end < 400 and _is_entry(text[mark.end : end], mark.heading)
-        again = names[index] in seen and not mark.bare
+    for index, clause_number in enumerate(numbers):
+        end = numbers[index + 1].start if index + 1 < len(numbers) else len(text)
+        entry = end - clause_number.end < 400 and _is_entry(
+            text[clause_number.end : end], clause_number.heading
+        )
+        again = names[index] in seen and not clause_number.bare
         if not again:
             run.append(index)
             seen.add(names[index])
@@ -210,7 +228,7 @@ def _without_contents(text: str, marks: list[ClauseNumber]) -> list[ClauseNumber
                 listed.update(range(run[0], echoed[-1] + 1))
                 listed.update(run[:-1])
             run, seen = ([index], {names[index]}) if again and entry else ([], set())
-    return [mark for index, mark in enumerate(marks) if index not in listed]
+    return [clause_number for index, clause_number in enumerate(numbers) if index not in listed]
 
 
 def _is_entry(words: str, heading: str | None) -> bool:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from labeller.core.document import Clause
 from labeller.ingest.annexes import find_annexes
-from labeller.ingest.clause_numbers import ClauseNumber, find_marks
+from labeller.ingest.clause_numbers import ClauseNumber, find_clause_numbers
+from labeller.ingest.clause_sequence import best_sequence, count_up
 from labeller.ingest.layout import Layout
-from labeller.ingest.sequence import best_sequence, count_up
 from labeller.ingest.unnumbered import passages
 
 _RECITALS = re.compile(
@@ -33,16 +33,16 @@ class _Opening(NamedTuple):
 
 def cut(layout: Layout) -> tuple[Clause, ...]:
     text = layout.text
-    marks = find_marks(layout)
-    annexes = find_annexes(text, marks)
+    numbers = find_clause_numbers(layout)
+    annexes = find_annexes(text, numbers)
     ends = [*(annex.start for annex in annexes), len(text)]
     taken: Counter[str] = Counter()
-    openings = _main_body(layout, _between(marks, 0, ends[0]), ends[0], taken)
+    openings = _main_body(layout, _between(numbers, 0, ends[0]), ends[0], taken)
     for annex, end in zip(annexes, ends[1:], strict=True):
         path = _unique(f"anlage-{(annex.label or '1').lower()}", taken)
         openings.append(_Opening(annex.start, path, 0, annex.label, annex.heading))
-        inside = _numbered(_between(marks, annex.end, end), annex.end, end)
-        openings += [_opening(mark, level + 1, f"{path}/", taken) for mark, level in inside]
+        inside = _numbered(_between(numbers, annex.end, end), annex.end, end)
+        openings += [_opening(clause_number, level + 1, f"{path}/", taken) for clause_number, level in inside]
     openings.sort(key=lambda opening: opening.start)
     if len(openings) > 1 and not _INK.search(text, 0, openings[1].start):
         del openings[0]
@@ -55,14 +55,14 @@ def cut(layout: Layout) -> tuple[Clause, ...]:
     )
 
 
-def _main_body(layout: Layout, marks: list[ClauseNumber], end: int, taken: Counter[str]) -> list[_Opening]:
-    body = _numbered(marks, 0, end, layout.text)
+def _main_body(layout: Layout, numbers: list[ClauseNumber], end: int, taken: Counter[str]) -> list[_Opening]:
+    body = _numbered(numbers, 0, end, layout.text)
     if not body:
         return [
             _Opening(start, f"seq-{count}", 1, None, heading)
             for count, (start, heading) in enumerate(passages(layout, end), 1)
         ]
-    first = min(mark.start for mark, _ in body)
+    first = min(clause_number.start for clause_number, _ in body)
     openings = [_Opening(0, "front-matter", 0)]
     if recitals := _RECITALS.search(layout.text, 0, first):
         first = recitals.start(1)
@@ -72,63 +72,72 @@ def _main_body(layout: Layout, marks: list[ClauseNumber], end: int, taken: Count
             _Opening(start, f"seq-{count}", 0, None, heading)
             for count, (start, heading) in enumerate(passages(layout, first)[1:], 1)
         ]
-    return openings + [_opening(mark, level, "", taken) for mark, level in body]
+    return openings + [_opening(clause_number, level, "", taken) for clause_number, level in body]
 
 
 def _numbered(
-    marks: list[ClauseNumber], start: int, end: int, text: str = ""
+    numbers: list[ClauseNumber], start: int, end: int, text: str = ""
 ) -> list[tuple[ClauseNumber, int]]:
     """Clauses and their levels. The main sequence comes first, so that it gets the plain paths."""
-    main = best_sequence(marks, start, end)
+    main = best_sequence(numbers, start, end)
     if not main:
         return []
     # Cover terms, or an attached form with no annex heading, count from 1 again.
-    before = _second_sequence(marks, start, main[0].start)
-    after = _second_sequence(marks, main[-1].end, end)
+    before = _second_sequence(numbers, start, main[0].start)
+    after = _second_sequence(numbers, main[-1].end, end)
     if main[-1].family in _ARTICLES and after and not _SIGNED.search(text, main[-1].end, after[0].start):
         after = []  # These are the last article's sections.
     if before and _RECITALS.search(text, max(start, before[0].start - 300), before[0].start):
         before = []
     if before and _SIGNED.search(text, before[-1].end, main[0].start) and before[-1].parts[0] > 4:
         main, before, after = before, [], [*main, *after]
-    top = min(len(mark.parts) for mark in main)
-    found = [(mark, len(mark.parts) - top + 1) for mark in main]
+    top = min(len(clause_number.parts) for clause_number in main)
+    found = [(clause_number, len(clause_number.parts) - top + 1) for clause_number in main]
     others = [*before, *after]
     if main[0].family in _ARTICLES:
-        stops = [*(mark.start for mark in main[1:]), after[0].start if after else end]
-        for mark, stop in zip(main, stops, strict=True):
-            others += _sections(mark, _between(marks, mark.end, stop))
-    return found + [(mark, len(mark.parts) + 1) for mark in others]
+        stops = [*(clause_number.start for clause_number in main[1:]), after[0].start if after else end]
+        for clause_number, stop in zip(main, stops, strict=True):
+            others += _sections(clause_number, _between(numbers, clause_number.end, stop))
+    return found + [(clause_number, len(clause_number.parts) + 1) for clause_number in others]
 
 
-def _sections(article: ClauseNumber, marks: list[ClauseNumber]) -> list[ClauseNumber]:
+def _sections(article: ClauseNumber, numbers: list[ClauseNumber]) -> list[ClauseNumber]:
     """Sections of an article whose numbers do not repeat the article's."""
     if len(article.parts) > 1:
         return []
     sections = [
-        mark
-        for mark in marks
-        if mark.place >= 2 and (mark.family in ("sec-", "§") or (mark.family == "1." and mark.heading))
+        clause_number
+        for clause_number in numbers
+        if clause_number.place >= 2
+        and (
+            clause_number.family in ("sec-", "§") or (clause_number.family == "1." and clause_number.heading)
+        )
     ]
-    return count_up([mark for mark in sections if not mark.bare])[1]
+    return count_up([clause_number for clause_number in sections if not clause_number.bare])[1]
 
 
-def _second_sequence(marks: list[ClauseNumber], start: int, end: int) -> list[ClauseNumber]:
-    chain = best_sequence([mark for mark in _between(marks, start, end) if mark.place >= 2], start, end)
-    headed = sum(bool(mark.heading) for mark in chain)
+def _second_sequence(numbers: list[ClauseNumber], start: int, end: int) -> list[ClauseNumber]:
+    chain = best_sequence(
+        [clause_number for clause_number in _between(numbers, start, end) if clause_number.place >= 2],
+        start,
+        end,
+    )
+    headed = sum(bool(clause_number.heading) for clause_number in chain)
     if (headed < 3 and len(chain) < 6) or chain[0].family in ("A.", "1)"):
         return []
     return chain if chain[-1].start - chain[0].start > 100 * len(chain) + 500 else []
 
 
-def _between(marks: list[ClauseNumber], start: int, end: int) -> list[ClauseNumber]:
-    first, last = (bisect_left(marks, offset, key=lambda mark: mark.start) for offset in (start, end))
-    return marks[first:last]
+def _between(numbers: list[ClauseNumber], start: int, end: int) -> list[ClauseNumber]:
+    first, last = (
+        bisect_left(numbers, offset, key=lambda clause_number: clause_number.start) for offset in (start, end)
+    )
+    return numbers[first:last]
 
 
-def _opening(mark: ClauseNumber, level: int, annex: str, taken: Counter[str]) -> _Opening:
-    path = _unique(f"{annex}{mark.prefix}{mark.number.lower()}", taken)
-    return _Opening(mark.start, path, level, mark.number, mark.heading)
+def _opening(clause_number: ClauseNumber, level: int, annex: str, taken: Counter[str]) -> _Opening:
+    path = _unique(f"{annex}{clause_number.prefix}{clause_number.number.lower()}", taken)
+    return _Opening(clause_number.start, path, level, clause_number.number, clause_number.heading)
 
 
 def _unique(path: str, taken: Counter[str]) -> str:

@@ -9,7 +9,7 @@ from lxml import etree
 from labeller.core.errors import LabellerError
 from labeller.ingest import limits
 from labeller.ingest.layout import PAGE_NUMBER, Layout, Paragraph, lay_out, table_row, tidy
-from labeller.ingest.numerals import spell
+from labeller.ingest.number_styles import spell
 
 _WRAPPER = re.compile(r"<(?:TYPE|SEQUENCE|FILENAME|DESCRIPTION)>[^<\n]*|</?(?:DOCUMENT|TEXT)>")
 _CLOSERS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)

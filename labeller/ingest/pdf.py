@@ -20,7 +20,7 @@ _Form = tuple[dict[int, list[FormField]], list[str]]
 def read_pdf(data: bytes, name: str) -> Layout:
     layout = bounded(lambda: _read(data, name, None), name)
     if layout is None:
-        # Imported here, between the two readings, it is imported once rather than once a file.
+        # Imported here, between the two passes, it is imported once rather than once a file.
         from labeller.ingest.pdf_fields import filled_fields
 
         layout = bounded(lambda: _read(data, name, filled_fields(data, name)), name)

@@ -20,7 +20,7 @@ from labeller.quality.statistics.coefficients import (
     sizes,
 )
 from labeller.quality.statistics.figures import NOT_MEASURED, UNDEFINED, Figure
-from labeller.quality.statistics.jackknife import hit_rate, jackknife, share
+from labeller.quality.statistics.jackknife import as_rows, jackknife, share
 
 _KAPPA_BOUNDS = (-1.0, 1.0)
 
@@ -141,7 +141,9 @@ def _count(
 
 def _figures(documents: list[_Counts], two_sides: bool) -> Agreement:
     pairs = [each.pairs for each in documents]
-    positive = jackknife(({"hits": p["positive"], "total": p["values"]} for p in pairs), hit_rate)
+    positive = jackknife(
+        Counter((p["positive"], p["values"]) for p in pairs), lambda row: row[0] / row[1] if row[1] else None
+    )
     if positive.value is not None:
         hits, total = sum(p["positive"] for p in pairs), sum(p["values"] for p in pairs)
         positive = replace(positive, hits=hits, total=total)
@@ -166,7 +168,7 @@ def _coefficients(documents: list[Counter[Any]], two_sides: bool) -> Coefficient
     equal = len(sizes(key for counts in documents for key in counts)) == 1
     return Coefficients(
         sum(count for counts in documents for key, count in counts.items() if key[0] == "units"),
-        jackknife(documents, cohen_kappa, _KAPPA_BOUNDS) if two_sides else None,
-        jackknife(documents, krippendorff_alpha, _KAPPA_BOUNDS),
-        jackknife(documents, fleiss_kappa, _KAPPA_BOUNDS) if equal and not two_sides else None,
+        jackknife(*as_rows(documents, cohen_kappa), _KAPPA_BOUNDS) if two_sides else None,
+        jackknife(*as_rows(documents, krippendorff_alpha), _KAPPA_BOUNDS),
+        jackknife(*as_rows(documents, fleiss_kappa), _KAPPA_BOUNDS) if equal and not two_sides else None,
     )

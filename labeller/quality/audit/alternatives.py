@@ -1,4 +1,4 @@
-"""The other readings of a cell: runs that differ from the gold, grouped by what they say."""
+"""The alternatives of a cell: runs that differ from the gold, grouped by what they say."""
 
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ class Alternative(NamedTuple):
         return f"{listed(others)} and {last} {verb}" if others else f"{last} {verb}s"
 
 
-def other_readings(cell: GoldCell, survey: Survey) -> list[Alternative]:
+def alternatives(cell: GoldCell, survey: Survey) -> list[Alternative]:
     """Of stated values. Matching is not transitive, so each run is compared with a group's strongest."""
     differing = [answer for answer in cell.answers if not answer.agrees and answer.value is not None]
     groups: list[list[Answer]] = []
@@ -39,9 +39,9 @@ def other_readings(cell: GoldCell, survey: Survey) -> list[Alternative]:
     return [Alternative(group, sum(survey.strength(a.run, cell.key) for a in group)) for group in groups]
 
 
-def where_stated(cell: GoldCell, reading: Alternative) -> tuple[bool | None, tuple[Span, ...]]:
-    """Whether the text states the reading, or None where that cannot be told, and the place to look at."""
-    case, field, (_, prediction, value, _) = cell.case, cell.field, reading.best
+def where_stated(cell: GoldCell, alternative: Alternative) -> tuple[bool | None, tuple[Span, ...]]:
+    """Whether the text states it, or None where that cannot be told, and the place to look at."""
+    case, field, (_, prediction, value, _) = cell.case, cell.field, alternative.best
     spans = prediction.evidence
     if not case.read_text:
         return None, ()

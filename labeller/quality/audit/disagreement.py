@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from labeller.core.field_types import type_of
 from labeller.core.field_types.base import Units
 from labeller.core.schema import Field
-from labeller.quality.audit.alternatives import other_readings, where_stated
+from labeller.quality.audit.alternatives import alternatives, where_stated
 from labeller.quality.audit.cases import Answer, AuditedDocument, GoldCell, place_words
 from labeller.quality.audit.findings import Reason
 from labeller.quality.audit.survey import Survey
@@ -27,16 +27,16 @@ def disagreement(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     support = max((survey.strength(a.run, key) for a in cell.answers if a.agrees), default=0.0)
     # A run that agrees with the gold is a witness for it, but may also be where the gold came from.
     doubt = 1 - support / 2
-    for reading in other_readings(cell, survey):
-        best = reading.best
-        if len(reading.answers) == 1 and not survey.is_strong(best.run, key):
+    for alternative in alternatives(cell, survey):
+        best = alternative.best
+        if len(alternative.answers) == 1 and not survey.is_strong(best.run, key):
             continue
-        stated, spans = where_stated(cell, reading)
-        weight = reading.strength * doubt * (NOT_IN_TEXT if stated is False else 1)
+        stated, spans = where_stated(cell, alternative)
+        weight = alternative.strength * doubt * (NOT_IN_TEXT if stated is False else 1)
         where = {True: f" ({place_words(spans)})", None: "", False: " (not found in the text)"}[stated]
-        words = f"{reading.said('give')} {cell.shown(best.value)}{where}"
+        words = f"{alternative.said('give')} {cell.shown(best.value)}{where}"
         if isinstance(best.value, dict) and isinstance(cell.gold, dict):
-            words = f"{reading.said('differ')} in {why_not(cell.field, cell.gold, best.value)}"
+            words = f"{alternative.said('differ')} in {why_not(cell.field, cell.gold, best.value)}"
         if likeness := _likeness(cell, best):
             weight, words = weight * SAME_THING, f"{words}, {likeness}"
         elif survey.failed_by_all(key):

@@ -36,8 +36,8 @@ def evidence(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     stretches = [(span.start, span.end) for span in label.evidence] or cited
     if not stretches or _stated_within(cell, stretches):
         return
-    grounds = _quoted(label.evidence) if label.evidence else f"clause {listed(list(label.citations))}"
-    words = f"its evidence, {grounds}, does not state {cell.shown(cell.gold)}"
+    backing = _quoted(label.evidence) if label.evidence else f"clause {listed(list(label.citations))}"
+    words = f"its evidence, {backing}, does not state {cell.shown(cell.gold)}"
     if (case.id, field.name) not in survey.not_in_text:
         spans = tuple(case.finder.locate(field, cell.gold)[:1])
         yield Reason("evidence", WEIGHT, f"{words}, which is {place_words(spans)}", None, spans)

@@ -8,7 +8,7 @@ from labeller.core.document import Span
 from labeller.core.schema import Value
 
 Signal = Literal["gap", "not_in_text", "disagreement", "check", "evidence", "haste", "other_scale", "rarity"]
-PatternKind = Literal["ratio", "day_month", "field", "confusion", "no_rule"]
+QuestionKind = Literal["ratio", "day_month", "field", "confusion", "no_rule"]
 
 
 class Reason(Struct, frozen=True, gc=False):
@@ -19,7 +19,7 @@ class Reason(Struct, frozen=True, gc=False):
     run: str | None = None
     """The run that reads the cell otherwise."""
     spans: tuple[Span, ...] = ()
-    """Where the other reading stands."""
+    """Where the alternative stands."""
 
 
 class Suspect(Struct, frozen=True, gc=False):
@@ -28,9 +28,9 @@ class Suspect(Struct, frozen=True, gc=False):
     reasons: tuple[str, ...]
     """In words, weightiest first."""
     run: str | None = None
-    """The run with the other reading, if there is one."""
+    """The run with the alternative, if there is one."""
     spans: tuple[Span, ...] = ()
-    """Where the other reading stands, if that is known."""
+    """Where the alternative stands, if that is known."""
     score: float = 0.0
     """It orders the suspects, and is no probability."""
     signals: tuple[Signal, ...] = ()
@@ -40,7 +40,7 @@ class Suspect(Struct, frozen=True, gc=False):
 class GuidelineQuestion(Struct, frozen=True):
     """A pattern, put as a question for the guidelines."""
 
-    kind: PatternKind
+    kind: QuestionKind
     field: str
     docs: tuple[str, ...]
     words: str

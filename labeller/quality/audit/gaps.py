@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from labeller.quality.audit.alternatives import other_readings, where_stated
+from labeller.quality.audit.alternatives import alternatives, where_stated
 from labeller.quality.audit.cases import GoldCell, place_words
 from labeller.quality.audit.findings import Reason
 from labeller.quality.audit.survey import Survey
@@ -18,10 +18,10 @@ NOT_IN_TEXT = 0.5
 def gaps(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     if cell.gold is not None:
         return
-    for reading in other_readings(cell, survey):
-        run = reading.best.run
-        stated, spans = where_stated(cell, reading)
-        if not (stated or len(reading.answers) > 1 or survey.is_strong(run, cell.key)):
+    for alternative in alternatives(cell, survey):
+        run = alternative.best.run
+        stated, spans = where_stated(cell, alternative)
+        if not (stated or len(alternative.answers) > 1 or survey.is_strong(run, cell.key)):
             continue
         factor, where = {
             True: (IN_TEXT, f", which is {place_words(spans)}"),
@@ -30,6 +30,6 @@ def gaps(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
         }[stated]
         words = (
             f"the gold is {cell.shown(cell.label.value)}, "
-            f"but {reading.said('give')} {cell.shown(reading.best.value)}{where}"
+            f"but {alternative.said('give')} {cell.shown(alternative.best.value)}{where}"
         )
-        yield Reason("gap", factor * reading.strength, words, run, spans)
+        yield Reason("gap", factor * alternative.strength, words, run, spans)

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from labeller.core.field_types import type_of
 from labeller.core.plain_text import counted, listed
 from labeller.quality.audit.cases import GoldCell
-from labeller.quality.audit.findings import GuidelineQuestion, PatternKind
+from labeller.quality.audit.findings import GuidelineQuestion, QuestionKind
 from labeller.quality.audit.not_in_text import swapped_in_text
 from labeller.quality.audit.survey import Key, Survey
 from labeller.quality.patterns import Difference, Pattern, day_month_swapped, field_patterns
 
 REPEATED = 2
-_ASKED: dict[PatternKind, str] = {
+_ASKED: dict[QuestionKind, str] = {
     "ratio": "In which unit, or for which period, is {field} labelled?",
     "day_month": "Is a date in digits read with the day first, or the month?",
     "confusion": "What tells these two choices of {field} apart?",
@@ -89,7 +89,7 @@ class Patterns:
                     pattern, self._differences[key][run], survey.is_strong(run)
                 ):
                     continue
-                kind = cast(PatternKind, pattern.kind)
+                kind = cast(QuestionKind, pattern.kind)
                 docs = [doc for doc, _ in pattern.cells]
                 for index, (words, mark, first) in enumerate(alike):
                     if first.kind == kind and pattern.has_mark(mark):
@@ -112,6 +112,6 @@ def _by_chance(ratio: Pattern, differences: list[Difference], strong: bool) -> b
 
 
 def _question(
-    kind: PatternKind, field: str, docs: list[str], words: str, runs: tuple[str, ...] = ()
+    kind: QuestionKind, field: str, docs: list[str], words: str, runs: tuple[str, ...] = ()
 ) -> GuidelineQuestion:
     return GuidelineQuestion(kind, field, tuple(sorted(docs)), words, _ASKED[kind].format(field=field), runs)

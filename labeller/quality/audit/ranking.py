@@ -31,7 +31,7 @@ def suspect_in(cell: GoldCell, survey: Survey) -> Suspect | None:
     if not reasons:
         return None
     reasons.sort(key=lambda reason: -reason.weight)
-    # Each signal counts once: two runs with different readings cannot both be right.
+    # Each signal counts once: two runs with different values cannot both be right.
     weights = {reason.signal: reason.weight for reason in reversed(reasons)}
     other = next((r for r in reasons if r.run and r.spans), None) or next((r for r in reasons if r.run), None)
     spans = other.spans if other and other.spans else next((r.spans for r in reasons if r.spans), ())

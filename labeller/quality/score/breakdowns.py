@@ -9,7 +9,7 @@ from typing import Any
 from labeller.core.schema import Field
 from labeller.quality.score.judging import Judged, JudgedFlag
 from labeller.quality.score.scores import Bucket, Classes, Flags, Violation
-from labeller.quality.score.tallies import COLUMNS, CORE, part
+from labeller.quality.score.tallies import COLUMNS, CORE, group_score
 from labeller.quality.statistics.jackknife import CountRow, share_of_rows
 from labeller.quality.statistics.proportions import proportion
 
@@ -108,5 +108,5 @@ class Checklists:
     def flags(self) -> Flags | None:
         if not self.answered:
             return None
-        severities = {name: part(self.rows[name]) for name in self.order if name in self.rows}
-        return Flags(part(self.rows[None]), severities, self.violations, tuple(self.first))
+        severities = {name: group_score(self.rows[name]) for name in self.order if name in self.rows}
+        return Flags(group_score(self.rows[None]), severities, self.violations, tuple(self.first))

@@ -102,7 +102,7 @@ def _verdict(
         return "invented", "the gold states no value"
     if rules.raw or prediction is None:
         why = rules.why(field, gold, given)
-        # The gold is kept as we read it, so the same reading is the same answer where ours respells it.
+        # The gold is kept as we read it, so where reading respells a value, both sides are compared as read.
         if why and prediction and field_type.carries_unit and prediction.value:
             why = why_not(field, document.labels[field.name].value, prediction.value)
     elif prediction.status == "invalid":

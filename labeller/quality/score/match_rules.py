@@ -9,7 +9,7 @@ from labeller.core.field_types import type_of
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field
 from labeller.quality.matching import why_not
-from labeller.quality.score import harnesses
+from labeller.quality.score import harness_rules
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Rules:
     """Applied to both sides first. What it turns into None is not stated."""
     clauses: Callable[[Prediction], set[str | None]] = lambda p: {span.clause for span in p.evidence}
     raw: bool = True
-    """Judge the model's own value, not our reading of it, and convert no units."""
+    """Judge the model's own value, not the value that we read from it, and convert no units."""
     abstain: str | None = None
     """A label like any other, which a missing prediction counts as."""
     empty_is_zero: bool = False
@@ -38,19 +38,19 @@ RULES = {
         NATIVE,
         Rules(
             "leaselens",
-            harnesses.leaselens_why,
-            harnesses.leaselens_words,
-            form=harnesses.leaselens_form,
+            harness_rules.leaselens_why,
+            harness_rules.leaselens_words,
+            form=harness_rules.leaselens_form,
             empty_is_zero=True,
         ),
         Rules(
             "contractix",
-            harnesses.contractix_why,
-            harnesses.contractix_words,
-            clauses=harnesses.contractix_clauses,
+            harness_rules.contractix_why,
+            harness_rules.contractix_words,
+            clauses=harness_rules.contractix_clauses,
             unlisted_flags_are_false=True,
         ),
-        Rules("snout", harnesses.snout_why, lambda field: "the same verdict", abstain="unknown"),
+        Rules("snout", harness_rules.snout_why, lambda field: "the same verdict", abstain="unknown"),
     )
 }
 

@@ -22,16 +22,15 @@ from labeller.quality.score.tallies import (
     RIGHT,
     VALUED,
     VALUED_RIGHT,
-    CountRows,
     accurate,
     errors,
     f1_of,
+    group_score,
     lift,
-    part,
     share,
 )
 from labeller.quality.statistics.figures import NOT_MEASURED
-from labeller.quality.statistics.jackknife import CountRow
+from labeller.quality.statistics.jackknife import CountRow, CountRows
 
 
 def score(
@@ -161,7 +160,7 @@ class _Counter:
             self.checklists.add(document.id, flags)
 
     def result(self, slices: Sequence[str], order: Sequence[str]) -> RunScore:
-        whole, flags, rows = part(self.rows), self.checklists.flags(), self.rows
+        whole, flags, rows = group_score(self.rows), self.checklists.flags(), self.rows
         metrics = dict.fromkeys(METRICS, NOT_MEASURED) | macro(self.patterns, self.rules.empty_is_zero)
         metrics |= {name: share(each, lambda row: row) for name, each in self.shares.items()}
         metrics |= {
@@ -181,8 +180,8 @@ class _Counter:
         return RunScore(
             whole.tally,
             metrics,
-            {name: part(_field_rows(self.fields[name][1])) for name in order if name in self.fields},
-            {name: part(self.slices[name]) for name in slices},
+            {name: group_score(_field_rows(self.fields[name][1])) for name in order if name in self.fields},
+            {name: group_score(self.slices[name]) for name in slices},
             tuple(self.confusions.classes()),
             tuple(self.calibration.buckets()),
             flags,
@@ -198,5 +197,7 @@ def _field_rows(by_outcome: Sequence[int]) -> CountRows:
     for code, times in enumerate(by_outcome):
         valued, column = divmod(code, VALUED)
         if times:
-            rows[(*(int(at == column) for at in range(VALUED)), valued, valued * (column <= ABSENT))] = times
+            rows[
+                (*(int(at == column) for at in range(VALUED)), valued, valued if column <= ABSENT else 0)
+            ] = times
     return rows

@@ -53,7 +53,8 @@ class Slices:
         return names
 
     def kept(self) -> list[str]:
-        names = [HELD_OUT, NOT_HELD_OUT] * self.held_out + sorted(self.tags)
+        names = [HELD_OUT, NOT_HELD_OUT] if self.held_out else []
+        names += sorted(self.tags)
         for key, values in self.values.items():
             groups = values.total() >= 2 * len(values) and max(values.values()) < self.documents
             if len(values) <= MOST_VALUES and (groups or key in self.declared):

@@ -1,14 +1,11 @@
 """Figures from rows of counts. Documents with equal counts share a row, so memory stays small."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from labeller.quality.score.scores import GroupScore, Tally
 from labeller.quality.statistics.figures import NOT_MEASURED, Figure
-from labeller.quality.statistics.jackknife import CountRow, jackknife_rows, share_of_rows, summed
-
-CountRows = Mapping[CountRow, int]
-"""From a document's counts to the number of documents that have them."""
+from labeller.quality.statistics.jackknife import CountRow, CountRows, jackknife, share_of_rows, summed
 
 # A row starts as a Tally does. Then come the cells whose gold is a value, and those of them that are right.
 RIGHT, ABSENT, MISSED, INVENTED, WRONG, VALUED, VALUED_RIGHT = range(7)
@@ -40,12 +37,12 @@ def accurate(row: CountRow) -> CountRow:
     return row[VALUED_RIGHT], row[VALUED]
 
 
-def part(rows: CountRows) -> GroupScore:
+def group_score(rows: CountRows) -> GroupScore:
     return GroupScore(
         Tally(*summed(rows)[:VALUED]),
         share(rows, lambda row: (row[RIGHT], row[RIGHT] + row[INVENTED] + row[WRONG])),
         share(rows, lambda row: (row[RIGHT], row[RIGHT] + row[MISSED] + row[WRONG])),
-        jackknife_rows(regrouped(rows, errors), lambda row: f1_of(*row)),
+        jackknife(regrouped(rows, errors), lambda row: f1_of(*row)),
         share(rows, accurate),
         sum(rows.values()),
     )
@@ -58,4 +55,5 @@ def lift(pairs: CountRows, statistic: Callable[[int, int], float | None]) -> Fig
         one, other = statistic(*row[:2]), statistic(*row[2:])
         return None if one is None or other is None else one - other
 
-    return jackknife_rows(pairs, difference, (-1.0, 1.0)) if pairs else NOT_MEASURED
+    figure = jackknife(pairs, difference, (-1.0, 1.0))
+    return NOT_MEASURED if figure.value is None else figure

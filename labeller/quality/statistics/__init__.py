@@ -1,1 +1,1 @@
-"""Intervals, tests and coefficients, in pure Python."""
+"""Intervals and coefficients, in pure Python."""

@@ -20,13 +20,6 @@ def count_unit(counts: Counter[Any], ratings: Sequence[Hashable], group: str = "
         counts["later" if place else "first", group, category] += 1
 
 
-def counts_of(units: Iterable[Sequence[Hashable]]) -> Counter[Any]:
-    counts: Counter[Any] = Counter()
-    for ratings in units:
-        count_unit(counts, ratings)
-    return counts
-
-
 def sizes(counts: Iterable[Any]) -> set[int]:
     """How many ratings the units have."""
     return {key[2] for key in counts if key[0] == "units"}
@@ -74,16 +67,3 @@ def fleiss_kappa(counts: Counter[Any]) -> float | None:
 def krippendorff_alpha(counts: Counter[Any]) -> float | None:
     """Nominal. It differs from Fleiss' kappa in drawing chance pairs without replacement."""
     return _pooled(counts, 1)
-
-
-def interval_alpha(units: Iterable[Sequence[float]]) -> float | None:
-    """For ratings on a scale. Not for amounts, whose spread between documents hides wrong values."""
-
-    def spread(values: Sequence[float]) -> float:
-        mean = sum(values) / len(values)
-        return sum((value - mean) ** 2 for value in values) * len(values) / (len(values) - 1)
-
-    pairable = [unit for unit in units if len(unit) > 1]
-    if not pairable:
-        return None
-    return _beyond_chance(sum(map(spread, pairable)), spread([v for unit in pairable for v in unit]))

@@ -1,4 +1,4 @@
-"""The beta and Student t distributions, as far as intervals and exact tests need them."""
+"""The beta and Student t distributions, as far as intervals need them."""
 
 from functools import lru_cache
 from math import exp, lgamma, log, log1p, sqrt

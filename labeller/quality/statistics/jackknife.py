@@ -1,7 +1,8 @@
 """Leave-one-document-out intervals for any statistic of summed counts, in time linear in the documents."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import repeat
 from math import fsum, sqrt
 from operator import mul, sub
 from typing import Any, NamedTuple
@@ -14,6 +15,9 @@ from labeller.quality.statistics.proportions import proportion
 
 Counts = Mapping[Any, int]
 CountRow = tuple[int, ...]
+CountRows = Mapping[CountRow, int]
+"""Each distinct row of counts, with the number of documents that have it."""
+RowStatistic = Callable[[CountRow], float | None]
 Statistic = Callable[[Counter[Any]], float | None]
 """Of counts summed over documents. None where it has no value."""
 
@@ -24,26 +28,17 @@ class _Estimate(NamedTuple):
     documents: int
 
 
-def _estimate(documents: Iterable[Counts], statistic: Statistic) -> _Estimate:
-    # Documents with the same counts leave the same rest, so each pattern is worked out once.
-    patterns = Counter(frozenset(counts.items()) for counts in documents if any(counts.values()))
-    size = patterns.total()
-    totals: Counter[Hashable] = Counter()
-    for pattern, times in patterns.items():
-        for key, count in pattern:
-            totals[key] += count * times
+def _estimate(rows: CountRows, statistic: RowStatistic) -> _Estimate:
+    rows = {row: times for row, times in rows.items() if any(row)}
+    size, totals = sum(rows.values()), summed(rows)
     value = statistic(totals) if size else None
     if value is None or size < 2:
         return _Estimate(value, None, size)
     rests = []
-    for pattern, times in patterns.items():
-        for key, count in pattern:
-            totals[key] -= count
-        if (rest := statistic(totals)) is None:
+    for row, times in rows.items():
+        if (rest := statistic(tuple(map(sub, totals, row)))) is None:
             return _Estimate(value, None, size)
         rests.append((rest, times))
-        for key, count in pattern:
-            totals[key] += count
     return _Estimate(value, _variance(rests, size), size)
 
 
@@ -60,27 +55,22 @@ def _around(value: float, variance: float | None, freedom: float, bounds: Interv
     return Figure("measured", value, (max(bounds[0], value - half), min(bounds[1], value + half)))
 
 
-def jackknife(documents: Iterable[Counts], statistic: Statistic, bounds: Interval = (0.0, 1.0)) -> Figure:
+def jackknife(rows: CountRows, statistic: RowStatistic, bounds: Interval = (0.0, 1.0)) -> Figure:
     """A document whose counts are all zero is not part of the sample."""
-    value, variance, size = _estimate(documents, statistic)
+    value, variance, size = _estimate(rows, statistic)
     if value is None:
         return UNDEFINED if size else NOT_MEASURED
     return _around(value, variance, size - 1, bounds)
 
 
-def jackknife_rows(
-    rows: Mapping[CountRow, int], statistic: Callable[[CountRow], float | None], bounds: Interval = (0.0, 1.0)
-) -> Figure:
-    """The same, from each distinct row of counts with the number of documents that have it."""
-    rows = {row: times for row, times in rows.items() if any(row)}
-    size, totals = sum(rows.values()), summed(rows)
-    value = statistic(totals) if size else None
-    if value is None:
-        return NOT_MEASURED
-    rests = (
-        (statistic(tuple(map(sub, totals, row))) if size > 1 else None, times) for row, times in rows.items()
-    )
-    return from_rests(value, rests, bounds)
+def as_rows(documents: Iterable[Counts], statistic: Statistic) -> tuple[CountRows, RowStatistic]:
+    """Counts by name as rows, with the statistic made to take a row."""
+    patterns = Counter(frozenset(counts.items()) for counts in documents)
+    names = list(dict.fromkeys(name for pattern in patterns for name, _ in pattern))
+    rows: Counter[CountRow] = Counter()
+    for pattern, times in patterns.items():
+        rows[tuple(map(dict(pattern).get, names, repeat(0)))] += times
+    return rows, lambda row: statistic(Counter(dict(zip(names, row, strict=True))))
 
 
 def from_rests(
@@ -96,17 +86,17 @@ def from_rests(
     return _around(value, _variance(known, size) if size > 1 else None, size - 1, bounds)
 
 
-def summed(rows: Mapping[CountRow, int]) -> CountRow:
+def summed(rows: CountRows) -> CountRow:
     return tuple(sum(map(mul, column, rows.values())) for column in zip(*rows, strict=True))
 
 
-def share_of_rows(rows: Mapping[CountRow, int]) -> Figure:
+def share_of_rows(rows: CountRows) -> Figure:
     """From rows of hits and total. Where no document has two trials, the interval is Wilson's."""
     rows = {row: times for row, times in rows.items() if row[1]}
     hits, total = summed(rows) or (0, 0)
     if total == sum(rows.values()):
         return proportion(hits, total)
-    return replace(jackknife_rows(rows, lambda row: row[0] / row[1]), hits=hits, total=total)
+    return replace(jackknife(rows, lambda row: row[0] / row[1]), hits=hits, total=total)
 
 
 def hit_rate(counts: Counter[Any]) -> float | None:
@@ -132,13 +122,13 @@ def paired_difference(one: Mapping[str, Counts], other: Mapping[str, Counts], st
         {(side, key): n for side, each in enumerate((one, other)) for key, n in each.get(doc, {}).items()}
         for doc in {**one, **other}
     )
-    figure = jackknife(documents, difference, (-1.0, 1.0))
+    figure = jackknife(*as_rows(documents, difference), (-1.0, 1.0))
     return NOT_MEASURED if figure.value is None else figure
 
 
 def unpaired_difference(one: Iterable[Counts], other: Iterable[Counts], statistic: Statistic) -> Figure:
     """`one` less `other`, for separate sets of documents, with Welch's degrees of freedom."""
-    first, second = _estimate(one, statistic), _estimate(other, statistic)
+    first, second = _estimate(*as_rows(one, statistic)), _estimate(*as_rows(other, statistic))
     if first.value is None or second.value is None:
         return NOT_MEASURED
     gap = first.value - second.value

@@ -11,21 +11,21 @@ MarkedValue = tuple[Any, tuple[Quote, ...]]
 
 
 def entry_from(
-    mentions: list[MarkedValue], name: str, document: DocumentEntries, reading: EntryCollector, place: str
+    marked: list[MarkedValue], name: str, document: DocumentEntries, collector: EntryCollector, place: str
 ) -> Entry:
-    values = list({dumps(value): value for value, _ in mentions}.values())
-    entry = Entry(values[0], quotes=tuple(quote for _, quotes in mentions for quote in quotes), place=place)
-    field = reading.field(name)
+    values = list({dumps(value): value for value, _ in marked}.values())
+    entry = Entry(values[0], quotes=tuple(quote for _, quotes in marked for quote in quotes), place=place)
+    field = collector.field(name)
     if field and type_of(field).has_items:
         entry.value = values
     elif len(values) > 1:
         # Gold must not be guessed: a single field cannot read several values, so its cell is flagged.
-        if field is None or reading.role == "gold":
+        if field is None or collector.role == "gold":
             entry.value = values
         else:
             warning = (
                 "several values for a field that is no list, so the first is kept, with the quotes of all"
             )
-            reading.warnings.add(warning, f"{document.id} {name}")
+            collector.warnings.add(warning, f"{document.id} {name}")
             entry.reason = "also extracted: " + "; ".join(map(str, values[1:]))
     return entry

@@ -14,13 +14,13 @@ from labeller.core.schema import Field
 from labeller.core.schema_text import MAX_NESTING
 from labeller.formats import keys
 from labeller.formats.catalogue import GRAVEST_FIRST, by_gravity, checklist_of
-from labeller.formats.naming import hint_of, unit_of
+from labeller.formats.field_names import hint_of, unit_in_name
 from labeller.formats.snout import VERDICTS
 
 _SAMPLE = 2000
 _MAX_CHOICES = 12
 _MOSTLY = 0.75
-"""Where the name agrees, this share of readable values settles a type. The rest are slips, to be flagged."""
+"""Where the name agrees, this share of readable values decides a type. The rest are slips, to be flagged."""
 _TEXT = Field()
 _CURRENCY = re.compile(r"[$€£¥₹]|\b(?:usd|eur|euros?|gbp|chf|inr|dollars?)\b", re.IGNORECASE)
 _CATEGORY = re.compile(r"[^\W\d][\w /-]{0,39}")
@@ -31,13 +31,13 @@ _SAME_PERIOD = (
 )
 
 
-def draft_field(name: str, raws: list[Any], depth: int = 0) -> Field:
+def guess_field(name: str, raws: list[Any], depth: int = 0) -> Field:
     raws = [raw for raw in raws if raw is not None]
     values = [raw for raw in raws if not isinstance(raw, str) or read_value(_TEXT, raw) is not None]
     objects = [value for value in values if isinstance(value, dict)]
     if depth < MAX_NESTING and any(isinstance(value, list) for value in values):
         items = [item for value in values for item in (value if isinstance(value, list) else [value])]
-        return Field(name=name, type="list", of=draft_field(name, items, depth + 1))
+        return Field(name=name, type="list", of=guess_field(name, items, depth + 1))
     if depth < MAX_NESTING and any(objects) and 2 * len(objects) >= len(values):
         return _checklist(name, objects) or _object(name, objects, depth)
     plain = [value for value in values if not isinstance(value, dict | list)]
@@ -50,7 +50,7 @@ def _object(name: str, objects: list[dict[str, Any]], depth: int) -> Field:
     for value in objects:
         for key, part in value.items():
             parts.setdefault(spelt.setdefault("_".join(keys.words(key)) or key, key), []).append(part)
-    fields = {key: draft_field(key, raws, depth + 1) for key, raws in parts.items()}
+    fields = {key: guess_field(key, raws, depth + 1) for key, raws in parts.items()}
     return Field(name=name, type="object", keys=fields)
 
 
@@ -78,7 +78,7 @@ def _typed(name: str, values: list[Any]) -> Field | None:
 
 def _candidates(name: str, sample: list[Any]) -> Iterator[tuple[Field, float]]:
     """Each type worth trying, with the share of the values that it must read."""
-    hint, unit = hint_of(name), unit_of(name)
+    hint, unit = hint_of(name), unit_in_name(name)
     if not sample and hint != hint_of("".join(keys.words(name)[-1:])):
         hint = None  # With no value to go by, `rent_review` is not money.
     texts = [value for value in sample if isinstance(value, str)]
@@ -118,7 +118,7 @@ def _reads(field: Field, sample: list[Any], share: float) -> bool:
         try:
             read_value(field, value)
         except Ambiguous:
-            continue  # It is of this type, and a locale will settle it.
+            continue  # It is of this type, and a locale will say how to read it.
         except Unreadable:
             allowed -= 1
             if allowed < 0:

@@ -91,11 +91,11 @@ def texts(data: dict[str, Any], key: str, place: str) -> tuple[str, ...]:
 
 
 def read_marks(
-    metadata: dict[str, Any], document: DocumentEntries, reading: EntryCollector, place: str
+    metadata: dict[str, Any], document: DocumentEntries, collector: EntryCollector, place: str
 ) -> None:
     for key in ("doc_type", "held_out"):
         if key in metadata:
-            reading.carry(document, key, metadata[key])
+            collector.carry(document, key, metadata[key])
     if extras := mapping(metadata, "document", place):
         document.carried |= mapping(extras, "carried", place)
         document.tags, document.notes = texts(extras, "tags", place), texts(extras, "notes", place)
@@ -106,15 +106,15 @@ def exact_entry(value: Any, citations: tuple[str, ...], place: str) -> Entry:
     return Entry(value, "not_stated" if value is None else "stated", citations=citations, place=place)
 
 
-def read_cell(data: dict[str, Any], answer: str, reading: EntryCollector, place: str) -> None:
+def read_cell(data: dict[str, Any], answer: str, collector: EntryCollector, place: str) -> None:
     """A sample without its `answer` key is unlabelled."""
     keys.refuse_misspelt(data, (answer, "input", "metadata"), place)
     if not names_a_cell(data) or (name := keys.as_name(data["input"]["field"])) is None:
         raise LabellerError(f'{place}: names no cell; give its "input" a "doc" and a "field"')
-    document = reading.document(data["input"]["doc"], place)
+    document = collector.document(data["input"]["doc"], place)
     metadata = mapping(data, "metadata", place)
-    read_marks(metadata, document, reading, place)
+    read_marks(metadata, document, collector, place)
     if answer in data:
-        reading.put(document, name, exact_entry(data[answer], texts(metadata, "citations", place), place))
+        collector.put(document, name, exact_entry(data[answer], texts(metadata, "citations", place), place))
     else:
-        reading.warnings.add(f"unlabelled, having no {answer!r}", f"{document.id} {name}")
+        collector.warnings.add(f"unlabelled, having no {answer!r}", f"{document.id} {name}")

@@ -29,7 +29,7 @@ _GERMAN_ENDINGS = ("datum", "miete", "betrag", "preis", "gehalt", "frist", "daue
 _UNSEARCHABLE = {"name", "amount", "type", "the", "and", "per", "for", "has", "value", "present", "summary"}
 
 
-def unit_of(name: str) -> str | None:
+def unit_in_name(name: str) -> str | None:
     """`working_hours_per_week` counts hours."""
     parts = words(name)
     joined = [first + second for first, second in pairwise(parts) if first == "sq"]
