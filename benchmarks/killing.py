@@ -28,7 +28,8 @@ def start(arguments: Sequence[object], prepare: Callable[[], object] = os.setsid
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__
         prepare()
-        code = run([*["-q"] * quiet, "--as", "ann", *map(str, arguments)])
+        options = ["-q"] if quiet else []
+        code = run([*options, "--as", "ann", *map(str, arguments)])
     except BaseException:
         traceback.print_exc()
     finally:
