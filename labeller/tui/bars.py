@@ -1,6 +1,8 @@
 """The header, the message line and the footer."""
 
-from labeller.tui.bindings import key_name
+from functools import lru_cache
+
+from labeller.tui.bindings import Binding, key_name
 from labeller.tui.cell_lines import shortened
 from labeller.tui.lines import Line, bar, fit, joined, width_of, wrap
 from labeller.tui.session import Session
@@ -48,9 +50,15 @@ def _document_marks(view: DocumentView) -> list[str]:
 
 def footer(session: Session, width: int) -> Line:
     mode = session.mode
-    last: Line = [("F1" if mode.editor else "?", "key"), (" help ", "dim")] if mode.context != "page" else []
+    help_key = None if mode.context == "page" else "F1" if mode.editor else "?"
+    return _hints(tuple(mode.bindings()), help_key, width)
+
+
+@lru_cache(maxsize=32)
+def _hints(bindings: tuple[Binding, ...], help_key: str | None, width: int) -> Line:
+    last: Line = [(help_key, "key"), (" help ", "dim")] if help_key else []
     line: Line = [(" ", "")]
-    for binding in mode.bindings():
+    for binding in bindings:
         key = "1-9" if binding.shown == "1-9" else key_name(binding.keys[0])
         hint: Line = [(key, "key"), (f" {binding.hint}  ", "")]
         if binding.hint and width_of([*line, *hint, *last]) <= width + 1:

@@ -87,7 +87,9 @@ def _placed(name: str, area: Region, panel: Panel) -> list[Placement]:
     placed = [Placement(name, PanelWidget, area, panel)]
     if inset := panel.inset:
         x, y, width, _ = inside(area)
-        rows = Region(x, y + inset.rows.start, width, len(inset.rows)).intersection(inside(area))
+        rows = Region(x + inset.indent, y + inset.rows.start, width, len(inset.rows)).intersection(
+            inside(area)
+        )
         placed.append(Placement(f"{name} inset", inset.widget, rows, inset.content, "insets"))
     return placed
 

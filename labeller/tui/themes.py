@@ -1,9 +1,9 @@
 """The screen's Textual themes, and what each named style is in them."""
 
 from functools import cache
+from string import Template
 
 from rich.style import Style as RichStyle
-from textual.markup import parse_style
 from textual.style import Style
 from textual.theme import BUILTIN_THEMES, Theme
 
@@ -95,23 +95,14 @@ def next_theme(name: str) -> str:
 
 
 @cache
-def _variables(theme: str) -> dict[str, str]:
-    return THEMES[theme].to_color_system().generate() | THEMES[theme].variables
+def rich_style(theme: str, names: str) -> RichStyle:
+    """The named styles, each laid over the one before."""
+    colours = vars(THEMES[theme]) | THEMES[theme].variables
+    column = 1 if theme == "plain" else 0
+    definitions = (Template(_STYLES[name][column]).substitute(colours) for name in names.split())
+    return sum(map(RichStyle.parse, definitions), RichStyle())
 
 
 @cache
 def text_style(theme: str, names: str) -> Style:
-    """The named styles, each laid over the one before."""
-    style = Style()
-    for name in names.split():
-        coloured, plain = _STYLES[name]
-        if theme != "plain":
-            style += parse_style(coloured, _variables(theme))
-        elif plain:
-            style += parse_style(plain, {})
-    return style
-
-
-@cache
-def rich_style(theme: str, names: str) -> RichStyle:
-    return text_style(theme, f"base {names}").rich_style
+    return Style.from_rich_style(rich_style(theme, names))

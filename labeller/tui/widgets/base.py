@@ -54,6 +54,8 @@ class LinesWidget(PlacedWidget):
         if y >= len(self._lines):
             return Strip.blank(self.area.width)
         if y not in self._strips:
-            segments = [Segment(text, rich_style(self._theme, names)) for text, names in self._lines[y]]
+            segments = [
+                Segment(text, rich_style(self._theme, f"base {names}")) for text, names in self._lines[y]
+            ]
             self._strips[y] = Strip(segments, self.area.width)
         return self._strips[y]

@@ -21,19 +21,18 @@ class OptionRows(NamedTuple):
 class OptionsWidget(OptionList, PlacedWidget, can_focus=False, inherit_bindings=False):
     """It is given only the rows in view, since OptionList measures every row that it holds."""
 
-    _shown: tuple[OptionRows, str, int] | None = None
+    _shown: object = None
 
     def draw(self, content: OptionRows, theme: str) -> None:
-        if self._shown == (content, theme, self.area.width):
-            return
-        self._shown = content, theme, self.area.width
-        self.set_options(
-            Content.assemble(
-                *((text, text_style(theme, names)) for text, names in fit(line, self.area.width))
-            )
-            for line in content.lines
-        )
+        shown = content.lines, theme, self.area.width
+        if shown != self._shown:
+            self._shown = shown
+            self.set_options(_prompt(fit(line, self.area.width), theme) for line in content.lines)
         self.highlighted = content.cursor
+
+
+def _prompt(line: Line, theme: str) -> Content:
+    return Content.assemble(*((text, text_style(theme, names)) if names else text for text, names in line))
 
 
 def list_panel(
@@ -47,18 +46,15 @@ def list_panel(
     above: Sequence[Line] = (),
     below: Sequence[Line] = (),
 ) -> Panel:
-    """`lines` is asked only for the rows in view, and two cells are put before each for the cursor."""
+    """`lines` is asked only for the rows in view, which start two cells in, after the cursor's mark."""
     shown = window(cursor, count, max(1, height - len(above) - len(below)))
-    marked: list[Line] = [
-        [("▶ " if index == cursor else "  ", "key"), *line]
-        for index, line in zip(shown, lines(shown), strict=True)
-    ]
+    margin: list[Line] = [[("▶ ", "cursor key")] if index == cursor else [] for index in shown]
     rows = range(len(above), len(above) + len(shown))
-    content = OptionRows(marked, cursor - shown.start if cursor in shown else None)
+    content = OptionRows(lines(shown), cursor - shown.start if cursor in shown else None)
     return Panel(
         title,
-        [*above, *([] for _ in shown), *below],
+        [*above, *margin, *below],
         thumb=thumb_at(shown.start, shown.stop, count, height),
-        inset=Inset(OptionsWidget, content, rows) if shown else None,
+        inset=Inset(OptionsWidget, content, rows, indent=2) if shown else None,
         targets=[ClickTarget(row, partial(click, index)) for row, index in zip(rows, shown, strict=True)],
     )

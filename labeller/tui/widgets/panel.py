@@ -13,6 +13,7 @@ class Inset(NamedTuple):
     widget: type[PlacedWidget]
     content: object
     rows: range
+    indent: int = 0
 
 
 class ClickTarget(NamedTuple):
@@ -52,5 +53,10 @@ class Panel(NamedTuple):
 
 
 class PanelWidget(LinesWidget):
+    _shown: object = None
+
     def draw(self, content: Panel, theme: str) -> None:
-        super().draw(content.framed(*self.area.size), theme)
+        shown = content._replace(inset=None, targets=()), self.area.size, theme
+        if shown != self._shown:
+            self._shown = shown
+            super().draw(content.framed(*self.area.size), theme)
