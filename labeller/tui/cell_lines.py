@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from labeller.core.document import FrozenText, Span
 from labeller.core.events import Event
@@ -102,7 +103,8 @@ def rule_heading(rule: Rule, style: str = "") -> Line:
     return [(rule.id + " ", "accent"), (title or one_line(rule.text, 200), style)]
 
 
-def rules_rows(rules: Sequence[Rule], width: int, height: int) -> list[Line]:
+@lru_cache(maxsize=128)
+def rules_rows(rules: tuple[Rule, ...], width: int, height: int) -> list[Line]:
     """The first rule in full as far as there is room, then the others."""
     rows: list[Line] = []
     for index, rule in enumerate(rules):

@@ -1,6 +1,7 @@
 """The cell in focus: what it shows, on what evidence, and what else it could be."""
 
 from collections.abc import Callable
+from functools import partial
 
 from labeller.core.anchors import differences
 from labeller.core.field_types import show_value
@@ -11,8 +12,9 @@ from labeller.tui.candidate_list import candidate_rows
 from labeller.tui.cell_lines import anchor_mark, cell_symbol, confidence_mark, evidence_rows, in_context
 from labeller.tui.focus import Focus
 from labeller.tui.lines import Line, apart, joined, width_of, wrap
+from labeller.tui.search_hits import Hits
 from labeller.tui.session import Session
-from labeller.tui.widgets.panel import Panel
+from labeller.tui.widgets.panel import ClickTarget, Panel
 from labeller.words.cells import cell_words, prediction_words, rule_and_reason, when
 
 _DIFFERENCE_STYLES = {"same": "", "quote": "struck", "text": "warn"}
@@ -39,7 +41,15 @@ def detail_panel(session: Session, width: int, height: int, take: Callable[[int]
     candidates, targets = candidate_rows(session, width, room - kept - len(gap), take, len(head) + len(gap))
     terms = _term_rows(session, width, room - len(candidates) - len(gap)) if session.finder else []
     rows = [*head, *gap, *candidates, *gap[: len(candidates)], *terms]
+    for index, row in enumerate(range(len(rows) - len(terms) + 1, len(rows))[: len(hits)]):
+        targets.append(ClickTarget(row, partial(_go_to_term_hit, session, index)))
     return Panel(field.name, rows, field.type, targets=targets)
+
+
+def _go_to_term_hit(session: Session, index: int) -> None:
+    session.hits = Hits("", session.findings().term_hits, index)
+    session.reveal(session.hits.current)
+    session.say(session.hits.words())
 
 
 def _warnings(session: Session, width: int, spare: int) -> list[Line]:

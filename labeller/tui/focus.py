@@ -22,7 +22,7 @@ class Focus:
     reached: float = field(default_factory=time.monotonic)
     other: tuple[Span, ...] = ()
     """The evidence for another value, which the queue wants seen."""
-    rules: list[Rule] | None = None
+    rules: tuple[Rule, ...] | None = None
 
     @property
     def name(self) -> str:

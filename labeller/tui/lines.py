@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
@@ -110,9 +111,15 @@ def box(
     style = "accent" if active else "border"
     lines = [rule_across(title, note or [], width, top, style)]
     for index in range(height - 1 - closed):
-        edge = (" ┃", "accent") if index in thumb else (" │", style)
-        lines.append([("│ ", style), *fit(rows[index] if index < len(rows) else [], width - 4), edge])
+        row = tuple(rows[index]) if index < len(rows) else ()
+        lines.append(_between_borders(row, width, style, index in thumb))
     return [*lines, rule_across([], [], width, "╰╯", style)] if closed else lines
+
+
+@lru_cache(maxsize=512)
+def _between_borders(row: tuple[tuple[str, str], ...], width: int, style: str, thumb: bool) -> Line:
+    """Most rows are the same after a key as before it."""
+    return [("│ ", style), *fit(list(row), width - 4), (" ┃", "accent") if thumb else (" │", style)]
 
 
 def thumb_at(first: int, last: int, total: int, height: int) -> range:

@@ -174,9 +174,9 @@ class Session:
             for span in (*self.focus.other[:1], self.focus.place):
                 self.reveal(span)
 
-    def governing(self) -> list[Rule]:
+    def governing(self) -> tuple[Rule, ...]:
         if self.focus.rules is None:
-            self.focus.rules = self.view.guidelines.governing(self.focus.cell_view.field)
+            self.focus.rules = tuple(self.view.guidelines.governing(self.focus.cell_view.field))
         return self.focus.rules
 
     def reveal(self, span: Span | None) -> None:

@@ -31,6 +31,12 @@ def test_a_candidate_and_its_rule_are_clicked(typed):
     assert [(e["value"], e["rule"]) for e in typed.json("log")] == [("Quill Supply LLC", "2"), (2500, "none")]
 
 
+def test_a_search_term_hit_is_clicked(typed):
+    with reviewing(typed) as screen:
+        screen.go_to("law").click("governed by")
+        assert "Hit 1 of 1" in screen
+
+
 def test_a_contender_is_clicked(typed):
     add_run(typed, "m2", {"a.txt": {"units": 41}})
     with reviewing(typed) as screen:

@@ -154,6 +154,16 @@ def test_themes_switch_and_are_remembered_and_no_color_has_none(typed, monkeypat
         assert "⚑ seller" in screen.press("f", "enter")
 
 
+@pytest.mark.parametrize("keys", ["", "T", "TT"])
+def test_the_cursor_of_a_list_shows_in_every_theme(typed, keys):
+    with reviewing(typed) as screen:
+        marked, other = (
+            next(segment.style for segment in strip if ".txt" in segment.text)
+            for strip in screen.type(keys + "l").strips[2:4]
+        )
+        assert (marked.bgcolor, bool(marked.reverse)) != (other.bgcolor, bool(other.reverse))
+
+
 def test_an_empty_workspace_says_what_to_run(tmp_path):
     assert "labeller add" in new_project(tmp_path / "ws")("review")
 

@@ -69,7 +69,7 @@ def test_a_drag_selects_what_is_under_the_pointer(tmp_path, before, cells):
 
 def test_no_color_emits_no_colour(typed):
     with review(typed, NO_COLOR="1") as terminal:
-        terminal.wait_for("Quill").send("12").wait_for("Saved seller")
+        terminal.wait_for("Quill").send("1").wait_for("Prices").send("2").wait_for("Saved seller")
     styles = re.findall(rb"\x1b\[([\d;]+)m", terminal.output)
     codes = {int(code) for style in styles for code in style.split(b";")}
     assert codes

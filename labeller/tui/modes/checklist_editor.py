@@ -76,7 +76,7 @@ class ChecklistEditor(Editor):
     def aside(self, width: int, height: int) -> Panel | None:
         item = self._items[self._cursor]
         rules = self.session.view.guidelines.governing(Field(name=item))
-        return Panel(item, rules_rows(rules, width, height)) if rules else None
+        return Panel(item, rules_rows(tuple(rules), width, height)) if rules else None
 
     def unsent(self) -> str | None:
         return show_value(self.field, self._marks) if self._marks != self._start else None

@@ -48,7 +48,10 @@ class LinesWidget(PlacedWidget):
         self._lines, self._theme = lines, theme
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        return [self._strip(y).crop_extend(crop.x, crop.right, None) for y in crop.line_range]
+        strips = [self._strip(y) for y in crop.line_range]
+        if (crop.x, crop.width) == (0, self.area.width):
+            return strips
+        return [strip.crop_extend(crop.x, crop.right, None) for strip in strips]
 
     def _strip(self, y: int) -> Strip:
         if y >= len(self._lines):
