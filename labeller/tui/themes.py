@@ -56,7 +56,11 @@ _PLAIN = Theme(
     primary="ansi_default",
     foreground="ansi_default",
     background="ansi_default",
-    variables={**BUILTIN_THEMES["ansi-dark"].variables, "cursor": "ansi_default", "cursor-style": "reverse"},
+    variables={
+        **BUILTIN_THEMES["ansi-dark"].variables,
+        "cursor": "ansi_default",
+        "cursor-style": "underline",
+    },
 )
 THEMES = {theme.name: theme for theme in (_DARK, _LIGHT, _PLAIN)}
 

@@ -161,7 +161,7 @@ def test_the_cursor_of_a_list_shows_in_every_theme(typed, keys):
             next(segment.style for segment in strip if ".txt" in segment.text)
             for strip in screen.type(keys + "l").strips[2:4]
         )
-        assert (marked.bgcolor, bool(marked.reverse)) != (other.bgcolor, bool(other.reverse))
+        assert (marked.bgcolor, bool(marked.underline)) != (other.bgcolor, bool(other.underline))
 
 
 def test_an_empty_workspace_says_what_to_run(tmp_path):
