@@ -15,7 +15,7 @@ from textual import events
 from textual.app import App, ComposeResult
 
 from labeller.tui.focus import Focus
-from labeller.tui.layout import fit_text, placements
+from labeller.tui.layout import Placement, fit_text, placements
 from labeller.tui.modes.prompts import ask_to_quit
 from labeller.tui.mouse import Mouse
 from labeller.tui.session import Session
@@ -58,6 +58,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         self.set_reactive(App.theme, self._theme_name)
         self.stylesheet.set_variables(self.get_css_variables())
         self._widgets: dict[tuple[str, type[PlacedWidget]], PlacedWidget] = {}
+        self._unpainted: list[Placement] | None = None
         self._mouse = Mouse(session)
         self._searcher = ThreadPoolExecutor(1)
         self._search: tuple[Focus, Future[SearchResults]] | None = None
@@ -70,10 +71,10 @@ class ReviewApp(App[None], inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         fit_text(self.session, *self.size)
-        yield from self._update_widgets()
+        yield from self._update_widgets(placements(self.session, *self.size))
 
     def on_mount(self) -> None:
-        self.set_interval(_IDLE_SECONDS, self._idle)
+        self.set_interval(_IDLE_SECONDS, self._between_keys)
         self._find_candidates()
         self.call_after_refresh(gc.freeze)
         if not self.is_headless and sys.platform != "win32":
@@ -120,7 +121,10 @@ class ReviewApp(App[None], inherit_bindings=False):
             self._deaf_until, self.session.save_failed = time.monotonic(), False
         if self.session.finished:
             self.exit()
-        await self._draw()
+        # A burst paints only its last frame. Each is laid out, so that keys act as if typed slowly.
+        self._lay_out()
+        if not self.message_queue_size:
+            await self._paint()
 
     async def _press(self, key: str) -> None:
         session = self.session
@@ -150,19 +154,32 @@ class ReviewApp(App[None], inherit_bindings=False):
         return True
 
     async def _draw(self) -> None:
+        self._lay_out()
+        await self._paint()
+
+    def _lay_out(self) -> None:
         fit_text(self.session, *self.size)
         self._find_candidates()
         if self.session.mode.busy and not self._ticking:
             self._ticking = True
             self.set_timer(0.03, self._tick)
+        self._unpainted = placements(self.session, *self.size)
+
+    async def on_idle(self) -> None:
+        await self._paint()
+
+    async def _paint(self) -> None:
+        frame, self._unpainted = self._unpainted, None
+        if frame is None:
+            return
         self.theme = self._theme_name
-        if new := self._update_widgets():
+        if new := self._update_widgets(frame):
             with self.batch_update():
                 await self.screen.mount_all(new)
 
-    def _update_widgets(self) -> list[PlacedWidget]:
+    def _update_widgets(self, frame: list[Placement]) -> list[PlacedWidget]:
         """Returns those that are needed for the first time. One that is not needed is hidden, and kept."""
-        placed = {(each.name, each.widget): each for each in placements(self.session, *self.size)}
+        placed = {(each.name, each.widget): each for each in frame}
         new = []
         for key, each in placed.items():
             if key not in self._widgets:
@@ -212,6 +229,6 @@ class ReviewApp(App[None], inherit_bindings=False):
         self.session.take_findings(focus, done.result())
         await self._draw()
 
-    async def _idle(self) -> None:
+    async def _between_keys(self) -> None:
         if time.monotonic() - self._last_input > _IDLE_SECONDS / 2 and self.session.idle():
             await self._draw()
