@@ -17,9 +17,9 @@ from random import Random
 from typing import NamedTuple
 
 from benchmarks.synthetic import write_corpus
-from labeller.cli.printing import table
 from labeller.core.errors import NotSaved
 from labeller.db import log
+from labeller.words.layout import table
 from labeller.workspace.opening import open_workspace
 from labeller.workspace.review.deciding import Decision, decide
 from labeller.workspace.review.document_views import open_view

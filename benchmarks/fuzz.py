@@ -15,8 +15,8 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.fuzz_targets import TARGETS
-from labeller.cli.printing import table
 from labeller.core.errors import LabellerError
+from labeller.words.layout import table
 
 
 def fuzz(reader: str, rounds: range) -> Iterator[tuple[int, float, str | None]]:

@@ -20,8 +20,8 @@ from typing import Any
 
 from benchmarks import killing, soak_screen
 from benchmarks.soak_jobs import JOBS, prepared, state_of
-from labeller.cli.printing import table
 from labeller.core.exact_json import loads
+from labeller.words.layout import table
 from tests.driving import Project
 
 KINDS = ["screen", *JOBS]

@@ -11,6 +11,7 @@ from labeller.cli import (  # noqa: F401
     agreement,
     annotating,
     auditing,
+    blind,
     briefing,
     gating,
     guidelines,

@@ -17,12 +17,12 @@ def agreement(
     as_json: AsJson = False,
 ) -> None:
     """Report self-agreement, agreement between people, and people against models."""
-    from labeller.words.agreement import report_lines
+    from labeller.words.agreement import agreement_json, agreement_lines
     from labeller.workspace.agreement import report as measuring
 
     with workspace() as ws:
         report = measuring.agreement(ws)
-    return print_json(report) if as_json else say(*report_lines(report, everything))
+    return print_json(agreement_json(report)) if as_json else say(*agreement_lines(report, everything))
 
 
 @app.command()
@@ -39,14 +39,14 @@ def anchoring(
     as_json: AsJson = False,
 ) -> None:
     """Compare each run's accuracy on labels made with and without predictions in sight."""
-    from labeller.words.agreement import anchoring_lines
+    from labeller.words.agreement import bias_lines
     from labeller.workspace.agreement import prediction_bias as measuring
 
     wanted = None if share is None else _read_share(share)
     with workspace() as ws:
         measuring.set_unassisted(ws, wanted, seed)
         report = measuring.prediction_bias(ws)
-    return print_json(report) if as_json else say(*anchoring_lines(report))
+    return print_json(report) if as_json else say(*bias_lines(report))
 
 
 def _read_share(text: str) -> float:

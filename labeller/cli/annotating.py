@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from labeller.cli.app import AsJson, Doc, app, confirm_done, notify, options, workspace
-from labeller.cli.blind import before_showing_answers
 from labeller.cli.inputs import OriginChoice, TypeName
 from labeller.cli.printing import on_a_terminal, print_json, say, warn
 from labeller.core.errors import LabellerError, Unreadable
@@ -27,6 +26,7 @@ def open_screen(review: "Review", greeting: str | None = None) -> None:
         raise LabellerError("the review screen needs a terminal; in a script, use `labeller label`")
     ProgressLine.clear()
     review.ws.progress = lambda task, done, total: None
+    review.ws.confirm_reveal = lambda docs: False  # The screen asks in its own way.
     for line in review_in_terminal(review, greeting):
         warn(line)
 
@@ -91,8 +91,7 @@ def review(
 def _work_at(review: "Review", greeting: str | None = None) -> None:
     if why := review.why_empty():
         return say(why)
-    if review.hides(doc := review.start().doc):
-        before_showing_answers(review.ws, [doc])
+    review.confirm_start()
     return open_screen(review, greeting)
 
 
@@ -132,8 +131,8 @@ def label(
     from labeller.workspace.document_ids import find_document
     from labeller.workspace.review.blind_review import BlindReview
     from labeller.workspace.review.deciding import Decision, decide, evidence_from_quotes
-    from labeller.workspace.review.document_views import open_view
-    from labeller.workspace.review.typing_in import infer_type, typing_conventions
+    from labeller.workspace.review.document_views import open_view, typing_conventions
+    from labeller.workspace.review.marking import infer_type
 
     if (value is not None) + absent + flag != 1:
         raise LabellerError("give one of --value V, --absent or --flag")
@@ -141,8 +140,6 @@ def label(
         doc = find_document(ws, doc)
         review = BlindReview(ws, doc) if blind else None
         if review is None:
-            # A refusal would quote the gold.
-            before_showing_answers(ws, [doc])
             infer_type(ws, doc, field)
         view = review.view(doc) if review else open_view(ws, doc)
         target = view.doc_type.field(field)

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from labeller.cli.printing import ProgressLine, warn
+from labeller.cli.printing import ProgressLine, on_a_terminal, warn
+from labeller.core.plain_text import listed, visible
 
 if TYPE_CHECKING:
     from labeller.workspace.base import Workspace
@@ -77,8 +78,18 @@ def workspace(*, edits: bool = True) -> Iterator["Workspace"]:
     ):
         notify(*ws.notices)
         ws.notices.clear()
+        ws.confirm_reveal = lambda docs: _confirm_reveal(ws.annotator, docs)
         yield ws
     notify(*ws.notices)
+
+
+def _confirm_reveal(annotator: str, docs: list[str]) -> bool:
+    question = (
+        f"This shows the answers for {listed(docs, 3)}, in the open blind pass of {annotator}. "
+        "It will be in the report. Go on?"
+    )
+    ProgressLine.clear()
+    return on_a_terminal() and typer.confirm(visible(question), err=True)
 
 
 def suggest(arguments: str) -> None:

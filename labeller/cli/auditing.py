@@ -24,11 +24,9 @@ def audit(
     as_json: AsJson = False,
 ) -> None:
     """Rank the gold cells that are likeliest to be wrong, and report patterns. It changes nothing."""
-    from labeller.cli.blind import before_showing_answers
     from labeller.workspace import auditing
 
     with workspace() as ws:
-        before_showing_answers(ws)
         found = auditing.audit(ws)
     if as_json:
         print_json(_as_json(found, limit))

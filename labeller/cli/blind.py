@@ -1,37 +1,16 @@
-"""Commands for blind passes, and the question that guards their answers."""
+"""Commands for blind passes."""
 
-from collections.abc import Collection
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from labeller.cli.app import AsJson, app, confirm_done, suggest, workspace
-from labeller.cli.printing import on_a_terminal, print_json, say, table
-from labeller.core.errors import LabellerError
+from labeller.cli.printing import print_json, say
 from labeller.core.plain_text import counted, listed, visible
-
-if TYPE_CHECKING:
-    from labeller.workspace.base import Workspace
+from labeller.words.layout import table
 
 blind = typer.Typer(help="Label documents again, blind, to measure agreement.", no_args_is_help=True)
 app.add_typer(blind, name="blind")
-
-
-def before_showing_answers(ws: "Workspace", docs: Collection[str] | None = None) -> None:
-    """With no `docs`, the answers of every document are about to be shown."""
-    from labeller.workspace import visibility
-
-    hidden = sorted(doc for doc in visibility.hidden_documents(ws) if docs is None or doc in docs)
-    if not hidden:
-        return
-    what = f"this shows the answers for {listed(hidden, 3)}, in the open blind pass of {ws.annotator}"
-    if not (
-        on_a_terminal() and typer.confirm(visible(f"T{what[1:]}. It will be in the report. Go on?"), err=True)
-    ):
-        raise LabellerError(
-            f"{what}; finish the pass, or confirm with `labeller blind reveal [DOC...]`, which is recorded"
-        )
-    visibility.reveal(ws, hidden)
 
 
 @blind.command()
@@ -108,15 +87,20 @@ def status(as_json: AsJson = False) -> None:
     say(table([["started", "by", "kind", "state", "done", "cells"], *rows]))
     for each in passes:
         if each["annotator"] == ws.annotator and not each["closed"]:
-            say("", *(visible(doc) + "  (answers shown)" * (doc in each["revealed"]) for doc in each["docs"]))
+            say(
+                "",
+                *(
+                    visible(f"{doc}  (answers shown)" if doc in each["revealed"] else doc)
+                    for doc in each["docs"]
+                ),
+            )
     return None
 
 
 @blind.command()
 def finish() -> None:
     """Close your pass where it stands. One with no cell left closes by itself."""
-    from labeller.workspace.blind_passes import blind_passes
-    from labeller.workspace.visibility import close_pass
+    from labeller.workspace.blind_passes import blind_passes, close_pass
 
     with workspace() as ws:
         closed = close_pass(ws)
@@ -136,7 +120,7 @@ def reveal(
     from labeller.workspace.document_ids import find_document
 
     with workspace() as ws:
-        hidden = visibility.hidden_documents(ws)
+        hidden = visibility.blind_documents(ws)
         if shown := hidden & {find_document(ws, doc) for doc in docs} if docs else hidden:
             visibility.reveal(ws, shown)
     confirm_done(

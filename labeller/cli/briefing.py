@@ -25,7 +25,6 @@ def brief(
     as_json: AsJson = False,
 ) -> None:
     """Write up a run's failures, worst first, for a person or a model to act on."""
-    from labeller.cli.blind import before_showing_answers
     from labeller.quality.score.brief import fitted
     from labeller.words.brief import FORMATS, GITHUB_LIMIT
     from labeller.workspace.scores.briefs import brief_of
@@ -38,6 +37,4 @@ def brief(
     with workspace() as ws:
         found = brief_of(ws, run, release, rules, budget)
         text = fitted(found, FORMATS[format], min(budget, GITHUB_LIMIT) if format == "github" else budget)
-        # The diagnoses speak of every failure, shown or cut.
-        before_showing_answers(ws, {failure.doc for failure in found.failures})
     sys.stdout.write(text)

@@ -1,48 +1,21 @@
-"""The gate: inside `score`, and as `gate` with no workspace."""
+"""The `gate` command, which needs no workspace."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from labeller.cli.app import AsJson, app, notify
 from labeller.cli.gate_options import (
-    BASELINE,
     Allowed,
     BaselineFile,
     Ceilings,
     Floors,
-    GateRequest,
-    GateResult,
     PinOption,
-    decide,
 )
-from labeller.cli.printing import print_json, say, table
-from labeller.core.errors import NotSaved
+from labeller.cli.printing import print_json, say
 from labeller.core.plain_text import counted, listed
-
-if TYPE_CHECKING:
-    from labeller.quality.score.scores import Scores
-    from labeller.workspace.base import Workspace
-
-
-def scored(
-    ws: "Workspace", runs: Sequence[str], release: str | None, rules: str, wanted: GateRequest
-) -> tuple["Scores", GateResult]:
-    """Scores the runs, pins or gates as wanted, and keeps the history."""
-    from labeller.workspace.scores import score_history
-
-    scores, measured = score_history.measure(ws, runs, release, rules)
-    outcome = decide(measured, wanted, ws.root / BASELINE, "--release")
-    try:
-        score_history.remember(ws, measured)
-    except NotSaved as error:
-        notify(f"The score is left out of the history. {error}")
-    outcome.trend = score_history.trend(ws, measured[0])
-    invalid = (each for each in measured if each.invalid)
-    notify(*(f"{each.run} is invalid, and is left out of the history: {each.invalid}." for each in invalid))
-    return scores, outcome
+from labeller.words.layout import table
 
 
 @app.command()
@@ -69,9 +42,11 @@ def gate(
     """Hold predictions against an exported release and a baseline. Needs no workspace."""
     from labeller.quality.score.gate import NEED_TEXT
     from labeller.quality.score.metrics import metric_named
+    from labeller.words.gate import gate_json, gate_lines
     from labeller.workspace.scores.exported_gold import open_export, read_run
+    from labeller.workspace.scores.gating import BASELINE, GateRequest, apply_gate
 
-    wanted = GateRequest(not pin, pin, baseline, floor, ceiling, allow)
+    request = GateRequest(not pin, pin, baseline, floor, ceiling, allow)
     run = read_run(open_export(export), predictions, format, documents or ())
     figures, measured = run.measure(predictions.resolve().stem, rules)
     notify(*run.warnings)
@@ -82,13 +57,13 @@ def gate(
             f"An export holds no text, and {counted(len(run.lacking_text), 'document')} had one in the "
             f"workspace, so {' and '.join(NEED_TEXT)} are not measured; pass the contracts with --documents."
         )
-    outcome = decide([measured], wanted, Path(BASELINE), "an export of release")
+    result = apply_gate([measured], request, Path(BASELINE), "an export of release")
     if as_json:
         about = {"release": run.export.version, "rules": measured.pin.rules, "without_text": run.lacking_text}
-        print_json(about | {"metrics": figures} | outcome.json())
+        print_json(about | {"metrics": figures} | gate_json(result))
     else:
         shown = {n: f for n, f in figures.items() if f.value is not None or n in NEED_TEXT}
         say(f"Release {run.export.version}, {measured.pin.rules} rules, with 95% intervals")
         say(table([[metric_named(name).title, each.words()] for name, each in shown.items()], "  "), "")
-        say(*outcome.lines())
-    raise typer.Exit(outcome.code)
+        say(*gate_lines(result))
+    raise typer.Exit(0 if result.passed else 1)

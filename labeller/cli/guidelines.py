@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from labeller.cli.app import AsJson, app, notify, suggest, workspace
-from labeller.cli.printing import print_json, say, table
+from labeller.cli.printing import print_json, say
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted, one_line
+from labeller.words.layout import table
 
 if TYPE_CHECKING:
     from labeller.core.rule_changes import RuleChange
@@ -63,7 +64,7 @@ def _version_line(version: "Version") -> str:
     kinds = Counter(change.kind for change in version.changes)
     what = ", ".join(f"{count} {kind}" for kind, count in kinds.items()) or "no rule changed"
     stated = f" ({version.guidelines.version})" if version.guidelines.version else ""
-    rules = counted(len(version.guidelines.rules), "rule") + f"; {what}" * (version.number > 1)
+    rules = counted(len(version.guidelines.rules), "rule") + (f"; {what}" if version.number > 1 else "")
     return one_line(
         f"Version {version.number}{stated} · {when(version.time)} · {version.annotator} · {rules}"
     )

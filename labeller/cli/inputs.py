@@ -108,7 +108,8 @@ def _report_added(added: "Added", as_json: bool) -> None:
         print_json({key: added.outcomes[key] for key in words} | rest)
     else:
         parts = [f"{added.outcomes[key]:,} {word}" for key, word in words.items() if added.outcomes[key]]
-        parts += [f"{len(added.failed):,} failed"] * bool(added.failed)
+        if added.failed:
+            parts.append(f"{len(added.failed):,} failed")
         if added.outcomes:
             confirm_done(f"Documents: {', '.join(parts)}.")
         if added.labels_carried or added.labels_stale:
@@ -194,11 +195,15 @@ def gold(
         print_json(vars(result))
     else:
         counts = f"{counted(result.written - len(result.flagged), 'label')} written"
-        counts += f", {result.unchanged:,} unchanged" * bool(result.unchanged)
-        counts += f", {len(result.flagged):,} flagged" * bool(result.flagged)
+        if result.unchanged:
+            counts += f", {result.unchanged:,} unchanged"
+        if result.flagged:
+            counts += f", {len(result.flagged):,} flagged"
         confirm_done(f"Gold: {counts} {_scope(result)}.")
-    more = len(result.flagged) - _FLAGS_SHOWN
-    notify(*result.flagged[:_FLAGS_SHOWN], *[f"… and {more:,} more."] * (more > 0), *result.warnings)
+    notify(*result.flagged[:_FLAGS_SHOWN])
+    if (more := len(result.flagged) - _FLAGS_SHOWN) > 0:
+        notify(f"… and {more:,} more.")
+    notify(*result.warnings)
     if result.flagged:
         notify(
             "Values that could not be read are kept as typed. "
@@ -231,7 +236,7 @@ def checklist(
     from labeller.workspace.definitions import store_version
 
     with workspace() as ws:
-        before = ws.current("schema").body["text"]
+        before = ws.current("schema").body.text
         after = formats.with_checklist(before, path, field, types or [])
         if after != before:
             store_version(ws, "schema", after)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from labeller.cli.app import AsJson, Doc, app, notify, workspace
-from labeller.cli.blind import before_showing_answers
-from labeller.cli.printing import bar, print_json, say, table
+from labeller.cli.printing import print_json, say
 from labeller.core.plain_text import counted, listed, one_line
+from labeller.words.layout import bar, table
 
 if TYPE_CHECKING:
     from labeller.workspace.review.document_views import FullView
@@ -21,7 +21,7 @@ _STATES = ("gold", "unlabelled", "flagged", "disputed", "stale")
 def status(as_json: AsJson = False) -> None:
     """Show how far the work has come, and what is waiting."""
     from labeller.workspace.counts import refresh_counts
-    from labeller.workspace.releases.gold_sets import all_releases
+    from labeller.workspace.releases.versions import all_releases
     from labeller.workspace.review.queues import QUEUES
     from labeller.workspace.status import status_of, unreleased_events
 
@@ -60,16 +60,14 @@ def status(as_json: AsJson = False) -> None:
             ("Runs", ", ".join(ws.runs) or "none; import one with `labeller import predictions PATH`"),
             (
                 "Releases",
-                listed(versions[::-1]) + f"; {counted(since, 'decision')} since" * bool(since)
-                if versions
-                else "none",
+                _releases_words(versions, since),
             ),
         ]
         for name, work in people.items():
-            assigned = f"; {work['assigned_left']:,} of {work['assigned']:,} assigned cells left" * bool(
-                work["assigned"]
-            )
-            lines.append((name, f"{counted(work['decided'], 'cell')} decided{assigned}"))
+            words = f"{counted(work['decided'], 'cell')} decided"
+            if work["assigned"]:
+                words += f"; {work['assigned_left']:,} of {work['assigned']:,} assigned cells left"
+            lines.append((name, words))
         say(table(lines))
         for kind, fields in now.fields.items():
             rows = [
@@ -79,6 +77,11 @@ def status(as_json: AsJson = False) -> None:
             ]
             say("", table([[kind, *_STATES], *rows]))
     return None
+
+
+def _releases_words(versions: list[str], since: int) -> str:
+    words = listed(versions[::-1]) or "none"
+    return f"{words}; {counted(since, 'decision')} since" if since else words
 
 
 def _progress_json(now: "WorkspaceStatus") -> dict[str, Any]:
@@ -128,8 +131,7 @@ def show(
     from labeller.workspace.review.reports import document_report
 
     with workspace() as ws:
-        before_showing_answers(ws, [doc := find_document(ws, doc)])
-        report, view = document_report(ws, doc)
+        report, view = document_report(ws, find_document(ws, doc))
     if as_json:
         return print_json(report)
     size = (
@@ -138,11 +140,11 @@ def show(
         else "no text"
     )
     say(one_line(f"{report['id']} ({report['type'] or 'no type'}; {size})"))
-    marks = [
-        *report["tags"],
-        *["held out"] * report["held_out"],
-        *[f"excluded: {report['excluded']}"] * bool(report["excluded"]),
-    ]
+    marks = list(report["tags"])
+    if report["held_out"]:
+        marks.append("held out")
+    if report["excluded"]:
+        marks.append(f"excluded: {report['excluded']}")
     say(
         *(one_line(line) for line in [*marks, *(f"note by {n.annotator}: {n.text}" for n in report["notes"])])
     )
@@ -204,7 +206,6 @@ def log(
 
     with workspace() as ws:
         doc = doc and find_document(ws, doc)
-        before_showing_answers(ws, [doc] if doc else None)
         events = logged_events(ws, doc, field)
         if as_json:
             return print_json(

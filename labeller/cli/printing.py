@@ -4,7 +4,7 @@ import os
 import re
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -13,8 +13,6 @@ from labeller.core.plain_text import visible, visible_lines
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID
-
-_NUMBER = re.compile(r"[-+−]?[\d,./ ]+%?|–|")
 
 
 @contextmanager
@@ -48,31 +46,6 @@ def print_json(value: Any) -> None:
     )
     with reader_may_leave():
         print(text)
-
-
-def table(rows: Sequence[Sequence[object]], indent: str = "") -> str:
-    """Aligned columns. One that holds only numbers below its first row is set to the right."""
-    from rich.cells import cell_len
-
-    cells = [[f"{cell:,}" if type(cell) is int else visible(str(cell)) for cell in row] for row in rows]
-    columns = list(zip(*cells, strict=True))
-    widths = [max(map(cell_len, column)) for column in columns]
-    right = [
-        i > 0 and len(cells) > 1 and all(map(_NUMBER.fullmatch, column[1:]))
-        for i, column in enumerate(columns)
-    ]
-
-    def padded(cell: str, width: int, to_right: bool) -> str:
-        gap = " " * (width - cell_len(cell))
-        return gap + cell if to_right else cell + gap
-
-    return "\n".join((indent + "  ".join(map(padded, row, widths, right))).rstrip() for row in cells)
-
-
-def bar(share: float, width: int = 10) -> str:
-    """Full only when all is done."""
-    filled = int(share * width)
-    return "█" * filled + "░" * (width - filled)
 
 
 class ProgressLine:

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from labeller.cli.app import AsJson, app, confirm_done, notify, workspace
-from labeller.cli.blind import before_showing_answers
 from labeller.cli.printing import print_json, say
 from labeller.core.plain_text import counted
 
@@ -34,30 +33,25 @@ def release(
     as_json: AsJson = False,
 ) -> None:
     """Freeze the gold as a version."""
-    from labeller.workspace.releases.changelog import entry
-    from labeller.workspace.releases.releasing import make_release, size_words
+    from labeller.words.changelog import headed_entry, size_words
+    from labeller.workspace.releases.releasing import make_release
 
     with workspace() as ws:
-        if dry_run:
-            before_showing_answers(ws)
         made = make_release(ws, version, message, withhold=withhold, rules=rules, dry_run=dry_run)
-    proposed, _, why = made.proposal.partition(": ")
+    assert made.proposed
+    proposed, _, why = made.proposed
     if as_json:
-        keys = (
-            "version",
-            "hash",
-            "counts",
-            "withheld",
-            "rules",
-            "runs",
-            *("changelog", "datacard") * dry_run,
-        )
+        keys = ["version", "hash", "counts", "withheld", "rules", "runs"]
+        if dry_run:
+            keys += ["changelog", "datacard"]
         facts = {"proposed": proposed, "why": why, "dry_run": dry_run}
         return print_json({key: getattr(made, key) for key in keys} | facts)
     chosen = version is not None and version.removeprefix("v") != proposed.removeprefix("v")
     reason = f"The proposed version {'is' if dry_run and not chosen else 'was'} {proposed}: {why}."
     if dry_run:
-        return say(f"Would release {made.version}; no release was stored. {reason}\n\n{entry(made).rstrip()}")
+        return say(
+            f"Would release {made.version}; no release was stored. {reason}\n\n{headed_entry(made).rstrip()}"
+        )
     confirm_done(f"Released {made.version} ({made.hash[:19]}): {size_words(made.counts)}")
     if made.parent:
         confirm_done(reason)
@@ -87,10 +81,10 @@ def diff(
     as_json: AsJson = False,
 ) -> None:
     """Show what changed between two versions of the gold."""
+    from labeller.words.changelog import comparison_blocks
     from labeller.workspace.releases import comparing
 
     with workspace() as ws:
-        before_showing_answers(ws)
         found = comparing.diff(ws, before, after, rules, itemise=as_json)
     if as_json:
         print_json(
@@ -104,7 +98,9 @@ def diff(
             }
         )
     else:
-        say("\n\n".join([f"## {found.before} → {found.after}", *found.blocks]))
+        each = found.comparison
+        blocks = comparison_blocks(each.changelog, each.shifts, each.before, each.after)
+        say("\n\n".join([f"## {found.before} → {found.after}", *blocks]))
 
 
 @app.command()
@@ -115,19 +111,18 @@ def changelog(
     as_json: AsJson = False,
 ) -> None:
     """Print the changelog of every release, newest first."""
-    from labeller.workspace.releases.changelog import document_of, entry
-    from labeller.workspace.releases.gold_sets import find_release
-    from labeller.workspace.releases.rescoring import rescored_releases
+    from labeller.words.changelog import whole_changelog
+    from labeller.workspace.releases.entries import shown_releases
+    from labeller.workspace.releases.versions import find_release
 
     with workspace() as ws:
-        before_showing_answers(ws)
-        releases = rescored_releases(ws, rules)[::-1]
+        releases = shown_releases(ws, rules)[::-1]
         if as_json:
             keys = ("version", "hash", "time", "annotator", "message", "counts", "changelog", "rules", "runs")
             print_json([{key: getattr(each, key) for key in keys} for each in releases])
         else:
             find_release(ws)
-            say(document_of(map(entry, releases)).rstrip())
+            say(whole_changelog(releases).rstrip())
 
 
 @app.command()
@@ -146,14 +141,9 @@ def export(
 ) -> None:
     """Write a release in the form that an eval harness reads."""
     from labeller.workspace.releases.exporting import export_release
-    from labeller.workspace.visibility import hidden_documents
 
     with workspace() as ws:
         done = export_release(ws, format, out, version)
-        if hidden_documents(ws):
-            ws.notices.append(
-                "The export holds the answers of your open blind pass. Finish it before reading."
-            )
     if as_json:
         print_json(
             {"version": done.release.version, "out": str(out), "files": done.files, "warnings": done.warnings}

@@ -13,8 +13,8 @@ from labeller.core.plain_text import counted, listed, one_line
 from labeller.words.purge import what_goes, what_stays
 
 if TYPE_CHECKING:
+    from labeller.core.purge_plan import PurgePlan
     from labeller.workspace.maintenance.faults import Verification
-    from labeller.workspace.maintenance.purging import Purge
 
 
 @app.command()
@@ -73,14 +73,14 @@ def _verify_database(database: Path, repair: bool, as_json: bool) -> bool:
 
 
 def _remedy(found: "Verification") -> str:
-    total = found.counts.total()
-    words = counted(total, "finding") + f", of which {len(found.listed):,} are shown" * (
-        total > len(found.listed)
-    )
+    words = counted(found.counts.total(), "finding")
+    if found.counts.total() > len(found.listed):
+        words += f", of which {len(found.listed):,} are shown"
     if not found.history_is_sound:
         return f"{words}. No repair can mend the log: keep a copy of this file, and restore a backup."
-    mendable = found.counts.keys() != {"purge"}
-    return f"{words}. The log is sound" + "; `labeller verify --repair` rebuilds the rest" * mendable + "."
+    if found.counts.keys() == {"purge"}:
+        return f"{words}. The log is sound."
+    return f"{words}. The log is sound; `labeller verify --repair` rebuilds the rest."
 
 
 @app.command()
@@ -128,7 +128,7 @@ def purge(
         say(*(f"- {one_line(line)}" for line in what_stays(plan)))
 
 
-def _confirm(plan: "Purge") -> None:
+def _confirm(plan: "PurgePlan") -> None:
     what = f"removes {what_goes(plan)}, and cannot be undone"
     if not on_a_terminal():
         raise LabellerError(f"not purged: this {what}; pass --yes to confirm, or --dry-run to see what stays")

@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from labeller.cli.app import AsJson, app, options, workspace
-from labeller.cli.gate_options import Allowed, BaselineFile, Ceilings, Floors, Gate, GateRequest, PinOption
-from labeller.cli.gating import scored
+from labeller.cli.gate_options import Allowed, BaselineFile, Ceilings, Floors, Gate, PinOption
 from labeller.cli.printing import print_json, say
 from labeller.core.errors import LabellerError, suggestion
 
@@ -36,29 +35,21 @@ def score(
     allow: Allowed = None,
 ) -> None:
     """Score runs against the gold, with 95% intervals."""
-    from labeller.cli.blind import before_showing_answers
-    from labeller.cli.scoring_json import report_json
-    from labeller.cli.scoring_report import ScoreReport, chosen_slices
     from labeller.words import layout
-    from labeller.words.score import blocks
-    from labeller.workspace.agreement.report import self_agreement
-    from labeller.workspace.releases.gold_sets import CURRENT, find_release
+    from labeller.words.gate import gate_json, gate_lines
+    from labeller.words.score import score_blocks
+    from labeller.words.score_json import report_json
+    from labeller.workspace.scores.gating import GateRequest, score_and_gate
 
     if (form := "json" if as_json else _FORMATS.get(output.lower())) is None:
         raise LabellerError(f"there is no format {output!r}; {suggestion(output, list(_FORMATS))}")
-    wanted = GateRequest(gate, pin, baseline, floor, ceiling, allow)
+    request = GateRequest(gate, pin, baseline, floor, ceiling, allow)
     with workspace() as ws:
-        version = CURRENT if release in (None, CURRENT) else find_release(ws, release).version
-        scores, outcome = scored(ws, runs or [], release, rules, wanted)
-        slices = chosen_slices(scores, by or ())
-        flags = (run.flags for run in scores.runs.values() if run.flags)
-        if named := {violation.doc for each in flags for violation in each.first_violations}:
-            before_showing_answers(ws, named)
-        report = ScoreReport(scores, version, self_agreement(ws), slices, outcome.trend)
+        report, result = score_and_gate(ws, runs or [], release, rules, request, by or ())
     if form == "json":
-        print_json(report_json(report) | outcome.json())
+        print_json(report_json(report) | gate_json(result))
     else:
         lay_out = layout.as_markdown if form == "markdown" else layout.as_text
-        verdict = [layout.Verbatim(lines)] if (lines := outcome.lines()) else []
-        say(lay_out([*blocks(report, explained=not options.quiet), *verdict]))
-    raise typer.Exit(outcome.code)
+        verdict = [layout.Verbatim(lines)] if (lines := list(gate_lines(result))) else []
+        say(lay_out([*score_blocks(report, explained=not options.quiet), *verdict]))
+    raise typer.Exit(0 if result.passed else 1)

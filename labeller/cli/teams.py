@@ -9,9 +9,10 @@ from typing import Annotated
 import typer
 
 from labeller.cli.app import AsJson, app, confirm_done, notify, options, workspace
-from labeller.cli.printing import ProgressLine, print_json, table
+from labeller.cli.printing import ProgressLine, print_json
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted
+from labeller.words.layout import table
 
 _NOUNS = {
     "texts": "text",

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from labeller.core.document import Span
 from labeller.core.entries import Quote
 from labeller.core.field_types import type_of
-from labeller.core.finding.finder import MOST_SPANS, Finder
+from labeller.core.finding import MOST_SPANS, Finder
 from labeller.core.scanning.folding import Place, find_all, fold, is_whole, same_hyphens
 from labeller.core.scanning.near_quotes import differences, digits_note, nearest
 from labeller.core.schema import Field, Value

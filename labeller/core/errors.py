@@ -10,7 +10,7 @@ class Unreadable(LabellerError):
 
 
 class Ambiguous(Unreadable):
-    """A value with two readings that nothing settles. The message names both."""
+    """A value that could be read two ways, with nothing to choose between them. The message names both."""
 
 
 class NotSaved(LabellerError):

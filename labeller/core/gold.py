@@ -9,6 +9,7 @@ from labeller.core.errors import Unreadable
 from labeller.core.events import Event
 from labeller.core.field_types import read_value, value_key
 from labeller.core.schema import DocumentType, Field, Value
+from labeller.core.unit_history import UnitHistory
 
 State = Literal["unlabelled", "gold", "flagged", "disputed", "stale"]
 BLOCKING: tuple[State, ...] = ("flagged", "disputed", "stale")
@@ -47,7 +48,11 @@ UNLABELLED = Cell()
 
 
 def cell_state(
-    events: Sequence[Event], field: Field, text: str | None = None, blind: str | None = None
+    events: Sequence[Event],
+    field: Field,
+    units: UnitHistory,
+    text: str | None = None,
+    blind: str | None = None,
 ) -> Cell:
     """`text` is the hash of the document's text today. With `blind`, only that pass's labels count."""
     standing = standing_events(events, blind)
@@ -56,7 +61,7 @@ def cell_state(
     labels = [event for event in standing if event.kind == "label"]
     flagged = len(labels) < len(standing)
     voting = [label for label in labels if label.origin != "model"] or labels
-    current = tuple(kept for label in voting if (kept := as_of_today(label, field, text)))
+    current = tuple(kept for label in voting if (kept := as_of_today(label, field, units, text)))
     if flagged:
         return Cell("flagged", current, standing)
     if not current:
@@ -117,9 +122,11 @@ def superseded_by(labels: Iterable[Event], by_id: Mapping[str, Event]) -> set[st
     return gone
 
 
-def as_of_today(label: Event, field: Field, text: str | None) -> Event | None:
+def as_of_today(label: Event, field: Field, units: UnitHistory, text: str | None) -> Event | None:
     """The label as today's field reads it, or None if the field or the text has moved on from it."""
     if label.revision < field.revision or (label.text and text and label.text != text):
+        return None
+    if units.changed(label, field):
         return None
     if label.shape == field.shape or label.value is None:
         return label
@@ -140,10 +147,14 @@ def by_field(events: Iterable[Event], doc_type: DocumentType) -> dict[str, list[
 
 
 def cells_of(
-    events: Iterable[Event], doc_type: DocumentType, text: str | None, blind: str | None = None
+    events: Iterable[Event],
+    doc_type: DocumentType,
+    units: UnitHistory,
+    text: str | None,
+    blind: str | None = None,
 ) -> dict[str, Cell]:
     grouped = by_field(events, doc_type)
     return {
-        name: cell_state(grouped[name], field, text, blind) if name in grouped else UNLABELLED
+        name: cell_state(grouped[name], field, units, text, blind) if name in grouped else UNLABELLED
         for name, field in doc_type.active.items()
     }

@@ -1,5 +1,6 @@
 """What a release freezes."""
 
+import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -63,3 +64,14 @@ class Gold:
     documents: Callable[[], Iterable[GoldDocument]]
     """Each call streams the documents again, in the order of their ids."""
     text: Callable[[GoldDocument], str | None]
+
+
+CURRENT = "current"
+"""Names the unreleased gold wherever a version is asked for."""
+
+
+def content_hash(schema: str, guidelines: str, digests: Iterable[str]) -> str:
+    running = hashlib.sha256(f"{schema}\n{guidelines}".encode())
+    for each in digests:
+        running.update(f"\n{each}".encode())
+    return "sha256:" + running.hexdigest()

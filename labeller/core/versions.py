@@ -63,3 +63,10 @@ def _changed(place: str, old: Field, new: Field | None) -> Iterator[str]:
             yield from _changed(f"{place}.{name}", part, new.keys.get(name))
         if old.of:
             yield from _changed(f"{place}[]", old.of, new.of)
+
+
+def version_rank(version: str) -> tuple[int, ...]:
+    """For sorting. A name without a number is lowest, and 1.0.0-b is below 1.0.0."""
+    if not (match := _NUMBERED.fullmatch(version)):
+        return ()
+    return (*(int(part or 0) for part in match.groups()[1:]), "-" not in version)

@@ -1,6 +1,6 @@
 """Large writes: staged in short transactions that annotators can get between, and published in one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from labeller.core.errors import NotSaved
@@ -26,9 +26,13 @@ class Batch:
         self._size = 0
         self.local: dict[str, object] = {}
         """This copy's own state, to be set in the transaction that publishes."""
+        self.check_row: Callable[[Row], None] = lambda row: None
+        self.check_published: Callable[[], None] = lambda: None
+        """Runs in that transaction, with the rows in sight. If it raises, they are dropped."""
 
     def add(self, *rows: Row) -> None:
         for row in rows:
+            self.check_row(row)
             self._rows.append(row)
             self._size += len(row.values[-1] or "")
             if row.doc is not None and row.table != "release_rows":
@@ -63,6 +67,7 @@ class Batch:
             return
         with self._db.writing():
             self._db.run("UPDATE batches SET published = 1 WHERE id = ?", self._id)
+            self.check_published()
             for key, value in self.local.items():
                 self._db.set_local(key, value)
 

@@ -1,14 +1,15 @@
 """Reading the log, and the rows in which it is written."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from labeller.core.document import Clause, FrozenText
 from labeller.core.entries import Entry
 from labeller.core.events import Event
-from labeller.core.exact_json import decoder, digest, dumps, loads
+from labeller.core.exact_json import decoder, digest, dumps
 from labeller.core.marks import DocumentInfo, Mark, fold_marks
+from labeller.core.records import Body, Record, RecordBody
 from labeller.db.connection import Connection
 
 COLUMNS = {
@@ -40,14 +41,6 @@ class Row(NamedTuple):
         return None if self.table == "records" else str(self.values[1])
 
 
-class Record(NamedTuple):
-    id: str
-    kind: str
-    annotator: str
-    time: str
-    body: Any
-
-
 def event_row(event: Event) -> Row:
     own = event.kind != "undo" and event.how != "imported" and not event.carried_from
     decider = event.annotator if own else None
@@ -71,8 +64,8 @@ def prediction_row(run: str, doc: str, entries: dict[str, Entry]) -> Row:
     return Row("predictions", (dumps([run, doc]), doc, run, dumps(entries)))
 
 
-def record_row(record: Record) -> Row:
-    return Row("records", (*record[:4], dumps(record.body)))
+def record_row(record: Record[RecordBody]) -> Row:
+    return Row("records", (record.id, record.body.KIND, record.annotator, record.time, dumps(record.body)))
 
 
 def insert(db: Connection, rows: Iterable[Row], batch: int = 0) -> None:
@@ -139,7 +132,9 @@ def last_seq(db: Connection, table: str) -> int:
 def decisions_since(db: Connection, point: Sequence[int | str]) -> int:
     """After a row number and a time. A decision and its undo cancel out; undoing an earlier one counts."""
     seq, time = point
-    since = f"seq > ?1 AND {PUBLISHED}" + " AND json_extract(body, '$.time') > ?2" * bool(time)
+    since = f"seq > ?1 AND {PUBLISHED}"
+    if time:
+        since += " AND json_extract(body, '$.time') > ?2"
     given = [seq, time] if time else [seq]
     # Batch by batch, an index counts a large import without reading it.
     made = "SELECT count(*) FROM events INDEXED BY events_batch WHERE batch IN (SELECT id FROM batches)"
@@ -191,11 +186,15 @@ def entries_of(db: Connection, doc: str) -> dict[str, dict[str, Entry]]:
     return {run: decode_entries(body) for run, body in rows}
 
 
-def records(db: Connection, *kinds: str) -> list[Record]:
+def records(db: Connection, body_type: type[Body]) -> list[Record[Body]]:
     """Oldest first."""
-    sql = f"SELECT id, kind, annotator, time, body FROM records WHERE kind {AMONG} AND {PUBLISHED}"
-    rows = db.rows(sql + " ORDER BY time, id", dumps(kinds))
-    return [Record(row[0], row[1], row[2], row[3], loads(row[4])) for row in rows]
+    sql = f"SELECT id, annotator, time, body FROM records WHERE kind = ? AND {PUBLISHED} ORDER BY time, id"
+    rows = db.rows(sql, body_type.KIND)
+    return [Record(row[0], row[1], row[2], record_body(body_type, row[3])) for row in rows]
+
+
+def record_body(body_type: type[Body], stored: str) -> Body:
+    return decoder(body_type).decode(stored)  # type: ignore[no-any-return]
 
 
 def record_count(db: Connection) -> int:
@@ -212,3 +211,18 @@ def labelled_fields(db: Connection) -> list[tuple[str, str]]:
 
 def documents_citing(db: Connection) -> list[str]:
     return db.column(f"SELECT DISTINCT doc FROM events WHERE rule IS NOT NULL AND {PUBLISHED} ORDER BY doc")
+
+
+def documents_written_directly(db: Connection, after: Mapping[str, int]) -> list[str]:
+    """Those with a mark or an event after these row numbers that came in no batch."""
+    sql = " UNION ".join(f"SELECT doc FROM {t} WHERE seq > ? AND +batch = 0" for t in ("marks", "events"))
+    return db.column(sql, after["marks"], after["events"])
+
+
+def event_ids_after(db: Connection, doc: str, seq: int) -> set[str]:
+    return set(db.column("SELECT id FROM events WHERE doc = ? AND seq > ?", doc, seq))
+
+
+def came_by_sync(db: Connection, event_id: str) -> bool:
+    sql = "SELECT source = 'sync' FROM events JOIN batches ON batches.id = batch WHERE events.id = ?"
+    return bool(db.one(sql, event_id))

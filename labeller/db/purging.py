@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from labeller.core.errors import NotSaved
 from labeller.core.exact_json import digest, dumps
+from labeller.core.records import Purge
 from labeller.db import derived, log
 from labeller.db.connection import Connection, DatabaseError, explain
 from labeller.db.log import AMONG
@@ -14,7 +15,7 @@ _TABLES = ("texts", "marks", "events", "predictions")
 
 
 def purged_ids(db: Connection) -> set[str]:
-    return {record.body["doc"] for record in log.records(db, "purge")}
+    return {record.body.doc for record in log.records(db, Purge)}
 
 
 def row_counts(db: Connection, docs: Sequence[str]) -> dict[str, int]:

@@ -63,3 +63,14 @@ def documents(db: Connection, release: Contents) -> Iterator[GoldDocument]:
                 )
             if body or remnant:
                 yield decode_document(body or remnant)
+
+
+def refill(db: Connection, rows: Sequence[Row]) -> None:
+    """Give rows that another copy's purge had emptied the bodies that their digests stand for."""
+    if not rows:
+        return
+    with db.writing():
+        db.run_many("INSERT OR IGNORE INTO purging VALUES (?)", ((row.doc,) for row in rows))
+        sql = "UPDATE release_rows SET body = ? WHERE id = ? AND body IS NULL"
+        db.run_many(sql, ((row.values[-1], row.values[0]) for row in rows))
+        db.run("DELETE FROM purging")

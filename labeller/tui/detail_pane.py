@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from labeller.core.anchors import differences
 from labeller.core.field_types import show_value
 from labeller.core.plain_text import counted, one_line
 from labeller.core.predictions import Prediction
+from labeller.core.scanning.near_quotes import differences
 from labeller.core.schema import Field
 from labeller.tui.candidate_list import candidate_rows
 from labeller.tui.cell_lines import anchor_mark, cell_symbol, confidence_mark, evidence_rows, in_context

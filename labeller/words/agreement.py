@@ -1,16 +1,22 @@
 """The agreement and anchoring reports as people read them."""
 
 from collections.abc import Iterator
+from typing import Any
 
-from labeller.cli.printing import table
+from msgspec import structs
+
 from labeller.core.events import rule_words
 from labeller.core.plain_text import counted, listed, one_line
 from labeller.quality.agreement import Agreement, Coefficients
+from labeller.quality.agreement_report import (
+    AgreementReport,
+    LabelComparison,
+    NoSelfAgreement,
+    PredictionBias,
+)
 from labeller.quality.statistics.figures import Figure
 from labeller.words.cells import when
-from labeller.workspace.agreement.comparisons import LabelComparison
-from labeller.workspace.agreement.prediction_bias import PredictionBias
-from labeller.workspace.agreement.report import AgreementReport
+from labeller.words.layout import table
 
 _TITLES = {"self": "Self-agreement", "between": "Between people", "model": "Person against model"}
 _COEFFICIENTS = {
@@ -21,16 +27,60 @@ _COEFFICIENTS = {
 _LISTED = 10
 
 
-def report_lines(report: AgreementReport, everything: bool) -> Iterator[str]:
+_NOT_SELF = {
+    "both_model": "the first labels came from a model, and so did the blind labels",
+    "first_model": "the first labels came from a model",
+    "blind_model": "the blind labels came from a model",
+    "imported": "the first labels were imported",
+    "imported_unknown": (
+        "the first labels were imported, and nothing says whether a person or a model made them"
+    ),
+    "other_person": "the first labels came from someone else",
+    "unknown": "nothing says whether a person or a model made the labels",
+}
+_NOT_MEASURED = {
+    "open": "the blind pass is still open",
+    "revealed": "every blind label was made after its answers had been shown",
+    "no_blind_label": "no cell has been labelled blind yet",
+    "no_pass": "there has been no blind pass",
+}
+
+
+def no_self_words(why: NoSelfAgreement, *, advice: bool = False) -> str:
+    if why in _NOT_SELF:
+        return f"Self-agreement does not apply: {_NOT_SELF[why]}."
+    words = f"Self-agreement is not measured: {_NOT_MEASURED[why]}."
+    return f"{words} Start one with `labeller blind start`." if advice and why == "no_pass" else words
+
+
+def comparison_notes(each: LabelComparison) -> list[str]:
+    notes = [no_self_words(each.not_self)] if each.not_self else []
+    if each.model_came_later:
+        notes.append("Some of the model's labels came later, so it could see the person's.")
+    return notes
+
+
+def agreement_json(report: AgreementReport) -> dict[str, Any]:
     why = report.no_self_agreement
-    if why and not any(why in comparison.notes for comparison in report.comparisons):
-        yield from (why, "")
+    return {
+        "comparisons": [
+            structs.asdict(each) | {"notes": comparison_notes(each)} for each in report.comparisons
+        ],
+        "no_self_agreement": why and no_self_words(why, advice=True),
+        "anchoring": report.bias,
+    }
+
+
+def agreement_lines(report: AgreementReport, everything: bool) -> Iterator[str]:
+    why = report.no_self_agreement
+    if why and not any(why == comparison.not_self for comparison in report.comparisons):
+        yield from (no_self_words(why, advice=True), "")
     for comparison in report.comparisons:
         yield from (*_comparison(comparison, everything), "")
     kinds = {comparison.kind for comparison in report.comparisons}
     if "between" not in kinds:
         yield from ("Between people: not measured, as no two have labelled a cell independently.", "")
-    yield from anchoring_lines(report.anchoring)
+    yield from bias_lines(report.bias)
     if kinds:
         yield from ("", "Intervals are at 95%, with the document as the unit.")
 
@@ -65,7 +115,7 @@ def _kappa(coefficients: Coefficients | None) -> str:
 
 
 def _notes(each: LabelComparison) -> Iterator[str]:
-    yield from each.notes
+    yield from comparison_notes(each)
     if blind := each.blind_pass:
         drawn = counted(blind.sampled_cells, "cell")
         yield f"Pass of {when(blind.started)}, seed {blind.seed}, {drawn} drawn."
@@ -83,7 +133,7 @@ def _notes(each: LabelComparison) -> Iterator[str]:
         if each.on_screen:
             yield f"The first label was made with an answer on screen in {seen}."
     elif each.kind == "model":
-        pull = ", which may pull labels towards it" * bool(each.on_screen)
+        pull = ", which may pull labels towards it" if each.on_screen else ""
         yield f"The model's answer is recorded as on screen in {seen}{pull}."
     elif each.on_screen:
         yield f"Everyone had an answer on screen in {seen}, which may raise their agreement."
@@ -154,7 +204,7 @@ def _disagreements(each: LabelComparison, limit: int | None) -> Iterator[str]:
         yield f"  {each.withheld:,} withheld, on documents that are still being labelled without the answers."
 
 
-def anchoring_lines(report: PredictionBias) -> Iterator[str]:
+def bias_lines(report: PredictionBias) -> Iterator[str]:
     measured = any(run.unassisted.total for run in report.runs.values())
     if not report.share and not measured:
         yield "Anchoring: not measured. `labeller anchoring --share 20%` hides predictions in some documents."

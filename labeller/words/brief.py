@@ -107,13 +107,15 @@ def _guidelines(brief: Brief, shown: Shown) -> dict[str, str]:
 
 def _cut(brief: Brief, shown: Shown) -> str:
     cut = shown.cut(brief)
-    parts = [
-        f"{cut['failures']:,} of {counted(len(brief.failures), 'failure')} "
-        f"({_tally(brief.failures[shown.failures :])})" * bool(cut["failures"]),
-        counted(cut["metrics"], "metric") * bool(cut["metrics"]),
-        counted(cut["diagnoses"], "diagnosis", "diagnoses") * bool(cut["diagnoses"]),
-    ]
-    return f"**Cut to fit the budget:** {', '.join(filter(None, parts))}." if any(parts) else ""
+    parts = []
+    if cut["failures"]:
+        kinds = _tally(brief.failures[shown.failures :])
+        parts.append(f"{cut['failures']:,} of {counted(len(brief.failures), 'failure')} ({kinds})")
+    if cut["metrics"]:
+        parts.append(counted(cut["metrics"], "metric"))
+    if cut["diagnoses"]:
+        parts.append(counted(cut["diagnoses"], "diagnosis", "diagnoses"))
+    return f"**Cut to fit the budget:** {', '.join(parts)}." if parts else ""
 
 
 def _body(brief: Brief, shown: Shown) -> list[str]:
@@ -130,7 +132,8 @@ def _body(brief: Brief, shown: Shown) -> list[str]:
         metrics = brief.metrics[: shown.metrics]
         lines = (f"- **{each.words}** {each.figure.words()}. {each.meaning}" for each in metrics)
         blocks += ["## Scores", "Brackets hold a 95% interval over documents.", "\n".join(lines)]
-    blocks += ["## Diagnosis"] * bool(shown.diagnoses)
+    if shown.diagnoses:
+        blocks.append("## Diagnosis")
     for number, each in enumerate(brief.diagnoses[: shown.diagnoses], 1):
         found = _fenced([("found", each.finding), ("such as", ", ".join(each.examples))])
         blocks += [f"### Diagnosis {number}", found, each.advice]

@@ -1,11 +1,11 @@
-"""One report, laid out for the terminal or as Markdown."""
+"""Tables, bars and sections, laid out for the terminal or as Markdown."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from textwrap import fill
 
-from labeller.cli.printing import table
-from labeller.core.plain_text import fence, markdown, one_line, paragraph
+from labeller.core.plain_text import fence, markdown, one_line, paragraph, visible
 
 _WIDTH = 100
 
@@ -39,7 +39,7 @@ def as_text(blocks: Iterable[Block]) -> str:
             for note in block.notes
         )
         parts.append(
-            "\n".join([one_line(block.title), *[table(block.rows, "  ")] * bool(block.rows), *notes])
+            "\n".join([one_line(block.title), *([table(block.rows, "  ")] if block.rows else []), *notes])
         )
     return "\n\n".join(parts)
 
@@ -59,3 +59,31 @@ def as_markdown(blocks: Iterable[Block]) -> str:
         if block.notes:
             parts.append("\n".join(f"- {paragraph(note)}" for note in block.notes))
     return "\n\n".join(parts)
+
+
+_NUMBER = re.compile(r"[-+−]?[\d,./ ]+%?|–|")
+
+
+def table(rows: Sequence[Sequence[object]], indent: str = "") -> str:
+    """Aligned columns. One that holds only numbers below its first row is set to the right."""
+    from rich.cells import cell_len
+
+    cells = [[f"{cell:,}" if type(cell) is int else visible(str(cell)) for cell in row] for row in rows]
+    columns = list(zip(*cells, strict=True))
+    widths = [max(map(cell_len, column)) for column in columns]
+    right = [
+        i > 0 and len(cells) > 1 and all(map(_NUMBER.fullmatch, column[1:]))
+        for i, column in enumerate(columns)
+    ]
+
+    def padded(cell: str, width: int, to_right: bool) -> str:
+        gap = " " * (width - cell_len(cell))
+        return gap + cell if to_right else cell + gap
+
+    return "\n".join((indent + "  ".join(map(padded, row, widths, right))).rstrip() for row in cells)
+
+
+def bar(share: float, width: int = 10) -> str:
+    """Full only when all is done."""
+    filled = int(share * width)
+    return "█" * filled + "░" * (width - filled)

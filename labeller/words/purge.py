@@ -1,21 +1,17 @@
 """What a purge removes and what it leaves, in words."""
 
-from typing import TYPE_CHECKING
-
 from labeller.core.plain_text import counted, listed
-
-if TYPE_CHECKING:
-    from labeller.workspace.maintenance.purging import Purge
+from labeller.core.purge_plan import PurgePlan
 
 
-def what_goes(plan: "Purge") -> str:
+def what_goes(plan: PurgePlan) -> str:
     nouns = {"texts": "text", "events": "decision", "predictions": "run result", "marks": "mark"}
     rows = ", ".join(counted(plan.removed[key], noun) for key, noun in nouns.items())
     where = "values and quotes" if plan.from_releases else "quotes"
-    return f"{listed(plan.docs, 20)} ({rows})" + f", with the {where} in releases" * bool(plan.releases)
+    return f"{listed(plan.docs, 20)} ({rows})" + (f", with the {where} in releases" if plan.releases else "")
 
 
-def what_stays(plan: "Purge") -> list[str]:
+def what_stays(plan: PurgePlan) -> list[str]:
     lines = ["The record of the purge: the id, the reason, who and when."]
     if plan.releases and not plan.from_releases:
         lines.append(
@@ -32,7 +28,8 @@ def what_stays(plan: "Purge") -> list[str]:
             f"Exports already written of {listed(plan.releases, 20)}: values, and any quotes or text."
         )
     lines.append(
-        "Earlier backups: everything." + f" Made from here: {listed(plan.backups, 20)}." * bool(plan.backups)
+        "Earlier backups: everything."
+        + (f" Made from here: {listed(plan.backups, 20)}." if plan.backups else "")
     )
     if plan.repository:
         lines.append(

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from labeller.cli.printing import bar
-from labeller.cli.scoring_report import ScoreReport, slice_key
 from labeller.core.plain_text import counted, listed, one_line
+from labeller.core.release import CURRENT
 from labeller.quality.score.metrics import metric_named
+from labeller.quality.score.report import ScoreReport, slice_key
 from labeller.quality.score.scores import Classes, Flags, RunScore, Scores
 from labeller.quality.statistics.figures import Figure, rounded
-from labeller.words.layout import Section
-from labeller.workspace.releases.gold_sets import CURRENT
+from labeller.words.agreement import no_self_words
+from labeller.words.layout import Section, bar
 
 _MOST_CLASSES = 12
 _MOST_VIOLATIONS = 10
@@ -17,10 +17,10 @@ _MOST_IN_TREND = 12
 _LEVELS = "▁▂▃▄▅▆▇█"
 
 
-def blocks(report: ScoreReport, *, explained: bool = True) -> Iterator[Section]:
+def score_blocks(report: ScoreReport, *, explained: bool = True) -> Iterator[Section]:
     scores = report.scores
     gold = "the current gold" if report.version == CURRENT else f"release {report.version}"
-    yield Section(f"Score against {gold}, by the {scores.rules} rules", notes=list(_scope(scores)))
+    yield Section(f"Score against {gold}, by the {scores.rules} rules", notes=list(_scope(report)))
     if not scores.cells:
         return
     yield _overview(report)
@@ -38,9 +38,13 @@ def blocks(report: ScoreReport, *, explained: bool = True) -> Iterator[Section]:
         yield Section("What the figures mean", notes=notes)
 
 
-def _scope(scores: Scores) -> Iterator[str]:
+def _scope(report: ScoreReport) -> Iterator[str]:
+    scores = report.scores
     left = f"{scores.unlabelled:,} unlabelled"
-    left += f", {scores.withheld:,} flagged, disputed or stale" * bool(scores.withheld)
+    if scores.withheld:
+        left += f", {scores.withheld:,} flagged, disputed or stale"
+    if report.hidden:
+        left += f", and {counted(len(report.hidden), 'document')} with hidden answers"
     documents = counted(scores.documents, "document")
     yield f"{counted(scores.cells, 'labelled cell')} in {documents}. Not scored: {left}."
     if scores.as_typed:
@@ -50,7 +54,9 @@ def _scope(scores: Scores) -> Iterator[str]:
 
 
 def _brief(figure: Figure, form: str = ".3f") -> str:
-    return figure.words(form).replace("interval not", "not")
+    if figure.value is not None and figure.interval is None:
+        return f"{rounded(figure.value, form)} (not estimable)"
+    return figure.words(form)
 
 
 def _value(figure: Figure) -> str:
@@ -77,7 +83,7 @@ def _overview(report: ScoreReport) -> Section:
         for each in scores.lifts
     ]
     if isinstance(own, str):
-        notes.append(own.partition(" Start one")[0])
+        notes.append(no_self_words(own))
     else:
         notes.append(
             f"Self-agreement on {counted(own.cells, 'cell')}: {_brief(own.match_rate)}. "
@@ -111,7 +117,7 @@ def _run(name: str, run: RunScore, report: ScoreReport) -> Iterator[Section]:
         rows.append([field, *shares, _bar(part.f1), t.missed, t.invented, t.wrong, scores.field_rules[field]])
     if run.fields:
         dashes = any("–" in row[1:4] for row in rows)
-        yield Section(f"{name}: fields", rows, ["A dash is not measured."] * dashes)
+        yield Section(f"{name}: fields", rows, ["A dash is not measured."] if dashes else [])
     yield from _slices(name, run, report)
     for classes in run.classes:
         yield _classes(name, classes)
@@ -159,19 +165,23 @@ def _slices(name: str, run: RunScore, report: ScoreReport) -> Iterator[Section]:
     others = list(dict.fromkeys(slice_key(each) for each in run.slices if each not in report.slices))
     if run.slices:
         yield Section(
-            f"{name}: slices", rows * (len(rows) > 1), [f"More with --by: {listed(others)}."] * bool(others)
+            f"{name}: slices",
+            rows if len(rows) > 1 else [],
+            [f"More with --by: {listed(others)}."] if others else [],
         )
 
 
 def _classes(name: str, classes: Classes) -> Section:
     labels = ["(not stated)" if label is None else one_line(label, 24) for label in classes.labels]
     matrix = len(labels) <= _MOST_CLASSES
-    rows: list[Sequence[object]] = [["gold ↓ predicted →" if matrix else "class", *labels * matrix, "P", "R"]]
+    rows: list[Sequence[object]] = [
+        ["gold ↓ predicted →" if matrix else "class", *(labels if matrix else ()), "P", "R"]
+    ]
     for label, row, *figures in zip(
         labels, classes.confusion, classes.precision, classes.recall, strict=True
     ):
-        rows.append([label, *row * matrix, *map(_short, figures)])
-    notes = ["The confusion matrix is too wide to show; --json has it."] * (not matrix)
+        rows.append([label, *(row if matrix else ()), *map(_short, figures)])
+    notes = [] if matrix else ["The confusion matrix is too wide to show; --json has it."]
     return Section(f"{name}: choices in {listed(list(classes.fields), 6)}", rows, notes)
 
 

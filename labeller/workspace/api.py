@@ -16,6 +16,7 @@ from labeller.core.release import Gold, GoldDocument
 from labeller.core.schema import Field, Schema, Value
 from labeller.formats.cells import confidence_of, entry_of, quotes_of
 from labeller.ingest import freeze_text
+from labeller.quality.score.gate import Verdict
 from labeller.quality.score.scores import RunScore
 from labeller.workspace import opening
 from labeller.workspace.base import Workspace
@@ -23,10 +24,13 @@ from labeller.workspace.inputs.adding import Added, add_documents
 from labeller.workspace.inputs.imported_documents import Imported
 from labeller.workspace.inputs.importing import import_predictions
 from labeller.workspace.inputs.intake import intake
-from labeller.workspace.releases.gold_sets import all_releases, find_release, released_gold
+from labeller.workspace.releases.gold_sets import released_gold
+from labeller.workspace.releases.versions import all_releases, find_release
+from labeller.workspace.scores.gating import GateRequest, score_and_gate
 from labeller.workspace.scores.scoring import score_runs
 from labeller.workspace.starting_texts import starting_texts
 from labeller.workspace.status import status_of
+from labeller.workspace.visibility import NOTHING_HIDDEN
 
 StrPath = str | PathLike[str]
 
@@ -70,6 +74,7 @@ class Project:
 
     def __init__(self, ws: Workspace) -> None:
         self._ws = ws
+        ws.for_person = False
 
     def add_files(self, *paths: StrPath, type: str | None = None, replace: bool = False) -> Added:
         """Files and folders. A bad file is listed in `failed`, and the others are still added."""
@@ -137,12 +142,30 @@ class Project:
         """The latest, unless a version is given."""
         self._ws.catch_up()
         release = find_release(self._ws, version)
-        return ReleasedGold(released_gold(self._ws, release), release.hash)
+        return ReleasedGold(released_gold(self._ws, release, NOTHING_HIDDEN), release.hash)
 
     def score(self, run: str, *, release: str | None = None, rules: str = "native") -> RunScore:
         """Against the current gold, unless a release is given. It is not written to the history."""
         self._ws.catch_up()
         return score_runs(self._ws, [run], release, rules).runs[run]
+
+    def gate(
+        self,
+        run: str,
+        *,
+        release: str | None = None,
+        rules: str = "native",
+        baseline: StrPath | None = None,
+        floors: Mapping[str, float] | None = None,
+        ceilings: Mapping[str, float] | None = None,
+    ) -> Verdict:
+        """As `score --gate`. With no baseline named, the workspace's own is used if there is one."""
+        self._ws.catch_up()
+        least, most = (
+            [f"{name}={share:f}" for name, share in (each or {}).items()] for each in (floors, ceilings)
+        )
+        request = GateRequest(True, False, None if baseline is None else Path(baseline), least, most)
+        return score_and_gate(self._ws, [run], release, rules, request)[1].verdicts[0]
 
     def close(self) -> None:
         self._ws.close()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from labeller.core.checks import related_fields
+from labeller.core.document_state import DocumentState
 from labeller.core.events import NO_RULE, Event
 from labeller.core.field_types import value_key
 from labeller.core.gold import BLOCKING, by_field, cell_state
@@ -15,19 +16,18 @@ from labeller.quality.audit.questions import Patterns
 from labeller.quality.audit.ranking import likeliest_first, suspect_in
 from labeller.quality.audit.survey import Survey
 from labeller.workspace.base import Workspace
-from labeller.workspace.counts import changed_rules
-from labeller.workspace.document_states import DocumentState, each_state
-from labeller.workspace.releases.gold_sets import included_states
-from labeller.workspace.review.document_views import in_unassisted_share, labels_independently
+from labeller.workspace.counts import changed_rules, included_ids
+from labeller.workspace.visibility import confirm_showing, visible_states
 
 
 def audit(ws: Workspace) -> Audit:
     """Two passes, since a disagreement weighs by the run's record on all the gold."""
     survey, patterns, counts = Survey(), Patterns(), Counter[str]()
     docs = []
-    for state in included_states(ws, "Measuring the runs"):
-        case, withheld = _as_seen(ws, state)
-        counts["withheld"] += withheld
+    confirm_showing(ws)
+    for state in visible_states(ws, included_ids(ws), "Measuring the runs"):
+        case = _audited(ws, state)
+        counts["withheld"] += state.independent or state.unassisted
         if case is None:
             continue
         survey.add(case, list(case.cells()))
@@ -39,8 +39,8 @@ def audit(ws: Workspace) -> Audit:
         if case.labels:
             docs.append(case.id)
     suspects = []
-    for state in each_state(ws, docs, "Auditing"):
-        case, _ = _as_seen(ws, state)
+    for state in visible_states(ws, docs, "Auditing"):
+        case = _audited(ws, state)
         for cell in case.cells() if case else ():
             patterns.add(cell, survey)
             if suspect := suspect_in(cell, survey):
@@ -53,22 +53,14 @@ def audit(ws: Workspace) -> Audit:
     return Audit(likeliest_first(suspects), patterns.questions(survey), strengths=strengths, **counts)
 
 
-def _as_seen(ws: Workspace, state: DocumentState) -> tuple[AuditedDocument | None, bool]:
-    """And whether anything is withheld, as it is from a view."""
-    info, kind, cells = state.info, state.doc_type, state.cells
-    if kind is None:
-        return None, False
-    if labels_independently(ws, state):
-        return None, True
-    unassisted = (
-        any(cell.state == "unlabelled" for cell in cells.values())
-        and in_unassisted_share(ws.schema, info.id)
-        and not any(event.runs for event in state.events if not event.blind)
-    )
-    labels = {name: label for name, cell in cells.items() if (label := cell.label)}
+def _audited(ws: Workspace, state: DocumentState) -> AuditedDocument | None:
+    """The gold of a shared document is not known to someone who sees only their own side of it."""
+    info = state.info
+    if state.doc_type is None or state.independent:
+        return None
+    labels = {name: label for name, cell in state.cells.items() if (label := cell.label)}
     read_text = partial(log.frozen_text, ws.db, info.edition) if info.edition else None
-    predictions = {} if unassisted else state.predictions
-    return AuditedDocument(info.id, kind, labels, predictions, read_text, ws.conventions), unassisted
+    return AuditedDocument(info.id, state.doc_type, labels, state.predictions, read_text, ws.conventions)
 
 
 def _without_a_rule(ws: Workspace, state: DocumentState) -> Iterator[str]:
@@ -92,7 +84,9 @@ def _is_quiet(ws: Workspace, state: DocumentState, cell: GoldCell) -> bool:
         and label.text == state.info.text_hash
         and not changed_rules(ws, cell.field, state.cells[name])
         and not any(not a.agrees and _is_newer(ws, a.run, label) for a in cell.answers)
-        and not any(_has_changed(state, other, label) for other in related_fields(cell.case.doc_type, name))
+        and not any(
+            _has_changed(ws, state, other, label) for other in related_fields(cell.case.doc_type, name)
+        )
     )
 
 
@@ -107,13 +101,13 @@ def _is_newer(ws: Workspace, run: str, label: Event) -> bool:
     return run not in label.runs and ws.runs[run].time > label.time
 
 
-def _has_changed(state: DocumentState, name: str, since: Event) -> bool:
+def _has_changed(ws: Workspace, state: DocumentState, name: str, since: Event) -> bool:
     assert state.doc_type
     field, now = state.doc_type.active[name], state.cells[name]
     earlier = [
         event for event in by_field(state.events, state.doc_type).get(name, ()) if event.time <= since.time
     ]
-    then = cell_state(earlier, field, state.info.text_hash)
+    then = cell_state(earlier, field, ws.unit_history, state.info.text_hash)
     return now.state == "gold" and (
         then.state != "gold" or value_key(field, then.value) != value_key(field, now.value)
     )

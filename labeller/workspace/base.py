@@ -15,13 +15,15 @@ from labeller.core.errors import LabellerError, suggestion
 from labeller.core.exact_json import digest, dumps
 from labeller.core.guidelines import Guidelines, parse_guidelines
 from labeller.core.marks import DocumentInfo, Mark
+from labeller.core.records import DEFINITIONS, Definition, Record, RecordBody, Run
 from labeller.core.rule_changes import Revision
 from labeller.core.schema import Schema
 from labeller.core.schema_text import parse_schema
+from labeller.core.unit_history import UnitHistory
 from labeller.core.values import Conventions
 from labeller.db import log
 from labeller.db.connection import Connection
-from labeller.db.log import Record, Row
+from labeller.db.log import Row
 
 DATABASE = "labeller.db"
 FILES = {"schema": "schema.toml", "guidelines": "guidelines.md"}
@@ -59,9 +61,9 @@ def new_id() -> str:
     return f"{time.time_ns() // 1000:014x}{os.urandom(7).hex()}"
 
 
-def heads(versions: list[Record]) -> list[Record]:
+def heads(versions: list[Record[Definition]]) -> list[Record[Definition]]:
     """The versions of the schema or guidelines that no other version was made from."""
-    parents = {parent for version in versions for parent in version.body["parents"]}
+    parents = {parent for version in versions for parent in version.body.parents}
     return [version for version in versions if version.id not in parents]
 
 
@@ -73,6 +75,10 @@ class Workspace:
         self.progress: Progress = progress or (lambda task, done, total: None)
         self.notices: list[str] = []
         """What the user should be told besides a command's result."""
+        self.for_person = True
+        """False for a program on the Python API, from which nothing is hidden."""
+        self.confirm_reveal: Callable[[list[str]], bool] = lambda docs: False
+        """Asks whether to show the answers for these documents of the annotator's open blind pass."""
         self._records_seen = -1
         self.catch_up()
 
@@ -82,22 +88,24 @@ class Workspace:
         if count == self._records_seen:
             return
         self._records_seen = count
-        self.versions = {kind: log.records(self.db, kind) for kind in FILES}
-        self.runs = {record.body["name"]: record for record in log.records(self.db, "run")}
+        self.versions = {kind: log.records(self.db, body) for kind, body in DEFINITIONS.items()}
+        self.runs = {record.body.name: record for record in log.records(self.db, Run)}
         self._schemas: dict[str, Schema] = {}
         self._guidelines: dict[str, Guidelines] = {}
         self._revisions: dict[str, Revision] = {}
-        for name in ("schema", "guidelines", "conventions", "reading_basis"):
+        self.blind_documents: set[str] | None = None
+        """Kept here by `visibility`, since only a new record can change it."""
+        for name in ("schema", "guidelines", "conventions", "prediction_basis", "unit_history"):
             self.__dict__.pop(name, None)
 
     def busy(self, task: str) -> AbstractContextManager[None]:
         return busy(self.progress, task)
 
-    def current(self, kind: str) -> Record:
+    def current(self, kind: str) -> Record[Definition]:
         return heads(self.versions[kind])[-1]
 
     def text_of(self, kind: str, version_hash: str) -> str:
-        return str(next(v.body["text"] for v in self.versions[kind] if v.body["hash"] == version_hash))
+        return next(v.body.text for v in self.versions[kind] if v.body.hash == version_hash)
 
     def schema_at(self, version_hash: str) -> Schema:
         if version_hash not in self._schemas:
@@ -119,11 +127,15 @@ class Workspace:
 
     @cached_property
     def schema(self) -> Schema:
-        return self.schema_at(self.current("schema").body["hash"])
+        return self.schema_at(self.current("schema").body.hash)
 
     @cached_property
     def guidelines(self) -> Guidelines:
-        return self.guidelines_at(self.current("guidelines").body["hash"])
+        return self.guidelines_at(self.current("guidelines").body.hash)
+
+    @cached_property
+    def unit_history(self) -> UnitHistory:
+        return UnitHistory(lambda: [self.schema_at(version.body.hash) for version in self.versions["schema"]])
 
     @cached_property
     def conventions(self) -> Conventions:
@@ -145,13 +157,13 @@ class Workspace:
             if (fields := doc_type.active.values())
         }
 
-    def run(self, name: str) -> Record:
+    def run(self, name: str) -> Record[Run]:
         if name not in self.runs:
             raise LabellerError(f"there is no run {name!r}; {suggestion(name, list(self.runs))}")
         return self.runs[name]
 
-    def record(self, kind: str, body: Any, record_id: str | None = None) -> Row:
-        return log.record_row(Record(record_id or new_id(), kind, self.annotator, now(), body))
+    def record(self, body: RecordBody, record_id: str | None = None) -> Row:
+        return log.record_row(Record(record_id or new_id(), self.annotator, now(), body))
 
     def mark(self, info: DocumentInfo, key: str, value: Any) -> Row:
         info.clocks[key] = info.clocks.get(key, 0) + 1

@@ -2,38 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
-import msgspec
-from msgspec import Struct
+from msgspec import structs
 
+from labeller.core.errors import LabellerError
 from labeller.core.events import Event
 from labeller.core.gold import as_of_today, standing_events
+from labeller.core.records import BlindPass, PassClosed, PassRevealed
 from labeller.core.schema import Field
 from labeller.db import log
 from labeller.workspace.base import Workspace
-
-
-class BlindPass(Struct, frozen=True):
-    id: str
-    annotator: str
-    time: str
-    kind: Literal["self", "second_opinion"]
-    seed: int
-    after: int
-    """The least delay that was asked for, in seconds."""
-    eligible: int
-    """How many documents the sample was drawn from."""
-    schema: str
-    guidelines: str
-    baseline: dict[str, dict[str, str]]
-    """For each document, in the shuffled order of the pass: from a field to the id of its first label."""
-    closed: str | None = None
-    """The time after which no blind label counts."""
-    closed_with: tuple[str, ...] = ()
-    """The blind labels and flags that stood when it was closed."""
-    revealed: dict[str, str] = {}
-    """From a document to the time at which its answers were shown to the annotator."""
+from labeller.workspace.log_writes import append
 
 
 @dataclass(frozen=True)
@@ -50,17 +29,16 @@ class Relabelled:
 
 def blind_passes(ws: Workspace) -> list[BlindPass]:
     """Everyone's, oldest first."""
-    passes: dict[str, BlindPass] = {}
-    records = log.records(ws.db, "blind", "blind-closed", "blind-revealed")
-    for record in sorted(records, key=lambda record: record.kind != "blind"):
-        if record.kind == "blind":
-            passes[record.id] = msgspec.convert(record.body, BlindPass)
-        elif (known := passes.get(record.body["pass"])) and record.kind == "blind-revealed":
-            for doc in record.body["docs"]:
-                known.revealed.setdefault(doc, record.time)
-        elif known and not known.closed:
-            ids = tuple(record.body["events"])
-            passes[known.id] = msgspec.structs.replace(known, closed=record.time, closed_with=ids)
+    passes = {record.id: record.body for record in log.records(ws.db, BlindPass)}
+    if not passes:
+        return []
+    for shown in log.records(ws.db, PassRevealed):
+        if known := passes.get(shown.body.blind_pass):
+            for doc in shown.body.docs:
+                known.revealed.setdefault(doc, shown.time)
+    for end in log.records(ws.db, PassClosed):
+        if (known := passes.get(end.body.blind_pass)) and not known.closed:
+            passes[known.id] = structs.replace(known, closed=end.time, closed_with=tuple(end.body.events))
     return list(passes.values())
 
 
@@ -96,7 +74,22 @@ def relabelled(ws: Workspace, blind: BlindPass) -> Iterator[Relabelled]:
         doc_type = schema.types.get(infos[doc].type or "")
         field = doc_type.fields.get(name) if doc_type else None
         if doc_type and field and second and second.kind == "label" and second.revision == field.revision:
-            before, again = as_of_today(first, field, second.text), as_of_today(second, field, None)
+            before, again = (
+                as_of_today(first, field, ws.unit_history, second.text),
+                as_of_today(second, field, ws.unit_history, None),
+            )
             if before and again:
                 seen = doc in blind.revealed and blind.revealed[doc] < second.time
                 yield Relabelled(doc, doc_type.name, field, before, again, seen)
+
+
+def close_pass(ws: Workspace) -> BlindPass:
+    with ws.db.writing():
+        blind = open_pass(ws)
+        if blind is None:
+            raise LabellerError(
+                f"{ws.annotator} has no open blind pass; start one with `labeller blind start`"
+            )
+        standing = [second.id for _, second in answers(ws, blind).values() if second]
+        append(ws, [ws.record(PassClosed(blind.id, standing))])
+    return blind

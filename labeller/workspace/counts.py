@@ -3,54 +3,104 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from labeller.core.document_state import DocumentState
 from labeller.core.field_types import value_key
-from labeller.core.gold import BLOCKING, Cell, alive_events
+from labeller.core.gold import BLOCKING, Cell
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field
 from labeller.db import derived
 from labeller.db.derived import DocumentCounts, DocumentLine
 from labeller.workspace.base import Workspace
-from labeller.workspace.document_states import AT_ONCE, DocumentState, load_states
+from labeller.workspace.document_states import AT_ONCE, load_states
+from labeller.workspace.visibility import as_seen, is_unassisted
 
 UNANCHORED = ("missing", "approximate", "ambiguous")
 
 
 def count_document(ws: Workspace, state: DocumentState) -> DocumentCounts:
     """A tally's key is its parts, joined by tabs."""
-    info, doc_type = state.info, state.doc_type
+    info, line = state.info, document_line(state)
+    tally = Counter({f"documents\t{line.scope}": 1})
+    queues: dict[str, list[str]] = {}
+    if state.doc_type and not info.excluded:
+        # A queue of doubtful predictions would say something of hidden ones.
+        shown = {} if is_unassisted(ws.schema, state) else state.predictions
+        for name, cell in state.cells.items():
+            for run, prediction in state.predictions.get(name, {}).items():
+                status = prediction.anchor.status if prediction.usable else prediction.status
+                tally[f"anchor\t{run}\t{status}"] += 1
+            field = state.doc_type.active[name]
+            for queue in cell_queues(ws, field, cell, shown.get(name, {}), line.scope == "text"):
+                queues.setdefault(queue, []).append(name)
+        for annotator, fields in state.decided_fields().items():
+            tally[f"decided\t{annotator}"] = len(fields)
+        tally.update(progress := _progress(state, line))
+        for annotator in info.assigned:
+            tally[f"assigned\t{annotator}"] = line.cells
+            if left := state.fields_left_to(annotator):
+                queues[f"mine:{annotator}"] = left
+                seen = as_seen(ws, state, annotator)
+                difference = _progress(seen, document_line(seen))
+                difference.subtract(progress)
+                tally.update({f"seen\t{annotator}\t{key}": n for key, n in difference.items() if n})
+        for queue, waiting in queues.items():
+            if queue not in BLOCKING:
+                tally.update(_queue_keys(queue, waiting))
+    return DocumentCounts(line, dict(tally), queues)
+
+
+def document_line(state: DocumentState) -> DocumentLine:
+    info = state.info
     scope = (
-        "excluded" if info.excluded else "untyped" if not doc_type else "text" if info.edition else "textless"
+        "excluded"
+        if info.excluded
+        else "untyped"
+        if not state.doc_type
+        else "text"
+        if info.edition
+        else "textless"
     )
     states = [cell.state for cell in state.cells.values()]
-    settled, blocked = states.count("gold"), sum(state in BLOCKING for state in states)
-    badges = " ".join([*info.tags, *(f"@{name}" for name in info.assigned), *(["held-out"] * info.held_out)])
-    listing = DocumentLine(info.id, info.type, info.file, scope, settled, blocked, len(states), badges)
-    tally = Counter({f"documents\t{scope}": 1})
-    queues: dict[str, list[str]] = {}
-    if doc_type and not info.excluded:
-        if settled == len(states):
-            tally[f"complete\t{scope}"] = 1
-        for name, cell in state.cells.items():
-            tally[f"cells\t{scope}\t{doc_type.name}\t{name}\t{cell.state}"] = 1
-            predictions = state.predictions.get(name, {})
-            for run, prediction in predictions.items():
-                tally[
-                    f"anchor\t{run}\t{prediction.anchor.status if prediction.usable else prediction.status}"
-                ] += 1
-            for queue in cell_queues(ws, doc_type.active[name], cell, predictions, scope == "text"):
-                queues.setdefault(queue, []).append(name)
-        decided = decided_fields(state)
-        for annotator, fields in decided.items():
-            tally[f"decided\t{annotator}"] = len(fields)
-        for annotator in info.assigned:
-            tally[f"assigned\t{annotator}"] = len(states)
-            if left := fields_left_to(annotator, state, decided):
-                queues[f"mine:{annotator}"] = left
-        for queue, waiting in queues.items():
-            tally[f"queue\t{queue}"] = len(waiting)
-            for name in waiting:
-                tally[f"waiting\t{queue}\t{name}"] = 1
-    return DocumentCounts(listing, dict(tally), queues)
+    badges = [*info.tags, *(f"@{name}" for name in info.assigned)]
+    if info.held_out:
+        badges.append("held-out")
+    blocked = sum(each in BLOCKING for each in states)
+    return DocumentLine(
+        info.id, info.type, info.file, scope, states.count("gold"), blocked, len(states), " ".join(badges)
+    )
+
+
+def _progress(state: DocumentState, line: DocumentLine) -> Counter[str]:
+    """The tallies that tell how others decided, such as whether they agree. See `visible_tallies`."""
+    tally = Counter(
+        f"cells\t{line.scope}\t{line.type}\t{name}\t{cell.state}" for name, cell in state.cells.items()
+    )
+    if line.settled == line.cells:
+        tally[f"complete\t{line.scope}"] = 1
+    for name, cell in state.cells.items():
+        if cell.state in BLOCKING:
+            tally.update(_queue_keys(cell.state, [name]))
+    return tally
+
+
+def _queue_keys(queue: str, fields: list[str]) -> dict[str, int]:
+    return {f"queue\t{queue}": len(fields)} | {f"waiting\t{queue}\t{name}": 1 for name in fields}
+
+
+def visible_tallies(ws: Workspace, prefix: str = "") -> Counter[str]:
+    """As if the decisions that are hidden from this annotator had not been made.
+
+    Each shared document stores, for each assignee who has not finished it, how their tallies differ.
+    """
+    tallies = Counter(
+        {key: n for key, n in derived.tallies_under(ws.db, prefix).items() if not key.startswith("seen\t")}
+    )
+    if ws.for_person:
+        own = f"seen\t{ws.annotator}\t"
+        tallies.update(
+            {key.removeprefix(own): n for key, n in derived.tallies_under(ws.db, own + prefix).items()}
+        )
+    return +tallies
 
 
 def cell_queues(
@@ -86,23 +136,6 @@ def changed_rules(ws: Workspace, field: Field, cell: Cell) -> list[str]:
     return revision.touching(field, label.rule) if label and revision else []
 
 
-def decided_fields(state: DocumentState) -> dict[str, set[str]]:
-    """For each annotator, the fields that they have labelled or flagged here."""
-    names = state.doc_type.current_names if state.doc_type else {}
-    decided: dict[str, set[str]] = {}
-    for event in alive_events(state.events):
-        if event.how != "imported" and names.get(event.field) in state.cells:
-            decided.setdefault(event.annotator, set()).add(names[event.field])
-    return decided
-
-
-def fields_left_to(annotator: str, state: DocumentState, decided: dict[str, set[str]]) -> list[str]:
-    """With overlap every assignee labels every field. Without it, a field that anyone reviewed is done."""
-    alone = len(state.info.assigned) < 2
-    mine = decided.get(annotator, set())
-    return [name for name, cell in state.cells.items() if name not in mine and not (alone and cell.reviewed)]
-
-
 def recount(ws: Workspace, docs: Sequence[str]) -> None:
     """Call it inside the transaction that changed the documents."""
     states = load_states(ws, docs)
@@ -129,10 +162,16 @@ def refresh_counts_among(ws: Workspace, docs: Sequence[str]) -> None:
     with ws.db.reading():
         seen = derived.uncounted_among(ws.db, docs)
         states = load_states(ws, sorted({doc for doc, _ in seen}))
-    # The slow part runs outside the write lock. Whoever touches a document meanwhile settles it.
+    # The slow part runs outside the write lock. Whoever touches a document meanwhile recounts it.
     results = [(state, count_document(ws, state)) for state in states]
     with ws.db.writing():
         still = derived.uncounted_among(ws.db, docs)
         moved_on = {doc for doc, _ in seen ^ still}
         _save(ws, [result for result in results if result[0].info.id not in moved_on])
         recount(ws, sorted(moved_on & {doc for doc, _ in still}))
+
+
+def included_ids(ws: Workspace) -> list[str]:
+    """Every document that has a type and is not excluded."""
+    refresh_counts(ws)
+    return derived.document_ids(ws.db, ["text", "textless"])

@@ -4,25 +4,27 @@ import os
 from collections.abc import Sequence
 
 from labeller.core.errors import LabellerError
-from labeller.core.exact_json import digest, dumps
+from labeller.core.exact_json import digest
 from labeller.core.guidelines import check_guidelines
 from labeller.core.plain_text import counted
-from labeller.core.schema import Field, Schema
+from labeller.core.records import DEFINITIONS, definition_id
+from labeller.core.schema import Schema
 from labeller.core.schema_text import parse_schema
 from labeller.db import derived, log
-from labeller.db.batches import staging
 from labeller.db.log import Row
 from labeller.db.opening import bulk_lock
 from labeller.workspace import files
 from labeller.workspace.base import FILES, Workspace, heads
 from labeller.workspace.counts import refresh_counts
 from labeller.workspace.guideline_history import renumbering_warnings
+from labeller.workspace.log_writes import checked_batch
+from labeller.workspace.row_checks import has_field
 
 
 def version_row(ws: Workspace, kind: str, text: str, parents: Sequence[str]) -> Row:
     """The id comes from the content, so the same edit in two copies is one version."""
-    body = {"hash": digest(text), "parents": sorted(parents), "text": text}
-    return ws.record(kind, body, digest(dumps([kind, body]))[7:39])
+    body = DEFINITIONS[kind](digest(text), sorted(parents), text)
+    return ws.record(body, definition_id(body))
 
 
 def take_in_edits(ws: Workspace) -> None:
@@ -31,7 +33,7 @@ def take_in_edits(ws: Workspace) -> None:
         return
     if not all(os.access(path, os.W_OK) for path in (ws.root, ws.db.path)):
         for kind, name in FILES.items():
-            if (path := ws.root / name).is_file() and files.read_text(path) != ws.current(kind).body["text"]:
+            if (path := ws.root / name).is_file() and files.read_text(path) != ws.current(kind).body.text:
                 ws.notices.append(f"The workspace is read-only, so the stored {name} is used, not the file.")
         return
     with bulk_lock(ws.db.path):
@@ -45,8 +47,8 @@ def take_in_edits(ws: Workspace) -> None:
                 continue
             as_saved = digest(path.read_bytes())
             text = files.read_text(path)
-            if text == stored["text"]:
-                ws.db.set_local(f"file:{kind}", [as_saved, stored["hash"]])
+            if text == stored.text:
+                ws.db.set_local(f"file:{kind}", [as_saved, stored.hash])
             else:
                 store_version(ws, kind, text, as_saved)
 
@@ -58,14 +60,14 @@ def _seen(ws: Workspace, kind: str) -> list[str | None]:
 
 def in_step(ws: Workspace, kind: str) -> bool:
     path = ws.root / FILES[kind]
-    return path.is_file() and _seen(ws, kind) == [digest(path.read_bytes()), ws.current(kind).body["hash"]]
+    return path.is_file() and _seen(ws, kind) == [digest(path.read_bytes()), ws.current(kind).body.hash]
 
 
 def restore(ws: Workspace, kind: str) -> None:
     stored = ws.current(kind).body
     with bulk_lock(ws.db.path):
-        files.write_text(ws.root / FILES[kind], stored["text"])
-    ws.db.set_local(f"file:{kind}", [stored["hash"], stored["hash"]])
+        files.write_text(ws.root / FILES[kind], stored.text)
+    ws.db.set_local(f"file:{kind}", [stored.hash, stored.hash])
 
 
 def store_version(ws: Workspace, kind: str, text: str, as_saved: str | None = None) -> None:
@@ -73,10 +75,10 @@ def store_version(ws: Workspace, kind: str, text: str, as_saved: str | None = No
     refresh_counts(ws)
     guidelines, waiting = ws.guidelines, derived.tallies(ws.db)
     if kind == "schema":
-        refuse_orphans(ws, parse_schema(text))
+        _check_new_schema(ws, parse_schema(text))
     else:
         check_guidelines(text)
-    with staging(ws.db, kind) as batch:
+    with checked_batch(ws, kind) as batch:
         batch.add(version_row(ws, kind, text, [head.id for head in heads(ws.versions[kind])]))
         batch.touch(derived.document_ids(ws.db))
         if as_saved:
@@ -92,45 +94,37 @@ def store_version(ws: Workspace, kind: str, text: str, as_saved: str | None = No
     ws.notices.extend([*renumbering_warnings(ws, guidelines), *definition_warnings(ws)])
 
 
-def refuse_orphans(ws: Workspace, schema: Schema) -> None:
+def _check_new_schema(ws: Workspace, schema: Schema) -> None:
     for name in derived.types_in_use(ws.db):
         if name not in schema.types:
             raise LabellerError(
                 f"schema.toml: [types.{name}] is gone, but documents have that type; put it back "
                 "(delete schema.toml to get the stored version)"
             )
-    labelled = log.labelled_fields(ws.db)
-    for name, field in labelled:
-        if name and field not in schema.types[name].current_names:
+    for name, field in log.labelled_fields(ws.db):
+        # A label that has no field already is not this edit's doing, and must not block it.
+        if has_field(ws.schema, name, field) and not has_field(schema, name, field):
             raise LabellerError(
                 f"schema.toml: [types.{name}.fields.{field}] is gone, which would orphan its labels; "
                 f'if you renamed it, add was = ["{field}"] to the new field; '
                 "to stop labelling it, put it back with retired = true"
             )
-    for name, doc_type in schema.types.items():
-        earlier = ws.schema.types[name].fields.values() if name in ws.schema.types else ()
-        for old in earlier:
+    if lowered := lowered_revision(ws.schema, schema):
+        raise LabellerError(
+            f"schema.toml: [{lowered[0]}] had revision {lowered[1]}, "
+            "and a revision never goes down; put it back"
+        )
+
+
+def lowered_revision(before: Schema, after: Schema) -> tuple[str, int] | None:
+    """The first field whose revision would go down, as `schema.toml` names its table, and that revision."""
+    for name in sorted(before.types.keys() & after.types.keys()):
+        doc_type = after.types[name]
+        for old in before.types[name].fields.values():
             new = doc_type.fields.get(doc_type.current_names.get(old.name, ""))
             if new and new.revision < old.revision:
-                raise LabellerError(
-                    f"schema.toml: [types.{name}.fields.{new.name}] had revision {old.revision}, "
-                    "and a revision never goes down; put it back"
-                )
-            in_use = any((name, each) in labelled for each in (old.name, *old.was))
-            if new and in_use and new.revision == old.revision and _counts_otherwise(old, new):
-                raise LabellerError(
-                    f"schema.toml: [types.{name}.fields.{new.name}] has another unit or currency, "
-                    f"which would change what its labels mean; add revision = {old.revision + 1} "
-                    "to make them stale"
-                )
-
-
-def _counts_otherwise(old: Field, new: Field) -> bool:
-    """A duration carries its own unit, and any other number does not."""
-    parts = [(part, new.keys[name]) for name, part in old.keys.items() if name in new.keys]
-    parts += [(old.of, new.of)] if old.of and new.of else []
-    units = ((old.unit, new.unit), (old.currency, new.currency)) if old.type != "duration" else ()
-    return any(was and now and was != now for was, now in units) or any(_counts_otherwise(*p) for p in parts)
+                return f"types.{name}.fields.{new.name}", old.revision
+    return None
 
 
 def definition_warnings(ws: Workspace) -> list[str]:

@@ -1,15 +1,12 @@
-"""All that the log says about a document, loaded and worked out."""
+"""Loading documents with nothing hidden. Whatever shows them to a person goes through `visibility`."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterator, Sequence
 
-from labeller.core.events import Event
+from labeller.core.document_state import DocumentState
 from labeller.core.finding import Finder
-from labeller.core.gold import Cell, cells_of
+from labeller.core.gold import cells_of
 from labeller.core.marks import DocumentInfo
 from labeller.core.predictions import read_prediction
-from labeller.core.release import GoldDocument
 from labeller.core.schema import DocumentType
 from labeller.core.values import Conventions
 from labeller.db import derived, log
@@ -17,17 +14,6 @@ from labeller.db.derived import Predictions
 from labeller.workspace.base import Workspace
 
 AT_ONCE = 200
-
-
-@dataclass
-class DocumentState:
-    info: DocumentInfo
-    doc_type: DocumentType | None
-    events: list[Event]
-    cells: dict[str, Cell]
-    predictions: Predictions
-    fresh_basis: str | None = None
-    """Set when the predictions had to be read anew, and so are worth storing."""
 
 
 def load_states(ws: Workspace, docs: Sequence[str], *, predictions: bool = True) -> list[DocumentState]:
@@ -43,7 +29,7 @@ def load_states(ws: Workspace, docs: Sequence[str], *, predictions: bool = True)
                 info,
                 doc_type,
                 events[doc],
-                cells_of(events[doc], doc_type, info.text_hash) if doc_type else {},
+                cells_of(events[doc], doc_type, ws.unit_history, info.text_hash) if doc_type else {},
                 {},
             )
             if doc_type and doc in runs:
@@ -76,17 +62,6 @@ def each_state(
         ws.progress(task, min(start + AT_ONCE, len(docs)), len(docs))
 
 
-def with_states(
-    ws: Workspace, documents: Iterable[GoldDocument]
-) -> Iterator[tuple[GoldDocument, DocumentState | None]]:
-    """For their predictions, so none is loaded where there is no run."""
-    remaining = iter(documents)
-    while batch := list(islice(remaining, AT_ONCE)):
-        ids = [document.id for document in batch] if ws.runs else []
-        states = {each.info.id: each for each in load_states(ws, ids)}
-        yield from ((document, states.get(document.id)) for document in batch)
-
-
 def finder_for(ws: Workspace, info: DocumentInfo) -> Finder | None:
     return Finder(log.frozen_text(ws.db, info.edition), ws.conventions) if info.edition else None
 
@@ -103,7 +78,7 @@ def read_runs(ws: Workspace, info: DocumentInfo, doc_type: DocumentType, earlier
                 continue
             prediction = earlier.get(field.name, {}).get(run)
             if prediction is None:
-                column = Conventions(*record.body["conventions"].get(given_name, ()))
+                column = Conventions(*record.body.conventions.get(given_name, ()))
                 conventions = column.or_else(ws.conventions).or_else(language)
                 prediction = read_prediction(field, entry, finder, conventions)
             predictions.setdefault(field.name, {})[run] = prediction

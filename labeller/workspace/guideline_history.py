@@ -9,7 +9,7 @@ from labeller.core.plain_text import listed
 from labeller.core.rule_changes import RuleChange, rule_changes
 from labeller.db import log
 from labeller.workspace.base import Workspace
-from labeller.workspace.document_states import each_state
+from labeller.workspace.visibility import visible_states
 
 
 @dataclass(frozen=True)
@@ -24,21 +24,21 @@ class Version:
 
 def versions(ws: Workspace) -> list[Version]:
     """Oldest first."""
-    stored = {record.id: ws.guidelines_at(record.body["hash"]) for record in ws.versions["guidelines"]}
+    stored = {record.id: ws.guidelines_at(record.body.hash) for record in ws.versions["guidelines"]}
     found = []
     for number, record in enumerate(ws.versions["guidelines"], 1):
-        parents = [stored[parent] for parent in record.body["parents"]]
-        before = next((parent for parent in parents if parent.hash != record.body["hash"]), None)
+        parents = [stored[parent] for parent in record.body.parents]
+        before = next((parent for parent in parents if parent.hash != record.body.hash), None)
         changes = rule_changes(before, stored[record.id]) if before else []
         found.append(Version(number, record.annotator, record.time, stored[record.id], changes))
     return found
 
 
 def citations(ws: Workspace) -> tuple[Counter[str], Counter[str]]:
-    """How many standing labels and flags cite each rule: by its number today, and for rules that are gone."""
+    """How many visible standing labels and flags cite each rule: by its number today, and for those gone."""
     today: Counter[str] = Counter()
     gone: Counter[str] = Counter()
-    for state in each_state(ws, log.documents_citing(ws.db), "Counting citations", predictions=False):
+    for state in visible_states(ws, log.documents_citing(ws.db), "Counting citations", predictions=False):
         for event in (event for cell in state.cells.values() for event in cell.standing):
             if event.rule:
                 revision = ws.revision_since(event.guidelines)

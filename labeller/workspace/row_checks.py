@@ -1,19 +1,40 @@
-"""Whether a row of the log holds together, by itself. A sync and `verify` both ask."""
+"""What may enter the log. The screen, commands, imports, sync and `verify` all ask here."""
 
+from collections.abc import Iterable, Iterator
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
+from labeller.core.document import Span
+from labeller.core.errors import Unreadable
+from labeller.core.events import Event
 from labeller.core.exact_json import digest, dumps, loads
+from labeller.core.field_types import read_value
 from labeller.core.guidelines import check_guidelines
+from labeller.core.marks import DocumentInfo
+from labeller.core.plain_text import one_line
+from labeller.core.records import (
+    DEFINITIONS,
+    BlindPass,
+    Definition,
+    Gap,
+    PassClosed,
+    PassRevealed,
+    Purge,
+    RecordBody,
+    Release,
+    Renumbering,
+    Run,
+    SchemaVersion,
+    SpotCheck,
+    definition_id,
+)
+from labeller.core.schema import Schema
 from labeller.core.schema_text import parse_schema
-from labeller.core.values import Conventions
-from labeller.db import log, releases
+from labeller.db import exchange, log, releases
 from labeller.db.log import COLUMNS, Row
-from labeller.workspace.base import FILES
-from labeller.workspace.blind_passes import BlindPass
-from labeller.workspace.releases.gold_sets import Release
+from labeller.workspace.base import Workspace
 
 _MARKS: dict[str, Any] = {
     "text": msgspec.defstruct("Text", [("edition", str), ("hash", str), ("file", str)]),
@@ -26,24 +47,13 @@ _MARKS: dict[str, Any] = {
     "assigned:": bool | None,
     "note:": str | None,
 }
-_VERSION = {"hash": str, "parents": list[str], "text": str}
-_RECORDS: dict[str, dict[str, Any]] = {
-    "schema": _VERSION,
-    "guidelines": _VERSION,
-    "run": {
-        "name": str,
-        "digest": str,
-        "format": str,
-        "conventions": dict[str, tuple[str | None, bool | None]],
-    },
-    "renumbering": {"release": str, "version": str},
-    "blind-closed": {"pass": str, "events": list[str]},
-    "blind-revealed": {"pass": str, "docs": list[str]},
-}
+
+
 _NULLABLE = ("decider", "rule", "digest")
 
 
 def is_well_formed(row: Row) -> bool:
+    """Whether a row holds together by itself. One that cannot even be read raises."""
     given = dict(zip(COLUMNS[row.table], row.values, strict=True))
     row_id, doc, body = given["id"], given.get("doc", ""), given["body"]
     if any(value is None for key, value in given.items() if key not in (*_NULLABLE, "body")):
@@ -74,7 +84,7 @@ def is_well_formed(row: Row) -> bool:
     if row.table == "release_rows":
         whole = body is None or (digest(body), releases.decode_document(body).id) == (given["digest"], doc)
         return bool(whole and row_id == f"{given['release']}/{doc}")
-    return _is_time(given["time"]) and _sound_record(row_id, given["kind"], loads(body))
+    return _is_time(given["time"]) and _is_well_formed_record(row_id, given["kind"], body)
 
 
 def _is_time(text: str) -> bool:
@@ -83,20 +93,106 @@ def _is_time(text: str) -> bool:
     return moment.tzinfo is not None and 1970 <= moment.year < 9999
 
 
-def _sound_record(record_id: str, kind: str, body: Any) -> bool:
-    """A kind that is not known here is passed on as it is."""
-    for key, shape in _RECORDS.get(kind, {}).items():
-        msgspec.convert(body[key], shape)
-    if kind == "schema":
-        parse_schema(body["text"])
-    if kind == "guidelines":
-        check_guidelines(body["text"])
-    if kind in FILES:
-        return (body["hash"], record_id) == (digest(body["text"]), digest(dumps([kind, body]))[7:39])
-    if kind == "run":
-        marks = {Conventions(*each).decimal for each in body["conventions"].values()}
-        return record_id == f"run/{body['name']}" and marks <= {None, ".", ","}
-    if kind == "release":
-        release = msgspec.convert(body, Release)
-        return release.id == record_id and _is_time(release.time)
-    return kind != "blind" or msgspec.convert(body, BlindPass).id == record_id
+def _is_well_formed_record(record_id: str, kind: str, stored: str) -> bool:
+    """A kind that is not known here is from a later version, and is passed on as it is."""
+    bodies: tuple[type[RecordBody], ...] = (
+        *DEFINITIONS.values(),
+        Run,
+        Release,
+        Renumbering,
+        BlindPass,
+        PassClosed,
+        PassRevealed,
+        SpotCheck,
+        Purge,
+        Gap,
+    )
+    body_type = next((each for each in bodies if kind == each.KIND), None)
+    if body_type is None:
+        loads(stored)
+        return True
+    match body := log.record_body(body_type, stored):
+        case Definition():
+            (parse_schema if isinstance(body, SchemaVersion) else check_guidelines)(body.text)
+            return (body.hash, record_id) == (digest(body.text), definition_id(body))
+        case Run():
+            marks = {decimal for decimal, _ in body.conventions.values()}
+            return record_id == f"run/{body.name}" and marks <= {None, ".", ","}
+        case Release():
+            return body.id == record_id and _is_time(body.time)
+        case BlindPass() | SpotCheck():
+            return body.id == record_id
+    return True
+
+
+class EventFault(NamedTuple):
+    """No new event may have one. Older logs can hold orphans and gaps, which must not stop a team's work."""
+
+    kind: Literal["orphan", "gap", "quote", "value"]
+    """An orphan's field is not in its document's type. A gap is a decision or a text that is not there."""
+    event: Event
+    problem: str
+
+
+class EventCheck:
+    """Holds events against their document: its type, its other events and its texts."""
+
+    def __init__(self, ws: Workspace, info: DocumentInfo, events: Iterable[Event]) -> None:
+        self._ws, self._info = ws, info
+        self._ids = {None, *(event.id for event in events)}
+        self._texts: dict[str | None, str | None] = {None: None}
+
+    def faults(self, event: Event) -> Iterator[EventFault]:
+        doc_type = self._ws.schema.types.get(self._info.type or "")
+        field = doc_type.fields.get(doc_type.current_names.get(event.field, "")) if doc_type else None
+        if field is None and event.kind != "undo":
+            yield EventFault("orphan", event, f"its type has no field {event.field!r}")
+        for gone in sorted({*event.supersedes, event.undoes} - self._ids, key=str):
+            yield EventFault("gap", event, f"decision {event.id} follows decision {gone}, which is missing")
+        if event.text not in (None, self._info.text_hash) and self._text(event.text) is None:
+            yield EventFault("gap", event, f"decision {event.id} was made on a text that is missing")
+        else:
+            for span in event.evidence:
+                if problem := quote_problem(span, self._text(event.text)):
+                    yield EventFault("quote", event, f"{event.field}, decision {event.id}: {problem}")
+        if field and event.kind == "label" and (event.field, event.shape) == (field.name, field.shape):
+            try:
+                read_value(field, event.value)
+            except Unreadable as error:
+                yield EventFault("value", event, f"{field.name}, decision {event.id}: {error}")
+
+    def _text(self, text_hash: str | None) -> str | None:
+        if text_hash not in self._texts:
+            self._texts[text_hash] = log.text_by_hash(self._ws.db, self._info.id, text_hash or "")
+        return self._texts[text_hash]
+
+
+def quote_problem(span: Span, text: str | None) -> str | None:
+    if (
+        text is not None
+        and 0 <= span.start <= span.end <= len(text)
+        and text[span.start : span.end] == span.quote
+    ):
+        return None
+    return f"{one_line(span.quote, 40)!r} is not a slice of the text at {span.start} to {span.end}"
+
+
+def document_problems(ws: Workspace, info: DocumentInfo) -> Iterator[str]:
+    if info.text_hash and not exchange.has_text(ws.db, info.id, info.edition or "", info.text_hash):
+        yield "its text is missing"
+    for run in set(log.runs_of(ws.db, [info.id]).get(info.id, ())) - ws.runs.keys():
+        yield f"it has predictions of the run {run!r}, whose record is missing"
+
+
+def has_field(schema: Schema, type_name: str | None, field: str) -> bool:
+    """Under this name, today or earlier."""
+    return type_name in schema.types and field in schema.types[type_name].current_names
+
+
+def gap_row(ws: Workspace, event: Event) -> Row:
+    """Two copies that record one gap write one row."""
+    return ws.record(Gap(event.id), f"gap/{event.id}")
+
+
+def recorded_gaps(ws: Workspace) -> set[str]:
+    return {record.body.event for record in log.records(ws.db, Gap)}

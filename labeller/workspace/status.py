@@ -3,8 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from labeller.db import derived, log
+from labeller.db import log
 from labeller.workspace.base import Workspace
+from labeller.workspace.counts import visible_tallies
 
 RELEASED_AT = "released-at"
 """The key, in this copy's own state, of the latest release's last event, and its time if made elsewhere."""
@@ -31,7 +32,7 @@ class WorkspaceStatus:
 
 def status_of(ws: Workspace) -> WorkspaceStatus:
     status = WorkspaceStatus()
-    for key, count in derived.tallies(ws.db).items():
+    for key, count in visible_tallies(ws).items():
         what, *parts = key.split("\t")
         if what == "cells":
             scope, kind, name, state = parts[0], parts[1], "\t".join(parts[2:-1]), parts[-1]
@@ -47,7 +48,7 @@ def status_of(ws: Workspace) -> WorkspaceStatus:
 
 def gold_share(ws: Workspace) -> tuple[int, int]:
     """Of the documents with text: the gold cells, and all the cells. The screen asks after each decision."""
-    cells = derived.tallies_under(ws.db, "cells\ttext\t")
+    cells = visible_tallies(ws, "cells\ttext\t")
     return sum(count for key, count in cells.items() if key.endswith("\tgold")), sum(cells.values())
 
 

@@ -41,7 +41,7 @@ def test_a_pass_from_open_to_reconciled(project):
     assert (early["cells"], early["withheld"], early["disagreements"]) == (1, 1, [])
     assert "in progress" in project("agreement") and "2,500" not in project("agreement")
     with project.open() as ws:
-        assert "still open" in self_agreement(ws)
+        assert self_agreement(ws) == "open"
     project("label", "a", "furnished", "--absent", "--blind")
     project("label", "b", "rent", "--absent", "--blind")
     done = only(project, "self")

@@ -164,7 +164,7 @@ def test_bad_input_gets_one_line_and_changes_nothing(project, tmp_path, monkeypa
 
 def test_a_reader_that_stops_early_is_no_failure(project):
     project("label", "a", "rent", "--absent")
-    command = [sys.executable, "-m", "labeller", "-w", project.root, "--as", "ann", "log"]
+    command = [sys.executable, "-m", "labeller", "-w", project.root, "--as", "ann", "-q", "log"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)

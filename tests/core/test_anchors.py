@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from labeller.core.anchors import Anchor, differences, resolve
+from labeller.core.anchors import Anchor, resolve
 from labeller.core.document import Clause, FrozenText
 from labeller.core.entries import Quote
 from labeller.core.finding import Finder
+from labeller.core.scanning.near_quotes import differences
 from labeller.core.schema import Field
 
 CLAUSES = (

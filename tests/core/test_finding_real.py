@@ -2,7 +2,7 @@ import json
 
 from benchmarks.locating import is_offered, is_stated, kleister, leases, pack
 from labeller.core.errors import Unreadable
-from labeller.core.field_types import column_conventions, read_value
+from labeller.core.field_types import conventions_of_column, read_value
 from tests.shared_data import LEASELENS, needs_shared
 
 pytestmark = needs_shared
@@ -33,7 +33,7 @@ def test_gold_as_a_person_typed_it_reads_without_a_locale():
     refused, areas = [], []
     for name, field in pack("lease").items():
         column = [row[name] for row in rows]
-        conventions = column_conventions(field, column)
+        conventions = conventions_of_column(field, column)
         for raw in column:
             try:
                 value = read_value(field, raw, conventions)

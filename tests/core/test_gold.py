@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from labeller.core.events import Event
 from labeller.core.gold import cell_state
 from labeller.core.schema import Field
+from labeller.core.unit_history import UnitHistory
 
 RENT = Field(name="rent", type="money", revision=2)
+NO_HISTORY = UnitHistory(list)
 
 
 def event(name, value=None, *, kind="label", origin="human", time="t", revision=2, **more):
@@ -85,22 +87,24 @@ def histories(draw):
 @settings(max_examples=400)
 @given(histories())
 def test_the_state_is_that_of_the_six_steps(events):
-    cell = cell_state(events, RENT)
+    cell = cell_state(events, RENT, NO_HISTORY)
     assert (cell.state, cell.value) == six_steps(events)
 
 
 @settings(max_examples=200)
 @given(histories(), st.randoms(use_true_random=False))
 def test_the_order_of_events_does_not_matter(events, random):
-    assert cell_state(random.sample(events, len(events)), RENT) == cell_state(events, RENT)
+    assert cell_state(random.sample(events, len(events)), RENT, NO_HISTORY) == cell_state(
+        events, RENT, NO_HISTORY
+    )
 
 
 @given(histories())
 def test_a_label_over_all_that_stands_settles_the_cell_and_its_undo_restores_it(events):
-    before = cell_state(events, RENT)
+    before = cell_state(events, RENT, NO_HISTORY)
     settled = [*events, event("new", 9, supersedes=tuple(e.id for e in before.standing))]
-    assert cell_state(settled, RENT).value == 9
-    assert cell_state([*settled, undo("new")], RENT) == before
+    assert cell_state(settled, RENT, NO_HISTORY).value == 9
+    assert cell_state([*settled, undo("new")], RENT, NO_HISTORY) == before
 
 
 A, B = event("a", 1), event("b", 2, supersedes=("a",))
@@ -130,5 +134,5 @@ EXAMPLES = {
 
 @pytest.mark.parametrize(("events", "state", "value"), EXAMPLES.values(), ids=EXAMPLES)
 def test_example(events, state, value):
-    cell = cell_state(events, RENT, text="today")
+    cell = cell_state(events, RENT, NO_HISTORY, text="today")
     assert (cell.state, cell.value) == (state, value)

@@ -3,7 +3,7 @@ from decimal import Decimal as D
 import pytest
 
 from labeller.core.errors import Ambiguous, Unreadable
-from labeller.core.field_types import column_conventions, read_value, show_value, value_key
+from labeller.core.field_types import conventions_of_column, read_value, show_value, value_key
 from labeller.core.schema import Field, Match
 from labeller.core.values import Conventions, duration_parts
 
@@ -187,10 +187,10 @@ def test_a_part_keeps_its_kind_of_error_and_is_named():
 
 
 def test_a_column_settles_only_what_its_values_agree_on():
-    assert column_conventions(MONEY, ["1,200", "7.25", None, D("1.5")]) == Conventions(".")
-    assert column_conventions(MONEY, ["7,25", "7.25"]) == Conventions()
-    assert column_conventions(PAY, [{"amount": "1,5"}, '{"from": "25/12/2024"}', "{"]) == GERMAN
-    assert column_conventions(TEXT, ["7,25"]) == Conventions()
+    assert conventions_of_column(MONEY, ["1,200", "7.25", None, D("1.5")]) == Conventions(".")
+    assert conventions_of_column(MONEY, ["7,25", "7.25"]) == Conventions()
+    assert conventions_of_column(PAY, [{"amount": "1,5"}, '{"from": "25/12/2024"}', "{"]) == GERMAN
+    assert conventions_of_column(TEXT, ["7,25"]) == Conventions()
 
 
 def test_a_text_settles_by_its_numbers_then_its_language():

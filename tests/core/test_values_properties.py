@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from labeller.core.errors import Unreadable
-from labeller.core.field_types import column_conventions, editable, read_value, show_value, value_key
+from labeller.core.field_types import conventions_of_column, editable, read_value, show_value, value_key
 from labeller.core.schema import Field
 from labeller.core.values import Conventions
 
@@ -41,7 +41,7 @@ anything = st.recursive(
 @given(typed | anything, conventions, conventions)
 def test_any_input_is_refused_or_reads_to_a_fixed_point(raw, first, second):
     for field in FIELDS:
-        column_conventions(field, [raw])
+        conventions_of_column(field, [raw])
         value = None
         with suppress(Unreadable):
             value = read_value(field, raw, first)

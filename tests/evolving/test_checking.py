@@ -29,7 +29,7 @@ def test_a_spot_check_is_fixed_and_gives_its_bound_only_when_finished(demo):
     with reviewing(demo, queue="spot-check") as screen:
         assert screen.session.left == 6
         while screen.session.left:
-            flagged = screen.session.focus.question.cell.state == "flagged"
+            flagged = screen.session.focus.cell_view.cell.state == "flagged"
             screen.press(*(["x", "!", "enter"] if flagged else ["a"]))
     report = demo.json("spot-check")
     assert (len(report["errors"]), float(report["error_rate"])) == (1, 0.1)

@@ -118,6 +118,4 @@ def test_another_unit_must_not_change_what_labels_mean_in_silence(project):
     edit(project, "schema.toml", 'units = { type = "integer"', 'units = { unit = "months", type = "integer"')
     assert values(project)["units"] == ("gold", 40)
     edit(project, "schema.toml", '"months"', '"days"')
-    assert "revision = 2" in project.refused("status")
-    edit(project, "schema.toml", 'unit = "days"', 'unit = "days", revision = 2')
     assert values(project)["units"] == ("stale", None)

@@ -5,6 +5,9 @@ import json
 import pytest
 
 from labeller.db import log
+from labeller.db.log import Row
+from labeller.quality.score.gate import MeasuredRun
+from labeller.workspace.base import now
 from labeller.workspace.scores import score_history
 from labeller.workspace.teams.bundles import Damaged
 from labeller.workspace.teams.vetting import vet_records
@@ -22,7 +25,7 @@ def gate(project, *arguments):
 
 def recorded(project):
     with project.open() as ws:
-        return log.records(ws.db, "score")
+        return log.records(ws.db, MeasuredRun)
 
 
 def trend(project, run, **options):
@@ -183,6 +186,6 @@ def test_sync_refuses_a_damaged_score(project):
     with project.open() as ws:
         vet_records(ws, ws)
         with ws.db.writing():
-            log.insert(ws.db, [ws.record("score", {"run": 7})])
+            log.insert(ws.db, [Row("records", ("id", "score", "ann", now(), '{"run": 7}'))])
         with pytest.raises(Damaged, match="history of scores"):
             vet_records(ws, ws)

@@ -105,3 +105,13 @@ def test_invalid_values_and_unknown_documents_are_warned_of(project):
     given = {"a": {"base_rent_amount": "lots"}, "typo": {"base_rent_amount": 1}}
     invalid, textless = project.add_predictions("m", given).warnings
     assert ("1 prediction" in invalid, "1 document" in textless) == (True, True)
+
+
+def test_a_program_can_gate(project, tmp_path):
+    project.add_predictions("m", {"a": {"base_rent_amount": 2500.1, "tenant_name": "Nobody"}})
+    commands = Project(tmp_path / "ws")
+    commands("label", "a", "base_rent_amount", "--value", "2500.10")
+    commands("label", "a", "tenant_name", "--absent")
+    assert project.gate("m", floors={"recall": 1}).passed
+    verdict = project.gate("m", floors={"precision": 0.9})
+    assert (verdict.passed, verdict.checks[0].value) == (False, 0.5)

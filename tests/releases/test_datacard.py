@@ -1,8 +1,8 @@
 """What DATACARD.md states, and what it does not claim."""
 
 from labeller.workspace.document_states import load_state
-from labeller.workspace.releases.gold_sets import find_release
 from labeller.workspace.releases.spot_checks import draw
+from labeller.workspace.releases.versions import find_release
 from labeller.workspace.review.deciding import Decision, decide
 from labeller.workspace.review.document_views import open_view
 from tests.agreement.test_agreement import at_once, only, own_pass

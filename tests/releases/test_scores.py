@@ -120,7 +120,7 @@ def test_scoring_again_changes_no_export(project, tmp_path, monkeypatch):
     assert (entry.count("### Scores"), "snout" in entry, "contractix" in entry) == (1, True, False)
     assert "2,500.00 → 1.00" in entry
     assert "`later`: F1 0.000 to" in project("changelog")
-    monkeypatch.setattr("labeller.workspace.releases.rescoring.MOST_UNASKED", 1)
+    monkeypatch.setattr("labeller.workspace.releases.entries.MOST_UNASKED", 1)
     assert "--rules contractix` scores every run" in project.attempt("changelog").err
     project("export", "--out", tmp_path / "second")
     assert files_in(tmp_path / "first") == files_in(tmp_path / "second")

@@ -5,6 +5,7 @@ import pytest
 
 from labeller.cli import safety
 from labeller.core.exact_json import loads
+from labeller.core.records import Purge
 from labeller.db import connection, log
 from labeller.db.batches import Batch
 from labeller.formats import EXPORT_FORMATS
@@ -47,8 +48,8 @@ def test_no_byte_of_it_is_left_in_any_file(project):
         told = purge(project)
         assert files_with(project.root, *SECRETS) == []
         assert not list(project.root.glob(".sync-*"))
-        [record] = log.records(ws.db, "purge")
-    assert (record.annotator, record.body["doc"], record.body["reason"]) == ("ann", "c.txt", "Withdrawn.")
+        [record] = log.records(ws.db, Purge)
+    assert (record.annotator, record.body.doc, record.body.reason) == ("ann", "c.txt", "Withdrawn.")
     assert told["removed"] == {"texts": 1, "marks": 4, "events": 2, "predictions": 1}
     assert (told["releases"], told["changelogs"]) == (["1.0.0"], ["1.0.0"])
     assert told["repository"].endswith("team.git")

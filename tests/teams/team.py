@@ -8,6 +8,7 @@ from labeller.workspace.releases.gold_sets import current_gold
 from labeller.workspace.teams import bundles
 from labeller.workspace.teams.receiving import identity
 from labeller.workspace.teams.repository import Repository
+from labeller.workspace.visibility import NOTHING_HIDDEN
 from tests.commands.sample import sample_project
 from tests.driving import Project
 
@@ -55,7 +56,7 @@ def whole_log(project):
 
 def gold(project):
     with project.open() as ws:
-        return list(current_gold(ws).documents())
+        return list(current_gold(ws, NOTHING_HIDDEN).documents())
 
 
 def refused_whole(team, project, *options):

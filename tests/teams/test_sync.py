@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from labeller.core.records import Purge
 from labeller.db import log
 from labeller.workspace.teams import bundles
 from labeller.workspace.teams.repository import Repository
@@ -121,7 +122,7 @@ def test_a_new_repository_gets_everything_in_bounded_bundles(team, monkeypatch):
 def test_a_purged_document_does_not_come_back(team):
     ann, bob = team.ann, team.joined("bob")
     with bob.open() as ws, ws.db.writing():
-        log.insert(ws.db, [ws.record("purge", {"doc": "c.txt"})])
+        log.insert(ws.db, [ws.record(Purge("c.txt"))])
     team.add(ann, "c.txt", "The tenant is Secret.")
     ann("label", "c", "tenant", "--value", "Secret")
     ann("release")

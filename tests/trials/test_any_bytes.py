@@ -7,7 +7,8 @@ from benchmarks.fuzz_targets import TARGETS
 from labeller.core.anchors import resolve
 from labeller.core.errors import LabellerError
 from labeller.core.events import Event
-from labeller.core.finding import Finder, phrases
+from labeller.core.finding import Finder
+from labeller.core.scanning import phrases
 from labeller.core.schema import Field
 from labeller.db import log
 from labeller.ingest import freeze_text

@@ -231,7 +231,7 @@ def read_value(field: Field, raw: Any, conventions: Conventions = NO_CONVENTIONS
     return field_type.read(field, raw, conventions)
 
 
-def column_conventions(field: Field, raws: Iterable[Any]) -> Conventions:
+def conventions_of_column(field: Field, raws: Iterable[Any]) -> Conventions:
     """What the values that can be read only one way show, unless they conflict."""
     return Conventions.shared_by(set(type_of(field).conventions_shown(field, raws)))
 

@@ -1,13 +1,10 @@
 """The decimal mark and the order of day and month, for numbers and dates that could be read two ways."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from labeller.core.errors import Unreadable
-from labeller.core.schema import Field
-from labeller.core.values.containers import as_container, as_items
 from labeller.core.values.dates import dates_in_digits
 from labeller.core.values.numerals import from_digits
 from labeller.core.values.spelling import lazy, plain
@@ -84,22 +81,6 @@ class Conventions:
         return Conventions(None, _agreed({dated.day_first for dated in found if len(dated.days) == 1}))
 
     @staticmethod
-    def of_column(field: Field, raws: Iterable[Any]) -> "Conventions":
-        """What the values that can be read only one way show, unless they conflict."""
-        marks: set[str | None] = set()
-        orders: set[bool | None] = set()
-        if _has_digits(field):
-            for kind, text in {pair for raw in raws for pair in _texts(field, raw)}:
-                if kind != "date":
-                    numbers = _marked_number().findall(text)
-                    marks.add(_proven_mark(numbers[0]) if len(numbers) == 1 else None)
-                elif text[4:5] != "-":
-                    orders.update(
-                        dated.day_first for dated in dates_in_digits(plain(text)) if len(dated.days) == 1
-                    )
-        return Conventions(_agreed(marks), _agreed(orders))
-
-    @staticmethod
     def shared_by(columns: Collection["Conventions"]) -> "Conventions":
         return Conventions(_agreed({c.decimal for c in columns}), _agreed({c.day_first for c in columns}))
 
@@ -120,26 +101,3 @@ def _agreed(votes: set[_Vote | None]) -> _Vote | None:
 def _proven_mark(digits: str) -> str | None:
     fitting = [mark for mark in ".," if from_digits(digits, mark) is not None]
     return fitting[0] if len(fitting) == 1 else None
-
-
-def _has_digits(field: Field) -> bool:
-    parts = [field.of] if field.of else field.keys.values()
-    return field.type in ("integer", "number", "money", "percent", "date", "duration") or any(
-        map(_has_digits, parts)
-    )
-
-
-def _texts(field: Field, raw: Any) -> Iterator[tuple[str, str]]:
-    """The typed numbers and dates in a value, each with its type."""
-    try:
-        if field.type == "object":
-            parts = as_container(raw)
-            for name, key in field.keys.items():
-                yield from _texts(key, parts.get(name)) if isinstance(parts, dict) else ()
-        elif field.of:
-            for item in as_items(raw):
-                yield from _texts(field.of, item)
-        elif isinstance(raw, str) and len(raw) <= 300 and _has_digits(field):
-            yield field.type, raw
-    except Unreadable:
-        return

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from labeller.core.errors import LabellerError, suggestion
 from labeller.core.plain_text import counted, listed
+from labeller.core.records import RecordBody
 from labeller.quality.score.metrics import METRICS
 from labeller.quality.score.scores import RunScore, Scores, Violation
 
@@ -51,9 +52,10 @@ class Pin(Struct, frozen=True, forbid_unknown_fields=True):
         return changes
 
 
-class MeasuredRun(Struct, frozen=True):
+class MeasuredRun(RecordBody, frozen=True):
     """All that the gate and the history know of one score."""
 
+    KIND = "score"
     run: str
     pin: Pin
     metrics: dict[str, float | None]
@@ -133,8 +135,9 @@ def refuse_changed(pinned: Pin, measured: MeasuredRun, place: str, release_optio
     if not (changes := measured.pin.changes_since(pinned)):
         return
     other_gold = measured.pin.release_hash != pinned.release_hash and measured.pin.release != pinned.release
-    ways = [f"{release_option} {pinned.release}"] * other_gold
-    ways += [f"--rules {pinned.rules}"] * (measured.pin.rules != pinned.rules)
+    ways = [f"{release_option} {pinned.release}"] if other_gold else []
+    if measured.pin.rules != pinned.rules:
+        ways.append(f"--rules {pinned.rules}")
     back = f"score with {' and '.join(ways)}, or " if ways else ""
     raise LabellerError(
         f"{place}: not compared, since {listed(changes)}; {back}run the accepted system again with --pin"

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
+from pathlib import Path
 
 import msgspec
 from msgspec import Struct
@@ -10,9 +12,10 @@ from msgspec.structs import asdict, replace
 
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest, dumps, pretty
+from labeller.core.field_types import type_of
 from labeller.core.plain_text import counted
 from labeller.core.schema import Field, Schema
-from labeller.quality.score.gate import Limit, MeasuredRun, Pin, check_names
+from labeller.quality.score.gate import Limit, MeasuredRun, Pin, Verdict, check_names
 
 BASELINE_FORMAT = 1
 DEFAULT_LIMITS = dict.fromkeys(("f1", "flag_f1"), Limit(allowed_regression=0.02))
@@ -40,7 +43,7 @@ def pin_of(version: str | None, release_hash: str, rules: str, schema: Schema) -
         for name, field in doc_type.active.items()
     }
     said = dumps({name: _matching(field) for name, field in fields.items()}, sort_keys=True)
-    rulesets = {name: field.ruleset for name, field in fields.items() if field.type == "checklist"}
+    rulesets = {name: field.ruleset for name, field in fields.items() if type_of(field).scored_by_item}
     return Pin(version, release_hash, rules, digest(said), rulesets)
 
 
@@ -120,3 +123,13 @@ def new_baseline(measured: MeasuredRun, earlier: Baseline | None, typed: Mapping
             )
         limits[name] = replace(limit, baseline=value)
     return Baseline(BASELINE_FORMAT, measured.run, measured.pin, limits)
+
+
+@dataclass
+class GateResult:
+    verdicts: Sequence[Verdict] = ()
+    pinned: tuple[Path, Baseline] | None = None
+
+    @property
+    def passed(self) -> bool:
+        return all(verdict.passed for verdict in self.verdicts)

@@ -3,12 +3,13 @@
 from functools import partial
 
 from labeller.core.plain_text import counted
+from labeller.core.records import Release
 from labeller.tui.modes.pages import changelog_page, markdown_page
 from labeller.tui.modes.prompts import Confirming, Prompt
 from labeller.tui.modes.waiting import Waiting
 from labeller.tui.session import Session
-from labeller.workspace.releases.gold_sets import Release
-from labeller.workspace.releases.releasing import make_release, size_words
+from labeller.words.changelog import size_words
+from labeller.workspace.releases.releasing import make_release
 
 
 def start_release(session: Session) -> None:

@@ -4,29 +4,28 @@ from datetime import datetime
 from statistics import median
 
 from labeller.core.events import Event
+from labeller.core.records import BlindPass
 from labeller.db import log
 from labeller.quality.agreement import Rated
-from labeller.workspace.agreement.comparisons import ComparisonKind, Delay, PassFacts, RatedCells, rating_of
+from labeller.quality.agreement_report import ComparisonKind, Delay, NotSelf, PassFacts
+from labeller.workspace.agreement.comparisons import RatedCells, rating_of
 from labeller.workspace.agreement.first_labels import unit_in, was_assisted
 from labeller.workspace.base import Workspace
-from labeller.workspace.blind_passes import BlindPass, Relabelled, relabelled
+from labeller.workspace.blind_passes import Relabelled, relabelled
 
 
-def _filed(cell: Relabelled) -> tuple[ComparisonKind, str | None]:
-    """The kind of comparison and, unless it is self-agreement, why not."""
+def _filed(cell: Relabelled) -> tuple[ComparisonKind, NotSelf | None]:
     first, second = cell.first, cell.second
     if first.origin == "model":
-        both = ", and so did the blind labels" * (second.origin == "model")
-        return "model", f"the first labels came from a model{both}"
+        return "model", "both_model" if second.origin == "model" else "first_model"
     if second.origin == "model":
-        return "model", "the blind labels came from a model"
+        return "model", "blind_model"
     if first.how == "imported":
-        unknown = ", and nothing says whether a person or a model made them" * (first.origin == "unknown")
-        return "between", f"the first labels were imported{unknown}"
+        return "between", "imported_unknown" if first.origin == "unknown" else "imported"
     if first.annotator != second.annotator:
-        return "between", "the first labels came from someone else"
+        return "between", "other_person"
     if "unknown" in (first.origin, second.origin):
-        return "between", "nothing says whether a person or a model made the labels"
+        return "between", "unknown"
     return "self", None
 
 
@@ -40,7 +39,7 @@ def gathered_in(ws: Workspace, blind: BlindPass) -> list[RatedCells]:
     cells = list(relabelled(ws, blind))
     firsts: dict[str, dict[str, Event]] = {}
     seconds: dict[str, dict[str, Event]] = {}
-    groups: dict[tuple[ComparisonKind, str | None], list[Relabelled]] = {}
+    groups: dict[tuple[ComparisonKind, NotSelf | None], list[Relabelled]] = {}
     for cell in cells:
         firsts.setdefault(cell.doc, {})[cell.field.name] = cell.first
         seconds.setdefault(cell.doc, {})[cell.field.name] = cell.second
@@ -55,7 +54,7 @@ def gathered_in(ws: Workspace, blind: BlindPass) -> list[RatedCells]:
             again = rating_of(cell.second, unit_in(cell.field, seconds[cell.doc]), gathered.sides[1])
             gathered.cells.append(Rated(cell.doc, cell.field, (before, again)))
         gathered.on_screen = sum(was_assisted([cell.first]) for cell in kept)
-        gathered.notes = [f"Self-agreement does not apply: {why}."] if why else []
+        gathered.not_self = why
         gathered.delay = _delay(ws, kept) if kind == "self" and kept else None
         gathered.blind_pass = PassFacts(
             id=blind.id,

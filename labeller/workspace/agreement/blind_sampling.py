@@ -5,17 +5,20 @@ import re
 import secrets
 from datetime import UTC, datetime, timedelta
 
+from labeller.core.document_state import DocumentState
 from labeller.core.errors import LabellerError
 from labeller.core.events import Event
 from labeller.core.gold import alive_events, as_of_today, by_field
 from labeller.core.plain_text import counted
-from labeller.db import derived, log
+from labeller.core.records import BlindPass
+from labeller.db import derived
 from labeller.words.cells import when
 from labeller.workspace.base import Workspace, new_id, now
-from labeller.workspace.blind_passes import BlindPass, open_pass
+from labeller.workspace.blind_passes import open_pass
 from labeller.workspace.counts import refresh_counts
-from labeller.workspace.document_states import DocumentState, each_state
-from labeller.workspace.visibility import hidden_documents
+from labeller.workspace.document_states import each_state
+from labeller.workspace.log_writes import append
+from labeller.workspace.visibility import blind_documents
 
 DOCUMENTS, DELAY = 10, timedelta(hours=24)
 PRACTICE = "practice"
@@ -48,7 +51,7 @@ def start_pass(
     *,
     second_opinion: bool = False,
 ) -> BlindPass:
-    hidden_documents(ws)
+    blind_documents(ws)  # Closes a pass that has no cell left.
     _refuse_second_pass(ws)
     refresh_counts(ws)
     qualifying = _qualifying(ws, second_opinion)
@@ -69,13 +72,13 @@ def start_pass(
         seed=seed,
         after=round(after.total_seconds()),
         eligible=len(ready),
-        schema=ws.current("schema").body["hash"],
+        schema=ws.current("schema").body.hash,
         guidelines=ws.guidelines.hash,
         baseline={doc: qualifying[doc][0] for doc in random.Random(seed).sample(ready, size)},
     )
     with ws.db.writing():
         _refuse_second_pass(ws)
-        log.insert(ws.db, [ws.record("blind", blind, blind.id)])
+        append(ws, [ws.record(blind, blind.id)])
     return blind
 
 
@@ -95,20 +98,20 @@ def _qualifying(ws: Workspace, second_opinion: bool) -> dict[str, tuple[FirstLab
         if second_opinion:
             baseline = {} if own else {name: c.label.id for name, c in state.cells.items() if c.label}
         else:
-            baseline = _own_labels(state, own)
+            baseline = _own_labels(ws, state, own)
         if baseline:
             last = max((event.time for event in own), default="1970-01-01T00:00:00Z")
             found[state.info.id] = baseline, datetime.fromisoformat(last)
     return found
 
 
-def _own_labels(state: DocumentState, own: list[Event]) -> FirstLabelIds:
+def _own_labels(ws: Workspace, state: DocumentState, own: list[Event]) -> FirstLabelIds:
     """The annotator's last word on each cell, even where someone else has overruled it since."""
     assert state.doc_type is not None
     grouped, baseline = by_field(alive_events(own), state.doc_type), {}
     for name, field in state.doc_type.active.items():
         last = max(grouped.get(name, ()), key=lambda event: event.order, default=None)
-        if last and last.kind == "label" and as_of_today(last, field, state.info.text_hash):
+        if last and last.kind == "label" and as_of_today(last, field, ws.unit_history, state.info.text_hash):
             baseline[name] = last.id
     return baseline
 
@@ -122,7 +125,7 @@ def _too_few(
     second_opinion: bool,
 ) -> str:
     lead = f"a blind pass needs {counted(size, 'document')}, and {ready} qualif{'ies' if ready == 1 else 'y'}"
-    fewer = f"; or pass --docs {ready}" * bool(ready)
+    fewer = f"; or pass --docs {ready}" if ready else ""
     if second_opinion:
         return f"{lead}: each needs text, gold by others or by import, and no decision of yours{fewer}"
     if not qualifying:
@@ -135,5 +138,5 @@ def _too_few(
     then = when((times[-1] + timedelta(seconds=59)).isoformat())
     if len(times) == size:
         return f"{lead}; enough will at {then}{fewer}"
-    waiting = f", and {len(times)} will at {then}" * (len(times) > ready)
+    waiting = f", and {len(times)} will at {then}" if len(times) > ready else ""
     return f"{lead}{waiting}; label {size - len(times)} more, or pass --docs {len(times)}"

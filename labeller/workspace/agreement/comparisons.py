@@ -3,70 +3,23 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import Any, Literal
+from typing import Any
 
-from msgspec import Struct
 from msgspec.structs import asdict
 
 from labeller.core.events import Event
 from labeller.core.field_types import show_value
 from labeller.core.schema import Value
-from labeller.quality.agreement import Agreement, Rated, Rating, measure
-
-ComparisonKind = Literal["self", "between", "model"]
-
-
-class RatedValue(Struct, frozen=True):
-    who: str
-    value: Value
-    shown: str
-    rule: str | None
-    reason: str | None
-
-
-class Disagreement(Struct, frozen=True):
-    doc: str
-    field: str
-    sides: list[RatedValue]
-
-
-class Delay(Struct, frozen=True):
-    """Seconds between a cell's two labels."""
-
-    least: float
-    median: float
-    most: float
-
-
-class PassFacts(Struct, frozen=True):
-    id: str
-    annotator: str
-    started: str
-    seed: int
-    guidelines: str
-    in_progress: bool
-    sampled_cells: int
-    revealed: list[str]
-    after_reveal: int
-    """Cells that are left out, as they were labelled after their answers had been shown."""
-
-
-class LabelComparison(Agreement, frozen=True):
-    kind: ComparisonKind
-    sides: list[str]
-    fields: dict[str, Agreement]
-    disagreements: list[Disagreement]
-    withheld: int
-    """Disagreements on documents whose answers this annotator may not see yet."""
-    on_screen: int
-    """Cells labelled with an answer on screen: the model's, or for people one that they could follow."""
-    unusable: int
-    """A run's failed or invalid answers, which are left out."""
-    notes: list[str]
-    blind_pass: PassFacts | None
-    delay: Delay | None
-    pairs: list[dict[str, Any]]
-    """With more than two people, the figures of each two."""
+from labeller.quality.agreement import Rated, Rating, measure
+from labeller.quality.agreement_report import (
+    ComparisonKind,
+    Delay,
+    Disagreement,
+    LabelComparison,
+    NotSelf,
+    PassFacts,
+    RatedValue,
+)
 
 
 def rating_of(label: Event, unit: Value, who: str | None = None) -> Rating:
@@ -80,12 +33,21 @@ class RatedCells:
     cells: list[Rated] = field(default_factory=list)
     on_screen: int = 0
     unusable: int = 0
-    notes: list[str] = field(default_factory=list)
+    not_self: NotSelf | None = None
+    model_came_later: bool = False
     blind_pass: PassFacts | None = None
     delay: Delay | None = None
 
-    def measured(self, hidden: Collection[str]) -> LabelComparison:
-        overall, fields, differing = measure(self.cells, two_sides=len(self.sides) == 2)
+    def measured(self, hidden: Collection[str] = (), viewer: str | None = None) -> LabelComparison:
+        """Whoever gave one side of a hidden cell could tell the other from a rate, so it is left out."""
+        cells = [
+            cell
+            for cell in self.cells
+            if self.blind_pass
+            or cell.doc not in hidden
+            or all(rating.who != viewer for rating in cell.ratings)
+        ]
+        overall, fields, differing = measure(cells, two_sides=len(self.sides) == 2)
         shown = [_disagreement(cell) for cell in differing if cell.doc not in hidden]
         return LabelComparison(
             **asdict(overall),
@@ -93,18 +55,19 @@ class RatedCells:
             sides=self.sides,
             fields=fields,
             disagreements=shown,
-            withheld=len(differing) - len(shown),
+            withheld=len(self.cells) - len(cells) + len(differing) - len(shown),
             on_screen=self.on_screen,
             unusable=self.unusable,
-            notes=self.notes,
+            not_self=self.not_self,
+            model_came_later=self.model_came_later,
             blind_pass=self.blind_pass,
             delay=self.delay,
-            pairs=self._pairs() if len(self.sides) > 2 else [],
+            pairs=self._pairs(cells) if len(self.sides) > 2 else [],
         )
 
-    def _pairs(self) -> list[dict[str, Any]]:
+    def _pairs(self, cells: list[Rated]) -> list[dict[str, Any]]:
         shared: dict[tuple[str, str], list[Rated]] = {}
-        for cell in self.cells:
+        for cell in cells:
             for one, other in combinations(cell.ratings, 2):
                 shared.setdefault((one.who, other.who), []).append(Rated(cell.doc, cell.field, (one, other)))
         return [{"sides": list(two), **asdict(measure(shared[two])[0])} for two in sorted(shared)]

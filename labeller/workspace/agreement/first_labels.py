@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from labeller.core.document_state import DocumentState
 from labeller.core.events import Event
 from labeller.core.gold import alive_events, as_of_today, by_field, superseded_by
 from labeller.core.schema import Field
-from labeller.db import derived
 from labeller.workspace.base import Workspace
-from labeller.workspace.counts import refresh_counts
-from labeller.workspace.document_states import DocumentState, each_state
+from labeller.workspace.counts import included_ids
+from labeller.workspace.document_states import each_state
 
 
 def by_person(label: Event) -> bool:
@@ -18,13 +18,17 @@ def by_person(label: Event) -> bool:
 class Labels:
     """A document's ordinary labels by field, oldest first. Superseded ones stay, and undone ones do not."""
 
-    def __init__(self, state: DocumentState) -> None:
+    def __init__(self, ws: Workspace, state: DocumentState) -> None:
         assert state.doc_type is not None
         self.state, self.doc, self.fields = state, state.info.id, state.doc_type.active
         self.by_id = {event.id: event for event in state.events}
         made = [e for e in alive_events(state.events) if e.kind == "label" and not e.carried_from]
         self.of = {
-            name: [kept for label in labels if (kept := as_of_today(label, self.fields[name], None))]
+            name: [
+                kept
+                for label in labels
+                if (kept := as_of_today(label, self.fields[name], ws.unit_history, None))
+            ]
             for name, labels in by_field(sorted(made, key=lambda e: e.order), state.doc_type).items()
             if name in self.fields
         }
@@ -53,10 +57,10 @@ class Labels:
 
 
 def labelled_documents(ws: Workspace) -> Iterator[Labels]:
-    refresh_counts(ws)
-    for state in each_state(ws, derived.document_ids(ws.db, ["text", "textless"]), "Comparing labels"):
+    """With nothing hidden. The caller leaves out what its `Hidden` names."""
+    for state in each_state(ws, included_ids(ws), "Comparing labels"):
         if state.doc_type and state.events:
-            yield Labels(state)
+            yield Labels(ws, state)
 
 
 def unit_in(field: Field, labels: Mapping[str, Event]) -> object:

@@ -2,40 +2,17 @@
 
 from collections import defaultdict
 
-from msgspec import Struct
-
 from labeller.db import derived
+from labeller.quality.agreement_report import PredictionBias, RunBias
 from labeller.quality.matching import why_not
-from labeller.quality.statistics.figures import Figure
 from labeller.quality.statistics.jackknife import hit_rate, paired_difference, share, unpaired_difference
 from labeller.workspace.agreement.first_labels import Labels, labelled_documents, unit_in
 from labeller.workspace.base import Workspace
 from labeller.workspace.definitions import store_version
-from labeller.workspace.review.document_views import in_unassisted_share
 from labeller.workspace.starting_texts import with_setting
+from labeller.workspace.visibility import hidden_from, in_unassisted_share, say_left_out
 
 ByDocument = dict[str, dict[str, int]]
-
-
-class RunBias(Struct, frozen=True):
-    assisted: Figure
-    unassisted: Figure
-    gap: Figure
-    """Accuracy on assisted labels less that on unassisted ones."""
-    assisted_documents: int
-    unassisted_documents: int
-    on_screen: int
-    """The assisted labels for which the review screen recorded this run's answer."""
-    before_run: int
-    """Labels left out, as they were made before the run was imported and outside the unassisted share."""
-
-
-class PredictionBias(Struct, frozen=True):
-    share: float
-    seed: int
-    documents: int
-    in_share: int
-    runs: dict[str, RunBias]
 
 
 class _RunTally:
@@ -89,14 +66,16 @@ class BiasTally:
 
 
 def prediction_bias(ws: Workspace) -> PredictionBias:
-    tally = BiasTally(ws)
+    tally, hidden = BiasTally(ws), hidden_from(ws, ask=False)
+    say_left_out(ws, hidden.documents)
     for labels in labelled_documents(ws):
-        tally.add(labels)
+        if labels.doc not in hidden.documents:
+            tally.add(labels)
     return tally.report()
 
 
 def set_unassisted(ws: Workspace, wanted: float | None, seed: int | None) -> None:
-    text = before = ws.current("schema").body["text"]
+    text = before = ws.current("schema").body.text
     for key, value in (("unassisted_share", wanted), ("unassisted_seed", seed)):
         if value is not None and value != getattr(ws.schema, key):
             text = with_setting(text, key, value)

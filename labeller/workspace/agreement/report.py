@@ -1,14 +1,20 @@
 """The agreement report: a person with themselves, people with each other, and people against models."""
 
-from msgspec import Struct
+from msgspec import structs
 
+from labeller.core.document_state import DocumentState
 from labeller.core.events import Event
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field, Value
 from labeller.db import derived
 from labeller.quality.agreement import Rated, Rating
+from labeller.quality.agreement_report import (
+    AgreementReport,
+    LabelComparison,
+    NoSelfAgreement,
+)
 from labeller.workspace.agreement.blind_agreement import gathered_in
-from labeller.workspace.agreement.comparisons import LabelComparison, RatedCells, rating_of
+from labeller.workspace.agreement.comparisons import RatedCells, rating_of
 from labeller.workspace.agreement.first_labels import (
     Labels,
     by_person,
@@ -16,47 +22,41 @@ from labeller.workspace.agreement.first_labels import (
     unit_in,
     was_assisted,
 )
-from labeller.workspace.agreement.prediction_bias import BiasTally, PredictionBias
+from labeller.workspace.agreement.prediction_bias import BiasTally
 from labeller.workspace.base import Workspace
 from labeller.workspace.blind_passes import blind_passes
-from labeller.workspace.document_states import DocumentState
-from labeller.workspace.review.document_views import labels_independently
-from labeller.workspace.visibility import hidden_documents
-
-
-class AgreementReport(Struct, frozen=True):
-    comparisons: list[LabelComparison]
-    no_self_agreement: str | None
-    """Why there is none, if there is none."""
-    anchoring: PredictionBias
+from labeller.workspace.visibility import hidden_from, say_left_out
 
 
 def agreement(ws: Workspace) -> AgreementReport:
-    hidden = hidden_documents(ws)
+    hidden = hidden_from(ws, ask=False)
     passes = _passes(ws)
-    people, anchoring = RatedCells("between", []), BiasTally(ws)
+    people, bias = RatedCells("between", []), BiasTally(ws)
     models: dict[str, RatedCells] = {}
     for labels in labelled_documents(ws):
         _between(labels, people)
-        _model_labels(labels, models)
-        _runs(labels, models)
-        anchoring.add(labels)
-        if _still_labelling(ws, labels):
-            hidden.add(labels.doc)
+        if labels.doc not in hidden.labels:
+            _model_labels(labels, models)
+        if labels.doc not in hidden.documents:
+            _runs(labels, models)
+            bias.add(labels)
+    say_left_out(ws, hidden.documents)
     people.sides = sorted({rating.who for cell in people.cells for rating in cell.ratings})
     gathered = [*passes, *([people] if people.cells else []), *models.values()]
     gathered.sort(key=lambda each: ("self", "between", "model").index(each.kind))
     measured = any(each.kind == "self" and each.cells for each in passes)
     why = None if measured else _why_no_self(ws, passes)
-    return AgreementReport([each.measured(hidden) for each in gathered], why, anchoring.report())
+    return AgreementReport(
+        [each.measured(hidden.labels, ws.annotator) for each in gathered], why, bias.report()
+    )
 
 
-def self_agreement(ws: Workspace) -> LabelComparison | str:
+def self_agreement(ws: Workspace) -> LabelComparison | NoSelfAgreement:
     """That of the newest finished pass that measured it, or why there is none. It only reads."""
     passes = _passes(ws)
     for each in reversed(passes):
         if each.kind == "self" and each.cells and each.blind_pass and not each.blind_pass.in_progress:
-            return each.measured({cell.doc for cell in each.cells})
+            return structs.replace(each.measured(), disagreements=[])
     return _why_no_self(ws, passes)
 
 
@@ -73,14 +73,16 @@ class GoldAgreement:
 
     def take(self, state: DocumentState) -> None:
         if self._several and len({event.annotator for event in state.events if by_person(event)}) > 1:
-            _between(Labels(state), self._people)
+            _between(Labels(self._ws, state), self._people)
 
-    def measured(self) -> tuple[list[LabelComparison], str | None]:
+    def measured(self) -> tuple[list[LabelComparison], NoSelfAgreement | None]:
         """With the reason why there is no self-agreement, if there is none. No disagreement is listed."""
         passes, people = _passes(self._ws), self._people
         people.sides = sorted({rating.who for cell in people.cells for rating in cell.ratings})
         finished = [each for each in passes if each.blind_pass and not each.blind_pass.in_progress]
-        found = [each.measured({c.doc for c in each.cells}) for each in [*finished, people] if each.cells]
+        found = [
+            structs.replace(each.measured(), disagreements=[]) for each in [*finished, people] if each.cells
+        ]
         found = [each for each in found if each.cells]
         return found, None if any(each.kind == "self" for each in found) else _why_no_self(self._ws, passes)
 
@@ -89,25 +91,13 @@ def _passes(ws: Workspace) -> list[RatedCells]:
     return [gathered for blind in blind_passes(ws) for gathered in gathered_in(ws, blind)]
 
 
-def _why_no_self(ws: Workspace, passes: list[RatedCells]) -> str:
-    lead = "Self-agreement is not measured:"
+def _why_no_self(ws: Workspace, passes: list[RatedCells]) -> NoSelfAgreement:
     own = [each for each in passes if each.kind == "self"]
-    if any(each.cells for each in own):
-        return f"{lead} the blind pass is still open."
     if own:
-        return f"{lead} every blind label was made after its answers had been shown."
-    if passes:
-        return passes[-1].notes[0]
-    if blind_passes(ws):
-        return f"{lead} no cell has been labelled blind yet."
-    return f"{lead} there has been no blind pass. Start one with `labeller blind start`."
-
-
-def _still_labelling(ws: Workspace, labels: Labels) -> bool:
-    """Whether the review screen still hides this document's predictions, or other people's labels."""
-    unfinished = any(cell.state == "unlabelled" for cell in labels.state.cells.values())
-    unassisted = unfinished and any(label.unassisted for label in labels.first.values())
-    return unassisted or labels_independently(ws, labels.state)
+        return "open" if any(each.cells for each in own) else "revealed"
+    if passes and passes[-1].not_self:
+        return passes[-1].not_self
+    return "no_blind_label" if blind_passes(ws) else "no_pass"
 
 
 def _between(labels: Labels, people: RatedCells) -> None:
@@ -140,8 +130,7 @@ def _model_labels(labels: Labels, models: dict[str, RatedCells]) -> None:
             )
             gathered.cells.append(Rated(labels.doc, field, ratings))
             gathered.on_screen += label.id in labels.seen_by(first)
-            if label.order > first.order and not gathered.notes:
-                gathered.notes.append("Some of the model's labels came later, so it could see the person's.")
+            gathered.model_came_later |= label.order > first.order
 
 
 def _runs(labels: Labels, models: dict[str, RatedCells]) -> None:

@@ -31,7 +31,7 @@ def carried_labels(ws: Workspace, info: DocumentInfo, new: FrozenText) -> tuple[
     repeated, stale = [], 0
     for name, events in by_field(log.events(ws.db, [info.id])[info.id], doc_type).items():
         for label in standing_events(events):
-            if label.kind != "label" or label.text == new.hash:
+            if label.kind != "label" or label.text == new.hash or name not in doc_type.fields:
                 continue
             spans = [_found_again(finder, doc_type.fields[name], old, span) for span in label.evidence]
             copy = _repeated(label)
@@ -53,7 +53,7 @@ def labels_given_evidence(ws: Workspace, info: DocumentInfo, first: FrozenText) 
     finder = Finder(first, ws.conventions)
     for name, events in by_field(log.events(ws.db, [info.id])[info.id], doc_type).items():
         for label in standing_events(events):
-            if label.kind == "label" and label.quotes:
+            if label.kind == "label" and label.quotes and name in doc_type.fields:
                 placed = with_evidence(label, doc_type.fields[name], label.quotes, finder)
                 if placed.evidence:
                     yield structs.replace(_repeated(placed), text=first.hash)

@@ -71,7 +71,7 @@ class ImportedLabels:
             imports = [e for e in history if e.how == "imported"]
             replaced = superseded_by(imports, {e.id: e for e in imports}) if imports else set()
             latest = [e for e in imports if e.id not in replaced]
-            repeats = latest and all(_says_the_same(field, e, event) for e in latest)
+            repeats = latest and all(_says_the_same(self._ws, field, e, event) for e in latest)
             # Once a person has decided the cell, fresh details must not bring the import back to dispute it.
             if repeats and not any(_adds_to(e, event) for e in standing_events(history) if e in latest):
                 self.unchanged += 1
@@ -111,10 +111,10 @@ class ImportedLabels:
         )
 
 
-def _says_the_same(field: Field, earlier: Event, new: Event) -> bool:
+def _says_the_same(ws: Workspace, field: Field, earlier: Event, new: Event) -> bool:
     if earlier.kind == "flag" or new.kind == "flag":
         return earlier.kind == new.kind and dumps(earlier.typed) == dumps(new.typed)
-    today = as_of_today(earlier, field, new.text)
+    today = as_of_today(earlier, field, ws.unit_history, new.text)
     return today is not None and same(field, today.value, new.value)
 
 

@@ -11,7 +11,9 @@ from labeller.core.entries import Entries, Role
 from labeller.core.errors import LabellerError
 from labeller.core.events import Origin
 from labeller.core.exact_json import dumps
+from labeller.core.field_types import conventions_of_column
 from labeller.core.plain_text import counted, listed
+from labeller.core.records import Run
 from labeller.core.schema import Schema
 from labeller.core.values import Conventions
 from labeller.db import log
@@ -50,22 +52,22 @@ def import_predictions(
     if unknown := [field for field in given if field not in known]:
         result.warnings.append(f"Not in schema.toml, so kept but not shown: {listed(unknown)}.")
     with ws.busy("Checking the predictions"):
-        body: dict[str, Any] = {"name": name, "digest": _digest(entries), "format": entries.format}
+        run_digest = _digest(entries)
         conventions = column_conventions(ws.schema, entries)
     with intake(ws, "predictions", workers) as taken:
         if name in ws.runs:
-            if ws.runs[name].body["digest"] != body["digest"]:
+            if ws.runs[name].body.digest != run_digest:
                 raise LabellerError(
                     f"{label}: the run {name!r} has other predictions, and a run never changes; "
                     "choose a new --name"
                 )
             result.unchanged = given.total()
             return result
-        body["conventions"] = {field: [c.decimal, c.day_first] for field, c in conventions.items()}
+        columns = {field: (each.decimal, each.day_first) for field, each in conventions.items()}
         for info, document in documents_of(taken, entries, type_name, result, strict=False):
             taken.batch.add(log.prediction_row(name, info.id, document.entries))
             result.written += len(document.entries)
-        taken.batch.add(ws.record("run", body, f"run/{name}"))
+        taken.batch.add(ws.record(Run(name, run_digest, entries.format, columns), f"run/{name}"))
     return result
 
 
@@ -122,7 +124,7 @@ def import_gold(
             if document.id != (info.spelling or info.id):
                 taken.set(info, "spelling", document.id)
             taken.set_extras(info, document)
-            taken.batch.add(*map(log.event_row, labels.events(info, document, taken.batch)))
+            taken.add_events(info, labels.events(info, document, taken.batch))
     result.written, result.unchanged, result.flagged = labels.written, labels.unchanged, labels.flagged
     if labels.unplaced:
         result.warnings.append(
@@ -144,7 +146,7 @@ def column_conventions(schema: Schema, entries: Entries) -> dict[str, Convention
         for name, entry in document.entries.items():
             columns.setdefault(name, []).append(entry.value)
     layout = Conventions(decimal=",") if entries.decimal_comma and not schema.locale else Conventions()
-    own = {name: Conventions.of_column(fields[name], columns[name]) for name in columns if name in fields}
+    own = {name: conventions_of_column(fields[name], columns[name]) for name in columns if name in fields}
     if entries.format in ("csv", "xlsx"):  # One program saved all of a table's columns.
         layout = Conventions.shared_by(own.values()).or_else(layout)
     return {name: column.or_else(layout) for name, column in own.items()}

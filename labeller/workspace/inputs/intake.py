@@ -1,22 +1,24 @@
 """Taking documents into a batch: finding each one's id, and staging its text and marks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
 from labeller.core.document import FrozenText
 from labeller.core.entries import DocumentEntries
 from labeller.core.errors import LabellerError
+from labeller.core.events import Event
 from labeller.core.exact_json import digest
 from labeller.core.marks import DocumentInfo
 from labeller.db import log, purging
-from labeller.db.batches import Batch, staging
+from labeller.db.batches import Batch
 from labeller.workspace.base import Workspace
 from labeller.workspace.counts import refresh_counts
 from labeller.workspace.document_ids import directory
 from labeller.workspace.inputs.carrying import carried_labels, labels_given_evidence
 from labeller.workspace.inputs.counting_pool import refresh_counts_in_parallel
+from labeller.workspace.log_writes import checked_batch, refuse_faults
 
 TextOutcome = Literal["added", "attached", "unchanged", "replaced"]
 MAX_ID_LENGTH = 500
@@ -82,20 +84,29 @@ class Intake:
                 "the labels over, or give this one another name"
             )
         outcome: TextOutcome = "replaced" if info.edition else "attached" if info.clocks else "added"
+        events: list[Event] = []
         if info.text_hash not in (None, frozen.hash):
             events, stale = carried_labels(self.ws, info, frozen)
-            self.batch.add(*map(log.event_row, events))
             self.carried += sum(event.text == frozen.hash for event in events)
             self.stale += stale
         elif outcome == "attached" and place_quotes:
-            self.batch.add(*map(log.event_row, labels_given_evidence(self.ws, info, frozen)))
+            events = list(labels_given_evidence(self.ws, info, frozen))
         if not log.has_row(self.ws.db, "texts", edition):
             self.batch.add(row)
         self.batch.add(self.ws.mark(info, "text", {"edition": edition, "hash": frozen.hash, "file": file}))
         info.edition, info.text_hash, info.file = edition, frozen.hash, file
         self.directory.enter(info.id, file)
         self._staged_texts[info.id] = frozen.hash
+        self.add_events(info, events)
         return outcome
+
+    def add_events(self, info: DocumentInfo, events: Iterable[Event]) -> None:
+        if not (new := list(events)):
+            return
+        if info.id in self._staged_texts and any(event.evidence for event in new):
+            self.batch.flush()  # Evidence is checked against the stored text.
+        refuse_faults(self.ws, info, new)
+        self.batch.add(*map(log.event_row, new))
 
     def set_extras(self, info: DocumentInfo, document: DocumentEntries) -> None:
         """The keys, tags and notes that came with a document."""
@@ -111,7 +122,7 @@ class Intake:
 
 @contextmanager
 def intake(ws: Workspace, source: str, workers: int = 1) -> Iterator[Intake]:
-    with staging(ws.db, source) as batch:
+    with checked_batch(ws, source) as batch:
         ws.catch_up()
         refresh_counts(ws)
         yield Intake(ws, batch)

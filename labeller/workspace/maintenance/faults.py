@@ -9,10 +9,11 @@ from typing import Literal, NamedTuple
 from msgspec import MsgspecError
 
 from labeller.core.errors import LabellerError
+from labeller.core.events import Event
 from labeller.core.plain_text import one_line
 
-Stage = Literal["file", "structure", "rows", "quotes", "releases", "purge", "derived", "search"]
-REPAIRABLE = ("derived", "search")
+Stage = Literal["file", "structure", "rows", "quotes", "releases", "purge", "gaps", "derived", "search"]
+REPAIRABLE = ("gaps", "derived", "search")
 MOST_LISTED = 50
 """For each check. The rest are only counted."""
 NONSENSE = (
@@ -44,6 +45,12 @@ class Verification:
     """Worth knowing, and no fault."""
     to_rebuild: set[str] = field(default_factory=set)
     """The documents whose derived rows are wrong."""
+
+    orphans: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """Decisions by document type and field, where the type has no such field."""
+    new_gaps: dict[str, Event] = field(default_factory=dict)
+    """The decisions whose gap a repair would put on record."""
+    recorded_gaps: set[str] = field(default_factory=set)
 
     def add(self, check: Stage, problem: str, doc: str | None = None) -> None:
         self.counts[check] += 1

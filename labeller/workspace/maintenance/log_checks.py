@@ -1,19 +1,19 @@
 """Whether the log is as it was written: each row by itself, then the rows against each other."""
 
-from functools import lru_cache
+from collections.abc import Container
 
-from labeller.core.document import Span
+from labeller.core.document_state import DocumentState
 from labeller.core.exact_json import digest
-from labeller.core.plain_text import counted, one_line
-from labeller.db import exchange, inspecting, log, releases
+from labeller.core.plain_text import counted
+from labeller.core.records import Purge
+from labeller.core.release import content_hash
+from labeller.db import inspecting, log, purging, releases
 from labeller.db.connection import Connection
 from labeller.workspace.base import FILES, Progress, Workspace
-from labeller.workspace.document_states import DocumentState
 from labeller.workspace.maintenance.faults import NONSENSE, Verification
-from labeller.workspace.releases.gold_sets import all_releases, ancestry
-from labeller.workspace.releases.hashing import content_hash
 from labeller.workspace.releases.spot_checks import spot_checks
-from labeller.workspace.row_checks import is_well_formed
+from labeller.workspace.releases.versions import all_releases, ancestry
+from labeller.workspace.row_checks import EventCheck, document_problems, is_well_formed, quote_problem
 from labeller.workspace.scores.score_history import history
 
 _FAULTS = {
@@ -46,7 +46,7 @@ def check_rows(db: Connection, found: Verification, progress: Progress) -> None:
 def check_records(ws: Workspace, found: Verification) -> None:
     for kind, name in FILES.items():
         ids = {version.id for version in ws.versions[kind]}
-        if not ids or any(not ids.issuperset(version.body["parents"]) for version in ws.versions[kind]):
+        if not ids or any(not ids.issuperset(version.body.parents) for version in ws.versions[kind]):
             found.add("rows", f"a version of {name} is missing")
     with found.trying("rows", "the history of scores"):
         history(ws)
@@ -54,36 +54,32 @@ def check_records(ws: Workspace, found: Verification) -> None:
         spot_checks(ws)
 
 
-def check_document(ws: Workspace, state: DocumentState, found: Verification) -> None:
-    info, doc = state.info, state.info.id
-    if info.text_hash and not exchange.has_text(ws.db, doc, info.edition or "", info.text_hash):
-        found.add("rows", "its text is missing", doc)
-    for run in set(log.runs_of(ws.db, [doc]).get(doc, ())) - ws.runs.keys():
-        found.add("rows", f"it has predictions of the run {run!r}, whose record is missing", doc)
-    text_of = lru_cache(maxsize=2)(lambda text_hash: log.text_by_hash(ws.db, doc, text_hash or ""))
-    ids = {None, *(event.id for event in state.events)}
+def check_document(ws: Workspace, state: DocumentState, gaps: Container[str], found: Verification) -> None:
+    """`gaps` are the decisions whose gap is on record."""
+    doc, check = state.info.id, EventCheck(ws, state.info, state.events)
+    for problem in document_problems(ws, state.info):
+        found.add("rows", problem, doc)
     for event in state.events:
-        for gone in {*event.supersedes, event.undoes} - ids:
-            found.add("rows", f"decision {event.id} follows decision {gone}, which is missing", doc)
-        for span in event.evidence:
-            _check_quote(span, text_of(event.text), f"{event.field}, decision {event.id}", doc, found)
-
-
-def _check_quote(span: Span, text: str | None, place: str, doc: str, found: Verification) -> None:
-    found.checked["quotes"] += 1
-    if (
-        text is None
-        or not 0 <= span.start <= span.end <= len(text)
-        or text[span.start : span.end] != span.quote
-    ):
-        quote = one_line(span.quote, 40)
-        found.add("quotes", f"{place}: {quote!r} is not the text at {span.start} to {span.end}", doc)
+        found.checked["quotes"] += len(event.evidence)
+        for fault in check.faults(event):
+            if fault.kind == "orphan":
+                found.orphans[state.info.type or "", event.field] += 1
+            elif fault.kind != "gap":
+                found.add("quotes" if fault.kind == "quote" else "rows", fault.problem, doc)
+            elif event.id in gaps:
+                found.recorded_gaps.add(event.id)
+            # A purge here, or in the copy that sent it, accounts for a gap. Otherwise rows have been lost.
+            elif doc in purging.purged_ids(ws.db) or log.came_by_sync(ws.db, event.id):
+                found.add("gaps", fault.problem, doc)
+                found.new_gaps[event.id] = event
+            else:
+                found.add("rows", fault.problem, doc)
 
 
 def check_releases(ws: Workspace, found: Verification) -> None:
     """`check_rows` has held each row against its digest. Here the digests are held against the hashes."""
     known = all_releases(ws)
-    ids, hashes = {r.id for r in known}, {v.body["hash"] for kind in FILES for v in ws.versions[kind]}
+    ids, hashes = {r.id for r in known}, {v.body.hash for kind in FILES for v in ws.versions[kind]}
     found.checked["releases"] = len(known)
     for done, release in enumerate(known, 1):
         rows = releases.each_row(ws.db, [each.id for each in ancestry(ws, release)])
@@ -103,16 +99,18 @@ def check_releases(ws: Workspace, found: Verification) -> None:
             text = log.text_by_hash(ws.db, doc, document.text_hash)
             for name, label in document.labels.items():
                 for span in label.evidence:
-                    _check_quote(span, text, f"{name}, release row {row_id}", doc, found)
+                    found.checked["quotes"] += 1
+                    if problem := quote_problem(span, text):
+                        found.add("quotes", f"{name}, release row {row_id}: {problem}", doc)
     _check_purged_rows(ws, found)
 
 
 def _check_purged_rows(ws: Workspace, found: Verification) -> None:
     expected: dict[str, dict[str, str]] = {}
-    for record in log.records(ws.db, "purge"):
-        doc = record.body["doc"]
-        earlier = {} if record.body.get("from_releases") else expected.get(doc, {})
-        expected[doc] = earlier | record.body.get("remnants", {})
+    for record in log.records(ws.db, Purge):
+        doc = record.body.doc
+        earlier = {} if record.body.from_releases else expected.get(doc, {})
+        expected[doc] = earlier | record.body.remnants
     elsewhere = set()
     for row_id, doc, remnant, synced in inspecting.emptied_release_rows(ws.db):
         if (remnant and digest(remnant)) != expected.get(doc, {}).get(row_id):

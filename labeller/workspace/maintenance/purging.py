@@ -2,51 +2,35 @@
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from labeller.core.errors import LabellerError, NotSaved
 from labeller.core.exact_json import dumps
 from labeller.core.plain_text import code, listed
-from labeller.db import log, purging, releases
+from labeller.core.purge_plan import PurgePlan
+from labeller.core.records import Purge, Release
+from labeller.db import purging, releases
 from labeller.db.batches import discard_staged
 from labeller.db.opening import bulk_lock
 from labeller.workspace.base import DATABASE, FILES, Workspace
 from labeller.workspace.counts import refresh_counts
 from labeller.workspace.document_ids import Directory, find_document
+from labeller.workspace.log_writes import append
 from labeller.workspace.maintenance.backups import known_backups
-from labeller.workspace.releases.gold_sets import Release, all_releases, contents_of
+from labeller.workspace.releases.versions import all_releases, contents_of
 from labeller.workspace.teams.repository import CACHES, shown
 from labeller.workspace.teams.syncing import REMOTE
 
 _OWN_FILES = (DATABASE, f"{DATABASE}-wal", f"{DATABASE}-shm", "labeller.lock", *FILES.values())
 
 
-@dataclass
-class Purge:
-    """What a purge removes, and what it cannot reach."""
-
-    docs: list[str]
-    from_releases: bool
-    removed: dict[str, int]
-    """Rows, by table."""
-    releases: list[str] = field(default_factory=list)
-    """The versions that were released with any of the documents."""
-    changelogs: list[str] = field(default_factory=list)
-    """The versions whose frozen changelog entry, datacard or manifest names any."""
-    backups: list[str] = field(default_factory=list)
-    other_files: list[str] = field(default_factory=list)
-    """In the workspace's folder."""
-    repository: str | None = None
-
-
-def plan_purge(ws: Workspace, references: Sequence[str], *, from_releases: bool = False) -> Purge:
+def plan_purge(ws: Workspace, references: Sequence[str], *, from_releases: bool = False) -> PurgePlan:
     """Changes nothing. A document that is already purged may be named, to finish or widen its purge."""
     with ws.db.reading():
         gone = purging.purged_ids(ws.db)
         docs = sorted({_find(ws, reference, gone) for reference in references})
-        plan = Purge(docs, from_releases, purging.row_counts(ws.db, docs))
+        plan = PurgePlan(docs, from_releases, purging.row_counts(ws.db, docs))
         for release in all_releases(ws):
             if not contents_of(ws, release).keys().isdisjoint(docs):
                 plan.releases.append(release.version)
@@ -84,7 +68,7 @@ def _names(release: Release, doc: str) -> bool:
     )
 
 
-def purge(ws: Workspace, docs: Sequence[str], reason: str, *, from_releases: bool = False) -> Purge:
+def purge(ws: Workspace, docs: Sequence[str], reason: str, *, from_releases: bool = False) -> PurgePlan:
     """All the documents go in one transaction. Their bytes go next, and running it again finishes that."""
     if not reason.strip():
         raise LabellerError("a purge is recorded with its reason; pass --reason TEXT")
@@ -94,10 +78,9 @@ def purge(ws: Workspace, docs: Sequence[str], reason: str, *, from_releases: boo
         plan = plan_purge(ws, docs, from_releases=from_releases)
         with ws.busy("Removing"), ws.db.writing():
             for doc in plan.docs:
-                body = {"doc": doc, "reason": reason.strip(), "from_releases": from_releases}
                 removed = purging.row_counts(ws.db, [doc])
                 remnants = purging.remove(ws.db, doc, None if from_releases else _values_only)
-                log.insert(ws.db, [ws.record("purge", body | {"removed": removed, "remnants": remnants})])
+                append(ws, [ws.record(Purge(doc, reason.strip(), from_releases, removed, remnants))])
         for cache in ws.root.glob(CACHES):
             shutil.rmtree(cache, ignore_errors=True)
         try:

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from labeller.core.document_state import DocumentState
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import decoder, dumps, loads
 from labeller.core.plain_text import counted, listed
@@ -13,9 +15,11 @@ from labeller.db import derived, inspecting, log, opening, purging
 from labeller.db.connection import Connection, DatabaseError
 from labeller.workspace.base import Progress, Workspace, busy
 from labeller.workspace.counts import count_document, recount
-from labeller.workspace.document_states import AT_ONCE, DocumentState, load_states, read_runs
+from labeller.workspace.document_states import AT_ONCE, load_states, read_runs
+from labeller.workspace.log_writes import append
 from labeller.workspace.maintenance import log_checks
 from labeller.workspace.maintenance.faults import NONSENSE, Verification
+from labeller.workspace.row_checks import gap_row, recorded_gaps
 
 _tally = decoder(dict[str, int]).decode
 
@@ -23,7 +27,7 @@ _tally = decoder(dict[str, int]).decode
 def verify(database: Path, progress: Progress) -> Verification:
     """Only reads. A stage that others rest on ends the check if it finds anything."""
     found = Verification()
-    with closing(opening.connect_as_it_is(database)) as db, db.reading():
+    with closing(opening.connect_as_it_is(database, partial(busy, progress))) as db, db.reading():
         try:
             with busy(progress, "Checking the file"):
                 for fault in inspecting.file_faults(db):
@@ -48,10 +52,10 @@ def verify(database: Path, progress: Progress) -> Verification:
 def _check_contents(ws: Workspace, found: Verification) -> None:
     log_checks.check_records(ws, found)
     log_checks.check_releases(ws, found)
-    total = sum(1 for _ in inspecting.document_ids(ws.db))
+    total, gaps = sum(1 for _ in inspecting.document_ids(ws.db)), recorded_gaps(ws)
     for docs in _chunks(inspecting.document_ids(ws.db)):
         for state in load_states(ws, docs, predictions=False):
-            log_checks.check_document(ws, state, found)
+            log_checks.check_document(ws, state, gaps, found)
         _check_derived(ws, docs, found)
         found.checked["documents"] += len(docs)
         ws.progress("Checking documents", found.checked["documents"], total)
@@ -71,6 +75,15 @@ def _check_contents(ws: Workspace, found: Verification) -> None:
     if lagging := derived.uncounted_total(ws.db):
         found.notes.append(
             f"Not yet counted, after a write: {counted(lagging, 'document')}. That is no fault."
+        )
+    for (type_name, name), count in found.orphans.items():
+        found.notes.append(
+            f"{counted(count, 'decision')} on {name} cannot count, as [types.{type_name}] has no such field. "
+            f'If it was renamed, add was = ["{name}"] to the new field.'
+        )
+    if found.recorded_gaps:
+        found.notes.append(
+            f"Made on top of what a purge removed: {counted(len(found.recorded_gaps), 'decision')}."
         )
     if back := list(log.infos(ws.db, sorted(purging.purged_ids(ws.db)))):
         found.notes.append(f"Purged, and since added or imported again: {listed(back)}.")
@@ -114,8 +127,9 @@ def repair(database: Path, found: Verification, progress: Progress) -> None:
     """Rebuilds what `verify` found wrong. Over an altered log, that would only hide the signs."""
     if not found.history_is_sound:
         raise LabellerError(f"{database}: not repaired, as its history itself is at fault; restore a backup")
-    with opening.bulk_lock(database), closing(opening.connect_as_it_is(database)) as db:
+    with opening.bulk_lock(database), closing(opening.connect(database, partial(busy, progress))) as db:
         ws, done = Workspace(database.parent, db, "", progress), 0
+        append(ws, [gap_row(ws, event) for event in found.new_gaps.values()])
         for docs in _chunks(sorted(found.to_rebuild)):
             with db.writing():
                 inspecting.drop_derived(db, docs)

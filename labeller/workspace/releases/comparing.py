@@ -2,83 +2,112 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
-from labeller.core.changes import Change, document_changes, paired
-from labeller.core.release import GoldDocument, GoldLabel
-from labeller.core.schema import Schema
+from labeller.core.changelog import ChangeCause, Changelog, ReleaseSettings
+from labeller.core.changes import Change, Pair, document_changes, paired
+from labeller.core.document_state import DocumentState
+from labeller.core.records import Release, Withheld
+from labeller.core.release import CURRENT, GoldDocument, GoldLabel
 from labeller.db import derived, log
 from labeller.quality.score.match_rules import Rules, rules_named
+from labeller.quality.score.run_shifts import RunShifts
 from labeller.workspace.base import Workspace
-from labeller.workspace.document_states import DocumentState, load_state, with_states
-from labeller.workspace.releases import release_notes
-from labeller.workspace.releases.changelog import ChangeCause, Changelog, grounds_of
+from labeller.workspace.document_states import load_state
 from labeller.workspace.releases.gold_sets import (
-    CURRENT,
-    Release,
-    Withheld,
-    find_release,
     gold_document,
     gold_named,
     included_states,
+    predictions_under,
+    scored_gold,
     unreadable_imports,
+    with_states,
     with_typed,
     withheld_cells,
 )
-from labeller.workspace.releases.run_shifts import RunShifts
+from labeller.workspace.releases.versions import find_release
+from labeller.workspace.visibility import Hidden, hidden_from, say_left_out
 
 
-class ReleaseSettings(NamedTuple):
-    """What a version of the gold holds besides its schema and documents."""
-
-    guidelines: str
-    excluded: dict[str, str]
-
-
-def setting_of(ws: Workspace, release: Release | None) -> ReleaseSettings:
+def settings_of(ws: Workspace, release: Release | None) -> ReleaseSettings:
     """Without a release, today's."""
     if release:
-        return ReleaseSettings(release.guidelines, release.excluded)
+        return ReleaseSettings(
+            ws.schema_at(release.schema), ws.guidelines_at(release.guidelines), release.excluded
+        )
     infos = log.infos(ws.db, derived.document_ids(ws.db, ["excluded"]))
-    return ReleaseSettings(ws.guidelines.hash, {doc: info.excluded or "" for doc, info in infos.items()})
+    return ReleaseSettings(
+        ws.schema, ws.guidelines, {doc: info.excluded or "" for doc, info in infos.items()}
+    )
 
 
 class GoldComparison:
     """Goes once through both versions, holding one document of each at a time."""
 
     def __init__(
-        self, ws: Workspace, before: Schema, after: Schema, rules: Rules, *, first: bool = False
+        self,
+        ws: Workspace,
+        before: ReleaseSettings | None,
+        after: ReleaseSettings,
+        rules: Rules,
+        hidden: Hidden,
     ) -> None:
-        self._ws, self._before, self._after, self._first = ws, before, after, first
-        self._documents: list[str] = []
-        self.changelog = Changelog(ws, first=first)
+        """A first release has no `before`."""
+        self._ws, self._hidden = ws, hidden
+        self.before, self.after = before or after._replace(excluded={}), after
+        self.changelog = Changelog(first=before is None)
         self.withheld: dict[tuple[str, str], Withheld] = {}
         self.typed: dict[str, dict[str, GoldLabel]] = {}
-        self.shifts = RunShifts(ws, before, after, rules)
+        self.shifts = RunShifts(ws.runs, self.before.schema, after.schema, rules)
         self.state: DocumentState | None = None
         """Of the document that the later version gave last."""
+        self._known_guidelines = {version.body.hash for version in ws.versions["guidelines"]}
 
-    def walk(self, before: Iterable[GoldDocument], after: Iterable[GoldDocument]) -> Iterator[Change]:
+    def walk(
+        self, before: Iterable[GoldDocument], after: Iterable[GoldDocument]
+    ) -> Iterator[tuple[Change, ChangeCause]]:
         for pair in paired(before, after):
-            changes = document_changes(pair, self._before, self._after)
-            if not self._first and (line := release_notes.document_line(pair)):
-                self._documents.append(line)
-            self.changelog.take(changes, self.withheld)
-            if self._ws.runs and (either := pair[1] or pair[0]):
-                old, new = pair
-                scored = old, new and with_typed(new, self.typed.get(new.id))
-                at_hand = self.state and self.state.info.id == either.id
-                self.shifts.take(scored, changes, self.state if at_hand else load_state(self._ws, either.id))
-            yield from changes
+            changes = document_changes(pair, self.before.schema, self.after.schema)
+            self.changelog.take_document(pair, changes)
+            if self._ws.runs:
+                self._score(pair, changes)
+            for change in changes:
+                cause = cause_of(self._ws, change, self.withheld)
+                self.changelog.take(change, cause, self._rule_title(cause))
+                yield change, cause
 
-    def released_documents(self, documents: Iterable[GoldDocument]) -> Iterator[GoldDocument]:
-        for document, state in with_states(self._ws, documents):
+    def _score(self, pair: Pair, changes: list[Change]) -> None:
+        old, new = pair
+        either = new or old
+        if either is None or either.id in self._hidden.documents:
+            return
+        at_hand = self.state and self.state.info.id == either.id
+        state = self.state if at_hand else load_state(self._ws, either.id)
+        self.shifts.take(
+            (old, new and with_typed(new, self.typed.get(new.id))),
+            changes,
+            predictions_under(self._ws, self.before.schema, old, state),
+            predictions_under(self._ws, self.after.schema, new, state),
+        )
+
+    def _rule_title(self, cause: ChangeCause) -> str:
+        if not cause.rule or not cause.guidelines or cause.guidelines not in self._known_guidelines:
+            return ""
+        rule = self._ws.guidelines_at(cause.guidelines).rules.get(cause.rule)
+        return rule.title if rule else ""
+
+    def released_documents(self, release: Release) -> Iterator[GoldDocument]:
+        self.withheld = {(cell.doc, cell.field): cell for cell in release.withheld}
+        documents = scored_gold(self._ws, release, self._hidden).documents()
+        for document, state in with_states(self._ws, documents, self._hidden):
             self.state = state
             yield document
 
     def current_documents(self) -> Iterator[GoldDocument]:
         """The gold as it stands, noting on the way why each withheld cell is withheld."""
-        for state in included_states(self._ws, "Reading the gold", predictions=bool(self._ws.runs)):
+        for state in included_states(
+            self._ws, self._hidden, "Reading the gold", predictions=bool(self._ws.runs)
+        ):
             self.state = state
             document = gold_document(state)
             if document.withheld:
@@ -87,18 +116,26 @@ class GoldComparison:
                     self.typed[document.id] = typed
             yield document
 
-    def blocks(self, before: ReleaseSettings, after: ReleaseSettings) -> list[str]:
-        """As Markdown, once the walk is over."""
-        rules = [self._ws.guidelines_at(setting.guidelines) for setting in (before, after)]
-        exclusions = release_notes.exclusion_lines(before.excluded, after.excluded)
-        return [
-            self.changelog.summary(),
-            *self.shifts.blocks(first=self._first),
-            *release_notes.section("Guidelines", release_notes.guideline_lines(*rules)),
-            *release_notes.section("Schema", list(release_notes.schema_lines(self._before, self._after))),
-            *self.changelog.sections(),
-            *release_notes.section("Documents", [*exclusions, *self._documents]),
-        ]
+
+def cause_of(ws: Workspace, change: Change, withheld: dict[tuple[str, str], Withheld]) -> ChangeCause:
+    if change.cause:
+        return ChangeCause(reason=change.cause)
+    if undoer := _undone_by(ws, change):
+        return ChangeCause(undoer, reason="A decision was undone")
+    if (label := change.after.label) and change.kind != "converted":
+        return ChangeCause(label.annotator, label.rule, label.reason, label.guidelines, label)
+    if held := withheld.get((change.doc, change.field)):
+        return ChangeCause(held.annotator, held.rule, held.reason, held.guidelines)
+    return ChangeCause()
+
+
+def _undone_by(ws: Workspace, change: Change) -> str | None:
+    """Who undid the earlier label, if that left the cell empty or brought an older label back."""
+    old, new = change.before.label, change.after.label
+    if old is None or change.kind == "withheld" or (new and new.time >= old.time):
+        return None
+    events = log.events(ws.db, [change.doc])[change.doc]
+    return next((event.annotator for event in events if event.undoes in old.events), None)
 
 
 @dataclass
@@ -108,31 +145,25 @@ class Diff:
     changes: list[dict[str, Any]]
     confirmed: list[dict[str, Any]]
     comparison: GoldComparison
-    blocks: list[str]
-    """As Markdown."""
 
 
 def diff(
     ws: Workspace, before: str, after: str = CURRENT, rules: str = "native", *, itemise: bool = True
 ) -> Diff:
-    old, new = gold_named(ws, before), gold_named(ws, after)
-    comparison = GoldComparison(ws, old.schema, new.schema, rules_named(rules))
-    documents = (
-        comparison.current_documents() if after == CURRENT else comparison.released_documents(new.documents())
-    )
     first, second = (None if name == CURRENT else find_release(ws, name) for name in (before, after))
-    if second:
-        comparison.withheld = {(cell.doc, cell.field): cell for cell in second.withheld}
-    result = Diff(old.version, new.version, [], [], comparison, [])
-    for change in comparison.walk(old.documents(), documents):
+    chosen, hidden = rules_named(rules), hidden_from(ws)
+    say_left_out(ws, hidden.documents)
+    comparison = GoldComparison(ws, settings_of(ws, first), settings_of(ws, second), chosen, hidden)
+    old = gold_named(ws, before, hidden)
+    documents = comparison.released_documents(second) if second else comparison.current_documents()
+    result = Diff(old.version, second.version if second else CURRENT, [], [], comparison)
+    for change, cause in comparison.walk(old.documents(), documents):
         if itemise:
-            items = result.confirmed if change.kind == "confirmed" else result.changes
-            items.append(_item(change, grounds_of(ws, change, comparison.withheld)))
-    result.blocks = comparison.blocks(setting_of(ws, first), setting_of(ws, second))
+            (result.confirmed if change.kind == "confirmed" else result.changes).append(_item(change, cause))
     return result
 
 
-def _item(change: Change, grounds: ChangeCause) -> dict[str, Any]:
+def _item(change: Change, cause: ChangeCause) -> dict[str, Any]:
     return {
         "doc": change.doc,
         "field": change.field,
@@ -141,7 +172,7 @@ def _item(change: Change, grounds: ChangeCause) -> dict[str, Any]:
         "after": change.after.label.value if change.after.label else None,
         "before_state": change.before.state,
         "after_state": change.after.state,
-        "rule": grounds.rule,
-        "reason": grounds.reason,
-        "annotator": grounds.annotator,
+        "rule": cause.rule,
+        "reason": cause.reason,
+        "annotator": cause.annotator,
     }

@@ -11,14 +11,16 @@ from labeller import formats
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import pretty
 from labeller.core.plain_text import counted, listed
+from labeller.core.records import Release
 from labeller.core.release import MANIFEST_FORMAT, Gold
-from labeller.db import releases
+from labeller.words.changelog import whole_changelog
 from labeller.workspace.base import Workspace, new_id
 from labeller.workspace.files import replace_folder
-from labeller.workspace.releases import changelog
-from labeller.workspace.releases.gold_sets import Release, ancestry, contents_of, find_release, released_gold
+from labeller.workspace.releases.gold_sets import released_gold
 from labeller.workspace.releases.manifests import MANIFEST, file_hashes, read_manifest
+from labeller.workspace.releases.versions import ancestry, contents_of, find_release, purged_from
 from labeller.workspace.status import unreleased_events
+from labeller.workspace.visibility import NOTHING_HIDDEN, blind_documents, hidden_from
 
 
 @dataclass
@@ -39,10 +41,10 @@ def export_release(ws: Workspace, format: str, out: Path, version: str | None = 
     partial, earlier = _partial_name(out), _partial_name(out)
     try:
         (partial / "gold").mkdir(parents=True)
-        gold = released_gold(ws, release)
+        gold = released_gold(ws, release, NOTHING_HIDDEN)
         warnings = formats.write_gold(format, gold, partial / "gold")
         line = ancestry(ws, release)
-        (partial / "CHANGELOG.md").write_bytes(changelog.document_of(map(changelog.entry, line)).encode())
+        (partial / "CHANGELOG.md").write_bytes(whole_changelog(line).encode())
         (partial / "DATACARD.md").write_bytes(f"# Gold {release.version}\n\n{release.datacard}\n".encode())
         with ws.busy("Hashing the files"):
             hashes = file_hashes(partial)
@@ -55,6 +57,12 @@ def export_release(ws: Workspace, format: str, out: Path, version: str | None = 
     finally:
         for folder in (partial, earlier):
             shutil.rmtree(folder, ignore_errors=True)
+    if blind_documents(ws):
+        ws.notices.append("The export holds the answers of your open blind pass. Finish it before reading.")
+    elif shared := hidden_from(ws).labels.intersection(contents_of(ws, release)):
+        ws.notices.append(
+            f"The export holds others' labels on {listed(sorted(shared), 3)}. Finish there before reading."
+        )
     return Exported(release, [MANIFEST, *hashes], [*warnings, *_left_out(ws, release, version is None)])
 
 
@@ -104,8 +112,7 @@ def _document_types(gold: Gold, format: str) -> dict[str, Any]:
 
 def _for_the_gate(ws: Workspace, release: Release) -> dict[str, Any]:
     """What `score` knows beyond the rows, so that `gate` gives the same figures."""
-    contents = contents_of(ws, release) if releases.purged_rows(ws.db) else {}
-    purged = contents.keys() - releases.unpurged(ws.db, contents).keys()
+    purged = set(purged_from(ws, release))
     typed = {doc: labels for doc, labels in release.typed.items() if doc not in purged}
     return {key: part for key, part in (("purged", sorted(purged)), ("unreadable_imports", typed)) if part}
 

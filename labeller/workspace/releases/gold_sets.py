@@ -1,117 +1,32 @@
 """The gold as a whole: as it stands now, and as each release froze it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import msgspec
-from msgspec import Struct
 
 from labeller.core.document import Span
-from labeller.core.errors import LabellerError, suggestion
+from labeller.core.document_state import DocumentState
 from labeller.core.events import Event
 from labeller.core.gold import BLOCKING, Cell
-from labeller.core.release import Gold, GoldDocument, GoldLabel
-from labeller.db import derived, log, releases
+from labeller.core.records import Release, Withheld
+from labeller.core.release import CURRENT, Gold, GoldDocument, GoldLabel
+from labeller.core.schema import Schema
+from labeller.db import log, releases
+from labeller.db.derived import Predictions
 from labeller.quality.score.judging import WithTyped
 from labeller.workspace.base import Workspace
-from labeller.workspace.counts import refresh_counts
-from labeller.workspace.document_states import DocumentState, each_state
-from labeller.workspace.releases.purged import as_purged
-
-CURRENT = "current"
-"""Names the unreleased gold wherever a version is asked for."""
+from labeller.workspace.counts import included_ids
+from labeller.workspace.document_states import AT_ONCE, each_state, load_states, read_runs
+from labeller.workspace.releases.versions import contents_of, find_release
+from labeller.workspace.visibility import Hidden
 
 
-class Withheld(Struct, frozen=True):
-    doc: str
-    field: str
-    state: str
-    annotator: str
-    rule: str | None
-    reason: str | None
-    guidelines: str | None = None
-
-
-class Release(Struct, frozen=True):
-    id: str
-    version: str
-    parent: str | None
-    """The id of the release before it."""
-    hash: str
-    """Of the schema, the guidelines and every document's row."""
-    schema: str
-    guidelines: str
-    annotator: str
-    time: str
-    message: str
-    counts: dict[str, int]
-    withheld: tuple[Withheld, ...]
-    excluded: dict[str, str]
-    changelog: str
-    """Its entry, less the heading. Frozen with the rest, so that an export never changes."""
-    datacard: str
-    rules: str = "native"
-    """The match rules of the scores in its entry."""
-    runs: dict[str, dict[str, Any]] = {}
-    """Those scores, as `diff --json` gives them."""
-    measurements: tuple[str, ...] = ()
-    """A key for each measurement on its card, by which the next release knows a new one."""
-    proposal: str = ""
-    """The version that the change called for, and why."""
-    typed: dict[str, dict[str, GoldLabel]] = {}
-    """By document, the withheld imports that the schema could not read. A harness's rules score them."""
-
-
-def all_releases(ws: Workspace) -> list[Release]:
-    """Oldest first. A release always comes after its parent, whatever the clocks said."""
-    renumbered = {r.body["release"]: r.body["version"] for r in log.records(ws.db, "renumbering")}
-    found = {}
-    for record in log.records(ws.db, "release"):
-        release = msgspec.convert(record.body, Release)
-        found[release.id] = msgspec.structs.replace(
-            release, version=renumbered.get(release.id, release.version)
-        )
-    return sorted(found.values(), key=lambda release: (len(_line(found, release)), release.time))
-
-
-def _line(by_id: dict[str, Release], release: Release) -> list[Release]:
-    line = [release]
-    while parent := by_id.get(line[-1].parent or ""):
-        line.append(parent)
-    return line
-
-
-def ancestry(ws: Workspace, release: Release) -> list[Release]:
-    """The release, its parent, and so on."""
-    return _line({each.id: each for each in all_releases(ws)}, release)
-
-
-def find_release(ws: Workspace, version: str | None = None) -> Release:
-    """The latest, unless a version is given. It is described as it stands after any purge."""
-    known = all_releases(ws)
-    if not known:
-        raise LabellerError("there is no release yet; make one with `labeller release`")
-    if version is None:
-        return _after_purges(ws, known[-1])
-    for release in known:
-        if release.version.removeprefix("v") == version.removeprefix("v"):
-            return _after_purges(ws, release)
-    raise LabellerError(f"there is no release {version!r}; {suggestion(version, [r.version for r in known])}")
-
-
-def _after_purges(ws: Workspace, release: Release) -> Release:
-    purged = releases.purged_rows(ws.db)
-    return as_purged(ws, release, contents_of(ws, release), purged) if purged else release
-
-
-def contents_of(ws: Workspace, release: Release) -> releases.Contents:
-    return releases.contents(ws.db, [each.id for each in ancestry(ws, release)])
-
-
-def released_gold(ws: Workspace, release: Release, *, remnants: bool = True) -> Gold:
+def released_gold(ws: Workspace, release: Release, hidden: Hidden, *, remnants: bool = True) -> Gold:
     """With `remnants`, a purged document is there with whatever values its purge left."""
-    contents = contents_of(ws, release)
+    contents = {doc: row for doc, row in contents_of(ws, release).items() if doc not in hidden.labels}
     if not remnants:
         contents = releases.unpurged(ws.db, contents)
 
@@ -125,21 +40,25 @@ def released_gold(ws: Workspace, release: Release, *, remnants: bool = True) -> 
     )
 
 
-def current_gold(ws: Workspace) -> Gold:
+def current_gold(ws: Workspace, hidden: Hidden) -> Gold:
     def documents() -> Iterator[GoldDocument]:
-        return map(gold_document, included_states(ws, "Reading the gold", predictions=False))
+        return map(gold_document, included_states(ws, hidden, "Reading the gold", predictions=False))
 
     return Gold(CURRENT, ws.schema, documents, lambda document: _text(ws, document))
 
 
-def gold_named(ws: Workspace, version: str | None) -> Gold:
+def gold_named(ws: Workspace, version: str | None, hidden: Hidden) -> Gold:
     """For scoring and comparing, so a release's documents come with their unreadable imports."""
-    return current_gold(ws) if version in (None, CURRENT) else scored_gold(ws, find_release(ws, version))
+    return (
+        current_gold(ws, hidden)
+        if version in (None, CURRENT)
+        else scored_gold(ws, find_release(ws, version), hidden)
+    )
 
 
-def scored_gold(ws: Workspace, release: Release) -> Gold:
+def scored_gold(ws: Workspace, release: Release, hidden: Hidden) -> Gold:
     """A purged document's predictions are gone, so scoring its values would count every one as missed."""
-    gold = released_gold(ws, release, remnants=False)
+    gold = released_gold(ws, release, hidden, remnants=False)
     return replace(gold, documents=lambda: (with_typed(d, release.typed.get(d.id)) for d in gold.documents()))
 
 
@@ -156,10 +75,38 @@ def unreadable_imports(state: DocumentState) -> dict[str, GoldLabel]:
     }
 
 
-def included_states(ws: Workspace, task: str, *, predictions: bool = True) -> Iterator[DocumentState]:
-    """Every document that has a type and is not excluded."""
-    refresh_counts(ws)
-    return each_state(ws, derived.document_ids(ws.db, ["text", "textless"]), task, predictions=predictions)
+def included_states(
+    ws: Workspace, hidden: Hidden, task: str, *, predictions: bool = True
+) -> Iterator[DocumentState]:
+    docs = [doc for doc in included_ids(ws) if doc not in hidden.labels]
+    return (_without(hidden, state) for state in each_state(ws, docs, task, predictions=predictions))
+
+
+def with_states(
+    ws: Workspace, documents: Iterable[GoldDocument], hidden: Hidden
+) -> Iterator[tuple[GoldDocument, DocumentState | None]]:
+    """For their predictions, so none is loaded where there is no run."""
+    remaining = iter(documents)
+    while batch := list(islice(remaining, AT_ONCE)):
+        ids = [document.id for document in batch] if ws.runs else []
+        states = {each.info.id: _without(hidden, each) for each in load_states(ws, ids)}
+        yield from ((document, states.get(document.id)) for document in batch)
+
+
+def _without(hidden: Hidden, state: DocumentState) -> DocumentState:
+    return replace(state, predictions={}, unassisted=True) if state.info.id in hidden.documents else state
+
+
+def predictions_under(
+    ws: Workspace, schema: Schema, document: GoldDocument | None, state: DocumentState | None
+) -> Predictions:
+    """Each version of the gold reads the runs with its own schema."""
+    doc_type = schema.types.get(document.type) if document else None
+    if state is None or doc_type is None or state.unassisted:
+        return {}
+    if state.doc_type is doc_type or state.doc_type == doc_type:
+        return state.predictions
+    return read_runs(ws, state.info, doc_type, {})
 
 
 def _text(ws: Workspace, document: GoldDocument) -> str | None:

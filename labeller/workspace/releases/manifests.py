@@ -7,8 +7,7 @@ from typing import Any
 
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest, loads
-from labeller.core.release import refuse_newer_export
-from labeller.workspace.releases.hashing import content_hash
+from labeller.core.release import content_hash, refuse_newer_export
 
 MANIFEST = "manifest.json"
 _NATIVE_GOLD = "gold/gold.jsonl"
@@ -81,7 +80,7 @@ def verify_export(path: Path) -> ExportVerification:
     verdict = ExportVerification(folder, manifest)
     is_native = manifest.get("format") == "native"
     listed, found = manifest["files"], _contents(folder)
-    expected = {*listed, "CHANGELOG.md", "DATACARD.md", *[_NATIVE_GOLD] * is_native}
+    expected = {*listed, "CHANGELOG.md", "DATACARD.md", *([_NATIVE_GOLD] if is_native else [])}
     verdict.missing = sorted(expected - found.keys())
     for name, file in found.items():
         if name not in expected:

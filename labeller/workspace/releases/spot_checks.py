@@ -2,92 +2,30 @@
 
 import hashlib
 import heapq
-import math
 import secrets
 from collections.abc import Iterator
-
-import msgspec
-from msgspec import Struct
+from dataclasses import dataclass
 
 from labeller.core.errors import LabellerError
 from labeller.core.events import Event
 from labeller.core.field_types import same
 from labeller.core.gold import alive_events, as_of_today, by_field
-from labeller.core.plain_text import counted
-from labeller.core.schema import Value
+from labeller.core.records import Release, SpotCheck
 from labeller.db import log, releases
-from labeller.quality.statistics.proportions import upper_bound
+from labeller.quality.spot_check import Mistake, SpotCheckResult
 from labeller.workspace.base import Workspace, new_id, now
-from labeller.workspace.releases.gold_sets import Release, all_releases, contents_of, released_gold
+from labeller.workspace.log_writes import append
+from labeller.workspace.releases.gold_sets import released_gold
+from labeller.workspace.releases.versions import all_releases, contents_of, find_release
+from labeller.workspace.visibility import NOTHING_HIDDEN, confirm_showing, hidden_from, say_left_out
 
 SIZE = 59
 """The least for which no error at all shows a rate below 5%, with 95% confidence."""
 
 
-class SpotCheck(Struct, frozen=True):
-    id: str
-    release: str
-    """The release's id."""
-    annotator: str
-    time: str
-    seed: int
-    population: int
-    """The labels that it was drawn from, each with the same chance."""
-    without_text: int
-    """The release's other labels, which could not be checked against a text."""
-    cells: tuple[tuple[str, str], ...]
-
-
-class Mistake(Struct, frozen=True):
-    doc: str
-    field: str
-    released: Value
-    checked: Value
-    rule: str | None
-    reason: str | None
-
-
-class SpotCheckResult(Struct, frozen=True):
-    version: str
-    size: int
-    """Less any cell that can no longer be checked, because its document was purged or its field retired."""
-    errors: tuple[Mistake, ...]
-    waiting: tuple[tuple[str, str], ...]
-    """Under the names that their fields have today."""
-    checkers: tuple[str, ...]
-    own_labels: int
-    """Cells that were checked by whoever had labelled them."""
-    lost: int
-    """The drawn cells that `size` leaves out."""
-
-    @property
-    def checked(self) -> int:
-        return self.size - len(self.waiting)
-
-    @property
-    def finished(self) -> bool:
-        return self.size > 0 and not self.waiting
-
-    @property
-    def error_rate(self) -> float | None:
-        """None until it is finished: stopping where the count looks good would void the bound."""
-        return len(self.errors) / self.size if self.finished else None
-
-    @property
-    def upper_bound(self) -> float | None:
-        """Exact and one-sided, at 95%. A lost cell may have been wrong, so it counts as an error."""
-        return upper_bound(len(self.errors) + self.lost, self.size + self.lost) if self.finished else None
-
-    def bound_words(self) -> str:
-        assert self.upper_bound is not None
-        lost = f", counting as errors the {counted(self.lost, 'drawn label')} that can no longer be checked"
-        # Rounding down would claim too much.
-        return f"at most {math.ceil(self.upper_bound * 1000) / 1000:.1%}" + lost * bool(self.lost)
-
-
 def spot_checks(ws: Workspace) -> list[SpotCheck]:
     """Oldest first."""
-    return [msgspec.convert(record.body, SpotCheck) for record in log.records(ws.db, "spot-check")]
+    return [record.body for record in log.records(ws.db, SpotCheck)]
 
 
 def draw(ws: Workspace, release: Release, size: int = SIZE, seed: int | None = None) -> SpotCheck:
@@ -95,7 +33,7 @@ def draw(ws: Workspace, release: Release, size: int = SIZE, seed: int | None = N
     counts = {True: 0, False: 0}
 
     def ranked() -> Iterator[tuple[bool, bytes, str, str]]:
-        for document in released_gold(ws, release, remnants=False).documents():
+        for document in released_gold(ws, release, NOTHING_HIDDEN, remnants=False).documents():
             textless = document.text_hash is None
             counts[textless] += len(document.labels)
             for name in document.labels:
@@ -116,12 +54,11 @@ def draw(ws: Workspace, release: Release, size: int = SIZE, seed: int | None = N
         raise LabellerError(f"release {release.version} has no labels to check")
     population, rest = (counts[False], counts[True]) if counts[False] else (counts[True], 0)
     check = SpotCheck(new_id(), release.id, ws.annotator, now(), seed, population, rest, tuple(drawn))
-    with ws.db.writing():
-        log.insert(ws.db, [ws.record("spot-check", check, check.id)])
+    append(ws, [ws.record(check, check.id)])
     return check
 
 
-def outcome_of(ws: Workspace, check: SpotCheck) -> SpotCheckResult:
+def result_of(ws: Workspace, check: SpotCheck) -> SpotCheckResult:
     release = next(each for each in all_releases(ws) if each.id == check.release)
     schema, contents = ws.schema_at(release.schema), contents_of(ws, release)
     docs = sorted({doc for doc, _ in check.cells} & contents.keys())
@@ -135,9 +72,10 @@ def outcome_of(ws: Workspace, check: SpotCheck) -> SpotCheckResult:
         today, field = doc_type.current_names.get(name, name), schema.types[rows[doc].type].fields[name]
         verdict = _verdict(check, by_field(events[doc], doc_type).get(today, []))
         if verdict is None:
-            waiting += [(doc, today)] * (today in doc_type.active)
+            if today in doc_type.active:
+                waiting.append((doc, today))
             continue
-        released, read = rows[doc].labels[name], as_of_today(verdict, field, None)
+        released, read = rows[doc].labels[name], as_of_today(verdict, field, ws.unit_history, None)
         verdicts.append(verdict)
         own += released.annotator == verdict.annotator and released.how != "imported"
         if read is None or not same(field, released.value, read.value):
@@ -157,3 +95,33 @@ def _verdict(check: SpotCheck, events: list[Event]) -> Event | None:
     )
     for_check = [label for label in labels if label.sample == check.id]
     return for_check[-1] if for_check else next((label for label in labels if label.time > check.time), None)
+
+
+@dataclass(frozen=True)
+class ShownCheck:
+    check: SpotCheck
+    result: SpotCheckResult
+    draws: int
+    mistakes: list[Mistake]
+    """The errors that this annotator may see."""
+
+
+def spot_check_of(
+    ws: Workspace, version: str | None, size: int | None, seed: int | None, *, new: bool
+) -> ShownCheck:
+    """The release's latest, which is drawn first if there is none or a `new` one is asked for."""
+    release = find_release(ws, version)
+    checks = [check for check in spot_checks(ws) if check.release == release.id]
+    if new or not checks:
+        checks.append(draw(ws, release, size or SIZE, seed))
+    check = checks[-1]
+    if seed not in (None, check.seed) or (size and min(size, check.population) != len(check.cells)):
+        raise LabellerError(
+            f"release {release.version} has a sample of {len(check.cells)} with seed {check.seed}, "
+            "and a sample is fixed; leave out --cells and --seed to see it, or pass --new"
+        )
+    result = result_of(ws, check)
+    docs = {mistake.doc for mistake in result.errors}
+    confirm_showing(ws, docs)
+    say_left_out(ws, hidden := docs & hidden_from(ws, ask=False).labels)
+    return ShownCheck(check, result, len(checks), [each for each in result.errors if each.doc not in hidden])

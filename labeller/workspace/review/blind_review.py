@@ -57,7 +57,7 @@ class BlindReview(Review):
             info.edition,
             info.text_hash,
             text_of(ws, info.edition, earlier),
-            cells_of(own, doc_type, info.text_hash, self.blind),
+            cells_of(own, doc_type, ws.unit_history, info.text_hash, self.blind),
             by_field(own, doc_type),
             self.blind,
         )

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from labeller.core.document import Span
 from labeller.core.events import Event
-from labeller.core.field_types import same, value_key
-from labeller.core.finding import Finder, can_locate
+from labeller.core.field_types import same, type_of, value_key
+from labeller.core.finding import Finder
 from labeller.core.gold import Cell
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field, Value
@@ -90,13 +90,11 @@ def cell_view_of(
     )
 
 
-def options_of(field: Field) -> tuple[Value, ...]:
-    return (True, False) if field.type == "boolean" else field.choices
-
-
 def find(cell_view: CellView, finder: Finder | None) -> SearchResults:
     field, shown = cell_view.field, cell_view.shown
-    candidates = _options(cell_view, finder) if options_of(field) else _candidates(cell_view, finder)
+    candidates = (
+        _options(cell_view, finder) if type_of(field).options(field) else _candidates(cell_view, finder)
+    )
     if finder is None:
         return SearchResults(candidates)
     findings = SearchResults(candidates, tuple(finder.term_hits(field)))
@@ -148,7 +146,7 @@ def _options(cell_view: CellView, finder: Finder | None) -> tuple[Candidate, ...
     """Always in the schema's order, so that the fingers can learn them."""
     given = _said(cell_view)
     candidates = []
-    for option in options_of(cell_view.field)[:MOST_CANDIDATES]:
+    for option in type_of(cell_view.field).options(cell_view.field)[:MOST_CANDIDATES]:
         candidate = next((each for each in given if cell_view.same(each.value, option)), Candidate(option))
         candidates.append(
             replace(candidate, evidence=candidate.evidence or evidence_for(cell_view, finder, option)[0])
@@ -167,9 +165,9 @@ def _candidates(cell_view: CellView, finder: Finder | None) -> tuple[Candidate, 
         if cell_view.contested
         or (candidate.value is not None and not (shown and cell_view.same(candidate.value, shown.value)))
     ]
-    is_item = field.type == "list"
+    is_item = type_of(field).has_items
     taken = [] if is_item else [candidate.value for candidate in [*candidates, *filter(None, [shown])]]
-    if finder and not (is_item and field.of and field.of.type == "list"):
+    if finder and not (is_item and field.of and type_of(field.of).has_items):
         candidates += [
             Candidate(value, (span,), is_item=is_item)
             for value, span in finder.candidates(field, MOST_CANDIDATES + 1)
@@ -188,10 +186,10 @@ def evidence_for(cell_view: CellView, finder: Finder | None, value: Value) -> li
     if set(lacking) - set(finder.locate_parts(field, shown.value).lacking if shown and lacking else ()):
         return [()]
     ways: list[tuple[Span, ...]] = []
-    if spans and not (lacking and field.type != "object"):
+    if spans and not (lacking and not type_of(field).has_keys):
         ways = [tuple(spans[:parts]), *((span,) for span in spans[parts:] if parts == 1)]
     # No words state a yes or a no, and a quote that backs an object still does once a key is mended.
     covered = all(any(old.start <= new.start < old.end for old in had) for new in spans[:parts])
-    if had and covered and (field.type == "object" or (not can_locate(field) and field.type != "choice")):
+    if had and covered and type_of(field).evidence_outlives_value(field):
         ways.insert(0, had)
     return [*ways, ()]

@@ -18,6 +18,7 @@ from labeller.core.schema import Field, Value
 from labeller.db import log
 from labeller.workspace.base import Workspace, new_id, now
 from labeller.workspace.counts import recount
+from labeller.workspace.log_writes import append
 from labeller.workspace.review.document_views import DocumentView, FullView
 
 
@@ -72,7 +73,7 @@ def decide(ws: Workspace, view: DocumentView, decision: Decision) -> Event:
     citations: tuple[str, ...] = ()
     first_how = None
     if how == "confirmed" and (gold := cell.label):
-        # Confirming a label must not cost it the grounds on which it was made.
+        # Confirming a label must not cost it the rule and reason that it was made with.
         revision = ws.revision_since(gold.guidelines) if not view.blind else None
         rule = rule or (revision.id_today(gold.rule) if revision and gold.rule else gold.rule)
         reason = reason or (gold.reason if gold.how != "imported" else None)
@@ -186,9 +187,6 @@ def undo(ws: Workspace, blind: str | None = None) -> Event:
 
 
 def _append(ws: Workspace, events: list[Event]) -> None:
-    doc = events[0].doc
     with ws.db.writing():
-        if not log.infos(ws.db, [doc]):
-            raise LabellerError(f"{doc} has been purged from this workspace; move on to another document")
-        log.insert(ws.db, map(log.event_row, events))
-        recount(ws, [doc])
+        append(ws, [log.event_row(event) for event in events])
+        recount(ws, [events[0].doc])

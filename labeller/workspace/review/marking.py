@@ -8,6 +8,8 @@ from labeller.core.plain_text import listed
 from labeller.db import log
 from labeller.workspace.base import Workspace, new_id
 from labeller.workspace.counts import recount
+from labeller.workspace.log_writes import append
+from labeller.workspace.row_checks import has_field
 
 
 def mark_document(
@@ -40,15 +42,23 @@ def mark_document(
     if not marks and not type_name:
         raise LabellerError(f"{doc}: the note or tag is empty; give it some text")
     with ws.db.writing():
-        if type_name:
-            known = ws.schema.type(type_name).current_names
-            if orphans := sorted({e.field for e in log.events(ws.db, [doc])[doc] if e.field not in known}):
-                raise LabellerError(
-                    f"{doc} has labels for {listed(orphans)}, which a {type_name} lacks; keep its type"
-                )
-            marks["type"] = type_name
+        ws.catch_up()
         info = log.infos(ws.db, [doc]).get(doc)
         if info is None:
             raise LabellerError(f"{doc} is no longer in this workspace")
-        log.insert(ws.db, [ws.mark(info, key, value) for key, value in marks.items()])
+        if type_name:
+            marks["type"] = ws.schema.type(type_name).name
+            used = {event.field for event in log.events(ws.db, [doc])[doc]}
+            if orphans := sorted(field for field in used if not has_field(ws.schema, type_name, field)):
+                raise LabellerError(
+                    f"{doc} has labels for {listed(orphans)}, which a {type_name} lacks; keep its type"
+                )
+        append(ws, [ws.mark(info, key, value) for key, value in marks.items()])
         recount(ws, [doc])
+
+
+def infer_type(ws: Workspace, doc: str, field: str) -> None:
+    """A document with no type takes the only one that has this field."""
+    fitting = [name for name, doc_type in ws.schema.types.items() if field in doc_type.active]
+    if log.infos(ws.db, [doc])[doc].type is None and len(fitting) == 1:
+        mark_document(ws, doc, type_name=fitting[0])

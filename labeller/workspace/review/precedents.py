@@ -1,31 +1,29 @@
 """How other documents were labelled under a rule."""
 
-from collections.abc import Callable
-
 from labeller.core.events import Event
 from labeller.core.schema import Field
 from labeller.db import log
 from labeller.workspace.base import Workspace
-from labeller.workspace.document_states import DocumentState, load_states
+from labeller.workspace.visibility import visible_states
 
 _LOOKED_AT = 40
 
 
-def precedents(
-    ws: Workspace, rule: str, hidden: Callable[[DocumentState], bool]
-) -> list[tuple[Field, Event]]:
-    """Gold labels that cite the rule, by this number or by an earlier one. Newest first."""
+def precedents(ws: Workspace, rule: str, besides: str) -> list[tuple[Field, Event]]:
+    """Gold labels in other documents that cite the rule, by this number or an earlier. Newest first."""
     numbers = {rule}
     for version in ws.versions["guidelines"]:
-        if revision := ws.revision_since(version.body["hash"]):
-            earlier = ws.guidelines_at(version.body["hash"]).rules
+        if revision := ws.revision_since(version.body.hash):
+            earlier = ws.guidelines_at(version.body.hash).rules
             numbers.update(old for old in earlier if revision.id_today(old) == rule)
     citing = [e for number in numbers for e in log.citing(ws.db, number, _LOOKED_AT) if _cites(ws, e, rule)]
     ids = {event.id for event in citing}
     found = [
         (state.doc_type.active[name], label)
-        for state in load_states(ws, sorted({event.doc for event in citing}), predictions=False)
-        if state.doc_type and not state.info.excluded and not hidden(state)
+        for state in visible_states(
+            ws, sorted({e.doc for e in citing} - {besides}), "Finding precedents", predictions=False
+        )
+        if state.doc_type and not state.info.excluded
         for name, cell in state.cells.items()
         if (label := cell.label) and label.id in ids
     ]

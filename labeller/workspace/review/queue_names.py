@@ -30,13 +30,13 @@ def _audit(ws: Workspace) -> list[QueueItem]:
 
 
 def _spot_check(ws: Workspace) -> list[QueueItem]:
-    from labeller.workspace.releases.spot_checks import outcome_of, spot_checks
+    from labeller.workspace.releases.spot_checks import result_of, spot_checks
 
     checks = spot_checks(ws)
     if not checks:
         raise LabellerError("there is no spot check yet; draw one with `labeller spot-check`")
     for check in reversed(checks):
-        if waiting := (outcome := outcome_of(ws, check)).waiting:
+        if waiting := (outcome := result_of(ws, check)).waiting:
             why = f"Spot check of {outcome.version}: read the text, then confirm or correct"
             return [QueueItem(doc, field, (why,), sample=check.id) for doc, field in waiting]
     return []

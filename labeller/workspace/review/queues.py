@@ -1,14 +1,17 @@
-"""The queues, and the queues by which the screen goes through them."""
+"""Queues: the cells that a decision moves on to."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from labeller.core.document import Span
+from labeller.core.gold import BLOCKING
 from labeller.db import derived
 from labeller.workspace.base import Workspace
+from labeller.workspace.counts import visible_tallies
 from labeller.workspace.review.cell_views import Candidate
-from labeller.workspace.review.document_views import DocumentView
+from labeller.workspace.review.document_views import DocumentView, FullView
+from labeller.workspace.visibility import blind_documents, hidden_from, visible_states
 
 QUEUES = {
     "open": "cells with no label",
@@ -29,6 +32,11 @@ def stored_name(ws: Workspace, name: str, run: str | None) -> str:
     if name == "mine":
         return f"mine:{ws.annotator}"
     return f"{name}:{run}" if run and name in _PER_RUN else name
+
+
+def queue_size(ws: Workspace, stored: str, field: str | None = None) -> int:
+    key = f"queue\t{stored}" if field is None else f"waiting\t{stored}\t{field}"
+    return visible_tallies(ws, key)[key]
 
 
 class Queue:
@@ -75,21 +83,28 @@ class StoredQueue(Queue):
     """One of `QUEUES`, which the store keeps up to date for every annotator."""
 
     def __init__(self, ws: Workspace, name: str, field: str | None, run: str | None) -> None:
-        self._db, self.name, self.field = ws.db, name, field
+        self._ws, self._db, self.name, self.field = ws, ws.db, name, field
         self._key = stored_name(ws, name, run)
         if name == "open":
             types = [doc_type.name for doc_type in ws.schema.types.values() if field in doc_type.active]
             # Finished documents stay on the way, so that ] and [ go through them all.
             super().__init__(derived.document_ids(ws.db, ["text"], types))
+        elif name in BLOCKING and (shared := hidden_from(ws, ask=False).labels - blind_documents(ws)):
+            seen = visible_states(ws, sorted(shared), "Finding the queue", predictions=False)
+            own = (s.info.id for s in seen if any(cell.state == name for cell in s.cells.values()))
+            super().__init__(sorted((set(derived.queue_ids(ws.db, self._key, field)) - shared).union(own)))
         else:
             super().__init__(derived.queue_ids(ws.db, self._key, field))
 
     def waiting(self, view: DocumentView) -> list[str]:
-        names = derived.queued_fields(self._db, self._key, view.id)
+        if self.name in BLOCKING and isinstance(view, FullView) and view.independent:
+            names = [name for name, cell in view.cells.items() if cell.state == self.name]
+        else:
+            names = derived.queued_fields(self._db, self._key, view.id)
         return [name for name in names if self.field in (None, name) and name in view.cells]
 
     def left(self) -> int:
-        return derived.queue_size(self._db, self._key, self.field)
+        return queue_size(self._ws, self._key, self.field)
 
     def index(self, doc: str) -> int | None:
         index = bisect_left(self.documents, doc)

@@ -1,6 +1,6 @@
 """A document and the log as plain data, for `show` and `log`."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from msgspec import structs
@@ -9,22 +9,14 @@ from labeller.core.events import Event
 from labeller.core.gold import Cell
 from labeller.core.plain_text import listed
 from labeller.core.predictions import Prediction
-from labeller.db import derived, log
 from labeller.workspace.base import Workspace
-from labeller.workspace.document_states import each_state, load_state
-from labeller.workspace.review.document_views import (
-    FullView,
-    is_own_side,
-    labels_independently,
-    open_view,
-    text_of,
-)
+from labeller.workspace.review.document_views import FullView, open_view, text_of
+from labeller.workspace.visibility import hidden_from, visible_events, visible_state
 
 
 def document_report(ws: Workspace, doc: str) -> tuple[dict[str, Any], FullView | None]:
     """A document that has no type yet has text and clauses, but no view."""
-    state = load_state(ws, doc)
-    assert state is not None
+    state = visible_state(ws, doc)
     info = state.info
     view = open_view(ws, doc) if state.doc_type else None
     frozen = view.frozen if view else text_of(ws, info.edition, None)
@@ -88,26 +80,22 @@ def _prediction(prediction: Prediction) -> dict[str, Any]:
 
 
 def logged_events(ws: Workspace, doc: str | None = None, field: str | None = None) -> Iterator[Event]:
-    """Oldest first, less what others decided on shared documents that this annotator has not finished."""
-    mine = [doc] if doc else derived.queue_ids(ws.db, f"mine:{ws.annotator}")
-    states = each_state(ws, mine, "Reading the log", predictions=False)
-    shared = {state.info.id for state in states if labels_independently(ws, state)}
-    if shared:
-        ws.notices.append(
-            f"Others' decisions on {listed(sorted(shared), 3)} are hidden until you finish there."
-        )
-    return (event for event in _events(ws, doc, field) if event.doc not in shared or is_own_side(ws, event))
-
-
-def _events(ws: Workspace, doc: str | None, field: str | None) -> Iterator[Event]:
-    """A field's earlier names count as that field."""
+    """Oldest first. A field's earlier names count as that field."""
     if doc is None:
-        return log.all_events(ws.db)
-    state = load_state(ws, doc)
-    assert state is not None
+        _say_hidden(ws, hidden_from(ws).labels)
+        return visible_events(ws)
+    state = visible_state(ws, doc)
+    _say_hidden(ws, [doc] if state.independent else [])
     events = sorted(state.events, key=lambda event: event.order)
     if field is None or state.doc_type is None:
         return iter(events)
     names = state.doc_type.current_names
     wanted = names.get(field) or state.doc_type.field(field).name
     return (event for event in events if names.get(event.field) == wanted)
+
+
+def _say_hidden(ws: Workspace, docs: Collection[str]) -> None:
+    if docs:
+        ws.notices.append(
+            f"Others' decisions on {listed(sorted(docs), 3)} are hidden until you finish there."
+        )

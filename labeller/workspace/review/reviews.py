@@ -9,19 +9,24 @@ from labeller.core.events import Event
 from labeller.core.guidelines import Rule
 from labeller.core.plain_text import counted
 from labeller.core.schema import Field
-from labeller.db import derived, log
+from labeller.db import derived
 from labeller.workspace.base import Workspace
-from labeller.workspace.counts import changed_rules, refresh_counts
+from labeller.workspace.counts import changed_rules, document_line, refresh_counts
 from labeller.workspace.document_ids import find_document
-from labeller.workspace.document_states import DocumentState
 from labeller.workspace.guideline_history import reads_otherwise, rule_as_cited
 from labeller.workspace.review.deciding import Decision, decide, undo
-from labeller.workspace.review.document_views import DocumentView, FullView, labels_independently, open_view
+from labeller.workspace.review.document_views import DocumentView, FullView, open_view
 from labeller.workspace.review.precedents import precedents
 from labeller.workspace.review.queue_names import queue_named
-from labeller.workspace.review.queues import QUEUES, Queue, StoredQueue, stored_name
+from labeller.workspace.review.queues import QUEUES, Queue, StoredQueue, queue_size, stored_name
 from labeller.workspace.status import gold_share, status_of
-from labeller.workspace.visibility import hidden_documents, reveal
+from labeller.workspace.visibility import (
+    blind_documents,
+    confirm_showing,
+    hidden_from,
+    reveal,
+    visible_states,
+)
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,11 @@ class Review:
     def start(self) -> Position:
         kept = self.left_off()
         return kept if kept and not self.hides(kept.doc) else self.first_position(self.queue)
+
+    def confirm_start(self) -> None:
+        """Before the screen takes over the terminal."""
+        if self.hides(doc := self.start().doc):
+            confirm_showing(self.ws, [doc])
 
     def first_position(self, queue: Queue) -> Position:
         docs = chain(queue.onward(None), queue.documents)
@@ -125,8 +135,6 @@ class FullReview(Review):
             refresh_counts(ws)
         if run is not None:
             ws.run(run)
-        self._records_seen, self._hidden = -1, set[str]()
-        self.hides()
         self.run = run
         self._doc = doc and find_document(ws, doc)
         self._asked = bool(queue or field)
@@ -145,12 +153,11 @@ class FullReview(Review):
         return self.first_position(self.queue) if self._asked else super().start()
 
     def hides(self, doc: str | None = None) -> bool:
-        if self._records_seen != (count := log.record_count(self.ws.db)):
-            self._records_seen, self._hidden = count, hidden_documents(self.ws)
-        return bool(self._hidden) if doc is None else doc in self._hidden
+        blind = blind_documents(self.ws)
+        return bool(blind) if doc is None else doc in blind
 
     def reveal(self, doc: str | None = None) -> None:
-        reveal(self.ws, [doc] if doc else self._hidden)
+        reveal(self.ws, [doc] if doc else blind_documents(self.ws))
 
     def why_empty(self) -> str | None:
         if self._doc or self.queue.documents:
@@ -177,21 +184,22 @@ class FullReview(Review):
 
     def warnings(self, view: DocumentView, name: str) -> list[str]:
         item = self.queue.item(view.id, name)
-        # A reason would give away the predictions or labels that such a view withholds.
-        withholding = isinstance(view, FullView) and (view.unassisted or view.independent)
-        lines = list(item.reasons) if item and not withholding else []
-        if self.queue.name in ("disputed", "reconcile") and isinstance(view, FullView) and view.independent:
-            lines.append("Others' labels show once you have decided every field of this shared document")
+        # A reason would give away the predictions or labels that such a view hides.
+        is_partial = isinstance(view, FullView) and (view.unassisted or view.independent)
+        lines = list(item.reasons) if item and not is_partial else []
         if changed := changed_rules(self.ws, view.doc_type.active[name], view.cells[name]):
             lines.append(f"Changed since this was labelled: rule {', '.join(changed)}")
-        return lines + [words for words in super().warnings(view, name) if not any(words in s for s in lines)]
+        return lines + [
+            words for words in super().warnings(view, name) if not any(words in line for line in lines)
+        ]
 
     def changelog(self) -> str:
-        from labeller.workspace.releases.gold_sets import find_release
-        from labeller.workspace.releases.releasing import full_changelog
+        from labeller.words.changelog import whole_changelog
+        from labeller.workspace.releases.entries import shown_releases
+        from labeller.workspace.releases.versions import find_release
 
         find_release(self.ws)
-        return full_changelog(self.ws)
+        return whole_changelog(reversed(shown_releases(self.ws, rescore=False)))
 
     def progress(self) -> tuple[int, int]:
         return gold_share(self.ws)
@@ -201,7 +209,7 @@ class FullReview(Review):
         return {name: size for name, size in sizes.items() if size or name != "mine"}
 
     def queue_size(self, name: str) -> int:
-        return derived.queue_size(self.ws.db, stored_name(self.ws, name, self.run))
+        return queue_size(self.ws, stored_name(self.ws, name, self.run))
 
     def next_steps(self) -> list[str]:
         sizes = self.queue_sizes()
@@ -210,22 +218,31 @@ class FullReview(Review):
             for name, size in sizes.items()
             if size and name not in (self.queue.name, "no-text")
         ]
-        steps = [f"Q opens another queue: {', '.join(waiting)}."] * bool(waiting)
+        steps = [f"Q opens another queue: {', '.join(waiting)}."] if waiting else []
         if not any(sizes[state] for state in ("flagged", "disputed", "stale")):
             return [*steps, "R releases the gold. Then: labeller export --format F --out DIR"]
         return [*steps, "Flagged, disputed and stale cells must be settled, or withheld, to release."]
 
     def documents(self, showing: str, words: list[str]) -> list[str]:
-        return derived.filtered_ids(self.ws.db, showing, words)
+        found = derived.filtered_ids(self.ws.db, showing, words)
+        if showing not in ("open", "done", "blocked") or not (
+            hidden := hidden_from(self.ws, ask=False).labels
+        ):
+            return found
+        shared = hidden - blind_documents(self.ws)
+        unfinished = (
+            shared.intersection(derived.filtered_ids(self.ws.db, "all", words)) if showing == "open" else ()
+        )
+        return sorted((set(found) - shared).union(unfinished))
 
     def listings(self, docs: list[str]) -> dict[str, derived.DocumentLine]:
-        return {listing.id: listing for listing in derived.listings(self.ws.db, docs)}
+        lines = {line.id: line for line in derived.listings(self.ws.db, docs)}
+        mine = [doc for doc, line in lines.items() if f"@{self.ws.annotator}" in line.badges]
+        seen = visible_states(self.ws, mine, "Listing documents", predictions=False)
+        return lines | {state.info.id: document_line(state) for state in seen}
 
     def precedents(self, rule: str, besides: str) -> list[tuple[Field, Event]]:
-        return precedents(self.ws, rule, lambda state: state.info.id == besides or self._hides(state))
-
-    def _hides(self, state: DocumentState) -> bool:
-        return self.hides(state.info.id) or labels_independently(self.ws, state)
+        return precedents(self.ws, rule, besides)
 
 
 SHOWINGS = derived.SHOWINGS

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from labeller.core.document import FrozenText, Span
 from labeller.core.events import NO_RULE
-from labeller.core.field_types import show_value
+from labeller.core.field_types import show_value, type_of
 from labeller.core.finding import Finder
 from labeller.core.guidelines import Guidelines
-from labeller.core.release import GoldDocument
+from labeller.core.release import CURRENT, GoldDocument
 from labeller.core.schema import Field
 from labeller.db import log
 from labeller.quality.patterns import find_patterns
@@ -22,8 +22,8 @@ from labeller.quality.score.match_rules import Rules, rules_named
 from labeller.quality.score.scoring import score
 from labeller.words.cells import prediction_words
 from labeller.workspace.base import Workspace
-from labeller.workspace.releases.gold_sets import CURRENT, find_release
-from labeller.workspace.scores.scoring import cases_of, known_runs
+from labeller.workspace.releases.versions import find_release
+from labeller.workspace.scores.scoring import cases_of, hidden_from_scores, known_runs
 
 _CONTEXT = 140
 _LONGEST_QUOTE = 300
@@ -45,7 +45,7 @@ def brief_of(ws: Workspace, run: str, release: str | None, rules: str, budget: i
     chosen = rules_named(rules)
     named = None if release in (None, CURRENT) else find_release(ws, release)
     guidelines = ws.guidelines_at(named.guidelines) if named else ws.guidelines
-    schema, cases = cases_of(ws, release)
+    schema, cases = cases_of(ws, release, hidden_from_scores(ws))
     failing: dict[tuple[str, str], tuple[GoldDocument, Field, Judged]] = {}
     compared: list[tuple[str, str]] = []
     tags: dict[str, tuple[str, ...]] = {}
@@ -62,17 +62,17 @@ def brief_of(ws: Workspace, run: str, release: str | None, rules: str, budget: i
 
     scores = score(schema, watched(), [run], chosen)
     failures = worst_first(_failure(*each, chosen) for each in failing.values())
-    choices = {field.name for _, field, _ in failing.values() if field.type == "choice"}
+    choices = {field.name for _, field, _ in failing.values() if type_of(field).has_choices}
     differences = ((each.doc, each.field, each.expected, each.actual) for each in failures)
     patterns = find_patterns(differences, compared, tags, choices)
     numbers: dict[tuple[str, str], list[int]] = defaultdict(list)
     for number, pattern in enumerate(patterns, 1):
         for key in pattern.cells:
             numbers[key].append(number)
-    grounds = _Grounds(ws, guidelines)
+    context = _Context(ws, guidelines)
     for index, each in enumerate(failures[: budget // SMALLEST_FAILURE]):
         numbered = replace(each, diagnoses=tuple(numbers[each.doc, each.field]))
-        failures[index] = grounds.added(numbered, *failing[each.doc, each.field])
+        failures[index] = context.added(numbered, *failing[each.doc, each.field])
     return Brief(
         run=run,
         gold=named.version if named else CURRENT,
@@ -83,7 +83,7 @@ def brief_of(ws: Workspace, run: str, release: str | None, rules: str, budget: i
         metrics=tuple(metrics(scores, run)),
         diagnoses=tuple(diagnoses(patterns)),
         failures=tuple(failures),
-        guidelines=grounds.rules,
+        guidelines=context.rules,
     )
 
 
@@ -92,7 +92,9 @@ def _failure(gold: GoldDocument, field: Field, cell: Judged, rules: Rules) -> Fa
     kind: FailureKind = (
         "invented" if cell.outcome == "invented" else "wrong" if cell.outcome == "wrong" else "missed"
     )
-    if field.type == "checklist" and any(f.violation for f in judge_flags(field, label.value, given, rules)):
+    if type_of(field).scored_by_item and any(
+        f.violation for f in judge_flags(field, label.value, given, rules)
+    ):
         kind = "violation"
     carried = gold.carried.get("notes")
     origin = {"model": "model-labelled", "unknown": "origin unknown"}.get(label.origin)
@@ -115,7 +117,7 @@ def _failure(gold: GoldDocument, field: Field, cell: Judged, rules: Rules) -> Fa
     )
 
 
-class _Grounds:
+class _Context:
     """Adds the clauses and the guideline to a failure."""
 
     def __init__(self, ws: Workspace, guidelines: Guidelines) -> None:

@@ -100,7 +100,8 @@ class ExportRun:
             frozen = None
             if given and gold.text_hash and (gold.labels or isinstance(gold, WithTyped)):
                 frozen = self._text(gold, given)
-                self.lacking_text += [gold.id] * (frozen is None)
+                if frozen is None:
+                    self.lacking_text.append(gold.id)
             finder = Finder(frozen, locale) if frozen else None
             language = Conventions.of_text(frozen.text) if frozen else Conventions()
             predictions = {}

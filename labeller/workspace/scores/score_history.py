@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-import msgspec
 from msgspec.structs import astuple, replace
 
 from labeller.core.exact_json import digest, dumps
-from labeller.core.release import GoldDocument
+from labeller.core.release import CURRENT, GoldDocument, content_hash
 from labeller.db import log
 from labeller.quality.score.gate import MeasuredRun, measured_runs
 from labeller.quality.score.gate_baseline import pin_of
@@ -15,19 +14,18 @@ from labeller.quality.score.match_rules import rules_named
 from labeller.quality.score.scores import Scores
 from labeller.quality.score.scoring import score
 from labeller.workspace.base import Workspace
-from labeller.workspace.releases.gold_sets import CURRENT, all_releases, find_release
-from labeller.workspace.releases.hashing import content_hash
+from labeller.workspace.log_writes import append
+from labeller.workspace.releases.versions import all_releases, find_release
 from labeller.workspace.scores.scoring import cases_of, known_runs
-
-KIND = "score"
+from labeller.workspace.visibility import Hidden
 
 
 def measure(
-    ws: Workspace, runs: Sequence[str], release: str | None = None, rules: str = "native"
+    ws: Workspace, runs: Sequence[str], release: str | None, rules: str, hidden: Hidden
 ) -> tuple[Scores, list[MeasuredRun]]:
     """Scores the runs, and says on what. The current gold is hashed on the way, as a release would be."""
     runs, chosen = known_runs(ws, runs), rules_named(rules)
-    schema, cases = cases_of(ws, release)
+    schema, cases = cases_of(ws, release, hidden)
     digests: list[str] = []
 
     def hashed(cases: Iterable[ScoredDocument]) -> Iterator[ScoredDocument]:
@@ -37,9 +35,7 @@ def measure(
 
     named = None if release in (None, CURRENT) else find_release(ws, release)
     scores = score(schema, cases if named else hashed(cases), runs, chosen)
-    gold = (
-        named.hash if named else content_hash(ws.current("schema").body["hash"], ws.guidelines.hash, digests)
-    )
+    gold = named.hash if named else content_hash(ws.current("schema").body.hash, ws.guidelines.hash, digests)
     named = named or next((each for each in reversed(all_releases(ws)) if each.hash == gold), None)
     return scores, measured_runs(scores, pin_of(named.version if named else None, gold, chosen.name, schema))
 
@@ -53,9 +49,8 @@ def _as_released(document: GoldDocument) -> GoldDocument:
 def history(ws: Workspace) -> list[MeasuredRun]:
     """Oldest first. Two copies may each have recorded one score before they synced: it counts once."""
     found: dict[str, MeasuredRun] = {}
-    for record in log.records(ws.db, KIND):
-        measured = msgspec.convert(record.body, MeasuredRun)
-        found.setdefault(_key(measured), measured)
+    for record in log.records(ws.db, MeasuredRun):
+        found.setdefault(_key(record.body), record.body)
     return list(found.values())
 
 
@@ -72,13 +67,13 @@ def remember(ws: Workspace, scores: Sequence[MeasuredRun]) -> None:
     private run's name is not for others, and may be that of another run in their copies.
     """
     valid = (each for each in scores if not each.invalid)
-    bare = (replace(each, run=ws.run(each.run).body["digest"], first_violations=()) for each in valid)
+    bare = (replace(each, run=ws.run(each.run).body.digest, first_violations=()) for each in valid)
     new = {_key(each): each for each in bare}
     if new.keys() <= set(map(_key, history(ws))):
         return
     with ws.db.writing():
         known = set(map(_key, history(ws)))
-        log.insert(ws.db, [ws.record(KIND, each) for key, each in new.items() if key not in known])
+        append(ws, [ws.record(each) for key, each in new.items() if key not in known])
 
 
 def trend(ws: Workspace, measured: MeasuredRun, metric: str = "f1") -> list[tuple[str, float]]:
@@ -88,6 +83,4 @@ def trend(ws: Workspace, measured: MeasuredRun, metric: str = "f1") -> list[tupl
         for each in history(ws)
         if not each.pin.changes_since(measured.pin) and (value := each.metrics.get(metric)) is not None
     }
-    return [
-        (name, values[run.body["digest"]]) for name, run in ws.runs.items() if run.body["digest"] in values
-    ]
+    return [(name, values[run.body.digest]) for name, run in ws.runs.items() if run.body.digest in values]

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from labeller.core.document_state import DocumentState
 from labeller.core.errors import LabellerError
 from labeller.core.predictions import Prediction
-from labeller.core.release import GoldDocument
+from labeller.core.release import CURRENT, GoldDocument
 from labeller.core.schema import Schema
 from labeller.db.derived import Predictions
 from labeller.quality.score.judging import Judged, ScoredDocument, as_scored, judge
@@ -12,15 +13,16 @@ from labeller.quality.score.match_rules import rules_named
 from labeller.quality.score.scores import Scores
 from labeller.quality.score.scoring import score
 from labeller.workspace.base import Workspace
-from labeller.workspace.document_states import DocumentState, read_runs, with_states
 from labeller.workspace.releases.gold_sets import (
-    CURRENT,
     gold_document,
     gold_named,
     included_states,
+    predictions_under,
     unreadable_imports,
+    with_states,
     with_typed,
 )
+from labeller.workspace.visibility import Hidden, hidden_from, say_left_out
 
 
 def known_runs(ws: Workspace, runs: Sequence[str]) -> list[str]:
@@ -32,24 +34,23 @@ def known_runs(ws: Workspace, runs: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(runs or ws.runs))
 
 
-def cases_of(ws: Workspace, release: str | None = None) -> tuple[Schema, Iterator[ScoredDocument]]:
+def hidden_from_scores(ws: Workspace) -> Hidden:
+    say_left_out(ws, (hidden := hidden_from(ws)).documents)
+    return hidden
+
+
+def cases_of(ws: Workspace, release: str | None, hidden: Hidden) -> tuple[Schema, Iterator[ScoredDocument]]:
     """Of the current gold, unless a version is given. A release is read with the schema that it froze."""
+    # Without its predictions, every value of a document would count as missed.
+    hidden = Hidden(hidden.documents)
     if release in (None, CURRENT):
-        states = included_states(ws, "Scoring")
+        states = included_states(ws, hidden, "Scoring")
         return ws.schema, ((_gold_of(each), _by_run(each.predictions)) for each in states)
-    gold = gold_named(ws, release)
-
-    def cases() -> Iterator[ScoredDocument]:
-        for document, state in with_states(ws, gold.documents()):
-            doc_type = gold.schema.types.get(document.type)
-            if state is None or doc_type is None:
-                yield document, {}
-            elif state.doc_type == doc_type:
-                yield document, _by_run(state.predictions)
-            else:
-                yield document, _by_run(read_runs(ws, state.info, doc_type, {}))
-
-    return gold.schema, cases()
+    gold = gold_named(ws, release, hidden)
+    return gold.schema, (
+        (document, _by_run(predictions_under(ws, gold.schema, document, state)))
+        for document, state in with_states(ws, gold.documents(), hidden)
+    )
 
 
 def _gold_of(state: DocumentState) -> GoldDocument:
@@ -68,7 +69,7 @@ def score_runs(
     ws: Workspace, runs: Sequence[str], release: str | None = None, rules: str = "native"
 ) -> Scores:
     runs, chosen = known_runs(ws, runs), rules_named(rules)
-    return score(*cases_of(ws, release), runs, chosen)
+    return score(*cases_of(ws, release, hidden_from_scores(ws)), runs, chosen)
 
 
 def judged_cells(
@@ -77,6 +78,6 @@ def judged_cells(
     """Every labelled cell, right or not, in the order of the documents."""
     known_runs(ws, [run])
     chosen = rules_named(rules)
-    schema, cases = cases_of(ws, release)
+    schema, cases = cases_of(ws, release, hidden_from_scores(ws))
     for gold, runs in cases:
         yield from judge(schema, as_scored(schema, gold, chosen), runs.get(run, {}), chosen)

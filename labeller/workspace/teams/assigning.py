@@ -8,14 +8,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from labeller.core.document_state import DocumentState
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted
 from labeller.db import derived, log
-from labeller.db.batches import staging
 from labeller.workspace.base import Workspace
 from labeller.workspace.counts import refresh_counts
 from labeller.workspace.document_ids import find_document
-from labeller.workspace.document_states import DocumentState, each_state
+from labeller.workspace.document_states import each_state
+from labeller.workspace.log_writes import checked_batch
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ def assign(
 ) -> dict[str, list[str]]:
     """Returns each document's assignees. One that was named is dealt anew, whoever had it."""
     names = _names(names)
-    with staging(ws.db, "assign") as batch:
+    with checked_batch(ws, "assign") as batch:
         refresh_counts(ws)
         work = {}
         for state in _selected(ws, selection):
@@ -75,7 +76,7 @@ def assign(
 def unassign(ws: Workspace, names: Sequence[str], selection: Selection) -> dict[str, list[str]]:
     """Returns who was taken off each document. Their labels stay."""
     names, freed = _names(names), {}
-    with staging(ws.db, "assign") as batch:
+    with checked_batch(ws, "assign") as batch:
         refresh_counts(ws)
         for state in _selected(ws, selection):
             if leaving := [name for name in names if name in state.info.assigned]:

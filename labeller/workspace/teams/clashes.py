@@ -10,14 +10,14 @@ from msgspec.structs import replace
 from labeller.core.errors import LabellerError
 from labeller.core.marks import DocumentInfo, Mark
 from labeller.core.plain_text import counted, listed, one_line
+from labeller.core.records import Renumbering
 from labeller.core.schema import Schema
 from labeller.db import exchange
 from labeller.db.log import COLUMNS, Row, decode_mark
 from labeller.workspace import files
 from labeller.workspace.base import FILES, Workspace, heads
-from labeller.workspace.definitions import version_row
-from labeller.workspace.releases.gold_sets import all_releases
-from labeller.workspace.releases.releasing import check_version
+from labeller.workspace.definitions import lowered_revision, version_row
+from labeller.workspace.releases.versions import all_releases, check_version
 
 
 @dataclass(frozen=True)
@@ -45,14 +45,14 @@ def resolve_clashes(
             continue
         own = ws.current(kind) if ws.versions[kind] else ends[0]
         mine = next((end for end in ends if end.id == own.id), ends[0])
-        theirs = next((end for end in ends if end.body["hash"] != mine.body["hash"]), mine)
+        theirs = next((end for end in ends if end.body.hash != mine.body.hash), mine)
         if theirs is not mine:
-            files.write_text(aside / name, theirs.body["text"])
+            files.write_text(aside / name, theirs.body.text)
             clashes.append(f"{name} was changed differently here and there (theirs is in {aside / name})")
         kept, lost = (theirs, mine) if keep == "theirs" else (mine, theirs)
         if kind == "schema" and keep:
-            _refuse_lower_revision(merged.schema_at(kept.body["hash"]), merged.schema_at(lost.body["hash"]))
-        rows.append(version_row(ws, kind, kept.body["text"], [end.id for end in ends]))
+            _refuse_lower_revision(merged.schema_at(kept.body.hash), merged.schema_at(lost.body.hash))
+        rows.append(version_row(ws, kind, kept.body.text, [end.id for end in ends]))
     rivals = list(_rival_texts(ws, docs, sent))
     if rivals:
         clashes.append(f"here and there, other text was added as {listed([own.doc for own, _ in rivals])}")
@@ -70,7 +70,7 @@ def resolve_clashes(
     if retyped:
         clashes.append(f"another type was given to {listed(retyped)}")
     if clashes and not keep:
-        stale = ", and labels on the other text become stale" * bool(rivals)
+        stale = ", and labels on the other text become stale" if rivals else ""
         raise LabellerError(
             f"not synced: {'; '.join(clashes)}; pass --keep mine or --keep theirs. History has both{stale}"
         )
@@ -117,15 +117,11 @@ def _rival_texts(ws: Workspace, docs: Sequence[str], sent: exchange.Reach) -> It
 
 
 def _refuse_lower_revision(kept: Schema, lost: Schema) -> None:
-    for name in kept.types.keys() & lost.types.keys():
-        doc_type = kept.types[name]
-        for other in lost.types[name].fields.values():
-            field = doc_type.fields.get(doc_type.current_names.get(other.name, ""))
-            if field and field.revision < other.revision:
-                raise LabellerError(
-                    f"not synced: [types.{name}.fields.{field.name}] would go down from revision "
-                    f"{other.revision}; keep the other schema, or raise it in yours and pass --keep mine"
-                )
+    if lowered := lowered_revision(lost, kept):
+        raise LabellerError(
+            f"not synced: [{lowered[0]}] would go down from revision {lowered[1]}; "
+            "keep the other schema, or raise it in yours and pass --keep mine"
+        )
 
 
 def renumberings(ws: Workspace, merged: Workspace, versions: Sequence[str]) -> list[Row]:
@@ -145,6 +141,6 @@ def renumberings(ws: Workspace, merged: Workspace, versions: Sequence[str]) -> l
     for release, version in zip(clashing, dict.fromkeys(versions), strict=True):
         check_version(version, everything)
         everything.append(replace(release, version=version))
-        rows.append(ws.record("renumbering", {"release": release.id, "version": version}))
+        rows.append(ws.record(Renumbering(release.id, version)))
         ws.notices.append(f"Your release {release.version} is now {version}; export it again if you had.")
     return rows

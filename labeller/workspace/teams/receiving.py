@@ -8,12 +8,15 @@ from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest, dumps
 from labeller.core.marks import Mark
 from labeller.core.plain_text import listed
-from labeller.db import derived, exchange, log, purging
-from labeller.db.batches import Batch, staging
+from labeller.core.records import Purge
+from labeller.core.schema import Schema
+from labeller.db import derived, exchange, log, purging, releases
+from labeller.db.batches import Batch
 from labeller.db.log import Row
-from labeller.workspace.base import FILES, Workspace
+from labeller.workspace.base import FILES, Workspace, heads
 from labeller.workspace.definitions import version_row
-from labeller.workspace.releases.gold_sets import all_releases, find_release
+from labeller.workspace.log_writes import checked_batch
+from labeller.workspace.releases.versions import all_releases, find_release
 from labeller.workspace.status import RELEASED_AT
 from labeller.workspace.teams import bundles
 from labeller.workspace.teams.clashes import Choices, renumberings, resolve_clashes, type_marks
@@ -27,12 +30,14 @@ _RECORD_NOUNS = {"run": "runs", "release": "releases", "schema": "schema", "guid
 
 def identity(ws: Workspace) -> str | None:
     """The moment of `init` tells two projects on one pack apart, and a copied folder shares it."""
-    first = next((version for version in ws.versions["schema"] if not version.body["parents"]), None)
-    return ws.db.local(IDENTITY) or (digest(dumps(first[:4]))[7:39] if first else None)
+    first = next((version for version in ws.versions["schema"] if not version.body.parents), None)
+    return ws.db.local(IDENTITY) or (
+        digest(dumps([first.id, "schema", first.annotator, first.time]))[7:39] if first else None
+    )
 
 
 def stays_here(row: Row, private_runs: Collection[str]) -> bool:
-    return (row.table == "records" and row.values[1] == "purge") or bundles.run_of(row) in private_runs
+    return (row.table == "records" and row.values[1] == Purge.KIND) or bundles.run_of(row) in private_runs
 
 
 def count(tally: Counter[str], row: Row) -> None:
@@ -47,7 +52,7 @@ def receive(
 ) -> Counter[str]:
     if huge := next((file for file in new if file.size > bundles.MAX_BYTES), None):
         raise bundles.Damaged(huge.path, f"it is larger than {bundles.MAX_BYTES:,} bytes")
-    with staging(ws.db, "sync") as batch:
+    with checked_batch(ws, "sync", checked=True) as batch:
         exchange.forget_held(ws.db)
         incoming, own = _Incoming(ws, batch, choices.private_runs), identity(ws)
         for done, (file, content) in enumerate(repository.contents(new, bundles.BUNDLE_BYTES), 1):
@@ -64,6 +69,7 @@ def receive(
         if incoming.tally or incoming.docs:
             with Workspace(ws.root, exchange.preview(ws.db), ws.annotator, ws.progress) as merged:
                 _reconcile(incoming, merged, repository, sent, choices)
+    releases.refill(ws.db, incoming.refills)
     ws.catch_up()
     if back := list(log.infos(ws.db, sorted(incoming.passed_over))):
         ws.notices.append(
@@ -82,6 +88,8 @@ class _Incoming:
         self.tally: Counter[str] = Counter()
         self.docs: set[str] = set()
         self.types: list[Mark] = []
+        self.refills: list[Row] = []
+        """Rows of releases that had come in empty."""
 
     def take(self, path: str, rows: list[Row]) -> None:
         tables: dict[str, list[Row]] = {}
@@ -97,13 +105,19 @@ class _Incoming:
             tables.setdefault(row.table, []).append(row)
         for table, group in tables.items():
             ids = [row.values[0] for row in group]
-            exchange.note_held(self.ws.db, table, ids)
             known = exchange.rows_by_id(self.ws.db, table, ids)
+            held = []
             for row in group:
                 if (earlier := known.setdefault(row.values[0], row)) is row:
                     self._add(row)
                 elif not bundles.same_content(earlier, row):
                     raise _other_content(path, row)
+                # Another copy's purge empties a release's row. Whoever has it whole sends it again.
+                if row.values[-1] is not None or earlier.values[-1] is None:
+                    held.append(row.values[0])
+                if row.values[-1] is not None and earlier.values[-1] is None:
+                    self.refills.append(row)
+            exchange.note_held(self.ws.db, table, held)
         self.batch.flush()
 
     def _add(self, row: Row) -> None:
@@ -133,6 +147,7 @@ def _reconcile(
     ws, batch, docs = incoming.ws, incoming.batch, sorted(incoming.docs)
     own_releases = {release.id for release in all_releases(ws)}
     vet_records(ws, merged)
+    theirs = _repository_schema(ws, merged, sent)
     batch.add(*resolve_clashes(ws, merged, docs, incoming.types, sent, choices.keep, repository.cache))
     batch.add(*renumberings(ws, merged, choices.renumber))
     if incoming.tally.keys() & FILES.keys():
@@ -144,15 +159,19 @@ def _reconcile(
         # Nothing says which of this copy's events a release from elsewhere took in, so its time stands in.
         batch.local[RELEASED_AT] = [exchange.last_event_until(ws.db, latest.time), latest.time]
     try:
-        vet_documents(merged, docs)
+        batch.add(*vet_documents(ws, merged, docs, theirs))
     except Orphans:
-        if (
-            choices.keep != "mine"
-            or merged.current("schema").body["hash"] == ws.current("schema").body["hash"]
-        ):
+        if choices.keep != "mine" or merged.current("schema").body.hash == ws.current("schema").body.hash:
             raise
         # The other copy dropped what this one uses, so this copy's schema is put back on top.
-        text, parent = ws.current("schema").body["text"], merged.current("schema").id
+        text, parent = ws.current("schema").body.text, merged.current("schema").id
         batch.add(version_row(ws, "schema", text, [parent]))
         batch.flush()
-        vet_documents(merged, docs)
+        batch.add(*vet_documents(ws, merged, docs, theirs))
+
+
+def _repository_schema(ws: Workspace, merged: Workspace, sent: exchange.Reach) -> Schema:
+    only_records = dict.fromkeys(log.COLUMNS, 0) | {"records": log.last_seq(ws.db, "records")}
+    unsent = {row.values[0] for row in exchange.unsent(ws.db, sent, only_records)}
+    held = [version for version in merged.versions["schema"] if version.id not in unsent]
+    return merged.schema_at(heads(held)[-1].body.hash) if held else merged.schema

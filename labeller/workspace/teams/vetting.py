@@ -3,14 +3,26 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from labeller.core.errors import LabellerError, Unreadable
-from labeller.core.field_types import read_value, show_value, value_key
-from labeller.db import exchange, log
+from labeller.core.document_state import DocumentState
+from labeller.core.errors import LabellerError
+from labeller.core.records import Release
+from labeller.core.release import content_hash
+from labeller.core.schema import Schema
+from labeller.db import log
+from labeller.db.log import Row
 from labeller.workspace.base import FILES, Workspace
 from labeller.workspace.counts import count_document
-from labeller.workspace.document_states import DocumentState, each_state
-from labeller.workspace.releases.gold_sets import all_releases, contents_of, gold_document
-from labeller.workspace.releases.hashing import content_hash
+from labeller.workspace.document_states import each_state
+from labeller.workspace.releases.gold_sets import gold_document
+from labeller.workspace.releases.versions import all_releases, contents_of
+from labeller.workspace.row_checks import (
+    EventCheck,
+    EventFault,
+    document_problems,
+    gap_row,
+    has_field,
+    recorded_gaps,
+)
 from labeller.workspace.scores.score_history import history
 from labeller.workspace.teams.bundles import Damaged
 
@@ -36,12 +48,12 @@ def _trying(what: str) -> Iterator[None]:
 
 
 def vet_records(ws: Workspace, merged: Workspace) -> None:
-    hashes = {kind: {version.body["hash"] for version in merged.versions[kind]} for kind in FILES}
+    hashes = {kind: {version.body.hash for version in merged.versions[kind]} for kind in FILES}
     for kind, name in FILES.items():
         ids = {version.id for version in merged.versions[kind]}
-        if not ids or any(not set(version.body["parents"]) <= ids for version in merged.versions[kind]):
+        if not ids or any(not set(version.body.parents) <= ids for version in merged.versions[kind]):
             raise Damaged(f"the repository's history of {name}", "a version is missing")
-    parents = {record.id: record.body["parent"] for record in log.records(merged.db, "release")}
+    parents = {record.id: record.body.parent for record in log.records(merged.db, Release)}
     rooted = {None}
     while more := {release for release, parent in parents.items() if parent in rooted} - rooted:
         rooted |= more  # type: ignore[arg-type]
@@ -58,54 +70,48 @@ def vet_records(ws: Workspace, merged: Workspace) -> None:
         history(merged)
 
 
-def vet_documents(merged: Workspace, docs: Sequence[str]) -> None:
-    names: dict[str, set[str]] = {}
-    for version in merged.versions["schema"]:
-        for name, doc_type in merged.schema_at(version.body["hash"]).types.items():
-            names.setdefault(name, set()).update(doc_type.current_names)
-    missing = set(docs)
+def vet_documents(ws: Workspace, merged: Workspace, docs: Sequence[str], theirs: Schema) -> list[Row]:
+    """`theirs` is the repository's schema. Returns a record of each gap that comes in without one."""
+    missing, recorded = set(docs), recorded_gaps(merged)
+    gaps: dict[str, Row] = {}
     with _trying("its documents"):
         for state in each_state(merged, docs, "Checking what came in", predictions=False):
-            missing.discard(state.info.id)
-            _refuse_orphans(state, names)
-            with _trying(state.info.id):
-                _vet(merged, state)
+            info = state.info
+            missing.discard(info.id)
+            if info.type and not state.doc_type:
+                raise _orphans(info.id, f"types.{info.type}")
+            with _trying(info.id):
+                for problem in document_problems(merged, info):
+                    raise ValueError(problem)
+                for fault, is_own in _faults(ws, merged, state):
+                    event = fault.event
+                    if fault.kind == "orphan":
+                        # One that had no field on its own side either is not this sync's doing.
+                        if has_field(ws.schema if is_own else theirs, info.type, event.field):
+                            raise _orphans(info.id, f"types.{info.type}.fields.{event.field}")
+                    elif is_own:
+                        continue  # That is for `verify` to report: the repository is not at fault.
+                    elif fault.kind != "gap":
+                        raise ValueError(fault.problem)
+                    elif event.id not in recorded:
+                        gaps[event.id] = gap_row(ws, event)
+                count_document(merged, state)
+                gold_document(state)
     if missing:
         raise Damaged(f"the repository's data on {min(missing)}", "the document itself is missing")
+    return list(gaps.values())
 
 
-def _refuse_orphans(state: DocumentState, ever: dict[str, set[str]]) -> None:
-    info, doc_type = state.info, state.doc_type
-    used = {event.field for event in state.events} & ever.get(info.type or "", set())
-    if info.type and not doc_type:
-        gone = f"types.{info.type}"
-    elif doc_type and (fields := used - doc_type.current_names.keys()):
-        gone = f"types.{info.type}.fields.{min(fields)}"
-    else:
-        return
-    raise Orphans(
-        f"not synced: {info.id} uses [{gone}], which the schema would lack; see that your schema.toml "
+def _faults(ws: Workspace, merged: Workspace, state: DocumentState) -> list[tuple[EventFault, bool]]:
+    """Each with whether this copy had the event before the sync."""
+    check = EventCheck(merged, state.info, state.events)
+    faults = [fault for event in state.events for fault in check.faults(event)]
+    own = {event.id for event in log.events(ws.db, [state.info.id])[state.info.id]} if faults else set()
+    return [(fault, fault.event.id in own) for fault in faults]
+
+
+def _orphans(doc: str, table: str) -> Orphans:
+    return Orphans(
+        f"not synced: {doc} uses [{table}], which the schema would lack; see that your schema.toml "
         "has it (retired = true stops a field's labelling), then sync with --keep mine"
     )
-
-
-def _vet(merged: Workspace, state: DocumentState) -> None:
-    info = state.info
-    if info.text_hash and not exchange.has_text(merged.db, info.id, info.edition or "", info.text_hash):
-        raise ValueError("its text is missing")
-    spans = [span for event in state.events if event.text == info.text_hash for span in event.evidence]
-    if spans and info.text_hash:
-        text = log.text_by_hash(merged.db, info.id, info.text_hash) or ""
-        if any(span.start < 0 or text[span.start : span.end] != span.quote for span in spans):
-            raise ValueError("evidence is not a slice of the text")
-    fields = state.doc_type.fields if state.doc_type else {}
-    for event in state.events:
-        if event.kind == "label" and (field := fields.get(event.field)) and event.shape == field.shape:
-            try:
-                read_value(field, event.value)
-            except Unreadable as error:
-                raise ValueError(f"{field.name}: {error}") from None
-            value_key(field, event.value)
-            show_value(field, event.value)
-    count_document(merged, state)
-    gold_document(state)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from labeller.core.errors import LabellerError, suggestion
+from labeller.quality.agreement_report import LabelComparison, NoSelfAgreement
 from labeller.quality.score.scores import Scores
-from labeller.workspace.agreement.comparisons import LabelComparison
 
 _MOST_SLICES = 8
 
@@ -15,10 +15,12 @@ _MOST_SLICES = 8
 class ScoreReport:
     scores: Scores
     version: str
-    self_agreement: LabelComparison | str
+    self_agreement: LabelComparison | NoSelfAgreement
     slices: list[str]
     """Those to show."""
     trend: Sequence[tuple[str, float]] = ()
+    hidden: Sequence[str] = ()
+    """The documents that are left out, as this annotator may not see their answers yet."""
 
 
 def slice_key(slice_name: str) -> str:

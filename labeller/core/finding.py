@@ -10,7 +10,6 @@ from typing import NamedTuple
 from labeller.core.document import FrozenText, Span
 from labeller.core.field_types import show_value, type_of
 from labeller.core.field_types.base import ScoredCandidate, ranked_places
-from labeller.core.finding.locating import can_locate
 from labeller.core.scanning.folding import Place, find_all, fold
 from labeller.core.scanning.scans import Scans
 from labeller.core.schema import Field, Value
@@ -31,6 +30,11 @@ class Located(NamedTuple):
     parts: int
     lacking: list[str]
     """The parts that could be in the text and are not, as shown to people."""
+
+
+def can_locate(field: Field) -> bool:
+    """Whether it means anything that the text does not contain a value of this field."""
+    return type_of(field).can_locate(field)
 
 
 class Finder:

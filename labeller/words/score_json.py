@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from labeller.cli.scoring_report import ScoreReport
+from labeller.quality.score.report import ScoreReport
 from labeller.quality.score.scores import GroupScore, RunScore, Tally
 from labeller.quality.statistics.figures import Figure
 
@@ -19,6 +19,7 @@ def report_json(report: ScoreReport) -> dict[str, Any]:
         "self_agreement": None
         if isinstance(own, str)
         else {key: getattr(own, key) for key in ("cells", "documents", "match_rate", "positive_agreement")},
+        "hidden_documents": report.hidden,
         "trend": [{"run": run, "f1": f1} for run, f1 in report.trend],
     }
 

@@ -1,0 +1,68 @@
+"""What a data card counts: how much the gold covers, and where its labels came from."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from labeller.core.changelog import ReleaseSettings
+from labeller.core.document_state import DocumentState
+from labeller.core.release import GoldDocument
+
+
+class Datacard:
+    """Takes a release's documents one at a time."""
+
+    def __init__(self, settings: ReleaseSettings) -> None:
+        self.settings = settings
+        self.documents: Counter[str] = Counter()
+        self.cells: Counter[tuple[str, str, str]] = Counter()
+        self.sources: Counter[tuple[str, str, str, bool]] = Counter()
+        """By annotator, origin and how, and by whether it was imported: a native import keeps its `how`."""
+        self.held_out: list[str] = []
+        self.textless = self.held_out_labels = self.with_evidence = self.cited_only = 0
+        self.assisted = self.unassisted = self.earlier_guidelines = 0
+
+    def take(self, document: GoldDocument, state: DocumentState) -> None:
+        self.documents[document.type] += 1
+        self.textless += document.text_hash is None
+        if document.held_out:
+            self.held_out.append(document.id)
+            self.held_out_labels += len(document.labels)
+        for name, cell in state.cells.items():
+            if label := document.labels.get(name):
+                column = "not_stated" if label.value is None else "stated"
+                imported = label.how == "imported" or bool((event := cell.label) and event.how == "imported")
+                self.sources[label.annotator, label.origin, label.how, imported] += 1
+                if label.value is not None and (label.evidence or label.citations):
+                    self.with_evidence += bool(label.evidence)
+                    self.cited_only += not label.evidence
+                if not imported:
+                    self.assisted += bool(label.runs)
+                    self.unassisted += label.unassisted
+                    self.earlier_guidelines += label.guidelines != self.settings.guidelines.hash
+            else:
+                column = "withheld" if name in document.withheld else "unlabelled"
+            self.cells[document.type, name, column] += 1
+
+    def counts(self) -> dict[str, int]:
+        totals: Counter[str] = Counter()
+        for (_, _, column), count in self.cells.items():
+            totals[column] += count
+        return {
+            "documents": self.documents.total(),
+            "cells": totals.total(),
+            "labels": totals["stated"] + totals["not_stated"],
+            "not_stated": totals["not_stated"],
+            "withheld": totals["withheld"],
+            "unlabelled": totals["unlabelled"],
+        }
+
+
+class WorkspaceFacts(NamedTuple):
+    """What the card says that is in no document of the release."""
+
+    guidelines_number: int
+    guidelines_time: str
+    unreviewed: int
+    """Labels that have not been looked at since a rule that bears on them changed."""
+    untyped: int
+    """Documents that are left out for want of a type."""

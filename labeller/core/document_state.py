@@ -1,0 +1,42 @@
+"""All that the log says about a document, worked out."""
+
+from dataclasses import dataclass
+
+from labeller.core.events import Event
+from labeller.core.gold import Cell, alive_events
+from labeller.core.marks import DocumentInfo
+from labeller.core.predictions import Prediction
+from labeller.core.schema import DocumentType
+
+
+@dataclass
+class DocumentState:
+    info: DocumentInfo
+    doc_type: DocumentType | None
+    events: list[Event]
+    cells: dict[str, Cell]
+    predictions: dict[str, dict[str, Prediction]]
+    """By field, then by run, oldest run first."""
+    fresh_basis: str | None = None
+    """Set when the predictions had to be read anew, and so are worth storing."""
+    unassisted: bool = False
+    """Its predictions are hidden until every field has been decided."""
+    independent: bool = False
+    """Other annotators' decisions are hidden until this one has decided every field."""
+
+    def decided_fields(self) -> dict[str, set[str]]:
+        """For each annotator, the fields that they have labelled or flagged here."""
+        names = self.doc_type.current_names if self.doc_type else {}
+        decided: dict[str, set[str]] = {}
+        for event in alive_events(self.events):
+            if event.how != "imported" and names.get(event.field) in self.cells:
+                decided.setdefault(event.annotator, set()).add(names[event.field])
+        return decided
+
+    def fields_left_to(self, annotator: str) -> list[str]:
+        """With overlap every assignee labels every field. Without it, any reviewed field is done."""
+        alone = len(self.info.assigned) < 2
+        mine = self.decided_fields().get(annotator, set())
+        return [
+            name for name, cell in self.cells.items() if name not in mine and not (alone and cell.reviewed)
+        ]
