@@ -104,7 +104,9 @@ def reconcile() -> None:
 @app.command()
 def label(
     doc: Doc,
-    field: Annotated[str, typer.Argument(metavar="FIELD")],
+    field: Annotated[
+        str, typer.Argument(metavar="FIELD", help="Its name, or a key such as parties.borrower.")
+    ],
     value: Annotated[
         str | None, typer.Option(metavar="V", help="The value. An object or a list may be JSON.")
     ] = None,
@@ -142,7 +144,7 @@ def label(
         if review is None:
             infer_type(ws, doc, field)
         view = review.view(doc) if review else open_view(ws, doc)
-        target = view.doc_type.field(field)
+        target = view.target(field).field
         try:
             if value is not None and not value.strip():
                 raise Unreadable(
@@ -155,7 +157,9 @@ def label(
         decision = Decision(field, "flag" if flag else "label", read, evidence, rule, reason, origin.value)
         event = review.save(view, decision) if review else decide(ws, view, decision)
         view = review.view(doc, view) if review else open_view(ws, doc, view)
-        state = "blind" if review else view.cells[target.name].state
+        state = (
+            "blind" if review else view.cell(view.target(field)).state if view.paths(field) else "unlabelled"
+        )
         ws.notices.extend(f"Warning: {words}." for words in view.contradictions(target.name))
     if as_json:
         print_json({"id": event.id, "doc": doc, "field": target.name, "value": read, "state": state})
@@ -176,9 +180,9 @@ def undo(blind: Blind = False, as_json: AsJson = False) -> None:
     with workspace() as ws:
         undone = BlindReview(ws).undo() if blind else deciding.undo(ws)
     if as_json:
-        print_json({"undone": undone.id, "doc": undone.doc, "field": undone.field})
+        print_json({"undone": undone.id, "doc": undone.doc, "field": undone.path})
     else:
-        confirm_done(f"Undid the {undone.kind} on {undone.doc} {undone.field}.")
+        confirm_done(f"Undid the {undone.kind} on {undone.doc} {undone.path}.")
 
 
 @app.command()

@@ -89,6 +89,7 @@ def _progress_json(now: "WorkspaceStatus") -> dict[str, Any]:
     return {
         "documents": {"total": now.documents.total(), **scopes, "complete": now.complete["text"]},
         "cells": _by_state(now.cells["text"]),
+        "parts": {key: now.parts["text"][key] for key in ("total", "left")},
         "cells_without_text": _by_state(now.cells["textless"]),
         "fields": {
             kind: {name: _by_state(states) for name, states in fields.items()}
@@ -107,6 +108,10 @@ def _progress_lines(now: "WorkspaceStatus") -> list[tuple[str, str]]:
     if cells:
         lines.append(
             ("Gold", f"{bar(cells['gold'] / cells.total(), 20)} {cells['gold']:,} of {cells.total():,} cells")
+        )
+    if (parts := now.parts["text"])["total"] > cells.total():
+        lines.append(
+            ("Parts", f"{parts['left']:,} of {parts['total']:,} left, counting each key of an object")
         )
     if textless := now.cells["textless"]:
         gold = f"{textless['gold']:,} of {textless.total():,} cells are gold"
@@ -221,7 +226,7 @@ def log(
                 words = f"undid: {undoable[event.undoes]}"
             elif event.how != "imported":
                 undoable[event.id] = words
-            say(one_line(f"{when(event.time)} · {event.annotator} · {event.doc} · {event.field} · {words}"))
+            say(one_line(f"{when(event.time)} · {event.annotator} · {event.doc} · {event.path} · {words}"))
         if event is None:
             notify("No decision has been made yet.")
     return None
@@ -234,14 +239,17 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Find words in every document."""
-    from msgspec import structs
 
     from labeller.workspace.review.searching import search_corpus
 
     with workspace() as ws:
         hits = search_corpus(ws, text, limit + 1)
     found = [
-        {"doc": hit.doc, **structs.asdict(hit.span), "context": hit.before + hit.span.quote + hit.after}
+        {
+            "doc": hit.doc,
+            **{key: getattr(hit.span, key) for key in ("start", "end", "quote", "clause")},
+            "context": hit.before + hit.span.quote + hit.after,
+        }
         for hit in hits[:limit]
     ]
     if as_json:

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from labeller.core.field_types import value_key
+from labeller.core.parts import target_named
 from labeller.core.release import GoldDocument, GoldLabel
 from labeller.core.schema import Field, Schema
 
@@ -72,7 +73,7 @@ def document_changes(pair: Pair, old_schema: Schema, new_schema: Schema) -> list
 def _cause(document: GoldDocument | None, schema: Schema, name: str) -> str | None:
     if document is None:
         return "The document is no longer in the gold"
-    return None if name in schema.types[document.type].active else "The field is no longer labelled"
+    return None if target_named(schema.types[document.type], name) else "The field is no longer labelled"
 
 
 def _sides(document: GoldDocument | None, schema: Schema) -> dict[str, CellVersion]:
@@ -80,7 +81,10 @@ def _sides(document: GoldDocument | None, schema: Schema) -> dict[str, CellVersi
         return {}
     fields = schema.types[document.type].fields
     sides = {name: CellVersion("gold", fields[name], label) for name, label in document.labels.items()}
-    return sides | {name: CellVersion(state, fields[name]) for name, state in document.withheld.items()}
+    for path, state in document.withheld.items():
+        target = target_named(schema.types[document.type], path)
+        sides[path] = CellVersion(state, target.field if target else fields[path])
+    return sides
 
 
 def _kind(was: CellVersion, now: CellVersion) -> ChangeKind | None:

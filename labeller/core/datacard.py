@@ -18,12 +18,13 @@ class Datacard:
         self.sources: Counter[tuple[str, str, str, bool]] = Counter()
         """By annotator, origin and how, and by whether it was imported: a native import keeps its `how`."""
         self.held_out: list[str] = []
-        self.textless = self.held_out_labels = self.with_evidence = self.cited_only = 0
+        self.withheld_keys = self.textless = self.held_out_labels = self.with_evidence = self.cited_only = 0
         self.assisted = self.unassisted = self.earlier_guidelines = 0
 
     def take(self, document: GoldDocument, state: DocumentState) -> None:
         self.documents[document.type] += 1
         self.textless += document.text_hash is None
+        self.withheld_keys += sum(path not in state.cells for path in document.withheld)
         if document.held_out:
             self.held_out.append(document.id)
             self.held_out_labels += len(document.labels)
@@ -52,7 +53,7 @@ class Datacard:
             "cells": totals.total(),
             "labels": totals["stated"] + totals["not_stated"],
             "not_stated": totals["not_stated"],
-            "withheld": totals["withheld"],
+            "withheld": totals["withheld"] + self.withheld_keys,
             "unlabelled": totals["unlabelled"],
         }
 

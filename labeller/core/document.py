@@ -4,7 +4,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from labeller.core.exact_json import digest
 
@@ -31,6 +31,8 @@ class Span(Struct, frozen=True, gc=False):
     end: int
     quote: str
     clause: str | None = None
+    part: str | UnsetType = UNSET
+    """The part of a cell that it supports, such as "2.amount". For the whole it is unset, and not stored."""
 
 
 @dataclass(frozen=True)

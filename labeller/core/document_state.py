@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from labeller.core.events import Event
 from labeller.core.gold import Cell, alive_events
 from labeller.core.marks import DocumentInfo
+from labeller.core.parts import KeyPath, key_paths
 from labeller.core.predictions import Prediction
 from labeller.core.schema import DocumentType
 
@@ -25,12 +26,22 @@ class DocumentState:
     """Other annotators' decisions are hidden until this one has decided every field."""
 
     def decided_fields(self) -> dict[str, set[str]]:
-        """For each annotator, the fields that they have labelled or flagged here."""
-        names = self.doc_type.current_names if self.doc_type else {}
-        decided: dict[str, set[str]] = {}
+        """For each annotator, the fields that they have labelled or flagged here, in every key."""
+        if self.doc_type is None:
+            return {}
+        paths: dict[tuple[str, str], set[KeyPath]] = {}
         for event in alive_events(self.events):
-            if event.how != "imported" and names.get(event.field) in self.cells:
-                decided.setdefault(event.annotator, set()).add(names[event.field])
+            if (
+                event.how != "imported"
+                and (name := self.doc_type.current_names.get(event.field, "")) in self.cells
+            ):
+                paths.setdefault((event.annotator, name), set()).add(event.key_path)
+        decided: dict[str, set[str]] = {}
+        for (annotator, name), own in paths.items():
+            if () in own or all(
+                any(key[: len(path)] == path for path in own) for key in key_paths(self.doc_type.active[name])
+            ):
+                decided.setdefault(annotator, set()).add(name)
         return decided
 
     def fields_left_to(self, annotator: str) -> list[str]:

@@ -16,6 +16,8 @@ class Quote(Struct, frozen=True, omit_defaults=True, gc=False):
     text: str
     start: int | None = None
     end: int | None = None
+    part: str = ""
+    """The part of the cell that it was given for, such as "2.amount"."""
 
 
 class Entry(Struct, omit_defaults=True, gc=False):

@@ -58,6 +58,12 @@ class Event(Struct, frozen=True, omit_defaults=True, gc=False):
     """The label that this one repeats on a replaced text."""
     provenance: dict[str, Any] | None = None
     """Who made an imported label in the workspace that exported it, and how."""
+    key_path: tuple[str, ...] = ()
+    """The keys that lead to the part of an object that it decides. Its value and evidence are that key's."""
+
+    @property
+    def path(self) -> str:
+        return ".".join((self.field, *self.key_path))
 
     @property
     def by_person_here(self) -> bool:

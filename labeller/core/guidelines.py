@@ -96,7 +96,8 @@ class Guidelines:
 
     def governing(self, field: Field) -> list[Rule]:
         """The rules to offer for a field, the most direct first."""
-        names = (field.name, *field.was)
+        # A key of an object is named by its path, and the rules of the object govern it too.
+        names = tuple(dict.fromkeys((field.name, *field.was, *reversed(field.name.split(".")))))
         own = self._existing(names)
         lists = [listed for rule in own for listed in _REFERENCE.findall(rule.text)]
         referred = self._existing(re.findall(_ID, " ".join(lists)))

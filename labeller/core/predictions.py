@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from labeller.core.anchors import Anchor, resolve
 from labeller.core.document import Span
@@ -11,6 +11,7 @@ from labeller.core.entries import Confidence, Entry, Quote
 from labeller.core.errors import Unreadable
 from labeller.core.field_types import read_value, type_of, value_key
 from labeller.core.finding import Finder
+from labeller.core.parts import OMITTED, key_paths, readable_keys, target_at, value_at, within
 from labeller.core.schema import Field, Value
 from labeller.core.values import Conventions
 
@@ -32,6 +33,8 @@ class Prediction(Struct, frozen=True, omit_defaults=True, gc=False):
     """The clause paths that the model named. They are hints, and may be malformed."""
     declined: bool = False
     """The file said "not found" or "failed", and yet gave a value."""
+    keys: dict[str, "Prediction"] = {}
+    """Each key of an object that the run answers, by path. One may be usable where the whole is not."""
 
     @property
     def usable(self) -> bool:
@@ -81,5 +84,37 @@ def read_prediction(
     given = None if same else entry.value
     declined = entry.status != "stated" and given is not None
     return Prediction(
-        status, anchor, value, given, problem, entry.quotes, entry.confidence, entry.citations, declined
+        status,
+        anchor,
+        value,
+        given,
+        problem,
+        entry.quotes,
+        entry.confidence,
+        entry.citations,
+        declined,
+        _read_keys(field, entry, finder, conventions),
     )
+
+
+def _read_keys(
+    field: Field, entry: Entry, finder: Finder | None, conventions: Conventions
+) -> dict[str, Prediction]:
+    if not type_of(field).has_keys:
+        return {}
+    whole, problems = readable_keys(field, entry.value if entry.status == "stated" else None, conventions)
+    unreadable = {problem.key_path: problem.raw for problem in problems}
+    found = {}
+    for key_path in key_paths(field):
+        raw = next(
+            (unreadable[key_path[:n]] for n in range(len(key_path) + 1) if key_path[:n] in unreadable), None
+        )
+        if raw is None and (raw := value_at(whole, key_path)) is OMITTED:
+            continue
+        path = ".".join(key_path)
+        quotes = tuple(
+            quote for quote in entry.quotes if not quote.part or within(quote.part, path) is not None
+        )
+        own = structs.replace(entry, value=raw, quotes=quotes)
+        found[path] = read_prediction(target_at(field, key_path).field, own, finder, conventions)
+    return found

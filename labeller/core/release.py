@@ -37,6 +37,20 @@ class GoldLabel(Struct, omit_defaults=True, gc=False):
     runs: tuple[str, ...] = ()
     """The runs that were on screen."""
     unassisted: bool = False
+    parts: dict[str, "PartSource"] = {}
+    """By path, where each key of an object came from, if they were not all labelled at once."""
+
+
+class PartSource(Struct, omit_defaults=True, gc=False):
+    annotator: str
+    origin: str
+    how: str
+    time: str
+    rule: str | None = None
+    reason: str | None = None
+    guidelines: str | None = None
+    runs: tuple[str, ...] = ()
+    unassisted: bool = False
 
 
 class GoldDocument(Struct, omit_defaults=True, gc=False):
@@ -47,7 +61,7 @@ class GoldDocument(Struct, omit_defaults=True, gc=False):
     labels: dict[str, GoldLabel] = {}
     """In the schema's order. An unlabelled cell is absent."""
     withheld: dict[str, str] = {}
-    """From a field to its state: flagged, disputed or stale."""
+    """From a field, or the path of a key whose object is among the labels, to flagged, disputed or stale."""
     text_hash: str | None = None
     carried: dict[str, Any] = {}
     held_out: bool = False

@@ -7,13 +7,12 @@ from functools import cached_property
 from labeller.core.events import Event
 from labeller.core.field_types import type_of
 from labeller.core.field_types.numeric import NumericType
+from labeller.core.parts import KeyPath
 from labeller.core.schema import Field, Schema, Value
 from labeller.core.values.units import CURRENCY_CODES, currency_named, same_currency, unit_of
 
-KeyPath = tuple[str, ...]
-"""The keys that lead to a part. A list adds none, so a field may become a list of itself."""
 Units = dict[KeyPath, dict[str, str]]
-"""For each part: its "unit" and its "currency", where it has them."""
+"""For each part: its "unit" and its "currency", where it has them. A list adds no step to a path."""
 
 
 class UnitHistory:
@@ -26,7 +25,7 @@ class UnitHistory:
         if (label.field, label.shape) == (field.name, field.shape):
             return False
         then, today = self._by_field.get((label.field, label.shape), {}), _units(field)
-        return any(_differ(then.get(path), today.get(path)) for path in _numbers(label.value, ()))
+        return any(_differ(then.get(path), today.get(path)) for path in _numbers(label.value, label.key_path))
 
     @cached_property
     def _by_field(self) -> dict[tuple[str, str | None], Units]:

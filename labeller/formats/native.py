@@ -47,11 +47,12 @@ def _entry(label: GoldLabel, place: str) -> Entry:
     return Entry(
         label.value,
         "not_stated" if label.value is None else "stated",
-        tuple(Quote(span.quote, span.start, span.end) for span in label.evidence),
+        tuple(Quote(span.quote, span.start, span.end, span.part or "") for span in label.evidence),
         label.citations,
         rule=label.rule,
         reason=label.reason,
-        provenance={key: getattr(label, key) for key in _PROVENANCE},
+        provenance={key: getattr(label, key) for key in _PROVENANCE}
+        | ({"parts": msgspec.to_builtins(label.parts)} if label.parts else {}),
         place=place,
     )
 

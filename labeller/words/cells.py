@@ -8,6 +8,7 @@ from labeller.core.events import Event, rule_words
 from labeller.core.exact_json import dumps
 from labeller.core.field_types import read_value, show_value
 from labeller.core.gold import Cell
+from labeller.core.parts import key_field
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field, Schema
 
@@ -42,7 +43,8 @@ def field_named(schema: Schema, event: Event) -> Field | None:
         for doc_type in schema.types.values()
         if (name := doc_type.current_names.get(event.field))
     )
-    return next((field for field in fields if field.shape == event.shape), None)
+    found = next((field for field in fields if field.shape == event.shape), None)
+    return key_field(found, event.key_path) if found else None
 
 
 def prediction_words(field: Field, prediction: Prediction) -> str:

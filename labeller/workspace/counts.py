@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from labeller.core.document_state import DocumentState
 from labeller.core.field_types import value_key
-from labeller.core.gold import BLOCKING, Cell
+from labeller.core.gold import BLOCKING, Cell, State
+from labeller.core.parts import target_at, targets_of
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field
 from labeller.db import derived
@@ -60,7 +61,7 @@ def document_line(state: DocumentState) -> DocumentLine:
         if info.edition
         else "textless"
     )
-    states = [cell.state for cell in state.cells.values()]
+    states = [_counted_state(cell) for cell in state.cells.values()]
     badges = [*info.tags, *(f"@{name}" for name in info.assigned)]
     if info.held_out:
         badges.append("held-out")
@@ -73,14 +74,27 @@ def document_line(state: DocumentState) -> DocumentLine:
 def _progress(state: DocumentState, line: DocumentLine) -> Counter[str]:
     """The tallies that tell how others decided, such as whether they agree. See `visible_tallies`."""
     tally = Counter(
-        f"cells\t{line.scope}\t{line.type}\t{name}\t{cell.state}" for name, cell in state.cells.items()
+        f"cells\t{line.scope}\t{line.type}\t{name}\t{_counted_state(cell)}"
+        for name, cell in state.cells.items()
     )
+    assert state.doc_type is not None
+    for target in targets_of(state.doc_type).values():
+        cell = state.cells[target.cell.name]
+        own = cell.keys.get(target.key_path, cell)
+        tally[f"parts\t{line.scope}\ttotal"] += 1
+        if own.state != "gold" and (own.standing or cell.is_open):
+            tally[f"parts\t{line.scope}\tleft"] += 1
     if line.settled == line.cells:
         tally[f"complete\t{line.scope}"] = 1
     for name, cell in state.cells.items():
         if cell.state in BLOCKING:
             tally.update(_queue_keys(cell.state, [name]))
     return tally
+
+
+def _counted_state(cell: Cell) -> State:
+    """An object is not done while keys of it are left."""
+    return "unlabelled" if cell.state == "gold" and cell.open_keys else cell.state
 
 
 def _queue_keys(queue: str, fields: list[str]) -> dict[str, int]:
@@ -108,11 +122,11 @@ def cell_queues(
 ) -> Iterator[str]:
     if cell.state in BLOCKING:
         yield cell.state
-    if cell.state in ("unlabelled", "stale"):
+    if cell.is_open or cell.state == "stale":
         yield "open" if has_text else "no-text"
     if changed_rules(ws, field, cell):
         yield "rule-changed"
-    if cell.state == "gold" and has_text and not cell.reviewed:
+    if has_text and any(each.state == "gold" and not each.reviewed for each in cell.keys.values() or [cell]):
         yield "unconfirmed"
     if cell.reviewed or not has_text or not predictions:
         return
@@ -131,6 +145,9 @@ def cell_queues(
 
 def changed_rules(ws: Workspace, field: Field, cell: Cell) -> list[str]:
     """The rules that bear on a gold label and have changed since it was made."""
+    if cell.keys:
+        by_key = (changed_rules(ws, target_at(field, path).field, key) for path, key in cell.keys.items())
+        return list(dict.fromkeys(rule for rules in by_key for rule in rules))
     label = cell.label
     revision = ws.revision_since(label.guidelines) if label else None
     return revision.touching(field, label.rule) if label and revision else []

@@ -13,6 +13,7 @@ from labeller.core.exact_json import digest, dumps, loads
 from labeller.core.field_types import read_value
 from labeller.core.guidelines import check_guidelines
 from labeller.core.marks import DocumentInfo
+from labeller.core.parts import key_field
 from labeller.core.plain_text import one_line
 from labeller.core.records import (
     DEFINITIONS,
@@ -157,7 +158,7 @@ class EventCheck:
                     yield EventFault("quote", event, f"{event.field}, decision {event.id}: {problem}")
         if field and event.kind == "label" and (event.field, event.shape) == (field.name, field.shape):
             try:
-                read_value(field, event.value)
+                read_value(key_field(field, event.key_path) or field, event.value)
             except Unreadable as error:
                 yield EventFault("value", event, f"{field.name}, decision {event.id}: {error}")
 

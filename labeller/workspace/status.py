@@ -20,6 +20,8 @@ class WorkspaceStatus:
     """By scope, then by state."""
     fields: dict[str, dict[str, Counter[str]]] = field(default_factory=dict)
     """For documents with text: by type, field and state."""
+    parts: dict[str, Counter[str]] = field(default_factory=lambda: {"text": Counter(), "textless": Counter()})
+    """By scope: the `total` of fields and keys of objects, and how many are `left` without gold."""
     anchors: dict[str, Counter[str]] = field(default_factory=dict)
     """By run, then by anchor status, or `invalid` or `failed`."""
     decided: Counter[str] = field(default_factory=Counter)
@@ -39,6 +41,8 @@ def status_of(ws: Workspace) -> WorkspaceStatus:
             status.cells[scope][state] += count
             if scope == "text":
                 status.fields.setdefault(kind, {}).setdefault(name, Counter())[state] += count
+        elif what == "parts":
+            status.parts[parts[0]][parts[1]] = count
         elif what == "anchor":
             status.anchors.setdefault(parts[0], Counter())[parts[1]] = count
         elif what != "waiting":
@@ -47,9 +51,9 @@ def status_of(ws: Workspace) -> WorkspaceStatus:
 
 
 def gold_share(ws: Workspace) -> tuple[int, int]:
-    """Of the documents with text: the gold cells, and all the cells. The screen asks after each decision."""
-    cells = visible_tallies(ws, "cells\ttext\t")
-    return sum(count for key, count in cells.items() if key.endswith("\tgold")), sum(cells.values())
+    """Of the documents with text: the parts that are done, and all. The screen asks after each decision."""
+    parts = visible_tallies(ws, "parts\ttext\t")
+    return parts["parts\ttext\ttotal"] - parts["parts\ttext\tleft"], parts["parts\ttext\ttotal"]
 
 
 def unreleased_events(ws: Workspace) -> int:

@@ -48,7 +48,7 @@ def _is_own_side(event: Event, annotator: str) -> bool:
 def is_unassisted(schema: Schema, state: DocumentState) -> bool:
     return (
         in_unassisted_share(schema, state.info.id)
-        and any(cell.state == "unlabelled" for cell in state.cells.values())
+        and any(cell.is_open for cell in state.cells.values())
         # Once a prediction has been on screen for this document, hiding the rest would prove nothing.
         and not any(event.runs for event in state.events if not event.blind)
     )

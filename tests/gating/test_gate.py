@@ -11,6 +11,7 @@ from labeller.workspace.base import now
 from labeller.workspace.scores import score_history
 from labeller.workspace.teams.bundles import Damaged
 from labeller.workspace.teams.vetting import vet_records
+from labeller.workspace.visibility import NOTHING_HIDDEN
 from tests.commands.sample import edit, import_gold
 from tests.gating.sample import DOCS, add_run, conforms, write_rows, wrong_rents
 
@@ -31,7 +32,13 @@ def recorded(project):
 def trend(project, run, **options):
     with project.open() as ws:
         return [
-            name for name, _ in score_history.trend(ws, score_history.measure(ws, [run], **options)[1][0])
+            name
+            for name, _ in score_history.trend(
+                ws,
+                score_history.measure(
+                    ws, [run], options.get("release"), options.get("rules", "native"), NOTHING_HIDDEN
+                )[1][0],
+            )
         ]
 
 

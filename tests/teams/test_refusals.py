@@ -117,7 +117,7 @@ def test_a_bad_row_keeps_out_the_good_ones_too(team, bad, words):
     [
         ("bundles/00/0.jsonl", b"{}", "match its name"),
         (None, b"\xff", "no header"),
-        (None, b'{"format":2}', "newer"),
+        (None, b'{"format":3}', "newer"),
     ],
 )
 def test_a_damaged_or_newer_bundle(team, path, content, words):

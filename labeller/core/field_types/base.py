@@ -50,6 +50,8 @@ class FieldType(ABC):
     """As `schema.toml` spells it."""
     holds: tuple[type, ...] = (str,)
     editor: Editor = "line"
+    since_format = 1
+    """The first format of sync bundles whose readers know it."""
 
     is_scalar = True
     has_items = False

@@ -84,7 +84,7 @@ def unit_of(declared: str | None, name: str) -> str | None:
         declared = declared.lower().replace("_", " ")
         known = unit_named(declared)
         return known[0] if known else declared
-    words = name.lower().partition("_per_")[0].split("_")
+    words = name.lower().rpartition(".")[2].partition("_per_")[0].split("_")
     for size in (2, 1):
         for index in reversed(range(len(words) - size + 1)):
             spelling = " ".join(words[index : index + size])

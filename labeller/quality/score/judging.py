@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from labeller.core.errors import Unreadable
 from labeller.core.field_types import read_value, type_of
+from labeller.core.parts import within
 from labeller.core.predictions import Prediction
 from labeller.core.release import GoldDocument, GoldLabel
 from labeller.core.schema import Field, Schema, Value
@@ -37,7 +38,11 @@ def as_scored(schema: Schema, document: GoldDocument, rules: Rules) -> GoldDocum
     typed = {
         name: label for name, label in document.typed.items() if not type_of(fields[name]).scored_by_item
     }
-    withheld = {name: state for name, state in document.withheld.items() if name not in typed}
+    withheld = {
+        name: state
+        for name, state in document.withheld.items()
+        if all(within(name, each) is None for each in typed)
+    }
     return replace(document, labels=document.labels | typed, withheld=withheld)
 
 

@@ -9,8 +9,9 @@ from labeller.core.document import FrozenText, Span
 from labeller.core.entries import Quote
 from labeller.core.events import Event
 from labeller.core.finding import Finder
-from labeller.core.gold import by_field, standing_events
+from labeller.core.gold import by_field, standing_decisions
 from labeller.core.marks import DocumentInfo
+from labeller.core.parts import for_part
 from labeller.core.schema import Field
 from labeller.db import log
 from labeller.workspace.base import Workspace, new_id, now
@@ -30,13 +31,16 @@ def carried_labels(ws: Workspace, info: DocumentInfo, new: FrozenText) -> tuple[
     old, finder = log.frozen_text(ws.db, info.edition).text, Finder(new)
     repeated, stale = [], 0
     for name, events in by_field(log.events(ws.db, [info.id])[info.id], doc_type).items():
-        for label in standing_events(events):
-            if label.kind != "label" or label.text == new.hash or name not in doc_type.fields:
+        for label in standing_decisions(events, doc_type.fields[name]) if name in doc_type.fields else ():
+            if label.kind != "label" or label.text == new.hash:
                 continue
             spans = [_found_again(finder, doc_type.fields[name], old, span) for span in label.evidence]
             copy = _repeated(label)
             if spans and all(spans):
-                repeated.append(structs.replace(copy, evidence=tuple(spans), citations=(), text=new.hash))
+                found = tuple(
+                    for_part(s, was.part or "") for s, was in zip(spans, label.evidence, strict=True) if s
+                )
+                repeated.append(structs.replace(copy, evidence=found, citations=(), text=new.hash))
                 continue
             stale += 1
             if label.text is None:
@@ -52,8 +56,8 @@ def labels_given_evidence(ws: Workspace, info: DocumentInfo, first: FrozenText) 
         return
     finder = Finder(first, ws.conventions)
     for name, events in by_field(log.events(ws.db, [info.id])[info.id], doc_type).items():
-        for label in standing_events(events):
-            if label.kind == "label" and label.quotes and name in doc_type.fields:
+        for label in standing_decisions(events, doc_type.fields[name]) if name in doc_type.fields else ():
+            if label.kind == "label" and label.quotes:
                 placed = with_evidence(label, doc_type.fields[name], label.quotes, finder)
                 if placed.evidence:
                     yield structs.replace(_repeated(placed), text=first.hash)
@@ -62,7 +66,11 @@ def labels_given_evidence(ws: Workspace, info: DocumentInfo, first: FrozenText) 
 def with_evidence(event: Event, field: Field, quotes: Sequence[Quote], finder: Finder | None) -> Event:
     """Quotes that have one sure place become evidence, and the others are kept as they are."""
     anchors = {quote: resolve(finder, field, None, [quote], event.citations) for quote in quotes}
-    placed = {quote: each.spans[0] for quote, each in anchors.items() if each.status in ("exact", "folded")}
+    placed = {
+        quote: for_part(each.spans[0], quote.part)
+        for quote, each in anchors.items()
+        if each.status in ("exact", "folded")
+    }
     unplaced = tuple(quote for quote in anchors if quote not in placed)
     return structs.replace(event, evidence=tuple(placed.values()), quotes=unplaced)
 

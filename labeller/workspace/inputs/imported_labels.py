@@ -12,6 +12,7 @@ from labeller.core.exact_json import dumps
 from labeller.core.field_types import same
 from labeller.core.gold import as_of_today, by_field, standing_events, superseded_by
 from labeller.core.marks import DocumentInfo
+from labeller.core.parts import OMITTED, UnreadableKey, readable_keys
 from labeller.core.predictions import entry_value
 from labeller.core.schema import Field
 from labeller.core.values import Conventions
@@ -56,59 +57,79 @@ class ImportedLabels:
             except LabellerError as error:
                 raise LabellerError(f"{entry.place or document.place or document.id}: {error}") from None
             conventions = self._conventions[name]
-            event = self._read(info, field, entry, conventions)
-            if info.edition and (entry.quotes or event.kind == "flag"):
+            new = self._read(info, field, entry, conventions)
+            is_flagged = any(event.kind == "flag" for event in new)
+            if info.edition and (entry.quotes or is_flagged):
                 if finder is None:
                     batch.flush()  # The text may have come with this very file.
                     finder = finder_for(self._ws, info)
-                if finder and event.kind == "flag":
-                    event = self._read(
-                        info, field, entry, conventions.or_else(Conventions.of_text(finder.frozen.text))
-                    )
+                if finder and is_flagged:
+                    language = Conventions.of_text(finder.frozen.text)
+                    new = self._read(info, field, entry, conventions.or_else(language))
             if entry.quotes:
-                event = with_evidence(event, field, entry.quotes, finder)
+                new[0] = with_evidence(new[0], field, entry.quotes, finder)
             history = earlier.get(field.name, [])
             imports = [e for e in history if e.how == "imported"]
             replaced = superseded_by(imports, {e.id: e for e in imports}) if imports else set()
             latest = [e for e in imports if e.id not in replaced]
-            repeats = latest and all(_says_the_same(self._ws, field, e, event) for e in latest)
-            # Once a person has decided the cell, fresh details must not bring the import back to dispute it.
-            if repeats and not any(_adds_to(e, event) for e in standing_events(history) if e in latest):
+            if latest and self._repeats(field, latest, new, history):
                 self.unchanged += 1
                 continue
-            if event.kind == "flag":
-                self.flagged.append(f"{entry.place or document.id}: {field.name}: {event.reason}")
-            self.written += 1
-            self.unplaced += bool(finder and event.quotes)
-            yield structs.replace(event, supersedes=tuple(e.id for e in latest)) if latest else event
+            self.unplaced += bool(finder and new[0].quotes)
+            for event in new:
+                if event.kind == "flag":
+                    self.flagged.append(f"{entry.place or document.id}: {event.path}: {event.reason}")
+                self.written += 1
+                yield structs.replace(event, supersedes=tuple(e.id for e in latest)) if latest else event
 
-    def _read(self, info: DocumentInfo, field: Field, entry: Entry, conventions: Conventions) -> Event:
-        value, problem = None, _FAILED if entry.status == "failed" else None
-        try:
-            value = entry_value(field, entry, conventions)
-        except Unreadable as error:
-            problem = str(error)
+    def _repeats(self, field: Field, latest: list[Event], new: list[Event], history: list[Event]) -> bool:
+        by_key = {event.key_path: event for event in new}
+        if {event.key_path for event in latest} != by_key.keys():
+            return False
+        if not all(_says_the_same(self._ws, field, event, by_key[event.key_path]) for event in latest):
+            return False
+        # Once a person has decided the cell, fresh details must not bring the import back to dispute it.
+        return not any(_adds_to(e, by_key[e.key_path]) for e in standing_events(history) if e in latest)
+
+    def _read(self, info: DocumentInfo, field: Field, entry: Entry, conventions: Conventions) -> list[Event]:
+        """A label or a flag. An object's label is followed by a flag for each key that cannot be read."""
+        value, problems = OMITTED, [UnreadableKey((), entry.value, _FAILED)]
+        if entry.status != "failed":
+            try:
+                value, problems = entry_value(field, entry, conventions), []
+            except Unreadable as error:
+                value, problems = readable_keys(field, entry.value, conventions)
+                if value is OMITTED or not problems:
+                    value, problems = OMITTED, [UnreadableKey((), entry.value, str(error))]
         stated = (entry.provenance or {}).get("origin")
-        return Event(
+        label = Event(
             id=f"{self._prefix}-{self.written:07x}",
             doc=info.id,
             field=field.name,
-            kind="flag" if problem else "label",
+            kind="label",
             annotator=self._ws.annotator,
             origin=self._origin or (stated if stated and stated in get_args(Origin) else "unknown"),
             time=self._time,
             how="imported",
             value=value,
             citations=entry.citations,
-            typed=entry.value if problem else None,
             rule=entry.rule,
-            reason=problem or self._reason or entry.reason or (None if entry.provenance else self._source),
+            reason=self._reason or entry.reason or (None if entry.provenance else self._source),
             guidelines=self._ws.guidelines.hash,
             revision=field.revision,
             shape=field.shape,
             text=info.text_hash,
             provenance=entry.provenance,
         )
+        events = [] if value is OMITTED else [label]
+        for key_path, raw, problem in problems:
+            event_id = f"{self._prefix}-{self.written + len(events):07x}"
+            events.append(
+                structs.replace(
+                    label, id=event_id, kind="flag", value=None, typed=raw, reason=problem, key_path=key_path
+                )
+            )
+        return events
 
 
 def _says_the_same(ws: Workspace, field: Field, earlier: Event, new: Event) -> bool:

@@ -99,5 +99,7 @@ def purge(ws: Workspace, docs: Sequence[str], reason: str, *, from_releases: boo
 def _values_only(row: str) -> str:
     """Reasons, notes, tags and carried keys go with the quotes, since any of them may repeat the text."""
     document = releases.decode_document(row)
-    labels = {name: replace(label, evidence=(), reason=None) for name, label in document.labels.items()}
+    labels = {
+        name: replace(label, evidence=(), reason=None, parts={}) for name, label in document.labels.items()
+    }
     return dumps(replace(document, labels=labels, text_hash=None, carried={}, notes=(), tags=()))

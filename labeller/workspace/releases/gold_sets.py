@@ -1,6 +1,7 @@
 """The gold as a whole: as it stands now, and as each release froze it."""
 
 from collections.abc import Iterable, Iterator
+from copy import deepcopy
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -11,8 +12,9 @@ from labeller.core.document import Span
 from labeller.core.document_state import DocumentState
 from labeller.core.events import Event
 from labeller.core.gold import BLOCKING, Cell
+from labeller.core.parts import KeyPath, for_part, joined, put_at
 from labeller.core.records import Release, Withheld
-from labeller.core.release import CURRENT, Gold, GoldDocument, GoldLabel
+from labeller.core.release import CURRENT, Gold, GoldDocument, GoldLabel, PartSource
 from labeller.core.schema import Schema
 from labeller.db import log, releases
 from labeller.db.derived import Predictions
@@ -67,12 +69,25 @@ def with_typed(document: GoldDocument, typed: dict[str, GoldLabel] | None) -> Go
 
 
 def unreadable_imports(state: DocumentState) -> dict[str, GoldLabel]:
-    """As they were typed, where nothing else stands in the cell."""
-    return {
-        name: GoldLabel(e.typed, e.annotator, e.origin, "imported", e.time, (), citations=e.citations)
-        for name, cell in state.cells.items()
-        if cell.state in BLOCKING and len(cell.standing) == 1 and (e := cell.standing[0]).typed is not None
-    }
+    """As they were typed, where nothing else stands in the cell, or in those keys of an object."""
+    found = {}
+    for name, cell in state.cells.items():
+        if cell.state not in BLOCKING:
+            continue
+        blocked: dict[KeyPath, Cell] = (
+            {path: key for path, key in cell.keys.items() if key.state in BLOCKING}
+            if cell.gold_keys
+            else {(): cell}
+        )
+        if all(len(key.standing) == 1 and key.standing[0].typed is not None for key in blocked.values()):
+            typed = deepcopy(cell.gold_keys.value) if cell.gold_keys else cell.standing[0].typed
+            for path in filter(None, blocked):
+                put_at(typed, path, blocked[path].standing[0].typed)
+            e = next(iter(blocked.values())).standing[0]
+            found[name] = GoldLabel(
+                typed, e.annotator, e.origin, "imported", e.time, (), citations=e.citations
+            )
+    return found
 
 
 def included_states(
@@ -122,9 +137,9 @@ def gold_document(state: DocumentState) -> GoldDocument:
         labels={
             name: _gold_label(cell, label, info.edition is not None)
             for name, cell in state.cells.items()
-            if (label := cell.label)
+            if (label := cell.label or cell.gold_keys)
         },
-        withheld={name: cell.state for name, cell in state.cells.items() if cell.state in BLOCKING},
+        withheld={path: cell.state for path, cell in _blocked(state)},
         text_hash=info.text_hash,
         carried=info.carried,
         held_out=info.held_out,
@@ -133,21 +148,44 @@ def gold_document(state: DocumentState) -> GoldDocument:
     )
 
 
+def _blocked(state: DocumentState) -> Iterator[tuple[str, Cell]]:
+    """An object's other keys are released without the one that is blocked."""
+    for name, cell in state.cells.items():
+        if cell.state in BLOCKING:
+            keys = cell.keys if cell.gold_keys else {(): cell}
+            yield from ((joined(name, *path), key) for path, key in keys.items() if key.state in BLOCKING)
+
+
+def _part_sources(cell: Cell) -> dict[str, PartSource]:
+    labels = {".".join(path): label for path, key in cell.keys.items() if (label := key.label)}
+    if len({label.id for label in labels.values()}) < 2:
+        return {}
+    sources = {path: _gold_label(Cell(), label, has_text=True) for path, label in labels.items()}
+    return {
+        path: gold.parts.get(path)
+        or PartSource(**{key: getattr(gold, key) for key in PartSource.__struct_fields__})
+        for path, gold in sources.items()
+    }
+
+
 def _gold_label(cell: Cell, label: Event, has_text: bool) -> GoldLabel:
     evidence = label.evidence
     if label.provenance and not has_text:
         # It was a slice of the text in the workspace that exported it, and nothing here gainsays that.
         clause = label.citations[0] if len(label.citations) == 1 else None
         evidence = tuple(
-            Span(q.start, q.end, q.text, clause) for q in label.quotes if q.start is not None and q.end
+            for_part(Span(q.start, q.end, q.text, clause), q.part)
+            for q in label.quotes
+            if q.start is not None and q.end
         )
+    gold_cells = [key for key in cell.keys.values() if key.state == "gold"] or [cell]
     gold = GoldLabel(
         value=label.value,
         annotator=label.annotator,
         origin=label.origin,
         how=label.first_how or label.how or "entered",
         time=label.time,
-        events=tuple(event.id for event in cell.labels),
+        events=tuple(dict.fromkeys(e.id for each in gold_cells for e in each.labels)),
         evidence=evidence,
         citations=label.citations or tuple(dict.fromkeys(span.clause for span in evidence if span.clause)),
         rule=label.rule,
@@ -155,19 +193,20 @@ def _gold_label(cell: Cell, label: Event, has_text: bool) -> GoldLabel:
         guidelines=label.guidelines,
         runs=label.runs,
         unassisted=label.unassisted,
+        parts=_part_sources(cell),
     )
     if not label.provenance:
         return gold
     kept: dict[str, Any] = {"guidelines": None, **label.provenance, "origin": label.origin}
+    kept["parts"] = gold.parts or msgspec.convert(kept.get("parts", {}), dict[str, PartSource])
     return msgspec.structs.replace(
         gold, **{k: tuple(v) if isinstance(v, list) else v for k, v in kept.items()}
     )
 
 
 def withheld_cells(state: DocumentState) -> Iterator[Withheld]:
-    for name, cell in state.cells.items():
-        if cell.state in BLOCKING:
-            last = (cell.flags or cell.standing)[-1]
-            who = ", ".join(dict.fromkeys(event.annotator for event in cell.flags or cell.standing))
-            rule, reason = (last.rule, last.reason) if cell.flags else (None, None)
-            yield Withheld(state.info.id, name, cell.state, who, rule, reason, last.guidelines)
+    for name, cell in _blocked(state):
+        last = (cell.flags or cell.standing)[-1]
+        who = ", ".join(dict.fromkeys(event.annotator for event in cell.flags or cell.standing))
+        rule, reason = (last.rule, last.reason) if cell.flags else (None, None)
+        yield Withheld(state.info.id, name, cell.state, who, rule, reason, last.guidelines)

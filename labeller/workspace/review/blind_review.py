@@ -2,7 +2,7 @@
 
 from labeller.core.errors import LabellerError
 from labeller.core.events import Event
-from labeller.core.gold import UNLABELLED, by_field, cells_of
+from labeller.core.gold import UNLABELLED, cells_of
 from labeller.db import log
 from labeller.workspace.base import Workspace
 from labeller.workspace.blind_passes import answers, open_pass
@@ -57,8 +57,9 @@ class BlindReview(Review):
             info.edition,
             info.text_hash,
             text_of(ws, info.edition, earlier),
+            own,
             cells_of(own, doc_type, ws.unit_history, info.text_hash, self.blind),
-            by_field(own, doc_type),
+            ws.unit_history,
             self.blind,
         )
 
@@ -82,8 +83,8 @@ class BlindReview(Review):
             self._refuse_if_closed()
             undone = super().undo()
         # An earlier blind label of the same cell may stand again.
-        if self.view(undone.doc).cells.get(undone.field, UNLABELLED).standing:
-            self.queue.decided(undone.doc, undone.field)
+        if self.view(undone.doc).cells.get(undone.path, UNLABELLED).standing:
+            self.queue.decided(undone)
         return undone
 
     def _refuse_if_closed(self) -> None:

@@ -12,6 +12,7 @@ from labeller.core.events import NO_RULE, Event, How, Origin
 from labeller.core.field_types import same, show_value
 from labeller.core.finding import Finder
 from labeller.core.gold import Cell
+from labeller.core.parts import for_part, key_field
 from labeller.core.plain_text import listed, one_line
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field, Value
@@ -25,6 +26,7 @@ from labeller.workspace.review.document_views import DocumentView, FullView
 @dataclass(frozen=True)
 class Decision:
     field: str
+    """Its name, or the path of an object's key, such as `parties.borrower`."""
     kind: Literal["label", "flag"] = "label"
     value: Value = None
     evidence: tuple[Span, ...] = ()
@@ -43,7 +45,7 @@ class Decision:
 
 
 def why_reason_is_needed(view: DocumentView, name: str, value: Value, origin: Origin = "human") -> str | None:
-    cell, field = view.cells[name], view.doc_type.field(name)
+    cell, field = view.cell(target := view.target(name)), target.field
     if view.blind or (origin == "model" and any(event.by_person_here for event in cell.standing)):
         return None
     if cell.state == "gold" and not same(field, cell.value, value):
@@ -55,8 +57,12 @@ def why_reason_is_needed(view: DocumentView, name: str, value: Value, origin: Or
 
 def decide(ws: Workspace, view: DocumentView, decision: Decision) -> Event:
     """It supersedes what the view held, and nothing written since. On return it is committed."""
-    field = view.doc_type.field(decision.field)
-    cell = view.cells[field.name]
+    target = view.target(decision.field)
+    field, cell = target.field, view.cell(target)
+    if decision.value is not None and key_field(target.cell, target.key_path) is None:
+        raise LabellerError(
+            f"schema.toml has no key {field.name}; add it there, or say that it is not stated"
+        )
     rule, reason = cited_rule(view, decision.rule), (decision.reason or "").strip() or None
     labelling = decision.kind == "label"
     if (
@@ -66,7 +72,11 @@ def decide(ws: Workspace, view: DocumentView, decision: Decision) -> Event:
     ):
         raise LabellerError(f"{view.id}, {field.name}: {why}; add --reason TEXT")
     for span in decision.evidence:
-        if view.frozen is None or not span.quote or view.frozen.span(span.start, span.end) != span:
+        if (
+            view.frozen is None
+            or not span.quote
+            or view.frozen.span(span.start, span.end) != for_part(span, "")
+        ):
             raise LabellerError(f"{view.id}: the evidence is not a slice of the text; select it again")
     how = _how(field, cell, decision) if labelling else None
     evidence = decision.evidence
@@ -84,7 +94,8 @@ def decide(ws: Workspace, view: DocumentView, decision: Decision) -> Event:
     event = Event(
         id=new_id(),
         doc=view.id,
-        field=field.name,
+        field=target.cell.name,
+        key_path=target.key_path,
         kind=decision.kind,
         annotator=ws.annotator,
         origin=decision.origin,
@@ -100,8 +111,8 @@ def decide(ws: Workspace, view: DocumentView, decision: Decision) -> Event:
             e.id for e in cell.standing if not (decision.origin == "model" and e.by_person_here)
         ),
         guidelines=view.guidelines.hash,
-        revision=field.revision,
-        shape=field.shape,
+        revision=target.cell.revision,
+        shape=target.cell.shape,
         text=view.text_hash,
         runs=decision.runs,
         unassisted=isinstance(view, FullView)
@@ -146,7 +157,7 @@ def evidence_from_quotes(
     finder = Finder(view.frozen) if view.frozen else None
     spans = []
     for quote in quotes:
-        anchor = resolve(finder, view.doc_type.field(name), None, [Quote(quote)], clauses)
+        anchor = resolve(finder, view.target(name).field, None, [Quote(quote)], clauses)
         place = f"{view.id}: the quote {one_line(quote, 50)!r}"
         if anchor.status == "ambiguous":
             paths = listed(list(dict.fromkeys(span.clause or "?" for span in anchor.spans)))
@@ -181,7 +192,19 @@ def undo(ws: Workspace, blind: str | None = None) -> Event:
         who = ws.annotator, target.origin, now()
         _append(
             ws,
-            [Event(new_id(), target.doc, target.field, "undo", *who, undoes=i, blind=blind) for i in undone],
+            [
+                Event(
+                    new_id(),
+                    target.doc,
+                    target.field,
+                    "undo",
+                    *who,
+                    undoes=i,
+                    blind=blind,
+                    key_path=target.key_path,
+                )
+                for i in undone
+            ],
         )
     return target
 

@@ -2,15 +2,20 @@
 
 from dataclasses import dataclass, field
 
+from msgspec import structs
+
 from labeller.core.checks import broken_checks
 from labeller.core.document import FrozenText
-from labeller.core.errors import LabellerError
+from labeller.core.errors import LabellerError, suggestion
 from labeller.core.events import Event
-from labeller.core.gold import Cell, by_field
+from labeller.core.field_types import type_of
+from labeller.core.gold import Cell, by_field, cell_of_keys, events_on_key, key_cells
 from labeller.core.guidelines import Guidelines
 from labeller.core.marks import DocumentInfo
+from labeller.core.parts import OMITTED, KeyPath, Target, target_at, target_named, targets_of
 from labeller.core.predictions import Prediction
-from labeller.core.schema import DocumentType
+from labeller.core.schema import DocumentType, Field
+from labeller.core.unit_history import UnitHistory
 from labeller.core.values import Conventions
 from labeller.db import log
 from labeller.db.derived import Predictions
@@ -20,25 +25,89 @@ from labeller.workspace.visibility import visible_state
 
 @dataclass
 class DocumentView:
-    """Text, fields, guidelines and the annotator's own work: all that a blind pass may show."""
+    """Text, fields, guidelines and the annotator's own work: all that a blind pass may show.
+
+    Its names are the paths of targets, so each key of an object looks like a field of its own.
+    """
 
     id: str
-    doc_type: DocumentType
+    declared: DocumentType
+    """As the schema has it, with objects whole."""
     guidelines: Guidelines
     edition: str | None
     text_hash: str | None
     frozen: FrozenText | None
-    cells: dict[str, Cell]
-    history: dict[str, list[Event]]
+    events: list[Event]
+    whole_cells: dict[str, Cell]
+    units: UnitHistory
     blind: str | None = None
+
+    def __post_init__(self) -> None:
+        self.targets: dict[str, Target] = {}
+        self.cells: dict[str, Cell] = {}
+        self.history: dict[str, list[Event]] = {}
+        grouped = by_field(sorted(self.events, key=lambda event: event.order), self.declared)
+        known = {(each.cell.name, each.key_path): each for each in targets_of(self.declared).values()}
+        for name, cell in self.whole_cells.items():
+            field, events = self.declared.active[name], grouped.get(name, [])
+            keys: dict[KeyPath, Cell] = {(): cell}
+            if type_of(field).has_keys:
+                keys = cell.keys or key_cells(events, field, self.units, self.text_hash, self.blind)
+            for key_path, own in keys.items():
+                target = known.get((name, key_path)) or target_at(field, key_path)
+                path = target.field.name
+                self.targets[path], self.cells[path] = target, own
+                self.history[path] = _history(events, field, key_path)
+        fields = {path: target.field for path, target in self.targets.items()}
+        is_flat = fields.keys() == self.declared.active.keys()
+        self.doc_type = self.declared if is_flat else structs.replace(self.declared, fields=fields, checks=())
+
+    def paths(self, name: str) -> list[str]:
+        """The targets that a field's name or a path stands for, today or under an earlier name."""
+        target = target_named(self.declared, name)
+        if target is None:
+            return []
+        return [
+            path
+            for path, each in self.targets.items()
+            if each.cell.name == target.cell.name and each.key_path[: len(target.key_path)] == target.key_path
+        ]
+
+    def target(self, name: str) -> Target:
+        """A whole object too."""
+        if name in self.targets:
+            return self.targets[name]
+        if (target := target_named(self.declared, name)) and self.paths(name):
+            return target
+        raise LabellerError(
+            f"the type {self.declared.name} has no field {name!r}; {suggestion(name, list(self.targets))}"
+        )
+
+    def cell(self, target: Target) -> Cell:
+        if not target.key_path:
+            return self.whole_cells[target.cell.name]
+        if target.field.name in self.cells:
+            return self.cells[target.field.name]
+        below = (self.targets[path] for path in self.paths(target.field.name))
+        return cell_of_keys(
+            {each.key_path[len(target.key_path) :]: self.cells[each.field.name] for each in below}
+        )
 
     def predictions(self, name: str) -> dict[str, Prediction]:
         return {}
 
     def contradictions(self, name: str) -> list[str]:
         """The broken cross-field checks in which this field's gold takes part."""
-        values = {each: cell.value for each, cell in self.cells.items() if cell.state == "gold"}
-        return [broken.words for broken in broken_checks(self.doc_type, values) if name in broken.fields]
+        values = {each: cell.value for each, cell in self.whole_cells.items() if cell.state == "gold"}
+        return [broken.words for broken in broken_checks(self.declared, values) if name in broken.fields]
+
+
+def _history(events: list[Event], field: Field, key_path: KeyPath) -> list[Event]:
+    if not key_path:
+        return events
+    own = [event for event in events_on_key(events, field, key_path) if event.value is not OMITTED]
+    ids = {event.id for event in own}
+    return [event for event in own if event.kind != "undo" or event.undoes in ids]
 
 
 @dataclass(kw_only=True)
@@ -51,7 +120,11 @@ class FullView(DocumentView):
     """Other annotators' labels are withheld until this one has decided every field."""
 
     def predictions(self, name: str) -> dict[str, Prediction]:
-        return self.all_predictions.get(name, {})
+        target = self.targets.get(name)
+        if target is None or not target.key_path:
+            return self.all_predictions.get(name, {})
+        path, whole = ".".join(target.key_path), self.all_predictions.get(target.cell.name, {})
+        return {run: prediction.keys[path] for run, prediction in whole.items() if path in prediction.keys}
 
 
 def text_of(ws: Workspace, edition: str | None, earlier: DocumentView | None) -> FrozenText | None:
@@ -69,7 +142,6 @@ def open_view(ws: Workspace, doc: str, earlier: DocumentView | None = None) -> F
         raise LabellerError(
             f"{doc} has no document type; give it one with `labeller mark {doc} --type {types}`"
         )
-    events = sorted((event for event in state.events if not event.blind), key=lambda event: event.order)
     return FullView(
         doc,
         doc_type,
@@ -77,8 +149,9 @@ def open_view(ws: Workspace, doc: str, earlier: DocumentView | None = None) -> F
         info.edition,
         info.text_hash,
         text_of(ws, info.edition, earlier),
+        [event for event in state.events if not event.blind],
         state.cells,
-        by_field(events, doc_type),
+        ws.unit_history,
         info=info,
         all_predictions=state.predictions,
         unassisted=state.unassisted,

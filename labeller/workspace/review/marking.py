@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from labeller.core.errors import LabellerError
+from labeller.core.parts import target_named
 from labeller.core.plain_text import listed
 from labeller.db import log
 from labeller.workspace.base import Workspace, new_id
@@ -59,6 +60,6 @@ def mark_document(
 
 def infer_type(ws: Workspace, doc: str, field: str) -> None:
     """A document with no type takes the only one that has this field."""
-    fitting = [name for name, doc_type in ws.schema.types.items() if field in doc_type.active]
+    fitting = [name for name, doc_type in ws.schema.types.items() if target_named(doc_type, field)]
     if log.infos(ws.db, [doc])[doc].type is None and len(fitting) == 1:
         mark_document(ws, doc, type_name=fitting[0])

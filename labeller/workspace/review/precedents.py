@@ -1,6 +1,7 @@
 """How other documents were labelled under a rule."""
 
 from labeller.core.events import Event
+from labeller.core.parts import target_at
 from labeller.core.schema import Field
 from labeller.db import log
 from labeller.workspace.base import Workspace
@@ -19,12 +20,13 @@ def precedents(ws: Workspace, rule: str, besides: str) -> list[tuple[Field, Even
     citing = [e for number in numbers for e in log.citing(ws.db, number, _LOOKED_AT) if _cites(ws, e, rule)]
     ids = {event.id for event in citing}
     found = [
-        (state.doc_type.active[name], label)
+        (target_at(state.doc_type.active[name], key_path).field, label)
         for state in visible_states(
             ws, sorted({e.doc for e in citing} - {besides}), "Finding precedents", predictions=False
         )
         if state.doc_type and not state.info.excluded
-        for name, cell in state.cells.items()
+        for name, whole in state.cells.items()
+        for key_path, cell in (whole.keys or {(): whole}).items()
         if (label := cell.label) and label.id in ids
     ]
     return sorted(found, key=lambda pair: pair[1].order, reverse=True)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from labeller.core.errors import LabellerError, suggestion
+from labeller.core.parts import key_field, target_named, targets_of, within
 from labeller.db import derived
 from labeller.workspace.base import Workspace
 from labeller.workspace.review.queues import QUEUES, ListedQueue, Queue, QueueItem, StoredQueue
@@ -52,18 +53,28 @@ _ITEMS: dict[str, Callable[[Workspace], list[QueueItem]]] = {
 def queue_named(ws: Workspace, name: str | None, field: str | None = None, run: str | None = None) -> Queue:
     """With no name: the annotator's own assignments while any are left, and then the open cells."""
     if field is not None:
-        known = {
-            old: new for doc_type in ws.schema.types.values() for old, new in doc_type.current_names.items()
-        }
-        if field not in known:
-            raise LabellerError(f"there is no field {field!r}; {suggestion(field, list(known))}")
-        field = known[field]
+        field = _path_today(ws, field)
     if name is None:
         name = "mine" if derived.queue_size(ws.db, f"mine:{ws.annotator}", field) else "open"
     name = name.lower().replace("_", "-").replace(" ", "-")
     name = {"runs-disagree": "disagree"}.get(name, name)
     if name in _ITEMS:
-        return ListedQueue(name, [item for item in _ITEMS[name](ws) if field in (None, item.field)])
+        return ListedQueue(
+            name,
+            [
+                item
+                for item in _ITEMS[name](ws)
+                if within(item.field, field or "") is not None or within(field or "", item.field)
+            ],
+        )
     if name not in (*QUEUES, "mine"):
         raise LabellerError(f"there is no queue {name!r}; {suggestion(name, [*QUEUES, 'mine', *LISTED])}")
     return StoredQueue(ws, name, field, run)
+
+
+def _path_today(ws: Workspace, path: str) -> str:
+    for doc_type in ws.schema.types.values():
+        if (target := target_named(doc_type, path)) and key_field(target.cell, target.key_path):
+            return target.field.name
+    known = [name for doc_type in ws.schema.types.values() for name in targets_of(doc_type)]
+    raise LabellerError(f"there is no field {path!r}; {suggestion(path, known)}")

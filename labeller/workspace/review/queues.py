@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from labeller.core.document import Span
-from labeller.core.gold import BLOCKING
+from labeller.core.events import Event
+from labeller.core.gold import BLOCKING, alive_events
+from labeller.core.parts import Target, target_named, within
 from labeller.db import derived
 from labeller.workspace.base import Workspace
-from labeller.workspace.counts import visible_tallies
+from labeller.workspace.counts import cell_queues, visible_tallies
 from labeller.workspace.review.cell_views import Candidate
 from labeller.workspace.review.document_views import DocumentView, FullView
 from labeller.workspace.visibility import blind_documents, hidden_from, visible_states
@@ -75,7 +77,7 @@ class Queue:
     def item(self, doc: str, field: str) -> "QueueItem | None":
         return None
 
-    def decided(self, doc: str, field: str, *, undone: bool = False) -> None:
+    def decided(self, event: Event, *, undone: bool = False) -> None:
         """Told of each decision and undo."""
 
 
@@ -85,6 +87,10 @@ class StoredQueue(Queue):
     def __init__(self, ws: Workspace, name: str, field: str | None, run: str | None) -> None:
         self._ws, self._db, self.name, self.field = ws, ws.db, name, field
         self._key = stored_name(ws, name, run)
+        cells = {
+            t.cell.name for each in ws.schema.types.values() if field and (t := target_named(each, field))
+        }
+        self._cell = field = min(cells, default=None)
         if name == "open":
             types = [doc_type.name for doc_type in ws.schema.types.values() if field in doc_type.active]
             # Finished documents stay on the way, so that ] and [ go through them all.
@@ -98,13 +104,34 @@ class StoredQueue(Queue):
 
     def waiting(self, view: DocumentView) -> list[str]:
         if self.name in BLOCKING and isinstance(view, FullView) and view.independent:
-            names = [name for name, cell in view.cells.items() if cell.state == self.name]
+            names = list(view.whole_cells)
         else:
             names = derived.queued_fields(self._db, self._key, view.id)
-        return [name for name in names if self.field in (None, name) and name in view.cells]
+        wanted = view.paths(self.field) if self.field else view.targets
+        return [
+            path
+            for path, target in view.targets.items()
+            if target.cell.name in names and path in wanted and self._holds(view, target)
+        ]
+
+    def _holds(self, view: DocumentView, target: Target) -> bool:
+        """The store knows which cells wait. Of an object, only some keys may."""
+        path = target.field.name
+        cell = view.cells[path]
+        if self.name in BLOCKING:
+            return cell.state == self.name
+        if not target.key_path:
+            return True
+        if self.name == "mine":
+            is_alone = isinstance(view, FullView) and len(view.info.assigned) < 2
+            own = (e for e in alive_events(view.history[path]) if e.annotator == self._ws.annotator)
+            return all(event.how == "imported" for event in own) and not (is_alone and cell.reviewed)
+        return self._key in cell_queues(
+            self._ws, target.field, cell, view.predictions(path), view.frozen is not None
+        )
 
     def left(self) -> int:
-        return queue_size(self._ws, self._key, self.field)
+        return queue_size(self._ws, self._key, self._cell)
 
     def index(self, doc: str) -> int | None:
         index = bisect_left(self.documents, doc)
@@ -116,10 +143,10 @@ class StoredQueue(Queue):
 
     def onward(self, doc: str | None) -> Iterator[str]:
         after = doc or ""
-        while found := derived.next_queued(self._db, self._key, self.field, after):
+        while found := derived.next_queued(self._db, self._key, self._cell, after):
             yield (after := found)
         after = ""
-        while doc and (found := derived.next_queued(self._db, self._key, self.field, after)) and found <= doc:
+        while doc and (found := derived.next_queued(self._db, self._key, self._cell, after)) and found <= doc:
             yield (after := found)
 
 
@@ -149,13 +176,20 @@ class ListedQueue(Queue):
         for item in items:
             self._items.setdefault(item.doc, {})[item.field] = item
         self._done = set(done)
+        self._paths: dict[tuple[str, str], list[str]] = {}
+        """An item may name a whole object, which is done once each of its keys is."""
+        self._decided: set[tuple[str, str]] = set()
         self._size = sum(map(len, self._items.values()))
         self._places = {doc: index for index, doc in enumerate(self._items)}
         super().__init__(list(self._items))
 
     def waiting(self, view: DocumentView) -> list[str]:
-        items = self._items.get(view.id, {})
-        return [name for name in items if name in view.cells and (view.id, name) not in self._done]
+        paths = []
+        for name in self._items.get(view.id, {}):
+            self._paths[view.id, name] = view.paths(name)
+            if (view.id, name) not in self._done:
+                paths += [path for path in view.paths(name) if (view.id, path) not in self._decided]
+        return paths
 
     def left(self) -> int:
         return self._size - len(self._done)
@@ -164,10 +198,19 @@ class ListedQueue(Queue):
         return self._places.get(doc)
 
     def item(self, doc: str, field: str) -> QueueItem | None:
-        return self._items.get(doc, {}).get(field)
+        items = self._items.get(doc, {})
+        return items.get(field) or next((item for name, item in items.items() if within(field, name)), None)
 
-    def decided(self, doc: str, field: str, *, undone: bool = False) -> None:
+    def decided(self, event: Event, *, undone: bool = False) -> None:
+        if (item := self.item(event.doc, event.path)) is None:
+            return
+        cell = item.doc, item.field
         if undone:
-            self._done.discard((doc, field))
-        elif self.item(doc, field):
-            self._done.add((doc, field))
+            self._decided.discard((event.doc, event.path))
+            self._done.discard(cell)
+            return
+        self._decided.add((event.doc, event.path))
+        if event.path == item.field or all(
+            (item.doc, path) in self._decided for path in self._paths.get(cell, [""])
+        ):
+            self._done.add(cell)

@@ -1,12 +1,14 @@
 """A document and the log as plain data, for `show` and `log`."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from msgspec import structs
 
+from labeller.core.document import Span
 from labeller.core.events import Event
 from labeller.core.gold import Cell
+from labeller.core.parts import target_named
 from labeller.core.plain_text import listed
 from labeller.core.predictions import Prediction
 from labeller.workspace.base import Workspace
@@ -36,30 +38,50 @@ def document_report(ws: Workspace, doc: str) -> tuple[dict[str, Any], FullView |
         "carried": info.carried,
         "predictions_hidden": bool(view and view.unassisted),
         "others_hidden": bool(view and view.independent),
-        "fields": {name: _field(cell, view.predictions(name)) for name, cell in view.cells.items()}
-        if view
-        else {},
+        "fields": {name: _field_with_keys(view, name) for name in view.whole_cells} if view else {},
     }
     return report, view
 
 
+def _field_with_keys(view: FullView, name: str) -> dict[str, Any]:
+    report = _field(view.whole_cells[name], view.predictions(name))
+    keys = {
+        ".".join(target.key_path): _field(view.cells[path], view.predictions(path))
+        for path, target in view.targets.items()
+        if target.key_path and target.cell.name == name
+    }
+    return report | {"keys": keys} if keys else report
+
+
+def _spans(spans: Iterable[Span]) -> list[dict[str, Any]]:
+    return [structs.asdict(span) | {"part": span.part or ""} for span in spans]
+
+
 def _field(cell: Cell, predictions: dict[str, Prediction]) -> dict[str, Any]:
-    label = cell.label
+    label = cell.label or cell.gold_keys
     return {
         "state": cell.state,
-        "value": cell.value,
-        "evidence": label.evidence if label else [],
+        "value": label.value if label else None,
+        "evidence": _spans(label.evidence) if label else [],
         "citations": label.citations if label else [],
         "annotator": label.annotator if label else None,
         "origin": label.origin if label else None,
         "rule": label.rule if label else None,
         "reason": label.reason if label else None,
         "flags": [
-            {"annotator": f.annotator, "rule": f.rule, "reason": f.reason, "typed": f.typed}
+            {
+                "annotator": f.annotator,
+                "rule": f.rule,
+                "reason": f.reason,
+                "typed": f.typed,
+                "part": ".".join(f.key_path),
+            }
             for f in cell.flags
         ],
         "contenders": [
-            {"annotator": c.annotator, "value": c.value} for c in cell.labels if cell.state == "disputed"
+            {"annotator": c.annotator, "value": c.value, "part": ".".join(c.key_path)}
+            for c in cell.labels
+            if cell.state == "disputed"
         ],
         "predictions": {run: _prediction(prediction) for run, prediction in predictions.items()},
     }
@@ -75,7 +97,7 @@ def _prediction(prediction: Prediction) -> dict[str, Any]:
         "quotes": [quote.text for quote in prediction.quotes],
         "anchor": prediction.anchor.status,
         "anchor_note": prediction.anchor.note or None,
-        "spans": prediction.anchor.spans,
+        "spans": _spans(prediction.anchor.spans),
     }
 
 
@@ -89,9 +111,12 @@ def logged_events(ws: Workspace, doc: str | None = None, field: str | None = Non
     events = sorted(state.events, key=lambda event: event.order)
     if field is None or state.doc_type is None:
         return iter(events)
-    names = state.doc_type.current_names
-    wanted = names.get(field) or state.doc_type.field(field).name
-    return (event for event in events if names.get(event.field) == wanted)
+    names, target = state.doc_type.current_names, target_named(state.doc_type, field)
+    name = names.get(field) or (target.cell.name if target else state.doc_type.field(field).name)
+    keys = target.key_path if target else ()
+    return (
+        e for e in events if names.get(e.field) == name and e.key_path[: len(keys)] == keys[: len(e.key_path)]
+    )
 
 
 def _say_hidden(ws: Workspace, docs: Collection[str]) -> None:

@@ -89,12 +89,12 @@ class Review:
     def save(self, view: DocumentView, decision: Decision) -> Event:
         item = self.queue.item(view.id, decision.field)
         event = decide(self.ws, view, replace(decision, sample=item.sample if item else None))
-        self.queue.decided(event.doc, event.field)
+        self.queue.decided(event)
         return event
 
     def undo(self) -> Event:
         event = undo(self.ws, self.blind)
-        self.queue.decided(event.doc, event.field, undone=True)
+        self.queue.decided(event, undone=True)
         return event
 
     def left_off(self) -> Position | None:

@@ -7,10 +7,16 @@ from msgspec import Struct
 
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import decoder, digest, dumps, loads
-from labeller.db.log import Row
+from labeller.core.field_types import type_of
+from labeller.core.records import SchemaVersion
+from labeller.core.schema import Field
+from labeller.core.schema_text import parse_schema
+from labeller.db.log import Row, decode_event, record_body
+from labeller.db.releases import decode_document
 from labeller.workspace.row_checks import is_well_formed
 
-FORMAT = 1
+FORMAT = 2
+"""The newest that is read. A bundle has the lowest format that holds its rows, so older copies can go on."""
 BUNDLE_BYTES = 4_000_000
 """A bundle is closed at this size. Only a single long row makes a larger one."""
 MAX_BYTES = 100_000_000
@@ -39,22 +45,43 @@ def path_of(content: bytes) -> str:
 
 def pack(rows: Iterable[Row], workspace: str) -> Iterator[tuple[str, bytes]]:
     def closed() -> tuple[str, bytes]:
-        content = b"\n".join([dumps(Header(FORMAT, workspace)).encode(), *lines, b""])
+        content = b"\n".join([dumps(Header(needed, workspace)).encode(), *lines, b""])
         return path_of(content), content
 
     lines: list[bytes] = []
-    size = 0
+    size, needed = 0, 1
     for row in rows:
         line = dumps([row.table, *row.values]).encode()
         if len(line) > MAX_BYTES - 1000:
             raise LabellerError(f"{row.doc or row.values[0]} is too large to sync; purge it from this copy")
         if lines and size + len(line) > BUNDLE_BYTES:
             yield closed()
-            lines, size = [], 0
+            lines, size, needed = [], 0, 1
         lines.append(line)
+        needed = max(needed, _format_of(row))
         size += len(line) + 1
     if lines:
         yield closed()
+
+
+def _format_of(row: Row) -> int:
+    """Format 1 would take a key's label for the whole object's, and a later field type for damage."""
+    body = row.values[-1] or ""
+    if row.table == "events":
+        return 2 if '"key_path"' in body and decode_event(body).key_path else 1
+    if row.table == "release_rows":
+        document = decode_document(body) if '"withheld"' in body else None
+        return 2 if document and any("." in path for path in document.withheld) else 1
+    if row.table == "records" and row.values[1] == SchemaVersion.KIND:
+        schema = parse_schema(record_body(SchemaVersion, body).text)
+        fields = (field for doc_type in schema.types.values() for field in doc_type.fields.values())
+        return max(map(_field_format, fields), default=1)
+    return 1
+
+
+def _field_format(field: Field) -> int:
+    inner = [*field.keys.values(), *filter(None, [field.of])]
+    return max([type_of(field).since_format, *map(_field_format, inner)])
 
 
 def unpack(path: str, content: bytes) -> tuple[Header, list[Row]]:
