@@ -118,7 +118,8 @@ def _field(name: str, body: Any, place: str, depth: int) -> Field:
     if (field_type := FIELD_TYPES.get(str(type_name))) is None:
         _refuse(place, f"has the unknown type {type_name!r}; {suggestion(str(type_name), list(FIELD_TYPES))}")
     keys = _fields(table.get("keys", {}), f"{place}.keys", depth + 1)
-    of = _field(name, table.get("of", "text"), f"{place}.of", depth + 1) if field_type.has_items else None
+    has_of = field_type.has_items and ("of" in table or not field_type.is_verbatim)
+    of = _field(name, table.get("of", "text"), f"{place}.of", depth + 1) if has_of else None
     field = _convert(table, Field, place, name=name, keys=keys, of=of)
     try:
         field = field_type.checked(field, place)

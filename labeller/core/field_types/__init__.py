@@ -12,6 +12,7 @@ from labeller.core.field_types import (
     name,
     number,
     objects,
+    passages,
     percent,
     text,
 )
@@ -44,6 +45,7 @@ FIELD_TYPES.update(
         choice.ChoiceType(),
         objects.ObjectType(),
         lists.ListType(),
+        passages.PassagesType(),
         checklist.ChecklistType(),
     )
 )

@@ -14,7 +14,7 @@ from labeller.core.scanning.terms import earliness
 from labeller.core.schema import Field, Value
 from labeller.core.values.conventions import NO_CONVENTIONS, Conventions
 
-Editor = Literal["line", "form", "checklist"]
+Editor = Literal["line", "form", "checklist", "grid", "passages"]
 Units = tuple[Value, Value]
 """Each side's value of the field's `match.unit_field`."""
 Places = tuple[list[Place], list[Place]]
@@ -56,6 +56,8 @@ class FieldType(ABC):
     is_scalar = True
     has_items = False
     """Its value is a list, whose items the field's `of` declares."""
+    is_verbatim = False
+    """Its items are passages: slices of the text, each with the span whose part is the item's index."""
     has_keys = False
     """Its value is an object, whose parts the field's `keys` declare."""
     has_choices = False
@@ -78,6 +80,10 @@ class FieldType(ABC):
     def checked(self, field: Field, place: str) -> Field:
         """The declaration with its defaults filled in. Raises LabellerError if this type cannot use it."""
         return field
+
+    def item(self, field: Field) -> Field:
+        """The declaration of its items, where it has any."""
+        return field.of or ANY_TEXT
 
     # Reading
 

@@ -21,10 +21,13 @@ from labeller.core.field_types.base import (
     value_key,
 )
 from labeller.core.field_types.containers import ContainerType, as_items, part_of, read_member
+from labeller.core.field_types.item_pairs import pair_heaviest, pair_items
 from labeller.core.plain_text import counted
 from labeller.core.scanning.scans import Scans
 from labeller.core.schema import Field, Value
 from labeller.core.values.conventions import Conventions
+
+MOST_ITEMS = 10_000
 
 
 class ListType(ContainerType):
@@ -32,9 +35,17 @@ class ListType(ContainerType):
     holds = (list,)
     has_items = True
 
-    def read(self, field: Field, raw: Any, conventions: Conventions) -> list[Value]:
-        of = field.of or ANY_TEXT
-        values = (read_member(f"item {n}", of, item, conventions) for n, item in enumerate(as_items(raw), 1))
+    def item(self, field: Field) -> Field:
+        """Items with no match rule of their own take the list's."""
+        item = field.of or ANY_TEXT
+        if item.match == ANY_TEXT.match and (field.match.tolerance or field.match.similarity):
+            return replace(item, match=field.match)
+        return item
+
+    def read(self, field: Field, raw: Any, conventions: Conventions) -> Value:
+        of, items = field.of or ANY_TEXT, as_items(raw)
+        refuse_too_many(items)
+        values = (read_member(f"item {n}", of, item, conventions) for n, item in enumerate(items, 1))
         return [value for value in values if value is not None]
 
     def conventions_shown(self, field: Field, raws: Iterable[Any]) -> Iterator[Conventions]:
@@ -57,19 +68,24 @@ class ListType(ContainerType):
         return ("list", tuple(items) if field.match.ordered else frozenset(Counter(items).items()))
 
     def mismatch(self, field: Field, gold: Value, given: Value, units: Units, mutual: bool) -> str | None:
-        item = field.of or ANY_TEXT
-        if item.match == ANY_TEXT.match and (field.match.tolerance or field.match.similarity):
-            item = replace(item, match=field.match)
+        item = self.item(field)
         if len(gold) != len(given):
             return f"it has {counted(len(given), 'item')}, and the gold has {len(gold)}"
         if field.match.ordered:
             reasons = (mismatch(item, a, b, NO_UNITS, mutual) for a, b in zip(gold, given, strict=True))
             return next((f"item {number}: {why}" for number, why in enumerate(reasons, 1) if why), None)
-        if self.key(field, gold) == self.key(field, given):
-            return None
-        fits = [[n for n, b in enumerate(given) if not mismatch(item, a, b, NO_UNITS, mutual)] for a in gold]
-        unpaired = len(gold) - _most_pairs(fits)
-        return f"no match for {unpaired} of the gold's {counted(len(gold), 'item')}" if unpaired else None
+
+        def fits(one: int, other: int) -> bool:
+            return not mismatch(item, gold[one], given[other], NO_UNITS, mutual)
+
+        every = range(len(gold))
+        pairs = pair_items(item, gold, given, fits)
+        # Fuzzy matches are not transitive: an item may pair only if two equal ones are parted.
+        lone = [one for one in every if one not in pairs]
+        if lone and all(any(fits(one, other) for other in every) for one in lone):
+            pairs = pair_heaviest(dict.fromkeys(every, every), fits)
+        left = len(gold) - len(pairs)
+        return f"no match for {left} of the gold's {counted(len(gold), 'item')}" if left else None
 
     def match_words(self, field: Field) -> str:
         return "the same items in order" if field.match.ordered else "the same items in any order"
@@ -87,9 +103,9 @@ class ListType(ContainerType):
         return type_of(of).candidate_key(of, value)
 
     def value_in(self, scans: Scans, field: Field, span: Span) -> Value:
-        quote, item = " ".join(span.quote.split()), part_of(field, field.of)
-        items = quote if ";" in quote else [type_of(item).value_in(scans, item, span)]
-        return read_value(field, items, scans.mentions.conventions)
+        """One item, whatever punctuation the selection holds."""
+        item = part_of(field, field.of)
+        return read_value(field, [type_of(item).value_in(scans, item, span)], scans.mentions.conventions)
 
     def advice(self, field: Field) -> str:
         return "Give every item that the document states."
@@ -99,25 +115,6 @@ class ListType(ContainerType):
         return f"list of {type_of(of).json_words(of)}"
 
 
-def _most_pairs(fits: list[list[int]]) -> int:
-    """One to one, by augmenting paths. Fuzzy matches are not transitive, so first fit would miss pairs."""
-    owners: dict[int, int] = {}
-    held: dict[int, int] = {}
-    for start in range(len(fits)):
-        reached_from: dict[int, int] = {}
-        waiting, free = [start], None
-        while waiting and free is None:
-            left = waiting.pop()
-            for right in fits[left]:
-                if right not in reached_from:
-                    reached_from[right] = left
-                    if right not in owners:
-                        free = right
-                        break
-                    waiting.append(owners[right])
-        while free is not None:
-            left = reached_from[free]
-            given_up = held.get(left)
-            owners[free], held[left] = left, free
-            free = given_up
-    return len(owners)
+def refuse_too_many(items: list[Any]) -> None:
+    if len(items) > MOST_ITEMS:
+        raise Unreadable(f"the list has {len(items):,} items, and the limit is {MOST_ITEMS:,}")
