@@ -7,11 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
-from labeller.core.exact_json import digest
+from labeller.core.exact_json import digest, dumps
 from labeller.core.guidelines import parse_guidelines
 from labeller.core.schema_text import parse_schema
 from labeller.db import exchange
-from labeller.db.log import Row
 from labeller.resources import resource
 from labeller.workspace import files
 from labeller.workspace.teams import bundles
@@ -180,7 +179,10 @@ def bundle(folder: Path) -> Round:
             values = (*values[:-2], digest(body) if table == "release_rows" else values[-2], body)
         else:
             values = (*values[:-1], None) if chance.random() < 0.3 else values
-        [(_, content)] = bundles.pack([*rows[:at], Row(table, values), *rows[at + 1 :]], "other")
+        [(_, sound)] = bundles.pack(rows, "other")
+        lines = sound.split(b"\n")
+        lines[at + 1] = dumps([table, *values]).encode()
+        content = b"\n".join(lines)
         source = _OneBundle(folder, damaged(content, chance) if values == rows[at].values else content)
         shutil.rmtree(folder / "copy", ignore_errors=True)
         copy = Project(shutil.copytree(empty.root, folder / "copy"))

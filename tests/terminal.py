@@ -29,6 +29,11 @@ def labeller(root, *arguments):
     return [sys.executable, "-m", "labeller", "-w", str(root), "--as", "ann", *arguments]
 
 
+def _take_terminal():
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # Under nohup it would be ignored here too.
+
+
 class Terminal:
     """`output` is every byte written so far, and `read_at` is when the last of them came."""
 
@@ -48,7 +53,7 @@ class Terminal:
             stderr=slave,
             env=environment | {"TERM": "xterm-256color", "COLORTERM": "truecolor"} | variables,
             start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+            preexec_fn=_take_terminal,
         )
         os.close(slave)
 

@@ -136,7 +136,7 @@ def test_a_newer_baseline_is_refused(project, tmp_path):
 
 
 def test_a_newer_bundle_is_refused():
-    content = b'{"format":2}\n'
+    content = b'{"format":%d}\n' % (bundles.FORMAT + 1)
     with pytest.raises(LabellerError, match="newer labeller"):
         bundles.unpack(bundles.path_of(content), content)
 
