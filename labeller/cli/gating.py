@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec import UNSET
 
 from labeller.cli.app import AsJson, app, notify
 from labeller.cli.gate_options import (
@@ -28,7 +29,7 @@ def gate(
     allow: Allowed = None,
     pin: PinOption = False,
     rules: Annotated[
-        str, typer.Option(metavar="NAME", help="native, leaselens, contractix or snout.")
+        str, typer.Option(metavar="NAME", help="native, leaselens, contractix, snout or cuad.")
     ] = "native",
     format: Annotated[
         str | None, typer.Option(metavar="NAME", help="The predictions' format. Default: by their shape.")
@@ -41,7 +42,7 @@ def gate(
 ) -> None:
     """Hold predictions against an exported release and a baseline. Needs no workspace."""
     from labeller.quality.score.gate import NEED_TEXT
-    from labeller.quality.score.metrics import metric_named
+    from labeller.quality.score.metrics import metric_named, shown_metrics
     from labeller.words.gate import gate_json, gate_lines
     from labeller.workspace.scores.exported_gold import open_export, read_run
     from labeller.workspace.scores.gating import BASELINE, GateRequest, apply_gate
@@ -57,12 +58,15 @@ def gate(
             f"An export holds no text, and {counted(len(run.lacking_text), 'document')} had one in the "
             f"workspace, so {' and '.join(NEED_TEXT)} are not measured; pass the contracts with --documents."
         )
+    if run.paired_by_words(rules):
+        notify("Without the text, passages are paired by their words, which may move the part figures.")
     result = apply_gate([measured], request, Path(BASELINE), "an export of release")
     if as_json:
         about = {"release": run.export.version, "rules": measured.pin.rules, "without_text": run.lacking_text}
         print_json(about | {"metrics": figures} | gate_json(result))
     else:
-        shown = {n: f for n, f in figures.items() if f.value is not None or n in NEED_TEXT}
+        ordered = shown_metrics(figures, measured.failing_parts is not UNSET)
+        shown = {n: f for n, f in ordered.items() if f.value is not None or n in NEED_TEXT}
         say(f"Release {run.export.version}, {measured.pin.rules} rules, with 95% intervals")
         say(table([[metric_named(name).title, each.words()] for name, each in shown.items()], "  "), "")
         say(*gate_lines(result))

@@ -20,7 +20,7 @@ def score(
     ] = None,
     release: Annotated[str | None, typer.Option(metavar="VERSION", help="Default: the current gold.")] = None,
     rules: Annotated[
-        str, typer.Option("--rules", metavar="RULES", help="native, leaselens, contractix or snout.")
+        str, typer.Option("--rules", metavar="RULES", help="native, leaselens, contractix, snout or cuad.")
     ] = "native",
     by: Annotated[
         list[str] | None, typer.Option(metavar="KEY", help="Show just this slice, in full. May be repeated.")

@@ -9,6 +9,7 @@ from labeller.quality.score.gate_baseline import GateResult
 from labeller.words.layout import table
 
 _MOST_VIOLATIONS = 10
+_MOST_PARTS = 10
 
 
 def gate_json(result: GateResult) -> dict[str, Any]:
@@ -24,6 +25,11 @@ def gate_lines(result: GateResult) -> Iterator[str]:
     for verdict in result.verdicts:
         yield f"Gate {'passed' if verdict.passed else 'FAILED'}: {one_line(verdict.run)}"
         yield table([_check_words(check) for check in verdict.checks], "  ")
+        if parts := verdict.failing_parts:
+            rows = [[one_line(p.path), p.right, p.wrong, p.missed, p.invented] for p in parts[:_MOST_PARTS]]
+            yield table([["parts that fail", "right", "wrong", "missed", "invented"], *rows], " " * 8)
+            if len(parts) > _MOST_PARTS:
+                yield f"        and {len(parts) - _MOST_PARTS:,} more, which --json lists"
         shown = verdict.first_violations[:_MOST_VIOLATIONS]
         yield from ("  FAIL  " + one_line(f"{each.doc}, {each.item}: {each.why}") for each in shown)
         if more := verdict.violations - len(shown):

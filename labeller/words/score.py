@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from labeller.core.plain_text import counted, listed, one_line
 from labeller.core.release import CURRENT
-from labeller.quality.score.metrics import metric_named
+from labeller.quality.score.metrics import metric_named, shown_metrics
 from labeller.quality.score.report import ScoreReport, slice_key
-from labeller.quality.score.scores import Classes, Flags, RunScore, Scores
+from labeller.quality.score.scores import Classes, Flags, RunScore, Scores, Tally
 from labeller.quality.statistics.figures import Figure, rounded
 from labeller.words.agreement import no_self_words
 from labeller.words.layout import Section, bar
@@ -14,6 +14,7 @@ from labeller.words.layout import Section, bar
 _MOST_CLASSES = 12
 _MOST_VIOLATIONS = 10
 _MOST_IN_TREND = 12
+_OUTCOMES = ("TP", "FP", "FN", "missed", "invented", "wrong")
 _LEVELS = "▁▂▃▄▅▆▇█"
 
 
@@ -23,12 +24,14 @@ def score_blocks(report: ScoreReport, *, explained: bool = True) -> Iterator[Sec
     yield Section(f"Score against {gold}, by the {scores.rules} rules", notes=list(_scope(report)))
     if not scores.cells:
         return
+    if scores.fields_with_parts:
+        yield _part_overview(scores)
     yield _overview(report)
     for name, run in scores.runs.items():
         yield from _run(name, run, report)
     if explained:
-        runs = scores.runs.values()
-        shown = dict.fromkeys(n for run in runs for n, each in run.metrics.items() if each.value is not None)
+        runs = (_metrics(run, scores) for run in scores.runs.values())
+        shown = dict.fromkeys(n for run in runs for n, each in run.items() if each.value is not None)
         notes = [f"{m.title}: {m.meaning}." for m in map(metric_named, shown) if m.meaning]
         notes += [
             "A wrong value counts against both precision and recall. Always abstaining is the floor.",
@@ -71,12 +74,35 @@ def _count(figure: Figure) -> str:
     return f"{figure.hits:,}/{figure.total:,}" if figure.total else ""
 
 
+def _metrics(run: RunScore, scores: Scores) -> dict[str, Figure]:
+    return shown_metrics(run.metrics, bool(scores.fields_with_parts))
+
+
+def _outcomes(t: Tally) -> tuple[int, ...]:
+    return t.tp, t.fp, t.fn, t.missed, t.invented, t.wrong
+
+
+def _part_overview(scores: Scores) -> Section:
+    rows: list[Sequence[object]] = [["run", "part F1", "", *_OUTCOMES]]
+    for name, run in scores.runs.items():
+        rows.append([name, _brief(run.part_f1), _bar(run.part_f1), *_outcomes(run.parts.overall.tally)])
+    notes = [
+        f"Mean over fields for {name}: {_brief(run.metrics['macro_part_f1'])}."
+        for name, run in scores.runs.items()
+        if len(run.parts.fields) > 1
+    ]
+    notes += [
+        f"Lift of {each.run} over {each.over}, paired: part F1 {_brief(each.part_f1, '+.3f')}."
+        for each in scores.lifts
+    ]
+    return Section("Runs, by part", rows, notes)
+
+
 def _overview(report: ScoreReport) -> Section:
     scores, own = report.scores, report.self_agreement
-    rows: list[Sequence[object]] = [["run", "F1", "", "TP", "FP", "FN", "missed", "invented", "wrong"]]
+    rows: list[Sequence[object]] = [["run", "F1", "", *_OUTCOMES]]
     for name, run in (*scores.runs.items(), ("(always abstain)", scores.floor)):
-        t = run.tally
-        rows.append([name, _brief(run.f1), _bar(run.f1), t.tp, t.fp, t.fn, t.missed, t.invented, t.wrong])
+        rows.append([name, _brief(run.f1), _bar(run.f1), *_outcomes(run.tally)])
     notes = [
         f"Lift of {each.run} over {each.over}, paired: F1 {_brief(each.f1, '+.3f')}, "
         f"accuracy {_brief(each.accuracy, '+.3f')}."
@@ -99,7 +125,7 @@ def _overview(report: ScoreReport) -> Section:
         line = "".join(_LEVELS[min(7, int(f1 * 8))] for _, f1 in trend)
         ends = " to ".join(f"{rounded(f1)} ({run})" for run, f1 in (trend[0], trend[-1]))
         notes.append(f"F1 of {len(trend)} runs on this gold, oldest first: {line}  {ends}.")
-    return Section("Runs", rows, notes)
+    return Section("Runs, by whole cell" if scores.fields_with_parts else "Runs", rows, notes)
 
 
 def _run(name: str, run: RunScore, report: ScoreReport) -> Iterator[Section]:
@@ -107,17 +133,20 @@ def _run(name: str, run: RunScore, report: ScoreReport) -> Iterator[Section]:
     rows: list[Sequence[object]] = [["metric", "value (95% interval)", "", "count", "abstaining"]]
     rows += [
         [metric_named(key).title, _brief(each), _bar(each), _count(each), _floor(scores.floor.metrics[key])]
-        for key, each in run.metrics.items()
+        for key, each in _metrics(run, scores).items()
         if run.flags or not key.startswith("flag_")
     ]
     yield Section(name, rows, list(_gaps(run, scores)))
+    if scores.fields_with_parts and run.parts.fields:
+        yield _parts(name, run)
     rows = [["field", "P", "R", "F1", "", "missed", "invented", "wrong", "right when"]]
     for field, part in run.fields.items():
         t, shares = part.tally, (_short(each) for each in (part.precision, part.recall, part.f1))
         rows.append([field, *shares, _bar(part.f1), t.missed, t.invented, t.wrong, scores.field_rules[field]])
     if run.fields:
         dashes = any("–" in row[1:4] for row in rows)
-        yield Section(f"{name}: fields", rows, ["A dash is not measured."] if dashes else [])
+        title = "fields, by whole cell" if scores.fields_with_parts else "fields"
+        yield Section(f"{name}: {title}", rows, ["A dash is not measured."] if dashes else [])
     yield from _slices(name, run, report)
     for classes in run.classes:
         yield _classes(name, classes)
@@ -134,6 +163,18 @@ def _run(name: str, run: RunScore, report: ScoreReport) -> Iterator[Section]:
         )
     if run.flags:
         yield _flags(name, run.flags)
+
+
+def _parts(name: str, run: RunScore) -> Section:
+    rows: list[Sequence[object]] = [
+        ["field or column", "P", "R", "part F1", "", "right", "missed", "invented", "wrong"]
+    ]
+    for path, each in run.parts.by_path().items():
+        t, shares = each.tally, (_short(each.precision), _short(each.recall))
+        if t.cells or path in run.parts.fields:
+            f1 = _brief(each.f1) if each.f1.interval else _short(each.f1)
+            rows.append([path, *shares, f1, _bar(each.f1), t.right, t.missed, t.invented, t.wrong])
+    return Section(f"{name}: parts", rows)
 
 
 def _short(figure: Figure) -> str:
@@ -156,11 +197,21 @@ def _gaps(run: RunScore, scores: Scores) -> Iterator[str]:
 
 
 def _slices(name: str, run: RunScore, report: ScoreReport) -> Iterator[Section]:
-    rows: list[Sequence[object]] = [["slice", "documents", "F1", "", "accuracy", "abstaining"]]
+    by_part = ["part F1"] if report.scores.fields_with_parts else []
+    rows: list[Sequence[object]] = [["slice", "documents", *by_part, "F1", "", "accuracy", "abstaining"]]
     for each in report.slices:
         part, floor = run.slices[each], report.scores.floor.slices[each].accuracy
+        part_f1 = [_brief(run.parts.slices[each].f1)] if by_part else []
         rows.append(
-            [each, part.documents, _brief(part.f1), _bar(part.f1), _floor(part.accuracy), _floor(floor)]
+            [
+                each,
+                part.documents,
+                *part_f1,
+                _brief(part.f1),
+                _bar(part.f1),
+                _floor(part.accuracy),
+                _floor(floor),
+            ]
         )
     others = list(dict.fromkeys(slice_key(each) for each in run.slices if each not in report.slices))
     if run.slices:

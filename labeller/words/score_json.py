@@ -24,6 +24,7 @@ def report_json(report: ScoreReport) -> dict[str, Any]:
     }
 
 
+_HEADLINE = ("precision", "recall", "f1")
 _FLOOR = ("tp", "fp", "fn", "f1", "f1_interval")
 
 
@@ -36,7 +37,7 @@ def _figures(figures: dict[str, Figure]) -> dict[str, Any]:
     return values | {f"{name}_interval": figure.interval for name, figure in figures.items()}
 
 
-def _part(part: GroupScore) -> dict[str, Any]:
+def _group(part: GroupScore) -> dict[str, Any]:
     figures = {name: getattr(part, name) for name in ("precision", "recall", "f1", "accuracy")}
     return {**_counts(part.tally), **_figures(figures), "documents": part.documents}
 
@@ -47,20 +48,39 @@ def _metric(figure: Figure) -> dict[str, Any]:
 
 
 def _run(run: RunScore) -> dict[str, Any]:
-    headline = ("precision", "recall", "f1")
     flags = run.flags and {
-        **_part(run.flags.overall),
-        "severities": {name: _part(part) for name, part in run.flags.severities.items()},
+        **_group(run.flags.overall),
+        "severities": {name: _group(part) for name, part in run.flags.severities.items()},
         "violations": run.flags.violations,
         "first_violations": run.flags.first_violations,
     }
     return {
         **_counts(run.tally),
-        **_figures({name: run.metrics[name] for name in headline}),
-        "macro": _figures({name: run.metrics[f"macro_{name}"] for name in headline}),
+        **_figures({name: run.metrics[name] for name in _HEADLINE}),
+        "macro": _figures({name: run.metrics[f"macro_{name}"] for name in _HEADLINE}),
         **{key: each for key, each in asdict(run).items() if key != "tally"},
         "metrics": {name: _metric(figure) for name, figure in run.metrics.items()},
-        "fields": {name: _part(part) for name, part in run.fields.items()},
-        "slices": {name: _part(part) for name, part in run.slices.items()},
+        "fields": {name: _group(part) for name, part in run.fields.items()},
+        "slices": {name: _group(part) for name, part in run.slices.items()},
         "flags": flags,
+        "parts": _parts(run),
+    }
+
+
+def _parts(run: RunScore) -> dict[str, Any]:
+    def group(score: GroupScore) -> dict[str, Any]:
+        # Null against null is not counted, which leaves accuracy the same as recall.
+        return {
+            key: each for key, each in _group(score).items() if not key.startswith(("absent", "accuracy"))
+        }
+
+    parts = run.parts
+    return {
+        **group(parts.overall),
+        "macro": _figures({name: run.metrics[f"macro_part_{name}"] for name in _HEADLINE}),
+        "fields": {
+            name: group(field) | {"columns": {key: group(each) for key, each in parts.columns[name].items()}}
+            for name, field in parts.fields.items()
+        },
+        "slices": {name: group(each) for name, each in parts.slices.items()},
     }

@@ -3,17 +3,19 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from labeller.core.errors import LabellerError, suggestion
+from labeller.core.parts import within
 from labeller.core.plain_text import counted, listed
 from labeller.core.records import RecordBody
-from labeller.quality.score.metrics import METRICS
+from labeller.quality.score.metrics import BY_PART, METRICS, RANKED
 from labeller.quality.score.scores import RunScore, Scores, Violation
 
 LOWER_IS_BETTER = frozenset(name for name, metric in METRICS.items() if not metric.higher_is_better)
 NEED_TEXT = ("citation_recall", "unsupported_rate")
 _BY_FIELD = ("f1", "precision", "recall", "accuracy")
+_BY_PATH = ("f1", "precision", "recall")
 _NOISE = 1e-9
 """A score that is exactly on its limit passes, whatever binary fractions make of the subtraction."""
 
@@ -52,6 +54,16 @@ class Pin(Struct, frozen=True, forbid_unknown_fields=True):
         return changes
 
 
+class FailingParts(Struct, frozen=True):
+    """The parts of one column, or of a field that has none, where some do not match the gold."""
+
+    path: str
+    right: int
+    wrong: int
+    missed: int
+    invented: int
+
+
 class MeasuredRun(RecordBody, frozen=True):
     """All that the gate and the history know of one score."""
 
@@ -59,11 +71,13 @@ class MeasuredRun(RecordBody, frozen=True):
     run: str
     pin: Pin
     metrics: dict[str, float | None]
-    """By name, and as `f1:FIELD` for one field. None is "not measured"."""
+    """By name, and as `f1:FIELD` for one field or `part_f1:FIELD.KEY` for one column. None is "not measured"."""
     invalid: str | None = None
     """Why these figures describe a broken run or the wrong file, and not a system."""
     violations: int = 0
     first_violations: tuple[Violation, ...] = ()
+    failing_parts: tuple[FailingParts, ...] | UnsetType = UNSET
+    """Most failures first. Unset where every cell is one part, and in the history."""
 
 
 def measured_runs(scores: Scores, pin: Pin) -> list[MeasuredRun]:
@@ -72,14 +86,31 @@ def measured_runs(scores: Scores, pin: Pin) -> list[MeasuredRun]:
         metrics = {name: figure.value for name, figure in score.metrics.items()}
         for field, part in score.fields.items():
             metrics |= {f"{name}:{field}": getattr(part, name).value for name in _BY_FIELD}
+        for path, part in score.parts.by_path().items():
+            metrics |= {f"part_{name}:{path}": getattr(part, name).value for name in _BY_PATH}
+        failing = _failing_parts(score) if scores.fields_with_parts else UNSET
         violations = (score.flags.violations, score.flags.first_violations) if score.flags else (0, ())
-        found.append(MeasuredRun(run, pin, metrics, _invalid(score), *violations))
+        found.append(MeasuredRun(run, pin, metrics, _invalid(score), *violations, failing))
     return found
+
+
+def _failing_parts(score: RunScore) -> tuple[FailingParts, ...]:
+    found = []
+    for field, columns in score.parts.columns.items():
+        tallies = {field: score.parts.fields[field].tally}
+        tallies |= {f"{field}.{column}": each.tally for column, each in columns.items()}
+        for path, t in tallies.items():
+            if t.failures and not any(each.failures for p, each in tallies.items() if within(p, path)):
+                found.append(FailingParts(path, t.right, t.wrong, t.missed, t.invented))
+    return tuple(sorted(found, key=lambda each: -(each.wrong + each.missed + each.invented)))
 
 
 def _invalid(score: RunScore) -> str | None:
     cells = score.tally.cells
     if score.flags and score.flags.overall.tally.tp + score.flags.overall.tally.fp:
+        return None
+    # One bad value makes a whole table invalid, and a run may rank passages without being sure of any.
+    if score.parts.tp > score.tally.tp or any(point.recall for point in score.curve):
         return None
     if not cells:
         return None if score.flags else "no labelled cell was scored"
@@ -116,10 +147,14 @@ class Verdict(Struct, frozen=True):
     violations: int
     first_violations: tuple[Violation, ...]
     invalid: str | None
+    failing_parts: tuple[FailingParts, ...] = ()
+    """Those that count towards a part figure that failed."""
 
 
 def check_names(limits: Mapping[str, Limit], measured: MeasuredRun) -> None:
     for name, limit in limits.items():
+        if name in RANKED and name not in measured.metrics:
+            raise LabellerError(f"the {measured.pin.rules} rules do not measure {name}; add --rules cuad")
         if name not in measured.metrics:
             raise LabellerError(f"there is no metric {name!r}; {suggestion(name, list(measured.metrics))}")
         wrong, right = ("floor", "ceiling") if name in LOWER_IS_BETTER else ("ceiling", "floor")
@@ -162,6 +197,15 @@ def judge(measured: MeasuredRun, limits: Mapping[str, Limit]) -> Verdict:
     if not checks:
         raise LabellerError("the gate has nothing to check; give a floor such as `--floor f1=0.8`, or --pin")
     passed = all(check.passed for check in checks) and not measured.violations and not measured.invalid
+    failed = [check.metric.partition(":") for check in checks if not check.passed]
+    scopes = {path for metric, _, path in failed if metric in BY_PART}
+    parts = (p for p in measured.failing_parts or () if any(within(p.path, s) is not None for s in scopes))
     return Verdict(
-        measured.run, passed, tuple(checks), measured.violations, measured.first_violations, measured.invalid
+        measured.run,
+        passed,
+        tuple(checks),
+        measured.violations,
+        measured.first_violations,
+        measured.invalid,
+        tuple(parts),
     )

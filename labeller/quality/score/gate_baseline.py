@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import asdict, replace
 
 from labeller.core.errors import LabellerError
@@ -18,7 +18,8 @@ from labeller.core.schema import Field, Schema
 from labeller.quality.score.gate import Limit, MeasuredRun, Pin, Verdict, check_names
 
 BASELINE_FORMAT = 1
-DEFAULT_LIMITS = dict.fromkeys(("f1", "flag_f1"), Limit(allowed_regression=0.02))
+_USUAL_LIMIT = Limit(allowed_regression=0.02)
+DEFAULT_LIMITS = dict.fromkeys(("f1", "flag_f1"), _USUAL_LIMIT)
 """For a first baseline, where the metric is measured."""
 _TYPED = re.compile(
     r"\s*(?:(?P<name>[^=]+?)\s*=)?\s*(?P<number>\d{1,3}(?:[.,]\d*)?|[.,]\d+)\s*(?P<cent>%?)\s*"
@@ -114,7 +115,11 @@ def new_baseline(measured: MeasuredRun, earlier: Baseline | None, typed: Mapping
             "run `labeller release` first, or name one with --release"
         )
     usual = {name: limit for name, limit in DEFAULT_LIMITS.items() if measured.metrics[name] is not None}
-    limits = overlaid(earlier.metrics if earlier else usual, typed)
+    kept = earlier.metrics if earlier else usual
+    # To f1, a table with one wrong value is no better than rubbish. So a baseline that lacks this gains it.
+    if measured.failing_parts is not UNSET and measured.metrics["part_f1"] is not None:
+        kept = {"part_f1": _USUAL_LIMIT} | kept
+    limits = overlaid(kept, typed)
     check_names({name: replace(limit, baseline=0) for name, limit in limits.items()}, measured)
     for name, limit in limits.items():
         if (value := measured.metrics[name]) is None:

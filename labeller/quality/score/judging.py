@@ -1,5 +1,6 @@
 """One run's answers for one document, each judged against the gold."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 from labeller.core.errors import Unreadable
 from labeller.core.field_types import read_value, type_of
 from labeller.core.parts import within
+from labeller.core.plain_text import counted
 from labeller.core.predictions import Prediction
 from labeller.core.release import GoldDocument, GoldLabel
 from labeller.core.schema import Field, Schema, Value
@@ -105,7 +107,13 @@ def _verdict(
         return ("absent", None) if gold is None else ("missed", _silence(prediction))
     if gold is None:
         return "invented", "the gold states no value"
-    if rules.raw or prediction is None:
+    if rules.passage_matches and field_type.is_verbatim:
+        outcomes = Counter(outcome for outcome, _, _ in judge_passages(field, gold, given, rules))
+        why = (
+            " and ".join(f"{counted(n, 'passage')} {each}" for each, n in outcomes.items() if each != "right")
+            or None
+        )
+    elif rules.raw or prediction is None:
         why = rules.why(field, gold, given)
         # The gold is kept as we read it, so where reading respells a value, both sides are compared as read.
         if why and prediction and field_type.carries_unit and prediction.value:
@@ -154,6 +162,23 @@ def _silence(prediction: Prediction | None) -> str:
     if prediction.status == "not_stated":
         return "the run says that it is not stated"
     return "the run gives no usable value, and the gold has one"
+
+
+def passages_of(value: Any) -> list[str]:
+    items = value if isinstance(value, list) else [value]
+    return [str(item) for item in items if item not in (None, "")]
+
+
+def judge_passages(field: Field, gold: Value, given: Any, rules: Rules) -> Iterator[tuple[Outcome, int, str]]:
+    """Each gold passage, then each distinct predicted one that matches none, with its index on that side."""
+    assert rules.passage_matches
+    expected = passages_of(gold)
+    offered = {passage: index for index, passage in enumerate(passages_of(given))}
+    matched = {passage: rules.passage_matches(field, expected, passage) for passage in offered}
+    found = set().union(*matched.values())
+    for index, passage in enumerate(expected):
+        yield "right" if index in found else "missed", index, passage
+    yield from (("invented", index, passage) for passage, index in offered.items() if not matched[passage])
 
 
 class JudgedFlag(Struct, gc=False):

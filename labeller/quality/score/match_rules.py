@@ -1,6 +1,6 @@
 """Sets of match rules, as data for the one scoring engine."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,10 @@ from labeller.core.predictions import Prediction
 from labeller.core.schema import Field
 from labeller.quality.matching import why_not
 from labeller.quality.score import harness_rules
+from labeller.quality.score.cuad_rules import cuad_matches, cuad_words
+
+PassageMatches = Callable[[Field, Sequence[str], str], set[int]]
+"""Of the gold's passages and a predicted one: the indexes of those that it matches."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,8 @@ class Rules:
     empty_is_zero: bool = False
     """In a macro average, a field's empty denominator counts as 0 instead of being left out."""
     unlisted_flags_are_false: bool = False
+    passage_matches: PassageMatches | None = None
+    """In place of pairing passages one to one. They are then also ranked by their probabilities."""
 
 
 NATIVE = Rules("native", why_not, lambda field: type_of(field).match_words(field), raw=False)
@@ -51,6 +57,7 @@ RULES = {
             unlisted_flags_are_false=True,
         ),
         Rules("snout", harness_rules.snout_why, lambda field: "the same verdict", abstain="unknown"),
+        Rules("cuad", why_not, cuad_words, raw=False, passage_matches=cuad_matches),
     )
 }
 

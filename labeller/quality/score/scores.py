@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from labeller.quality.statistics.figures import Figure
+from labeller.quality.statistics.figures import NOT_MEASURED, Figure
 
 
 class Tally(Struct, frozen=True):
@@ -44,6 +44,43 @@ class GroupScore(Struct, frozen=True):
     documents: int
 
 
+class PartScore(Struct, frozen=True):
+    """Its tallies count parts, of which a scalar cell has one."""
+
+    overall: GroupScore
+    fields: dict[str, GroupScore]
+    columns: dict[str, dict[str, GroupScore]]
+    """By field, then by the path to a key without the items' numbers, such as "amount" or "fee.sum"."""
+    slices: dict[str, GroupScore]
+
+    @property
+    def tp(self) -> int:
+        return self.overall.tally.tp
+
+    @property
+    def fp(self) -> int:
+        return self.overall.tally.fp
+
+    @property
+    def fn(self) -> int:
+        return self.overall.tally.fn
+
+    def by_path(self) -> dict[str, GroupScore]:
+        """Each field, followed by its columns as `FIELD.KEY`."""
+        found = {}
+        for name, field in self.fields.items():
+            found[name] = field
+            found |= {f"{name}.{column}": each for column, each in self.columns[name].items()}
+        return found
+
+
+class CurvePoint(Struct, frozen=True):
+    above: float
+    """Passages with a higher probability are kept."""
+    precision: float | None
+    recall: float | None
+
+
 class Classes(Struct, frozen=True):
     """Of fields with the same choices. None stands for not stated."""
 
@@ -80,7 +117,7 @@ class RunScore(Struct, frozen=True):
     tally: Tally
     """Of every labelled cell but checklists, which `flags` scores item by item."""
     metrics: dict[str, Figure]
-    """By the names in `quality.score.metrics.METRICS`, all of which are here."""
+    """By the names in `quality.score.metrics.METRICS`. Only some rules measure the `RANKED` ones."""
     fields: dict[str, GroupScore]
     slices: dict[str, GroupScore]
     """By names such as "held out", "tag=scanned" and "region=CA"."""
@@ -94,10 +131,17 @@ class RunScore(Struct, frozen=True):
     documents_without_predictions: int
     on_screen: int
     """Labelled cells that were decided with this run in view."""
+    parts: PartScore
+    curve: tuple[CurvePoint, ...] = ()
+    """Of passages with probabilities, under rules that rank them."""
 
     @property
     def f1(self) -> Figure:
         return self.metrics["f1"]
+
+    @property
+    def part_f1(self) -> Figure:
+        return self.metrics["part_f1"]
 
 
 class Lift(Struct, frozen=True):
@@ -107,6 +151,7 @@ class Lift(Struct, frozen=True):
     over: str
     f1: Figure
     accuracy: Figure
+    part_f1: Figure = NOT_MEASURED
 
 
 class Scores(Struct, frozen=True):
@@ -126,3 +171,5 @@ class Scores(Struct, frozen=True):
     """Of each later run over the first."""
     field_rules: dict[str, str]
     """Each scored field's match rule, in words."""
+    fields_with_parts: tuple[str, ...] = ()
+    """The lists, objects and passages of the scored types. Without any, parts and cells are the same."""

@@ -10,7 +10,10 @@ from labeller.quality.score.breakdowns import Calibration, Checklists, Confusion
 from labeller.quality.score.judging import Answers, ScoredDocument, as_scored, judge, judge_flags
 from labeller.quality.score.macro import FieldCounts, macro
 from labeller.quality.score.match_rules import NATIVE, Rules
-from labeller.quality.score.metrics import METRICS
+from labeller.quality.score.metrics import BY_CELL
+from labeller.quality.score.part_counting import ONE_PART, PartCounter
+from labeller.quality.score.part_judging import columns_of, has_parts, part_counts
+from labeller.quality.score.ranked_passages import RankedPassages
 from labeller.quality.score.scores import Lift, RunScore, Scores
 from labeller.quality.score.slicing import HELD_OUT, Slices
 from labeller.quality.score.tallies import (
@@ -40,8 +43,8 @@ def score(
     counters = {run: _Counter(schema, rules, run) for run in runs}
     floor = _Counter(schema, rules, None)
     slices = Slices()
-    pairs: dict[str, tuple[Counter[CountRow], Counter[CountRow]]] = {
-        r: (Counter(), Counter()) for r in [*counters][1:]
+    pairs: dict[str, list[Counter[CountRow]]] = {
+        r: [Counter(), Counter(), Counter()] for r in [*counters][1:]
     }
     types: dict[str, None] = {}
     cells = unlabelled = withheld = as_typed = 0
@@ -59,14 +62,21 @@ def score(
         groups = slices.of(document)
         floor.add(document, fields, {}, groups)
         rows = {r: each.add(document, fields, predictions.get(r, {}), groups) for r, each in counters.items()}
-        for run, (for_f1, for_accuracy) in pairs.items():
-            for_f1[errors(rows[run]) + errors(rows[runs[0]])] += 1
-            for_accuracy[accurate(rows[run]) + accurate(rows[runs[0]])] += 1
+        for run, (for_f1, for_accuracy, for_parts) in pairs.items():
+            (own, own_parts), (first, first_parts) = rows[run], rows[runs[0]]
+            for_f1[errors(own) + errors(first)] += 1
+            for_accuracy[accurate(own) + accurate(first)] += 1
+            for_parts[errors(own_parts) + errors(first_parts)] += 1
     kept = slices.kept()
     words: dict[str, dict[str, None]] = defaultdict(dict)
+    columns: dict[str, dict[str, None]] = defaultdict(dict)
+    with_parts: dict[str, None] = {}
     for name in types:
         for field in schema.types[name].active.values():
             words[field.name][rules.words(field)] = None
+            columns[field.name] |= dict.fromkeys(columns_of(field))
+            if has_parts(field):
+                with_parts[field.name] = None
     return Scores(
         rules.name,
         slices.documents,
@@ -74,13 +84,20 @@ def score(
         unlabelled,
         withheld,
         as_typed,
-        {run: counter.result(kept, list(words)) for run, counter in counters.items()},
-        floor.result(kept, list(words)),
+        {run: counter.result(kept, columns) for run, counter in counters.items()},
+        floor.result(kept, columns),
         tuple(
-            Lift(run, runs[0], lift(one, f1_of), lift(other, lambda hits, n: hits / n if n else None))
-            for run, (one, other) in pairs.items()
+            Lift(
+                run,
+                runs[0],
+                lift(one, f1_of),
+                lift(other, lambda hits, n: hits / n if n else None),
+                lift(parts, f1_of),
+            )
+            for run, (one, other, parts) in pairs.items()
         ),
         {name: " or ".join(each) for name, each in words.items() if name in floor.fields},
+        tuple(with_parts),
     )
 
 
@@ -96,16 +113,20 @@ class _Counter:
         """Each field's number, and its cells by outcome: first without a gold value, then with one."""
         self.patterns: Counter[FieldCounts] = Counter()
         self.confusions, self.calibration, self.checklists = Confusions(), Calibration(), Checklists()
+        self.parts = PartCounter()
+        self.ranked = RankedPassages(rules.passage_matches) if rules.passage_matches else None
         self.unanswered = self.invalid = self.silent = self.on_screen = 0
 
     def add(
         self, document: GoldDocument, fields: Mapping[str, Field], answers: Answers, groups: Iterable[str]
-    ) -> CountRow:
+    ) -> tuple[CountRow, CountRow]:
+        """Returns the document's counts of cells, and of parts."""
         rules, counts, pattern, confidences = self.rules, [0] * CORE, [], []
         covered = cited = citations = unsupported = looked_for = 0
+        parts, passages = [], []
         for cell in judge(self.schema, document, answers, rules):
             field, prediction, label = fields[cell.field], cell.prediction, document.labels[cell.field]
-            if type_of(field).scored_by_item:
+            if (field_type := type_of(field)).scored_by_item:
                 continue
             column, valued = COLUMNS[cell.outcome], cell.expected is not None
             if cell.field not in self.fields:
@@ -113,6 +134,14 @@ class _Counter:
             number, by_outcome = self.fields[cell.field]
             by_outcome[valued * VALUED + column] += 1
             pattern.append(number * VALUED + column)
+            if field_type.is_scalar:
+                parts.append((cell.field, ONE_PART[column]))
+            else:
+                by_column = part_counts(field, label, cell, rules)
+                self.parts.add_columns(cell.field, by_column)
+                parts.append((cell.field, by_column[""]))
+                if field_type.is_verbatim:
+                    passages.append((field, cell))
             counts[column] += 1
             counts[VALUED] += valued
             counts[VALUED_RIGHT] += valued and column <= ABSENT
@@ -123,7 +152,7 @@ class _Counter:
             if label.citations and valued and document.text_hash:
                 citations += len(paths := set(label.citations))
                 cited += len(paths & rules.clauses(prediction)) if prediction and gave else 0
-            if type_of(field).has_choices and self.run is not None:
+            if field_type.has_choices and self.run is not None:
                 self.confusions.add(field, cell, abstain)
             if prediction is None or prediction.status == "failed":
                 self.unanswered += 1
@@ -135,6 +164,8 @@ class _Counter:
             if prediction.confidence is not None:
                 confidences.append((prediction.confidence, column <= ABSENT))
         self.calibration.add(confidences)
+        if self.ranked:
+            self.ranked.add(passages)
         self._add_flags(document, fields, answers)
         self.silent += not answers
         self.patterns[tuple(pattern)] += 1
@@ -145,7 +176,7 @@ class _Counter:
         self.rows[row] += 1
         for group in groups:
             self.slices[group][row] += 1
-        return row
+        return row, self.parts.add(parts, groups)
 
     def _add_flags(self, document: GoldDocument, fields: Mapping[str, Field], answers: Answers) -> None:
         if labelled := [
@@ -159,9 +190,19 @@ class _Counter:
             )
             self.checklists.add(document.id, flags)
 
-    def result(self, slices: Sequence[str], order: Sequence[str]) -> RunScore:
+    def result(self, slices: Sequence[str], columns: Mapping[str, Iterable[str]]) -> RunScore:
+        """`columns` has every field, in the order to show."""
         whole, flags, rows = group_score(self.rows), self.checklists.flags(), self.rows
-        metrics = dict.fromkeys(METRICS, NOT_MEASURED) | macro(self.patterns, self.rules.empty_is_zero)
+        cells = {
+            number * VALUED + column: (name, row)
+            for name, (number, _) in self.fields.items()
+            for column, row in enumerate(ONE_PART)
+        }
+        means = macro(self.patterns, cells, self.rules.empty_is_zero)
+        parts, part_metrics = self.parts.result(slices, columns)
+        metrics = dict.fromkeys(BY_CELL, NOT_MEASURED) | part_metrics
+        metrics |= {f"macro_{name}": mean for name, mean in means.items()}
+        metrics |= self.ranked.metrics() if self.ranked else {}
         metrics |= {name: share(each, lambda row: row) for name, each in self.shares.items()}
         metrics |= {
             "f1": whole.f1,
@@ -180,7 +221,7 @@ class _Counter:
         return RunScore(
             whole.tally,
             metrics,
-            {name: group_score(_field_rows(self.fields[name][1])) for name in order if name in self.fields},
+            {name: group_score(_field_rows(self.fields[name][1])) for name in columns if name in self.fields},
             {name: group_score(self.slices[name]) for name in slices},
             tuple(self.confusions.classes()),
             tuple(self.calibration.buckets()),
@@ -189,6 +230,8 @@ class _Counter:
             self.invalid,
             self.silent,
             self.on_screen,
+            parts,
+            self.ranked.curve() if self.ranked else (),
         )
 
 

@@ -11,6 +11,7 @@ from labeller.core.document import DOCUMENT_EXTENSIONS, FrozenText, stem
 from labeller.core.entries import DocumentEntries
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest
+from labeller.core.field_types import type_of
 from labeller.core.finding import Finder
 from labeller.core.predictions import Prediction, read_prediction
 from labeller.core.release import GoldDocument, GoldLabel
@@ -92,6 +93,13 @@ class ExportRun:
             figures.update(dict.fromkeys(NEED_TEXT, NOT_MEASURED))
         [measured] = measured_runs(scores, pin_of(export.version, export.hash, chosen.name, export.schema))
         return figures, measured
+
+    def paired_by_words(self, rules: str) -> bool:
+        """Whether passages that the workspace would pair by their places have no text to stand in here."""
+        lacking = set(self.lacking_text)
+        types = {gold.type for gold in self.export.documents if gold.id in lacking}
+        fields = (field for name in types for field in self.export.schema.types[name].active.values())
+        return not rules_named(rules).passage_matches and any(type_of(each).is_verbatim for each in fields)
 
     def _read(self) -> Iterator[tuple[GoldDocument, dict[str, Prediction]]]:
         locale = Conventions.of_locale(self.export.schema.locale)

@@ -61,8 +61,9 @@ def score_and_gate(
                 replace(
                     each,
                     first_violations=tuple(v for v in each.first_violations if v.doc not in hidden.documents),
+                    failing_parts=each.failing_parts and (shown.failing_parts or ()),
                 )
-                for each in whole
+                for each, shown in zip(whole, measured, strict=True)
             ]
     result = apply_gate(measured, request, ws.root / BASELINE, "--release")
     if not hidden:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from msgspec import UNSET
 from msgspec.structs import astuple, replace
 
 from labeller.core.exact_json import digest, dumps
@@ -67,7 +68,10 @@ def remember(ws: Workspace, scores: Sequence[MeasuredRun]) -> None:
     private run's name is not for others, and may be that of another run in their copies.
     """
     valid = (each for each in scores if not each.invalid)
-    bare = (replace(each, run=ws.run(each.run).body.digest, first_violations=()) for each in valid)
+    bare = (
+        replace(each, run=ws.run(each.run).body.digest, first_violations=(), failing_parts=UNSET)
+        for each in valid
+    )
     new = {_key(each): each for each in bare}
     if new.keys() <= set(map(_key, history(ws))):
         return
