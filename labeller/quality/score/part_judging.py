@@ -63,12 +63,16 @@ def judge_parts(field: Field, label: GoldLabel, cell: Judged, rules: Rules) -> I
             yield JudgedPart(outcome, PartPair(item, "", *sides, outcome == "right"))
         return
     # Only a harness's rules score gold that the schema could not read.
-    gold = (
-        readable_parts(field, label.value, NO_CONVENTIONS) if rules.raw and not label.events else label.value
-    )
+    gold = readable_parts(field, label.value, NO_CONVENTIONS) if rules.raw else label.value
     spans = cell.prediction.evidence if cell.prediction else ()
     for pair in paired_parts(field, gold, _given(field, cell), "score", label.evidence, spans):
         yield from _judged(pair)
+
+
+def failing_parts(field: Field, label: GoldLabel, cell: Judged, rules: Rules) -> list[JudgedPart]:
+    """Empty for a cell that is one part."""
+    judged = judge_parts(field, label, cell, rules) if has_parts(field) else ()
+    return [part for part in judged if part.outcome != "right"]
 
 
 def _given(field: Field, cell: Judged) -> Value:

@@ -1,12 +1,14 @@
 """Each run's score, field by field. Enter opens the cells that fail."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
 from labeller.core.errors import LabellerError
 from labeller.core.field_types import type_of
-from labeller.core.plain_text import counted
-from labeller.quality.score.scores import Scores, Tally
+from labeller.core.parts import joined
+from labeller.core.plain_text import counted, listed
+from labeller.quality.score.scores import GroupScore, RunScore, Scores, Tally
 from labeller.quality.statistics.figures import Figure, rounded
 from labeller.tui.lines import Line, bar, fit
 from labeller.tui.modes.lists import ListMode
@@ -14,7 +16,7 @@ from labeller.tui.modes.waiting import Waiting
 from labeller.tui.session import Session
 from labeller.workspace.base import Workspace
 from labeller.workspace.review.queues import ListedQueue, QueueItem
-from labeller.workspace.scores.scoring import judged_cells, score_runs
+from labeller.workspace.scores.scoring import failing_cells, score_runs
 
 _MOST_FAILURES = 10_000
 
@@ -26,6 +28,11 @@ class ScoreRow(NamedTuple):
     tally: Tally
     moved: float
     """Since the scoreboard was last open."""
+    column: str = ""
+
+    @property
+    def path(self) -> str:
+        return joined(self.field or "", self.column)
 
 
 def open_scoreboard(session: Session) -> None:
@@ -43,17 +50,18 @@ class Scoreboard(ListMode):
             raise LabellerError("There is no gold to score against yet.")
         self._scores = scores
         self._all: list[ScoreRow] = []
-        for run, result in sorted(scores.runs.items(), key=lambda item: -(item[1].f1.value or 0)):
-            parts = sorted(result.fields.items(), key=lambda item: -item[1].tally.failures)
-            rows = [(None, result.f1, result.tally), *((name, part.f1, part.tally) for name, part in parts)]
+        # Where every cell is one part, the part figures are those of the cells.
+        for run, result in sorted(scores.runs.items(), key=lambda item: -(item[1].part_f1.value or 0)):
+            rows = list(_groups(result))
             if result.flags:
                 fields = session.view.doc_type.active.values()
                 if checklist := next((f.name for f in fields if type_of(f).scored_by_item), None):
-                    rows.append((checklist, result.flags.overall.f1, result.flags.overall.tally))
-            for field, f1, tally in rows:
-                before, session.last_scores[run, field] = session.last_scores.get((run, field)), f1.value
+                    rows.append((checklist, "", result.flags.overall))
+            for field, column, group in rows:
+                f1, key = group.f1, (run, field and joined(field, column))
+                before, session.last_scores[key] = session.last_scores.get(key), f1.value
                 moved = f1.value - before if f1.value is not None and before is not None else 0
-                self._all.append(ScoreRow(run, field, f1, tally, moved))
+                self._all.append(ScoreRow(run, field, f1, group.tally, moved, column))
         self.title = (
             f"Scores on {counted(scores.cells, 'cell')}; {scores.unlabelled + scores.withheld:,} not scored"
         )
@@ -64,14 +72,15 @@ class Scoreboard(ListMode):
 
     def narrow(self, text: str) -> None:
         words = text.lower().split()
-        self._entries = [e for e in self._all if all(word in f"{e.run} {e.field}".lower() for word in words)]
+        self._entries = [e for e in self._all if all(word in f"{e.run} {e.path}".lower() for word in words)]
         self.cursor = 0
 
     def lines(self, shown: range, width: int) -> list[Line]:
         return [_line(entry, width) for entry in self._entries[shown.start : shown.stop]]
 
     def above(self, width: int) -> list[Line]:
-        return [[("  " + " " * _names(width) + f"{'F1 (95% interval)':<36} wrong missed invented", "dim")]]
+        figure = "Part F1 (95% interval)" if self._scores.fields_with_parts else "F1 (95% interval)"
+        return [[("  " + " " * _names(width) + f"{figure:<36} wrong missed invented", "dim")]]
 
     def beneath(self) -> list[Line]:
         run = self._entries[self.cursor].run
@@ -90,6 +99,15 @@ class Scoreboard(ListMode):
         self.session.follow(ListedQueue("failures", items))
 
 
+def _groups(result: RunScore) -> Iterator[tuple[str | None, str, GroupScore]]:
+    """The whole run, then each field with its columns, the field with the most failures first."""
+    parts = result.parts
+    yield None, "", parts.overall
+    for name, field in sorted(parts.fields.items(), key=lambda item: -item[1].tally.failures):
+        yield name, "", field
+        yield from ((name, column, each) for column, each in parts.columns[name].items() if each.tally.cells)
+
+
 def _names(width: int) -> int:
     return min(32, max(8, width - 58))
 
@@ -97,6 +115,8 @@ def _names(width: int) -> int:
 def _line(entry: ScoreRow, width: int) -> Line:
     f1, tally = entry.f1, entry.tally
     name = (f" {entry.field}", "") if entry.field else (entry.run, "strong")
+    if entry.column:
+        name = (f"   {entry.column}", "dim")
     interval = f" ({f1.interval[0]:.2f}–{f1.interval[1]:.2f})" if f1.interval else ""
     figure: Line = [("not measured", "dim")]
     if f1.value is not None:
@@ -121,9 +141,12 @@ def _line(entry: ScoreRow, width: int) -> Line:
 
 def _failures(entry: ScoreRow, ws: Workspace) -> list[QueueItem]:
     items = []
-    for cell in judged_cells(ws, entry.run):
-        if cell.failed and entry.field in (None, cell.field):
-            items.append(QueueItem(cell.doc, cell.field, (f"{entry.run}, {cell.outcome}: {cell.why}",)))
-            if len(items) == _MOST_FAILURES:
-                break
+    for cell, parts in failing_cells(ws, entry.run, entry.field, entry.column):
+        why = f"{entry.run}, {cell.outcome}: {cell.why}"
+        if parts:
+            paths = [part.pair.left_path or part.pair.right_path or cell.field for part in parts]
+            why = f"{entry.run} fails {counted(len(parts), 'part')}: {listed(paths, 6)}"
+        items.append(QueueItem(cell.doc, cell.field, (why,)))
+        if len(items) == _MOST_FAILURES:
+            break
     return items

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from labeller.core.document_state import DocumentState
 from labeller.core.errors import LabellerError
+from labeller.core.parts import within
 from labeller.core.predictions import Prediction
 from labeller.core.release import CURRENT, GoldDocument
 from labeller.core.schema import Schema
 from labeller.db.derived import Predictions
 from labeller.quality.score.judging import Judged, ScoredDocument, as_scored, judge
-from labeller.quality.score.match_rules import rules_named
+from labeller.quality.score.match_rules import NATIVE, rules_named
+from labeller.quality.score.part_judging import JudgedPart, failing_parts
 from labeller.quality.score.scores import Scores
 from labeller.quality.score.scoring import score
 from labeller.workspace.base import Workspace
@@ -81,3 +83,19 @@ def judged_cells(
     schema, cases = cases_of(ws, release, hidden_from_scores(ws))
     for gold, runs in cases:
         yield from judge(schema, as_scored(schema, gold, chosen), runs.get(run, {}), chosen)
+
+
+def failing_cells(
+    ws: Workspace, run: str, field: str | None = None, column: str = ""
+) -> Iterator[tuple[Judged, list[JudgedPart]]]:
+    """Against the current gold, each with its failing parts. With a column, those in which it fails."""
+    known_runs(ws, [run])
+    schema, cases = cases_of(ws, None, hidden_from_scores(ws))
+    for gold, runs in cases:
+        for cell in judge(schema, gold, runs.get(run, {})):
+            if field in (None, cell.field):
+                declared = schema.types[gold.type].active[cell.field]
+                parts = failing_parts(declared, gold.labels[cell.field], cell, NATIVE)
+                parts = [part for part in parts if within(part.pair.column, column) is not None]
+                if parts or (cell.failed and not column):
+                    yield cell, parts
