@@ -81,7 +81,7 @@ def _given(field: Field, cell: Judged) -> Value:
         return None
     if prediction.status != "invalid":
         return prediction.value
-    return prediction.readable or readable_parts(field, prediction.given, NO_CONVENTIONS)
+    return readable_parts(field, prediction.given, NO_CONVENTIONS)
 
 
 def _judged(pair: PartPair) -> Iterator[JudgedPart]:

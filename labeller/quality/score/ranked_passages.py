@@ -67,7 +67,7 @@ def _offered(cell: Judged) -> Iterator[tuple[str, Decimal | None]]:
     for passage in passages_of(cell.actual):
         yield passage, whole
     for quote in prediction.quotes:
-        if quote.text and (own := _probability(quote.confidence)) is not None:
+        if quote.text and (own := _probability(getattr(quote, "confidence", None))) is not None:
             yield quote.text, own
 
 

@@ -9,7 +9,7 @@ from labeller.core.predictions import Prediction
 from labeller.core.release import CURRENT, GoldDocument
 from labeller.core.schema import Schema
 from labeller.db.derived import Predictions
-from labeller.quality.score.judging import Judged, ScoredDocument, as_scored, judge
+from labeller.quality.score.judging import Judged, ScoredDocument, judge
 from labeller.quality.score.match_rules import NATIVE, rules_named
 from labeller.quality.score.part_judging import JudgedPart, failing_parts
 from labeller.quality.score.scores import Scores
@@ -72,17 +72,6 @@ def score_runs(
 ) -> Scores:
     runs, chosen = known_runs(ws, runs), rules_named(rules)
     return score(*cases_of(ws, release, hidden_from_scores(ws)), runs, chosen)
-
-
-def judged_cells(
-    ws: Workspace, run: str, release: str | None = None, rules: str = "native"
-) -> Iterator[Judged]:
-    """Every labelled cell, right or not, in the order of the documents."""
-    known_runs(ws, [run])
-    chosen = rules_named(rules)
-    schema, cases = cases_of(ws, release, hidden_from_scores(ws))
-    for gold, runs in cases:
-        yield from judge(schema, as_scored(schema, gold, chosen), runs.get(run, {}), chosen)
 
 
 def failing_cells(
