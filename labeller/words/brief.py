@@ -23,6 +23,7 @@ from labeller.quality.score.brief import (
     Shown,
     by_kind,
 )
+from labeller.quality.score.metrics import BY_PART
 
 LONGEST_LINE = 700
 LONGEST_VALUE = 2_000
@@ -70,11 +71,11 @@ def _failure(number: int, each: Failure, first: int) -> str:
     notes = " / ".join(each.notes)
     diagnoses = f" (diagnosis {', '.join(map(str, each.diagnoses))})" if each.diagnoses else ""
     same_place = each.run_clause is not None and each.run_clause == each.gold_clause
+    values = [("gold → run", line) for line in each.differences]
     lines = [
         ("document", each.doc + " (held out)" * each.held_out),
         ("field", each.field),
-        ("expected", each.expected_words),
-        ("actual", each.actual_words),
+        *(values or [("expected", each.expected_words), ("actual", each.actual_words)]),
         ("confidence", None if each.confidence is None else str(each.confidence)),
         ("why", each.why),
         ("match rule", each.match_rule),
@@ -171,15 +172,19 @@ def _shortened(failure: Failure) -> Failure:
         if len(text) > LONGEST_VALUE:
             start, cut[key] = text[:LONGEST_VALUE], len(text) - LONGEST_VALUE
             starts[key] = (start,) if key == "notes" else start
+    starts["differences"] = tuple(map(_clipped, failure.differences))
     return replace(failure, **starts, shortened=cut)
 
 
 def as_json(brief: Brief, shown: Shown) -> str:
+    metrics = brief.metrics[: shown.metrics]
     text = pretty(
         {"labeller_brief": BRIEF_FORMAT, "notice": NOTICE}
         | asdict(brief)
-        | {part: getattr(brief, part)[:count] for part, count in asdict(shown).items()}
         | {
+            "metrics": [each for each in metrics if each.name not in BY_PART],
+            "part_metrics": [each for each in metrics if each.name in BY_PART],
+            "diagnoses": brief.diagnoses[: shown.diagnoses],
             "failures": [_shortened(each) for each in brief.failures[: shown.failures]],
             "guidelines": _guidelines(brief, shown),
             "failures_by_kind": by_kind(brief.failures),

@@ -193,3 +193,16 @@ def test_passages_score_the_same_from_an_export_with_or_without_the_text(lease):
         outcome = lease.project.attempt(*gate, *documents)
         assert json.loads(outcome.out)["metrics"]["part_recall"] == run["metrics"]["part_recall"]
         assert ("paired by their words" in outcome.err) == (not documents)
+
+
+def test_the_brief_shows_only_the_parts_that_fail(lease):
+    lease.gold(a={"rent": ROWS, "out": {"notice": "2020-02-01"}})
+    table = [TABLE[2] | {"amount": "ask"}, *TABLE[:2]]
+    lease.run(a={"rent": table, "out": {"notice": "2020-03-01", "fee": {"sum": 5}}})
+    brief = json.loads(lease.project("brief", "model", "--json"))
+    lines = {each["field"]: each["differences"] for each in brief["failures"]}
+    assert lines["out"] == ["notice: 2020-02-01 → 2020-03-01"]
+    assert [line.split(": ")[0] for line in lines["rent"]] == ["row 1, amount", "row 4 removed"]
+    assert brief["part_metrics"][0]["name"] == "part_f1"
+    text = lease.project("brief", "model")
+    assert ("1,200.00 → ask" in text, "2021-01-01" in text) == (True, False)

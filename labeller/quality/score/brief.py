@@ -43,6 +43,8 @@ class Failure(Struct, frozen=True, kw_only=True):
     actual_words: str
     why: str
     match_rule: str
+    differences: tuple[str, ...] = ()
+    """Of a list or an object: a line for each part or row that fails, from the gold to the run."""
     confidence: Value = None
     gold_clause: Excerpt | None = None
     gold_anchor: str | None = None

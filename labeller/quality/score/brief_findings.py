@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from labeller.core.plain_text import counted
 from labeller.quality.patterns import Pattern, PatternKind
 from labeller.quality.score.brief import BriefMetric, Diagnosis
-from labeller.quality.score.metrics import METRICS
+from labeller.quality.score.metrics import METRICS, shown_metrics
 from labeller.quality.score.scores import Scores
 
 _ADVICE: dict[PatternKind, str] = {
@@ -31,8 +31,8 @@ def diagnoses(patterns: Iterable[Pattern]) -> Iterator[Diagnosis]:
 
 
 def metrics(scores: Scores, run: str) -> Iterator[BriefMetric]:
-    for name, metric in METRICS.items():
-        figure = scores.runs[run].metrics[name]
+    for name, figure in shown_metrics(scores.runs[run].metrics, bool(scores.fields_with_parts)).items():
+        metric = METRICS[name]
         if figure.value is not None or name == "f1":
             meaning = metric.meaning[0].upper() + metric.meaning[1:]
             lower = "" if metric.higher_is_better else "; lower is better"

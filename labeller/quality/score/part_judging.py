@@ -62,10 +62,9 @@ def judge_parts(field: Field, label: GoldLabel, cell: Judged, rules: Rules) -> I
             )
             yield JudgedPart(outcome, PartPair(item, "", *sides, outcome == "right"))
         return
-    # Only a harness's rules score gold that the schema could not read.
-    gold = readable_parts(field, label.value, NO_CONVENTIONS) if rules.raw else label.value
+    gold, given = compared_values(field, cell, rules)
     spans = cell.prediction.evidence if cell.prediction else ()
-    for pair in paired_parts(field, gold, _given(field, cell), "score", label.evidence, spans):
+    for pair in paired_parts(field, gold, given, "score", label.evidence, spans):
         yield from _judged(pair)
 
 
@@ -75,13 +74,16 @@ def failing_parts(field: Field, label: GoldLabel, cell: Judged, rules: Rules) ->
     return [part for part in judged if part.outcome != "right"]
 
 
-def _given(field: Field, cell: Judged) -> Value:
+def compared_values(field: Field, cell: Judged, rules: Rules) -> tuple[Value, Value]:
+    """The gold and the prediction, each as far as it can be read."""
+    # Only a harness's rules score gold that the schema could not read.
+    gold = readable_parts(field, cell.expected, NO_CONVENTIONS) if rules.raw else cell.expected
     prediction = cell.prediction
     if prediction is None or cell.actual is None:
-        return None
+        return gold, None
     if prediction.status != "invalid":
-        return prediction.value
-    return readable_parts(field, prediction.given, NO_CONVENTIONS)
+        return gold, prediction.value
+    return gold, readable_parts(field, prediction.given, NO_CONVENTIONS)
 
 
 def _judged(pair: PartPair) -> Iterator[JudgedPart]:

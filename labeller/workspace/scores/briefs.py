@@ -1,8 +1,9 @@
 """Gathering a run's failures, with the clauses, rules and labels that they bear on."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -11,21 +12,26 @@ from labeller.core.events import NO_RULE
 from labeller.core.field_types import show_value, type_of
 from labeller.core.finding import Finder
 from labeller.core.guidelines import Guidelines
+from labeller.core.parts import spans_within
 from labeller.core.release import CURRENT, GoldDocument
 from labeller.core.schema import Field
 from labeller.db import log
 from labeller.quality.patterns import find_patterns
 from labeller.quality.score.brief import SMALLEST_FAILURE, Brief, Excerpt, Failure, FailureKind, worst_first
 from labeller.quality.score.brief_findings import caveats, diagnoses, metrics
+from labeller.quality.score.failing_differences import failing_differences
 from labeller.quality.score.judging import Judged, ScoredDocument, as_scored, judge, judge_flags
 from labeller.quality.score.match_rules import Rules, rules_named
+from labeller.quality.score.part_judging import failing_parts
 from labeller.quality.score.scoring import score
 from labeller.words.cells import prediction_words
+from labeller.words.differences import difference_lines
 from labeller.workspace.base import Workspace
 from labeller.workspace.releases.versions import find_release
 from labeller.workspace.scores.scoring import cases_of, hidden_from_scores, known_runs
 
 _CONTEXT = 140
+_MOST_DIFFERENCES = 20
 _LONGEST_QUOTE = 300
 _SOUGHT = {
     True: "the label has no evidence; this is where its value stands",
@@ -56,8 +62,17 @@ def brief_of(ws: Workspace, run: str, release: str | None, rules: str, budget: i
             tags[gold.id] = gold.tags
             for cell in judge(schema, gold, runs.get(run, {}), chosen):
                 compared.append((cell.doc, cell.field))
+                field = schema.types[gold.type].active[cell.field]
                 if cell.failed:
-                    failing[cell.doc, cell.field] = gold, schema.types[gold.type].active[cell.field], cell
+                    failing[cell.doc, cell.field] = gold, field, cell
+                elif (
+                    type_of(field).is_verbatim
+                    and not chosen.raw
+                    and failing_parts(field, gold.labels[field.name], cell, chosen)
+                ):
+                    # The whole cell is judged by its words, and its parts by their places.
+                    why = "a passage has like words, but stands elsewhere"
+                    failing[cell.doc, cell.field] = gold, field, replace(cell, outcome="wrong", why=why)
             yield document, runs
 
     scores = score(schema, watched(), [run], chosen)
@@ -69,7 +84,7 @@ def brief_of(ws: Workspace, run: str, release: str | None, rules: str, budget: i
     for number, pattern in enumerate(patterns, 1):
         for key in pattern.cells:
             numbers[key].append(number)
-    context = _Context(ws, guidelines)
+    context = _Context(ws, guidelines, chosen)
     for index, each in enumerate(failures[: budget // SMALLEST_FAILURE]):
         numbered = replace(each, diagnoses=tuple(numbers[each.doc, each.field]))
         failures[index] = context.added(numbered, *failing[each.doc, each.field])
@@ -118,10 +133,10 @@ def _failure(gold: GoldDocument, field: Field, cell: Judged, rules: Rules) -> Fa
 
 
 class _Context:
-    """Adds the clauses and the guideline to a failure."""
+    """Adds the differences, the clauses and the guideline to a failure."""
 
-    def __init__(self, ws: Workspace, guidelines: Guidelines) -> None:
-        self._ws, self._guidelines = ws, guidelines
+    def __init__(self, ws: Workspace, guidelines: Guidelines, match_rules: Rules) -> None:
+        self._ws, self._guidelines, self._match_rules = ws, guidelines, match_rules
         self._frozen = lru_cache(maxsize=16)(self._read)
         self.rules: dict[str, str] = {}
 
@@ -133,7 +148,10 @@ class _Context:
         label, given, frozen = gold.labels[field.name], cell.prediction, self._frozen(gold.id)
         # A release may have been labelled on an earlier text, of which only the quotes are at hand.
         labelled = frozen if frozen and frozen.hash == gold.text_hash else None
-        gold_clause = _around(labelled, label.evidence) or _cited(labelled, label.citations)
+        found = failing_differences(field, label, cell, self._match_rules)
+        failure = replace(failure, differences=tuple(difference_lines(field, found, _MOST_DIFFERENCES)))
+        evidence = _of_first(label.evidence, (each.before_path for each in found))
+        gold_clause = _around(labelled, evidence) or _cited(labelled, label.citations)
         if gold_clause is None and labelled and label.value is not None:
             spans, _, _ = Finder(labelled, self._ws.conventions).locate_parts(field, label.value, [])
             gold_clause = _around(labelled, spans)
@@ -143,7 +161,9 @@ class _Context:
         if given:
             failure = replace(
                 failure,
-                run_clause=_around(frozen, given.anchor.spans),
+                run_clause=_around(
+                    frozen, _of_first(given.anchor.spans, (each.after_path for each in found))
+                ),
                 run_quote=None if given.evidence else " / ".join(each.text for each in given.quotes) or None,
                 run_anchor=_ANCHORS.get(given.anchor.status),
             )
@@ -155,6 +175,12 @@ class _Context:
         if known := self._guidelines.rules.get(rule or ""):
             self.rules[known.id] = f"{known.title}: {known.text}"
         return replace(failure, gold_clause=gold_clause, rule=rule, rule_cited=bool(cited))
+
+
+def _of_first(spans: Sequence[Span], paths: Iterable[str | None]) -> Sequence[Span]:
+    """The evidence of the first of these parts that has any, or else that of the whole cell."""
+    own = (spans_within(spans, path) for path in islice(filter(None, paths), _MOST_DIFFERENCES))
+    return next(filter(None, own), spans)
 
 
 def _around(frozen: FrozenText | None, spans: Sequence[Span]) -> Excerpt | None:
