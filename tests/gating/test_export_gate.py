@@ -83,8 +83,10 @@ def test_real_runs_get_the_workspaces_figures(tmp_path, monkeypatch, start, fold
     project("release")
     project("export", "--format", "native", "--out", "export")
     for name in ("native", rules):
-        brief = json.loads(project("brief", "run", "--json", "--rules", name, "--release", "1.0.0"))
-        inside = {metric["name"]: metric["figure"] for metric in brief["metrics"]}
+        report = json.loads(project("score", "run", "--json", "--rules", name, "--release", "1.0.0"))
+        inside = {
+            n: each for n, each in report["runs"]["run"]["metrics"].items() if each["value"] is not None
+        }
         command = "gate", "export", folder / run, "--floor", "0.7", "--rules", name, "--json"
         for options, lacking in (
             ([], {"citation_recall", "unsupported_rate"}),

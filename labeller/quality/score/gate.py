@@ -71,7 +71,7 @@ class MeasuredRun(RecordBody, frozen=True):
     run: str
     pin: Pin
     metrics: dict[str, float | None]
-    """By name, and as `f1:FIELD` for one field or `part_f1:FIELD.KEY` for one column. None is "not measured"."""
+    """By name, also as `f1:FIELD` and `part_f1:FIELD.KEY`. None is "not measured"."""
     invalid: str | None = None
     """Why these figures describe a broken run or the wrong file, and not a system."""
     violations: int = 0

@@ -12,6 +12,7 @@ from labeller.quality.score.gate import MeasuredRun, measured_runs
 from labeller.quality.score.gate_baseline import pin_of
 from labeller.quality.score.judging import ScoredDocument, WithTyped, as_scored
 from labeller.quality.score.match_rules import rules_named
+from labeller.quality.score.metrics import BY_PART
 from labeller.quality.score.scores import Scores
 from labeller.quality.score.scoring import score
 from labeller.workspace.base import Workspace
@@ -68,16 +69,19 @@ def remember(ws: Workspace, scores: Sequence[MeasuredRun]) -> None:
     private run's name is not for others, and may be that of another run in their copies.
     """
     valid = (each for each in scores if not each.invalid)
-    bare = (
-        replace(each, run=ws.run(each.run).body.digest, first_violations=(), failing_parts=UNSET)
-        for each in valid
-    )
+    bare = (_bare(each, ws.run(each.run).body.digest) for each in valid)
     new = {_key(each): each for each in bare}
     if new.keys() <= set(map(_key, history(ws))):
         return
     with ws.db.writing():
         known = set(map(_key, history(ws)))
         append(ws, [ws.record(each) for key, each in new.items() if key not in known])
+
+
+def _bare(measured: MeasuredRun, run_digest: str) -> MeasuredRun:
+    """Without the part figures, so that every version of labeller makes the same record of one score."""
+    metrics = {name: each for name, each in measured.metrics.items() if name.partition(":")[0] not in BY_PART}
+    return replace(measured, run=run_digest, metrics=metrics, first_violations=(), failing_parts=UNSET)
 
 
 def trend(ws: Workspace, measured: MeasuredRun, metric: str = "f1") -> list[tuple[str, float]]:
