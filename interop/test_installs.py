@@ -82,7 +82,7 @@ def test_the_demo_and_the_whole_loop_run(programs, tmp_path, monkeypatch):
     labeller("verify")
     assert json.loads((home / "gold/manifest.json").read_text())["counts"]["labels"] == 22
 
-    for pack in ("lease", "nda", "employment"):
+    for pack in ("lease", "nda", "employment", "cuad"):
         assert "Made a workspace" in labeller("init", pack, "--pack", pack)
     script = "import labeller; print(len(labeller.open_workspace('labeller-demo').read_release().values()))"
     assert run(programs / "python", "-c", script, cwd=home) == "6\n"

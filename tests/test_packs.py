@@ -48,8 +48,8 @@ def words(contract):
     return " ".join(text.split())
 
 
-def test_there_are_three_packs():
-    assert PACKS == ["employment", "lease", "nda"]
+def test_the_packs_are_those_that_the_manual_names():
+    assert PACKS == ["cuad", "employment", "lease", "nda"]
 
 
 @pytest.mark.parametrize("name", PACKS)
