@@ -80,7 +80,10 @@ def test_a_pack_assumes_no_country(name):
 @pytest.mark.parametrize("run", ["model-a.jsonl", "model-b.jsonl"])
 def test_a_demo_run_covers_every_cell(run):
     fields = list(pack("lease")[1].fields)
-    assert [(line["doc"], list(line["fields"])) for line in lines(run)] == [(c, fields) for c in CONTRACTS]
+    *leases, ground_lease = [(line["doc"], list(line["fields"])) for line in lines(run)]
+    assert leases == [(contract, fields) for contract in CONTRACTS]
+    declared = parse_schema(read(DEMO / "ground_lease" / "schema.toml")).type("ground_lease")
+    assert ground_lease == ("07-sunmeadow-ground-lease.md", list(declared.fields))
 
 
 def test_the_demo_gold_covers_the_last_two_contracts():
@@ -94,7 +97,7 @@ def test_demo_contracts_say_that_they_are_fictional():
 
 def test_only_the_planted_quotes_are_not_in_their_contract():
     absent = set()
-    for line in lines("model-a.jsonl"):
+    for line in lines("model-a.jsonl")[: len(CONTRACTS)]:
         text = words(line["doc"])
         absent |= {
             (line["doc"][:2], n) for n, p in line["fields"].items() if p["verbatim_anchor"] not in text
