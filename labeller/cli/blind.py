@@ -35,11 +35,12 @@ def start(
 ) -> None:
     """Draw a random sample of documents, and pin their labels and the guidelines."""
     from labeller.workspace.agreement.blind_sampling import read_delay, start_pass
+    from labeller.workspace.blind_passes import cells_drawn
 
     delay = None if after is None else read_delay(after)
     with workspace() as ws:
         made = start_pass(ws, docs, delay, seed, second_opinion=second_opinion)
-    cells = sum(map(len, made.baseline.values()))
+        cells = cells_drawn(ws, made)
     if as_json:
         return print_json(
             {"id": made.id, "kind": made.kind, "seed": made.seed, "docs": list(made.baseline), "cells": cells}
@@ -56,18 +57,19 @@ def start(
 def status(as_json: AsJson = False) -> None:
     """List the blind passes, and the documents of your open one."""
     from labeller.words.cells import when
-    from labeller.workspace.blind_passes import answers, blind_passes
+    from labeller.workspace.blind_passes import blind_passes, cells_done
 
     with workspace() as ws:
         passes = [
             {
                 **{key: getattr(each, key) for key in ("id", "annotator", "kind", "time", "seed", "closed")},
                 "docs": list(each.baseline),
-                "cells": len(cells := answers(ws, each)),
-                "done": sum(second is not None for _, second in cells.values()),
+                "cells": cells,
+                "done": done,
                 "revealed": list(each.revealed),
             }
             for each in blind_passes(ws)
+            for done, cells in [cells_done(ws, each)]
         ]
     if as_json:
         return print_json(passes)
@@ -100,14 +102,12 @@ def status(as_json: AsJson = False) -> None:
 @blind.command()
 def finish() -> None:
     """Close your pass where it stands. One with no cell left closes by itself."""
-    from labeller.workspace.blind_passes import blind_passes, close_pass
+    from labeller.workspace.blind_passes import cells_done, cells_drawn, close_pass
 
     with workspace() as ws:
         closed = close_pass(ws)
-        [done] = (len(each.closed_with) for each in blind_passes(ws) if each.id == closed.id)
-    confirm_done(
-        f"Closed the pass with {done:,} of {counted(sum(map(len, closed.baseline.values())), 'cell')} done."
-    )
+        done, cells = cells_done(ws, closed)[0], cells_drawn(ws, closed)
+    confirm_done(f"Closed the pass with {done:,} of {counted(cells, 'cell')} done.")
     suggest("agreement")
 
 

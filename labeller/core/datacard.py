@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from labeller.core.changelog import ReleaseSettings
 from labeller.core.document_state import DocumentState
-from labeller.core.release import GoldDocument
+from labeller.core.gold import Cell
+from labeller.core.release import GoldDocument, GoldLabel, PartSource
 
 
 class Datacard:
@@ -20,6 +21,8 @@ class Datacard:
         self.held_out: list[str] = []
         self.withheld_keys = self.textless = self.held_out_labels = self.with_evidence = self.cited_only = 0
         self.assisted = self.unassisted = self.earlier_guidelines = 0
+        self.by_key = 0
+        """Objects whose keys were decided apart. Each such key counts among the sources."""
 
     def take(self, document: GoldDocument, state: DocumentState) -> None:
         self.documents[document.type] += 1
@@ -31,18 +34,26 @@ class Datacard:
         for name, cell in state.cells.items():
             if label := document.labels.get(name):
                 column = "not_stated" if label.value is None else "stated"
-                imported = label.how == "imported" or bool((event := cell.label) and event.how == "imported")
-                self.sources[label.annotator, label.origin, label.how, imported] += 1
+                self._take_sources(label, cell)
                 if label.value is not None and (label.evidence or label.citations):
                     self.with_evidence += bool(label.evidence)
                     self.cited_only += not label.evidence
-                if not imported:
-                    self.assisted += bool(label.runs)
-                    self.unassisted += label.unassisted
-                    self.earlier_guidelines += label.guidelines != self.settings.guidelines.hash
             else:
                 column = "withheld" if name in document.withheld else "unlabelled"
             self.cells[document.type, name, column] += 1
+
+    def _take_sources(self, label: GoldLabel, cell: Cell) -> None:
+        self.by_key += bool(label.parts)
+        keys = {".".join(key_path): key for key_path, key in cell.keys.items()}
+        sources: dict[str, GoldLabel | PartSource] = {**label.parts} or {"": label}
+        for path, source in sources.items():
+            event = keys.get(path, cell).label or cell.gold_keys
+            imported = source.how == "imported" or bool(event and event.how == "imported")
+            self.sources[source.annotator, source.origin, source.how, imported] += 1
+            if not imported:
+                self.assisted += bool(source.runs)
+                self.unassisted += source.unassisted
+                self.earlier_guidelines += source.guidelines != self.settings.guidelines.hash
 
     def counts(self) -> dict[str, int]:
         totals: Counter[str] = Counter()

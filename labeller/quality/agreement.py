@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from labeller.core.document import Span
 from labeller.core.field_types import type_of
+from labeller.core.parts import OMITTED, key_paths, put_at, value_at
 from labeller.core.schema import Field, Value
 from labeller.quality.matching import agree, comparable
 from labeller.quality.statistics.coefficients import (
@@ -33,6 +34,8 @@ class Rating(Struct, frozen=True, gc=False):
     evidence: tuple[Span, ...] = ()
     rule: str | None = None
     reason: str | None = None
+    sources: dict[str, dict[str, Any]] = {}
+    """By path, the rule and reason of each key that was decided on its own."""
 
 
 class Rated(Struct, frozen=True, gc=False):
@@ -90,9 +93,9 @@ def measure(
     differing = []
     for cell in cells:
         outcomes = tuple(
-            _outcome(cell.field, one, other)
+            _outcome(cell.field, one, other, shared)
             for one, other in combinations(cell.ratings, 2)
-            if comparable(one.value, other.value)
+            if (shared := _shared(cell.field, one.value, other.value))
         )
         if not outcomes:
             continue
@@ -113,12 +116,28 @@ def measure(
     return _figures(list(documents.values()), two_sides), by_field, differing
 
 
-def _outcome(field: Field, one: Rating, other: Rating) -> tuple[bool, int, bool | None]:
+def _shared(field: Field, one: Value, other: Value) -> tuple[Value, Value] | None:
+    """The two values with only the keys that both labelled, or None if there is no such key."""
+    if one == other or not type_of(field).has_keys:
+        return (one, other) if comparable(one, other) else None
+    ours: dict[str, Value] = {}
+    theirs: dict[str, Value] = {}
+    for key_path in key_paths(field):
+        left, right = value_at(one, key_path), value_at(other, key_path)
+        if left is not OMITTED and right is not OMITTED:
+            put_at(ours, key_path, left)
+            put_at(theirs, key_path, right)
+    return (ours, theirs) if ours else None
+
+
+def _outcome(
+    field: Field, one: Rating, other: Rating, shared: tuple[Value, Value]
+) -> tuple[bool, int, bool | None]:
     """Whether they match, how many of the two are stated, and whether their evidence overlaps."""
     overlap = None
     if one.evidence and other.evidence:
         overlap = any(a.start < b.end and b.start < a.end for a in one.evidence for b in other.evidence)
-    matched = agree(field, one.value, other.value, (one.unit, other.unit))
+    matched = agree(field, *shared, (one.unit, other.unit))
     return matched, (one.value is not None) + (other.value is not None), overlap
 
 
@@ -139,23 +158,27 @@ def _count(
     return counts
 
 
-def _figures(documents: list[_Counts], two_sides: bool) -> Agreement:
-    pairs = [each.pairs for each in documents]
+def positive_agreement(pairs: Sequence[Counter[str]]) -> Figure:
+    """From each document's count of stated `values`, and of the `positive` ones that have a match."""
     positive = jackknife(
         Counter((p["positive"], p["values"]) for p in pairs), lambda row: row[0] / row[1] if row[1] else None
     )
     if positive.value is not None:
         hits, total = sum(p["positive"] for p in pairs), sum(p["values"] for p in pairs)
-        positive = replace(positive, hits=hits, total=total)
-    elif documents:
-        positive = UNDEFINED  # Cells were compared, and nobody stated a value.
+        return replace(positive, hits=hits, total=total)
+    # Where cells were compared, nobody stated a value.
+    return UNDEFINED if pairs else positive
+
+
+def _figures(documents: list[_Counts], two_sides: bool) -> Agreement:
+    pairs = [each.pairs for each in documents]
     choices = [each.choices for each in documents if each.choices]
     return Agreement(
         documents=len(documents),
         cells=sum(p["cells"] for p in pairs),
         matches=sum(p["unanimous"] for p in pairs),
         match_rate=share((p["matched"], p["pairs"]) for p in pairs),
-        positive_agreement=positive,
+        positive_agreement=positive_agreement(pairs),
         stated=_coefficients([each.stated for each in documents], two_sides),
         choices=_coefficients(choices, two_sides) if choices else None,
         evidence_overlap=share((p["overlapping"], p["evidenced"]) for p in pairs),

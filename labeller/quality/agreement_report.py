@@ -7,6 +7,7 @@ from msgspec import Struct
 from labeller.core.records import SpotCheck
 from labeller.core.schema import Value
 from labeller.quality.agreement import Agreement
+from labeller.quality.part_agreement import PartAgreement
 from labeller.quality.spot_check import SpotCheckResult
 from labeller.quality.statistics.figures import Figure
 
@@ -26,10 +27,18 @@ class RatedValue(Struct, frozen=True):
     reason: str | None
 
 
+class DifferingPart(Struct, frozen=True):
+    sides: tuple[str, str]
+    part: str
+    """Its path in the second side's value, or in the first's for an item that the second lacks."""
+    words: str
+
+
 class Disagreement(Struct, frozen=True):
     doc: str
     field: str
     sides: list[RatedValue]
+    parts: list[DifferingPart] = []
 
 
 class Delay(Struct, frozen=True):
@@ -71,6 +80,8 @@ class LabelComparison(Agreement, frozen=True):
     delay: Delay | None
     pairs: list[dict[str, Any]]
     """With more than two people, the figures of each two."""
+    parts: PartAgreement | None = None
+    """None where no compared field is a list, passages or an object."""
 
 
 class RunBias(Struct, frozen=True):

@@ -13,6 +13,8 @@ class Mistake(Struct, frozen=True):
     checked: Value
     rule: str | None
     reason: str | None
+    parts: tuple[str, ...] = ()
+    """In words, the parts that differ, where the cell has several."""
 
 
 class SpotCheckResult(Struct, frozen=True):
@@ -27,6 +29,8 @@ class SpotCheckResult(Struct, frozen=True):
     """Cells that were checked by whoever had labelled them."""
     lost: int
     """The drawn cells that `size` leaves out."""
+    unchecked: tuple[tuple[str, str], ...] = ()
+    """As `waiting`, with the path of each released key that has yet to be checked in place of its object."""
 
     @property
     def checked(self) -> int:

@@ -1,21 +1,25 @@
 """The agreement and anchoring reports as people read them."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from msgspec import structs
 
 from labeller.core.events import rule_words
 from labeller.core.plain_text import counted, listed, one_line
-from labeller.quality.agreement import Agreement, Coefficients
+from labeller.quality.agreement import Coefficients
 from labeller.quality.agreement_report import (
     AgreementReport,
+    Disagreement,
     LabelComparison,
     NoSelfAgreement,
     PredictionBias,
 )
+from labeller.quality.part_agreement import PartAgreement
 from labeller.quality.statistics.figures import Figure
 from labeller.words.cells import when
+from labeller.words.differences import MOST_LINES
 from labeller.words.layout import table
 
 _TITLES = {"self": "Self-agreement", "between": "Between people", "model": "Person against model"}
@@ -101,6 +105,8 @@ def _comparison(each: LabelComparison, everything: bool) -> Iterator[str]:
             yield f"  --all shows each field and lists {counted(each.cells - each.matches, 'disagreement')}."
         return
     yield from _by_field(each)
+    if each.parts:
+        yield from ("", table(_by_part(each.parts), "  "))
     if each.pairs:
         rows = [
             [" · ".join(pair["sides"]), pair["cells"], _rate(pair["match_rate"]), _kappa(pair["choices"])]
@@ -155,8 +161,11 @@ def _rate(figure: Figure) -> str:
     return f"{figure.words('.1%')} {figure.hits:,}/{figure.total:,}"
 
 
-def _overall(each: Agreement) -> list[list[str]]:
+def _overall(each: LabelComparison) -> list[list[str]]:
     rows = [["Match rate", _rate(each.match_rate)], ["Positive agreement", _rate(each.positive_agreement)]]
+    if each.parts:
+        rows.append(["Match rate, by part", _rate(each.parts.match_rate)])
+        rows.append(["Positive agreement, by part", _rate(each.parts.positive_agreement)])
     for what, coefficients in (("choices", each.choices), ("stated or not", each.stated)):
         for key, name in _COEFFICIENTS.items():
             if figure := getattr(coefficients, key, None):
@@ -183,6 +192,23 @@ def _by_field(each: LabelComparison) -> Iterator[str]:
         yield from ("", table([["field", "evidence overlaps"], *evidence], "  "))
 
 
+def _by_part(parts: PartAgreement) -> list[list[str]]:
+    rows = [["by part", "match rate", "positive agreement"]]
+    for name, field in parts.fields.items():
+        named = {name: field} | {f"{name}.{column}": own for column, own in field.columns.items()}
+        rows += [[path, _rate(own.match_rate), _rate(own.positive_agreement)] for path, own in named.items()]
+    return rows
+
+
+def _differing_parts(cell: Disagreement, limit: int | None) -> Iterator[str]:
+    for sides, parts in groupby(cell.parts, lambda part: part.sides):
+        lines = [part.words for part in parts]
+        yield "    " + one_line(" → ".join(sides))
+        yield from (f"      {one_line(line, 300)}" for line in lines[:limit])
+        if limit and len(lines) > limit:
+            yield f"      and {len(lines) - limit:,} more"
+
+
 def _disagreements(each: LabelComparison, limit: int | None) -> Iterator[str]:
     if each.disagreements or each.withheld:
         yield from ("", "  Disagreements")
@@ -191,13 +217,14 @@ def _disagreements(each: LabelComparison, limit: int | None) -> Iterator[str]:
         rows = [
             [
                 s.who,
-                one_line(s.shown, 60),
+                *([] if cell.parts else [one_line(s.shown, 60)]),
                 rule_words(s.rule) or "no rule cited",
                 one_line(s.reason or "", 60),
             ]
             for s in cell.sides
         ]
         yield table(rows, "    ")
+        yield from _differing_parts(cell, limit and MOST_LINES)
     if limit and len(each.disagreements) > limit:
         yield f"  {len(each.disagreements) - limit:,} more; --all lists them."
     if each.withheld:

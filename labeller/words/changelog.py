@@ -14,8 +14,10 @@ from labeller.core.records import Release
 from labeller.core.rule_changes import rule_changes
 from labeller.core.schema import Schema
 from labeller.quality.score.run_shifts import RunShifts
+from labeller.words.differences import difference_lines
 from labeller.words.run_shifts import shift_blocks
 
+_PARTS_PER_CELL = 50
 _HEADINGS = {
     "corrected": "Corrected",
     "added": "Added",
@@ -155,8 +157,14 @@ def _change_line(change: Change, cause: ChangeCause) -> str:
         if label.origin != "human":
             who.append(f"origin {label.origin}")
         who.append(label.time[:10])
+    place, credit = f"{code(change.doc)} {code(change.field)}", f" ({', '.join(who)})" if who else ""
+    if change.after.field and (parts := change.differences()):
+        lines = [markdown(line) for line in difference_lines(change.after.field, parts, _PARTS_PER_CELL)]
+        if len(lines) == 1:
+            return f"{place}: {lines[0]}{credit}"
+        return "\n  - ".join([f"{place}{credit}:", *lines])
     values = after if change.kind == "confirmed" else f"{before} → {after}"
-    return f"{code(change.doc)} {code(change.field)}: {values}" + (f" ({', '.join(who)})" if who else "")
+    return f"{place}: {values}{credit}"
 
 
 def _value(side: CellVersion, limit: int | None) -> str:

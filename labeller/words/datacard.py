@@ -88,8 +88,13 @@ def _who(card: Datacard) -> list[str]:
         for origin, name in _ORIGINS.items()
         for here, imports in [(totals[origin, False], totals[origin, True])]
     ]
+    by_key = (
+        f"Decided key by key: {counted(card.by_key, 'object')}. Each of their keys counts as a label here, "
+        "in the next section and under Guidelines."
+    )
     return [
         "## Who labelled",
+        *([by_key] if card.by_key else []),
         _table(["Origin", "Labelled here", "Imported", "Share"], rows),
         "An origin is declared, and nothing checks it. That of an import is what the importer or the "
         "file said, and is unknown if neither did. Whoever imported a label need not have made it.",

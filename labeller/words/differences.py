@@ -1,7 +1,6 @@
 """The parts in which two values differ, as lines of plain text."""
 
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
 
 from labeller.core.differences import Difference, differing_parts
 from labeller.core.document import Span
@@ -67,12 +66,17 @@ def _passage_words(old: list[str], new: list[str]) -> str:
     if moved := _moved_ends(old, new):
         return moved
     # The words that both start and end with would push those that differ out of sight.
-    start = max(0, len(commonprefix([old, new])) - _CONTEXT_WORDS)
-    end = max(0, len(commonprefix([old[start:][::-1], new[start:][::-1]])) - _CONTEXT_WORDS)
+    start = max(0, _shared_start(old, new) - _CONTEXT_WORDS)
+    end = max(0, _shared_start(old[start:][::-1], new[start:][::-1]) - _CONTEXT_WORDS)
     return " → ".join(
         _quoted(["…"] * bool(start) + words[start : len(words) - end] + ["…"] * bool(end))
         for words in (old, new)
     )
+
+
+def _shared_start(old: list[str], new: list[str]) -> int:
+    shorter = min(len(old), len(new))
+    return next((at for at in range(shorter) if old[at] != new[at]), shorter)
 
 
 def _moved_ends(old: list[str], new: list[str]) -> str:

@@ -43,7 +43,8 @@ def spot_check_lines(
         [
             each.doc,
             each.field,
-            " → ".join(
+            one_line("; ".join(each.parts), 160)
+            or " → ".join(
                 one_line("not stated" if v is None else as_typed(v), 40)
                 for v in (each.released, each.checked)
             ),

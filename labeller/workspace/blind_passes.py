@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from msgspec import structs
 
 from labeller.core.errors import LabellerError
 from labeller.core.events import Event
-from labeller.core.gold import as_of_today, standing_events
+from labeller.core.gold import as_of_today, by_field, standing_events
+from labeller.core.parts import OMITTED, Target, joined, key_field, key_paths, target_at, target_named
 from labeller.core.records import BlindPass, PassClosed, PassRevealed
-from labeller.core.schema import Field
+from labeller.core.target_events import events_at
 from labeller.db import log
 from labeller.workspace.base import Workspace
 from labeller.workspace.log_writes import append
@@ -19,7 +21,7 @@ from labeller.workspace.log_writes import append
 class Relabelled:
     doc: str
     type: str
-    field: Field
+    target: Target
     """As it was when the pass began, so that no later edit of the schema moves a figure."""
     first: Event
     second: Event
@@ -47,40 +49,85 @@ def open_pass(ws: Workspace) -> BlindPass | None:
     return next((p for p in blind_passes(ws) if p.annotator == ws.annotator and not p.closed), None)
 
 
-def answers(ws: Workspace, blind: BlindPass) -> dict[tuple[str, str], tuple[Event, Event | None]]:
-    """For each cell of the pass that can still be labelled: its first label, and its blind label or flag."""
+def _drawn(ws: Workspace, blind: BlindPass, doc: str, type_name: str) -> Iterator[tuple[Target, str]]:
+    """Each field or key with the id of its first label, as the schema was when the pass began."""
+    doc_type = ws.schema_at(blind.schema).types.get(type_name)
+    for path, first in blind.baseline[doc].items():
+        target = target_named(doc_type, path) if doc_type else None
+        if target and target.key_path:
+            yield target, first
+        elif target:
+            yield from ((target_at(target.cell, key_path), first) for key_path in key_paths(target.cell))
+
+
+def cells_drawn(ws: Workspace, blind: BlindPass) -> int:
+    """An object is one cell, however many of its keys were pinned apart."""
+    types = ws.schema_at(blind.schema).types.values()
+
+    def cell_of(path: str) -> str:
+        return next((t.cell.name for each in types if (t := target_named(each, path))), path)
+
+    return sum(len(set(map(cell_of, paths))) for paths in blind.baseline.values())
+
+
+class Answer(NamedTuple):
+    doc: str
+    type: str
+    target: Target
+    path: str
+    """The target's, today."""
+    first: Event
+    second: Event | None
+    """The blind label or flag."""
+
+
+def answers(ws: Workspace, blind: BlindPass) -> list[Answer]:
+    """For each field of the pass that can still be labelled, and each key that had a first label."""
     docs = list(blind.baseline)
-    found = {}
+    found = []
     infos, closed_with = log.infos(ws.db, docs), set(blind.closed_with)
     for doc, events in log.events(ws.db, docs).items():
         doc_type = ws.schema.types.get(infos[doc].type or "") if doc in infos else None
-        names = doc_type.current_names if doc_type else {}
-        standing = (
-            [e for e in events if e.id in closed_with] if blind.closed else standing_events(events, blind.id)
-        )
-        seconds = {names.get(event.field): event for event in sorted(standing, key=lambda event: event.order)}
+        if doc_type is None:
+            continue
         by_id = {event.id: event for event in events}
-        for name, first in blind.baseline[doc].items():
-            second = seconds.get(names.get(name, name))
-            if first in by_id and (second or (doc_type and names.get(name) in doc_type.active)):
-                found[doc, name] = by_id[first], second
+        counting = [event for event in events if event.id in closed_with] if blind.closed else events
+        grouped = by_field(counting, doc_type)
+        for target, first_id in _drawn(ws, blind, doc, doc_type.name):
+            cell, key_path, _ = target
+            firsts = events_at([by_id[first_id]], cell, key_path) if first_id in by_id else []
+            if not firsts or firsts[0].value is OMITTED:
+                continue
+            name = doc_type.current_names.get(cell.name, cell.name)
+            standing = standing_events(events_at(grouped.get(name, ()), cell, key_path), blind.id)
+            second = next((event for event in reversed(standing) if event.value is not OMITTED), None)
+            if second or (name in doc_type.active and key_field(doc_type.active[name], key_path)):
+                found.append(Answer(doc, doc_type.name, target, joined(name, *key_path), firsts[0], second))
     return found
 
 
+def cells_done(ws: Workspace, blind: BlindPass) -> tuple[int, int]:
+    """With the number of cells that can be done. An object is done once each of its keys is."""
+    found = answers(ws, blind)
+    cells = {(each.doc, each.target.cell.name) for each in found}
+    left = {(each.doc, each.target.cell.name) for each in found if each.second is None}
+    return len(cells - left), len(cells)
+
+
 def relabelled(ws: Workspace, blind: BlindPass) -> Iterator[Relabelled]:
-    """The cells that have both labels, under the same meaning of the field and the same text."""
-    schema, infos = ws.schema_at(blind.schema), log.infos(ws.db, list(blind.baseline))
-    for (doc, name), (first, second) in answers(ws, blind).items():
-        doc_type = schema.types.get(infos[doc].type or "")
-        field = doc_type.fields.get(name) if doc_type else None
-        if doc_type and field and second and second.kind == "label" and second.revision == field.revision:
+    """The fields and keys that have both labels, under the same meaning of the field and the same text."""
+    for doc, type_name, target, _, first, second in answers(ws, blind):
+        field = target.cell
+        if second is None or second.kind != "label":
+            continue
+        if (second.revision, second.key_path) == (field.revision, target.key_path):
             before, again = (
                 as_of_today(first, field, ws.unit_history, second.text),
                 as_of_today(second, field, ws.unit_history, None),
             )
             if before and again:
                 seen = doc in blind.revealed and blind.revealed[doc] < second.time
-                yield Relabelled(doc, doc_type.name, field, before, again, seen)
+                yield Relabelled(doc, type_name, target, before, again, seen)
 
 
 def close_pass(ws: Workspace) -> BlindPass:
@@ -90,6 +137,6 @@ def close_pass(ws: Workspace) -> BlindPass:
             raise LabellerError(
                 f"{ws.annotator} has no open blind pass; start one with `labeller blind start`"
             )
-        standing = [second.id for _, second in answers(ws, blind).values() if second]
+        standing = list(dict.fromkeys(each.second.id for each in answers(ws, blind) if each.second))
         append(ws, [ws.record(PassClosed(blind.id, standing))])
     return blind

@@ -153,7 +153,7 @@ def blind_documents(ws: Workspace) -> set[str]:
     ws.catch_up()
     if ws.blind_documents is None:
         blind = open_pass(ws)
-        if blind and all(second for _, second in answers(ws, blind).values()):
+        if blind and all(each.second for each in answers(ws, blind)):
             close_pass(ws)
             ws.notices.append("Your blind pass had no cell left, and is now finished.")
             blind = None

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from labeller.core.changes import Change, Pair
-from labeller.core.field_types import type_of, value_key
+from labeller.core.field_types import type_of
 from labeller.core.predictions import Prediction
 from labeller.core.release import GoldDocument
 from labeller.core.schema import Schema
+from labeller.quality.score.drift import equals_prediction
 from labeller.quality.score.judging import as_scored, judge
 from labeller.quality.score.match_rules import Rules
 from labeller.quality.score.tallies import f1_of
@@ -71,7 +72,7 @@ class RunShifts:
             if (old and old.labels) or (new and new.labels):
                 shift.rows[after + before] += 1
             for change in valued:
-                if _equal(change, answers.get(change.field)):
+                if equals_prediction(change, answers):
                     shift.matching[change.kind] += 1
                     if change.kind == "corrected" and change.after.label:
                         shift.on_screen += run in change.after.label.runs
@@ -116,16 +117,3 @@ class RunShifts:
 
 def _answers(predictions: _ByField, run: str) -> dict[str, Prediction]:
     return {name: by_run[run] for name, by_run in predictions.items() if run in by_run}
-
-
-def _equal(change: Change, prediction: Prediction | None) -> bool:
-    """As typed values, whatever the rules: a near match is no sign that the value came from the run."""
-    field, label = change.after.field, change.after.label
-    if field is None or label is None or prediction is None or not prediction.usable:
-        return False
-    given = prediction.value
-    if isinstance(label.value, dict) and isinstance(given, dict):
-        # Only the labelled parts count, and what a run omits is its answer.
-        whole = dict.fromkeys(field.items, False) | given
-        given = {key: whole.get(key) for key in label.value}
-    return value_key(field, label.value) == value_key(field, given)

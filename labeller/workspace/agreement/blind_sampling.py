@@ -9,8 +9,10 @@ from labeller.core.document_state import DocumentState
 from labeller.core.errors import LabellerError
 from labeller.core.events import Event
 from labeller.core.gold import alive_events, as_of_today, by_field
+from labeller.core.parts import OMITTED, joined, key_paths
 from labeller.core.plain_text import counted
 from labeller.core.records import BlindPass
+from labeller.core.target_events import events_at
 from labeller.db import derived
 from labeller.words.cells import when
 from labeller.workspace.base import Workspace, new_id, now
@@ -95,24 +97,36 @@ def _qualifying(ws: Workspace, second_opinion: bool) -> dict[str, tuple[FirstLab
     found = {}
     for state in each_state(ws, derived.document_ids(ws.db, ["text"]), "Sampling", predictions=False):
         own = [event for event in state.events if event.annotator == ws.annotator and event.by_person_here]
-        if second_opinion:
-            baseline = {} if own else {name: c.label.id for name, c in state.cells.items() if c.label}
-        else:
-            baseline = _own_labels(ws, state, own)
+        if second_opinion and own:
+            continue
+        baseline = _gold_labels(state) if second_opinion else _own_labels(ws, state, own)
         if baseline:
             last = max((event.time for event in own), default="1970-01-01T00:00:00Z")
             found[state.info.id] = baseline, datetime.fromisoformat(last)
     return found
 
 
+def _gold_labels(state: DocumentState) -> FirstLabelIds:
+    return {
+        joined(name, *key_path): label.id
+        for name, cell in state.cells.items()
+        for key_path, own in (cell.keys or {(): cell}).items()
+        if (label := own.label)
+    }
+
+
 def _own_labels(ws: Workspace, state: DocumentState, own: list[Event]) -> FirstLabelIds:
-    """The annotator's last word on each cell, even where someone else has overruled it since."""
+    """The annotator's last word on each cell or key, even where someone else has overruled it since."""
     assert state.doc_type is not None
     grouped, baseline = by_field(alive_events(own), state.doc_type), {}
     for name, field in state.doc_type.active.items():
-        last = max(grouped.get(name, ()), key=lambda event: event.order, default=None)
-        if last and last.kind == "label" and as_of_today(last, field, ws.unit_history, state.info.text_hash):
-            baseline[name] = last.id
+        events = grouped.get(name, [])
+        for key_path in key_paths(field) if any(event.key_path for event in events) else [()]:
+            last = max(events_at(events, field, key_path), key=lambda event: event.order, default=None)
+            if last is None or last.kind != "label" or last.value is OMITTED:
+                continue
+            if as_of_today(last, field, ws.unit_history, state.info.text_hash):
+                baseline[joined(name, *key_path)] = last.id
     return baseline
 
 

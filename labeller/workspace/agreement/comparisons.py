@@ -7,23 +7,31 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from labeller.core.differences import differing_parts
 from labeller.core.events import Event
 from labeller.core.field_types import show_value
+from labeller.core.parts import within
 from labeller.core.schema import Value
 from labeller.quality.agreement import Rated, Rating, measure
 from labeller.quality.agreement_report import (
     ComparisonKind,
     Delay,
+    DifferingPart,
     Disagreement,
     LabelComparison,
     NotSelf,
     PassFacts,
     RatedValue,
 )
+from labeller.quality.part_agreement import has_parts, measure_parts
+from labeller.words.differences import difference_words
 
 
 def rating_of(label: Event, unit: Value, who: str | None = None) -> Rating:
-    return Rating(who or label.annotator, label.value, unit, label.evidence, label.rule, label.reason)
+    sources = (label.provenance or {}).get("parts", {})
+    return Rating(
+        who or label.annotator, label.value, unit, label.evidence, label.rule, label.reason, sources
+    )
 
 
 @dataclass
@@ -63,6 +71,7 @@ class RatedCells:
             blind_pass=self.blind_pass,
             delay=self.delay,
             pairs=self._pairs(cells) if len(self.sides) > 2 else [],
+            parts=measure_parts(cells),
         )
 
     def _pairs(self, cells: list[Rated]) -> list[dict[str, Any]]:
@@ -74,7 +83,23 @@ class RatedCells:
 
 
 def _disagreement(cell: Rated) -> Disagreement:
-    sides = [
-        RatedValue(r.who, r.value, show_value(cell.field, r.value), r.rule, r.reason) for r in cell.ratings
+    field = cell.field
+    parts = [
+        DifferingPart((one.who, other.who), each.path, difference_words(field, each))
+        for one, other in combinations(cell.ratings, 2)
+        if has_parts(field)
+        for each in differing_parts(field, one.value, other.value, "agreement", one.evidence, other.evidence)
     ]
-    return Disagreement(cell.doc, cell.field.name, sides)
+    sides = [
+        RatedValue(rating.who, rating.value, show_value(field, rating.value), *_grounds(rating, parts))
+        for rating in cell.ratings
+    ]
+    return Disagreement(cell.doc, field.name, sides, parts)
+
+
+def _grounds(rating: Rating, parts: list[DifferingPart]) -> tuple[str | None, str | None]:
+    """The rule and reason of the first key that differs, where keys have their own."""
+    for path, source in rating.sources.items():
+        if any(within(each.part, path) is not None for each in parts):
+            return source.get("rule"), source.get("reason")
+    return rating.rule, rating.reason

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 
+from labeller.core.events import Event
+from labeller.core.parts import Target, target_at
 from labeller.db import derived
 from labeller.quality.agreement_report import PredictionBias, RunBias
 from labeller.quality.matching import why_not
 from labeller.quality.statistics.jackknife import hit_rate, paired_difference, share, unpaired_difference
-from labeller.workspace.agreement.first_labels import Labels, labelled_documents, unit_in
+from labeller.workspace.agreement.first_labels import Labels, labelled_documents
 from labeller.workspace.base import Workspace
 from labeller.workspace.definitions import store_version
 from labeller.workspace.starting_texts import with_setting
@@ -40,23 +42,32 @@ class BiasTally:
         self._runs: dict[str, _RunTally] = defaultdict(_RunTally)
 
     def add(self, labels: Labels) -> None:
-        predictions = labels.state.predictions
-        for name, label in labels.first.items():
-            field = labels.fields[name]
-            for run, prediction in predictions.get(name, {}).items():
-                tally = self._runs[run]
-                if not label.unassisted and run not in label.runs and label.time < self._ws.runs[run].time:
-                    tally.before_run += 1
-                    continue
-                unit = predictions.get(field.match.unit_field or "", {}).get(run)
-                units = unit_in(field, labels.first), unit.value if unit else None
-                group = tally.unassisted if label.unassisted else tally.assisted
-                counts = group.setdefault(labels.doc, {"hits": 0, "total": 0})
-                counts["total"] += 1
-                counts["hits"] += prediction.usable and not why_not(
-                    field, label.value, prediction.value, units
-                )
-                tally.on_screen += run in label.runs
+        for name, keys in labels.first_by_key.items():
+            for key_path, label in keys.items():
+                self._add(labels, target_at(labels.fields[name], key_path), label)
+
+    def _add(self, labels: Labels, target: Target, label: Event) -> None:
+        """A key that was decided on its own counts on its own, as it was assisted or not."""
+        predictions, (cell, key_path, field) = labels.state.predictions, target
+        for run, whole in predictions.get(cell.name, {}).items():
+            tally = self._runs[run]
+            if not label.unassisted and run not in label.runs and label.time < self._ws.runs[run].time:
+                tally.before_run += 1
+                continue
+            prediction = whole.keys.get(".".join(key_path), whole)
+            value = None if key_path and prediction is whole else prediction.value
+            unit_name = field.match.unit_field or ""
+            if key_path:
+                sibling = (*key_path[:-1], unit_name)
+                ours, unit = labels.first_by_key[cell.name].get(sibling), whole.keys.get(".".join(sibling))
+            else:
+                ours, unit = labels.first.get(unit_name), predictions.get(unit_name, {}).get(run)
+            units = ours.value if ours else None, unit.value if unit else None
+            group = tally.unassisted if label.unassisted else tally.assisted
+            counts = group.setdefault(labels.doc, {"hits": 0, "total": 0})
+            counts["total"] += 1
+            counts["hits"] += prediction.usable and not why_not(field, label.value, value, units)
+            tally.on_screen += run in label.runs
 
     def report(self) -> PredictionBias:
         schema, docs = self._ws.schema, derived.document_ids(self._ws.db, ["text"])

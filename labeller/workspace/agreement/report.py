@@ -4,8 +4,10 @@ from msgspec import structs
 
 from labeller.core.document_state import DocumentState
 from labeller.core.events import Event
-from labeller.core.predictions import Prediction
+from labeller.core.field_types import type_of
+from labeller.core.parts import KeyPath
 from labeller.core.schema import Field, Value
+from labeller.core.target_events import whole_label
 from labeller.db import derived
 from labeller.quality.agreement import Rated, Rating
 from labeller.quality.agreement_report import (
@@ -111,17 +113,19 @@ def _between(labels: Labels, people: RatedCells) -> None:
 
 
 def _model_labels(labels: Labels, models: dict[str, RatedCells]) -> None:
-    by_model: dict[str, dict[str, Event]] = {}
-    for name, found in labels.of.items():
-        for label in found:
-            if label.origin == "model":
+    by_model: dict[str, dict[str, dict[KeyPath, Event]]] = {}
+    for name, keys in labels.of.items():
+        for key_path, found in keys.items():
+            first = labels.first_by_key.get(name, {}).get(key_path)
+            for label in (label for label in found if label.origin == "model"):
                 who = "imported model labels" if label.how == "imported" else f"model {label.annotator}"
+                kept = by_model.setdefault(who, {}).setdefault(name, {})
                 # The last word before the person's, or else the first after it.
-                earlier = name not in labels.first or label.order < labels.first[name].order
-                if earlier or name not in by_model.get(who, ()):
-                    by_model.setdefault(who, {})[name] = label
-    for who, own in by_model.items():
-        for name in (name for name in own if name in labels.first):
+                if first is None or label.order < first.order or key_path not in kept:
+                    kept[key_path] = label
+    for who, by_key in by_model.items():
+        own = {name: whole_label(labels.fields[name], keys) for name, keys in by_key.items()}
+        for name in (name for name in own if by_key[name].keys() & labels.first_by_key.get(name, {})):
             field, first, label = labels.fields[name], labels.first[name], own[name]
             gathered = models.get(who) or models.setdefault(who, RatedCells("model", ["people", who]))
             ratings = (
@@ -129,7 +133,10 @@ def _model_labels(labels: Labels, models: dict[str, RatedCells]) -> None:
                 rating_of(label, unit_in(field, own), who),
             )
             gathered.cells.append(Rated(labels.doc, field, ratings))
-            gathered.on_screen += label.id in labels.seen_by(first)
+            gathered.on_screen += any(
+                key.id in labels.seen_by(labels.first_by_key[name].get(key_path, first))
+                for key_path, key in by_key[name].items()
+            )
             gathered.model_came_later |= label.order > first.order
 
 
@@ -147,13 +154,16 @@ def _runs(labels: Labels, models: dict[str, RatedCells]) -> None:
             unit = predictions.get(field.match.unit_field or "", {}).get(run)
             # Offsets into a text that has since been replaced cannot be compared.
             evidence = prediction.evidence if label.text == labels.state.info.text_hash else ()
-            model = Rating(who, _whole(field, prediction), unit.value if unit else None, evidence)
+            model = Rating(who, _whole(field, prediction.value), unit.value if unit else None, evidence)
             gathered.cells.append(Rated(labels.doc, field, (person, model)))
             gathered.on_screen += run in label.runs
 
 
-def _whole(field: Field, prediction: Prediction) -> Value:
+def _whole(field: Field, value: Value) -> Value:
     """What a person omits is unlabelled, but what a run omits is its answer."""
-    if not isinstance(prediction.value, dict):
-        return prediction.value
-    return dict.fromkeys(field.items, False) | dict.fromkeys(field.keys) | prediction.value
+    if isinstance(value, list):
+        return [_whole(type_of(field).item(field), item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    keys = {name: _whole(key, value.get(name)) for name, key in field.keys.items()}
+    return dict.fromkeys(field.items, False) | value | keys

@@ -6,12 +6,16 @@ from typing import Any
 
 from labeller.core.changelog import ChangeCause, Changelog, ReleaseSettings
 from labeller.core.changes import Change, Pair, document_changes, paired
+from labeller.core.differences import Difference
 from labeller.core.document_state import DocumentState
+from labeller.core.parts import OMITTED
 from labeller.core.records import Release, Withheld
 from labeller.core.release import CURRENT, GoldDocument, GoldLabel
+from labeller.core.schema import Field
 from labeller.db import derived, log
 from labeller.quality.score.match_rules import Rules, rules_named
 from labeller.quality.score.run_shifts import RunShifts
+from labeller.words.differences import difference_words
 from labeller.workspace.base import Workspace
 from labeller.workspace.document_states import load_state
 from labeller.workspace.releases.gold_sets import (
@@ -124,7 +128,7 @@ def cause_of(ws: Workspace, change: Change, withheld: dict[tuple[str, str], With
         return ChangeCause(undoer, reason="A decision was undone")
     if (label := change.after.label) and change.kind != "converted":
         return ChangeCause(label.annotator, label.rule, label.reason, label.guidelines, label)
-    if held := withheld.get((change.doc, change.field)):
+    if held := withheld.get((change.doc, change.field)) or withheld.get((change.doc, change.cell)):
         return ChangeCause(held.annotator, held.rule, held.reason, held.guidelines)
     return ChangeCause()
 
@@ -135,7 +139,10 @@ def _undone_by(ws: Workspace, change: Change) -> str | None:
     if old is None or change.kind == "withheld" or (new and new.time >= old.time):
         return None
     events = log.events(ws.db, [change.doc])[change.doc]
-    return next((event.annotator for event in events if event.undoes in old.events), None)
+    undos = (event for event in events if event.undoes in old.events)
+    # An undo bears on the keys below its own, and on the objects around it.
+    bearing = (e for e in undos if e.key_path[: len(change.key_path)] == change.key_path[: len(e.key_path)])
+    return next((event.annotator for event in bearing), None)
 
 
 @dataclass
@@ -164,6 +171,7 @@ def diff(
 
 
 def _item(change: Change, cause: ChangeCause) -> dict[str, Any]:
+    field = change.after.field
     return {
         "doc": change.doc,
         "field": change.field,
@@ -175,4 +183,21 @@ def _item(change: Change, cause: ChangeCause) -> dict[str, Any]:
         "rule": cause.rule,
         "reason": cause.reason,
         "annotator": cause.annotator,
+        "cell": change.cell,
+        "parts": [_part(field, each) for each in change.differences()] if field else [],
+    }
+
+
+def _part(field: Field, difference: Difference) -> dict[str, Any]:
+    """A side that leaves the key out, or lacks the item, has no value here."""
+    sides = (
+        ("before", difference.before_path, difference.before),
+        ("after", difference.after_path, difference.after),
+    )
+    return {
+        "kind": difference.kind,
+        "part": difference.path,
+        "before_part": difference.before_path,
+        **{side: value for side, path, value in sides if path is not None and value is not OMITTED},
+        "words": difference_words(field, difference),
     }

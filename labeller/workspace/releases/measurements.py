@@ -66,7 +66,9 @@ class _ChangesSince:
 
     def _count(self, pair: Pair) -> None:
         changes = document_changes(pair, self._schema, self._ws.schema)
-        self._changed += sum(c.kind != "confirmed" and bool(c.before.label or c.after.label) for c in changes)
+        self._changed += len(
+            {c.cell for c in changes if c.kind != "confirmed" and (c.before.label or c.after.label)}
+        )
 
     def total(self) -> int:
         for gone in releases.documents(self._ws.db, self._unseen):

@@ -6,13 +6,19 @@ import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from labeller.core.changes import key_label
 from labeller.core.errors import LabellerError
 from labeller.core.events import Event
-from labeller.core.field_types import same
+from labeller.core.field_types import same, type_of
 from labeller.core.gold import alive_events, as_of_today, by_field
+from labeller.core.parts import OMITTED, KeyPath, joined, key_field, target_at
 from labeller.core.records import Release, SpotCheck
+from labeller.core.release import GoldLabel
+from labeller.core.schema import Field
+from labeller.core.target_events import events_at, labelled_keys, whole_label
 from labeller.db import log, releases
 from labeller.quality.spot_check import Mistake, SpotCheckResult
+from labeller.words.differences import differences
 from labeller.workspace.base import Workspace, new_id, now
 from labeller.workspace.log_writes import append
 from labeller.workspace.releases.gold_sets import released_gold
@@ -64,27 +70,62 @@ def result_of(ws: Workspace, check: SpotCheck) -> SpotCheckResult:
     docs = sorted({doc for doc, _ in check.cells} & contents.keys())
     rows = {document.id: document for document in releases.documents(ws.db, {d: contents[d] for d in docs})}
     infos, events = log.infos(ws.db, docs), log.events(ws.db, docs)
-    errors, waiting, verdicts, own = [], [], [], 0
+    errors, waiting, checkers = [], [], set[str]()
+    unchecked: list[tuple[str, str]] = []
+    checked = own = 0
     for doc, name in check.cells:
         doc_type = ws.schema.types.get(infos[doc].type or "") if doc in infos and doc in rows else None
         if doc_type is None:
             continue
         today, field = doc_type.current_names.get(name, name), schema.types[rows[doc].type].fields[name]
-        verdict = _verdict(check, by_field(events[doc], doc_type).get(today, []))
-        if verdict is None:
-            if today in doc_type.active:
+        released, history = rows[doc].labels[name], by_field(events[doc], doc_type).get(today, [])
+        keys = labelled_keys(field, released.value) or [()]
+        verdicts = {
+            key_path: _verdict(check, events_at(history, field, key_path))
+            for key_path in (keys if any(event.key_path for event in history) else [()])
+        }
+        given = {key_path: verdict for key_path, verdict in verdicts.items() if verdict}
+        if len(given) < len(verdicts):
+            now, left = doc_type.active.get(today), [key_path for key_path in keys if key_path not in given]
+            if now and not type_of(now).has_keys:
+                left = [()]
+            if now and all(key_field(now, key_path) for key_path in left):
                 waiting.append((doc, today))
+                unchecked += [(doc, joined(today, *key_path)) for key_path in left]
             continue
-        released, read = rows[doc].labels[name], as_of_today(verdict, field, ws.unit_history, None)
-        verdicts.append(verdict)
-        own += released.annotator == verdict.annotator and released.how != "imported"
-        if read is None or not same(field, released.value, read.value):
-            errors.append(Mistake(doc, name, released.value, verdict.value, verdict.rule, verdict.reason))
-    checkers = tuple(sorted({verdict.annotator for verdict in verdicts}))
-    size = len(verdicts) + len(waiting)
+        checked += 1
+        checkers.update(verdict.annotator for verdict in given.values())
+        sources = ((key_label(released, key_path), verdict) for key_path, verdict in given.items())
+        own += any(was.annotator == verdict.annotator and was.how != "imported" for was, verdict in sources)
+        if mistake := _mistake(ws, doc, field, released, given):
+            errors.append(mistake)
+    size = checked + len(waiting)
     return SpotCheckResult(
-        release.version, size, tuple(errors), tuple(waiting), checkers, own, len(check.cells) - size
+        release.version,
+        size,
+        tuple(errors),
+        tuple(waiting),
+        tuple(sorted(checkers)),
+        own,
+        len(check.cells) - size,
+        tuple(unchecked),
     )
+
+
+def _mistake(
+    ws: Workspace, doc: str, field: Field, released: GoldLabel, verdicts: dict[KeyPath, Event]
+) -> Mistake | None:
+    """A cell is one error, however many of its parts are wrong."""
+    for key_path, verdict in verdicts.items():
+        read = None if verdict.value is OMITTED else as_of_today(verdict, field, ws.unit_history, None)
+        was = key_label(released, key_path).value
+        if read is None or not same(target_at(field, key_path).field, was, read.value):
+            labels = {path: each for path, each in verdicts.items() if each.value is not OMITTED}
+            value = whole_label(field, labels).value if labels else {}
+            is_whole = type_of(field).is_scalar or None in (released.value, value)
+            parts = () if is_whole else tuple(differences(field, released.value, value))
+            return Mistake(doc, field.name, released.value, value, verdict.rule, verdict.reason, parts)
+    return None
 
 
 def _verdict(check: SpotCheck, events: list[Event]) -> Event | None:

@@ -22,11 +22,7 @@ class BlindReview(Review):
                 f"{ws.annotator} has no open blind pass; start one with `labeller blind start`"
             )
         self.blind, self._guidelines = opened.id, opened.guidelines
-        infos = log.infos(ws.db, list(opened.baseline))
-        cells = {
-            (each, ws.schema.types[infos[each].type or ""].current_names.get(name, name)): second is not None
-            for (each, name), (_, second) in answers(ws, opened).items()
-        }
+        cells = {(each.doc, each.path): each.second is not None for each in answers(ws, opened)}
         self._size = len(cells)
         self.queue = ListedQueue(
             "blind", [QueueItem(*cell) for cell in cells], [c for c, done in cells.items() if done]

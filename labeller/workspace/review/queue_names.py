@@ -37,7 +37,7 @@ def _spot_check(ws: Workspace) -> list[QueueItem]:
     if not checks:
         raise LabellerError("there is no spot check yet; draw one with `labeller spot-check`")
     for check in reversed(checks):
-        if waiting := (outcome := result_of(ws, check)).waiting:
+        if waiting := (outcome := result_of(ws, check)).unchecked:
             why = f"Spot check of {outcome.version}: read the text, then confirm or correct"
             return [QueueItem(doc, field, (why,), sample=check.id) for doc, field in waiting]
     return []
