@@ -6,12 +6,13 @@ from functools import lru_cache
 
 from labeller.core.document import FrozenText, Span
 from labeller.core.events import Event
-from labeller.core.field_types import show_value
+from labeller.core.field_types import show_value, type_of
 from labeller.core.gold import Cell
 from labeller.core.guidelines import Rule
-from labeller.core.plain_text import one_line
+from labeller.core.part_names import item_noun
+from labeller.core.plain_text import counted, one_line
 from labeller.core.predictions import Prediction
-from labeller.core.schema import Field
+from labeller.core.schema import Field, Value
 from labeller.tui.lines import Line, wrap
 
 SYMBOLS = {
@@ -28,6 +29,7 @@ _ANCHORS = {
     "exact": ("=", "good"), "folded": ("=", "good"), "located": ("◎", "accent"), "ambiguous": ("?", "warn"),
     "approximate": ("≈", "warn"), "missing": ("✗", "bad"), "invalid": ("✗", "bad"), "failed": ("✗", "bad"),
 }  # fmt: skip
+_BRIEF_ITEMS = 6
 _PARTS = {"front-matter": "top", "praeambel": "preamble"}
 
 
@@ -37,6 +39,14 @@ def cell_symbol(cell: Cell) -> tuple[str, str]:
         how = "accepted" if (label.first_how or label.how) in ("accepted", "confirmed") else "corrected"
         name = "imported" if not cell.reviewed else "not stated" if label.value is None else how
     return SYMBOLS[name][:2]
+
+
+def brief_value(field: Field, value: Value) -> str:
+    """For a line that may be cut: a list of several items says first how long it is."""
+    if not (type_of(field).has_items and isinstance(value, list) and len(value) > 1):
+        return show_value(field, value)
+    start = show_value(field, value[:_BRIEF_ITEMS]) + "…" * (len(value) > _BRIEF_ITEMS)
+    return f"{counted(len(value), item_noun(field))}: {start}"
 
 
 def anchor_mark(prediction: Prediction, *, short: bool = False) -> Line:

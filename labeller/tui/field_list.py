@@ -1,54 +1,78 @@
-"""The document's fields, each with its state and value."""
+"""The document's fields, each with its state and value. An object's keys stand indented under its name."""
 
 from functools import partial
 
-from labeller.core.field_types import show_value
-from labeller.tui.cell_lines import anchor_mark, cell_symbol, confidence_mark
+from labeller.core.plain_text import counted
+from labeller.tui.cell_lines import anchor_mark, brief_value, cell_symbol, confidence_mark, shortened
 from labeller.tui.lines import Line, apart, fit, joined, thumb_at, window
 from labeller.tui.session import Session
 from labeller.tui.widgets.panel import ClickTarget, Panel
 from labeller.words.cells import cell_words, prediction_words
 from labeller.workspace.review.cell_views import cell_view_of
+from labeller.workspace.review.document_views import DocumentView, OutlineRow
+
+_INDENT = 2
 
 
 def fields_panel(session: Session, width: int, height: int) -> Panel:
-    view, names = session.view, session.names
-    cursor = names.index(session.focus.name)
-    shown = window(cursor, len(names), height)
-    column = min(max(map(len, names)) + 1, width // 2)
-    rows = []
-    for index in shown:
-        cell_view = cell_view_of(view, names[index], session.review.run)
-        field, cell, prediction = cell_view.field, cell_view.cell, cell_view.prediction
-        symbol, style = cell_symbol(cell)
-        marks: Line = []
-        if cell.label:
-            value = (show_value(field, cell.value), "")
-        elif cell.state != "unlabelled":
-            value = (cell_words(field, cell) or cell.state, style)
-        else:
-            words = prediction_words(field, prediction) if prediction else ""
-            # A run's "not stated" must never pass for a label, even with no colour.
-            if prediction and prediction.status == "not_stated":
-                words += "?"
-            value = (words, "dim")
-            if prediction:
-                confidence = confidence_mark(prediction) if width > 50 else []
-                marks = joined([confidence, anchor_mark(prediction, short=width < 64)], " ")
-        name = fit([(field.name, "strong" if index == cursor else "")], column - 1)
-        line = [("▶" if index == cursor else " ", "key"), (symbol + " ", style), *name, (" ", ""), value]
-        rows.append(fit(apart(line, marks, width), width, "cursor" if index == cursor else ""))
-    settled = sum(cell.state == "gold" for cell in view.cells.values())
-    targets = [
-        ClickTarget(row, partial(session.go_to_field, names[index])) for row, index in enumerate(shown)
+    view, outline = session.view, session.view.outline
+    cursor = next(i for i, row in enumerate(outline) if row.path == session.focus.name)
+    shown = window(cursor, len(outline), height)
+    column = min(max(_INDENT * len(row.above) + len(row.name) for row in outline) + 1, width // 2)
+    rows = [
+        _object_line(view, row, width)
+        if row.keys
+        else _target_line(session, row, column, width, in_focus=row is outline[cursor])
+        for row in outline[shown.start : shown.stop]
     ]
+    targets = [
+        ClickTarget(row, partial(session.go_to_field, next(iter(outline[index].keys), outline[index].path)))
+        for row, index in enumerate(shown)
+    ]
+    total, left = len(view.cells), sum(cell.state != "gold" for cell in view.cells.values())
+    note = f"{counted(left, 'part')} left" if left and len(outline) > total else f"{total - left}/{total}"
+    # The title names the objects whose own rows have scrolled away.
+    above, title = outline[shown.start].above, view.doc_type.name
+    if above:
+        title = shortened(" › ".join((title, *above)), width - len(note) - 4)
     return Panel(
-        view.doc_type.name,
+        title,
         rows,
-        f"{settled}/{len(names)}",
-        thumb_at(shown.start, shown.stop, len(names), height),
+        note,
+        thumb_at(shown.start, shown.stop, len(outline), height),
         # Going to another field would close an editor, with what was typed in it.
         targets=targets if session.mode.context == "review" else (),
-        note_style="good" if settled == len(names) else "dim",
+        note_style="dim" if left else "good",
         open_bottom=True,
     )
+
+
+def _object_line(view: DocumentView, row: OutlineRow, width: int) -> Line:
+    left = sum(view.cells[path].state != "gold" for path in row.keys)
+    note = (f"{left} of {len(row.keys)} left", "dim") if left else ("done", "good")
+    return apart([(" " * (1 + _INDENT * len(row.above)) + "▾ ", "dim"), (row.name, "accent")], [note], width)
+
+
+def _target_line(session: Session, row: OutlineRow, column: int, width: int, *, in_focus: bool) -> Line:
+    cell_view = cell_view_of(session.view, row.path, session.review.run)
+    field, cell, prediction = cell_view.field, cell_view.cell, cell_view.prediction
+    symbol, style = cell_symbol(cell)
+    marks: Line = []
+    if cell.label:
+        value = (brief_value(field, cell.value), "")
+    elif cell.state != "unlabelled":
+        value = (cell_words(field, cell) or cell.state, style)
+    elif prediction:
+        words = (
+            brief_value(field, prediction.value) if prediction.usable else prediction_words(field, prediction)
+        )
+        # A run's "not stated" must never pass for a label, even with no colour.
+        value = (words + "?" * (prediction.status == "not_stated"), "dim")
+        confidence = confidence_mark(prediction) if width > 50 else []
+        marks = joined([confidence, anchor_mark(prediction, short=width < 64)], " ")
+    else:
+        value = ("", "dim")
+    indent = min(_INDENT * len(row.above), column // 2)
+    name = fit([(row.name, "strong" if in_focus else "")], column - 1 - indent)
+    line = [("▶" if in_focus else " ", "key"), (f"{' ' * indent}{symbol} ", style), *name, (" ", ""), value]
+    return fit(apart(line, marks, width), width, "cursor" if in_focus else "")

@@ -106,20 +106,24 @@ def box(
     top: str = "╭╮",
     closed: bool = True,
     thumb: range = range(0),
+    marked: Sequence[int] = (),
 ) -> list[Line]:
     """`thumb` is the rows at which the right border shows the position in something longer."""
     style = "accent" if active else "border"
     lines = [rule_across(title, note or [], width, top, style)]
     for index in range(height - 1 - closed):
         row = tuple(rows[index]) if index < len(rows) else ()
-        lines.append(_between_borders(row, width, style, index in thumb))
+        lines.append(_between_borders(row, width, style, index in thumb, index in marked))
     return [*lines, rule_across([], [], width, "╰╯", style)] if closed else lines
 
 
 @lru_cache(maxsize=512)
-def _between_borders(row: tuple[tuple[str, str], ...], width: int, style: str, thumb: bool) -> Line:
+def _between_borders(
+    row: tuple[tuple[str, str], ...], width: int, style: str, thumb: bool, marked: bool
+) -> Line:
     """Most rows are the same after a key as before it."""
-    return [("│ ", style), *fit(list(row), width - 4), (" ┃", "accent") if thumb else (" │", style)]
+    left = [("│", style), ("▎", "good")] if marked else [("│ ", style)]
+    return [*left, *fit(list(row), width - 4), (" ┃", "accent") if thumb else (" │", style)]
 
 
 def thumb_at(first: int, last: int, total: int, height: int) -> range:

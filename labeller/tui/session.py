@@ -141,8 +141,9 @@ class Session:
             raise LabellerError(f"A {view.doc_type.name} has no fields to label; add some to schema.toml.")
         self._leave_cell()
         self._take_view(view)
-        wanted = [view.doc_type.current_names.get(name or ""), *self._waiting(view), self.review.queue.field]
-        self._arrive(next((each for each in wanted if each and each in view.cells), self.names[0]))
+        named, waiting = view.paths(name or ""), self._waiting(view)
+        wanted = [*(path for path in named if path in waiting), *named, *waiting]
+        self._arrive(next(iter(wanted or view.paths(self.review.queue.field or "") or self.names)))
 
     def _take_view(self, view: DocumentView) -> None:
         if not self.modes or (view.id, view.edition) != (self.view.id, self.view.edition):
@@ -150,6 +151,9 @@ class Session:
             self.pane = TextPane(view.frozen, *self.pane_size) if view.frozen and view.frozen.text else None
             self.hits = Hits(self.hits.query) if self.hits and self.hits.query else None
         self.view = view
+        if self.pane:
+            labels = (cell.label for cell in view.cells.values())
+            self.pane.mark_labelled(span for label in labels if label for span in label.evidence)
         self.progress, self.left = self.review.progress(), self.review.queue.left()
 
     def go_to_field(self, name: str) -> None:
@@ -246,7 +250,7 @@ class Session:
             self.kept_editors.pop(self.cell_key, None)
         self.just_marked = False
         self.decided[_outcome(event)] += 1
-        self._passed.add((event.doc, event.field))
+        self._passed.add((event.doc, event.path))
         if decision.reason:
             self.reasons = [
                 *(reason for reason in self.reasons if reason != decision.reason),
@@ -259,7 +263,7 @@ class Session:
         contradictions = self.view.contradictions(event.field)
         if not only_evidence and not self.go_on():
             self._at_the_end(was_waiting)
-        self.message = [("✓ Saved ", "good"), (f"{event.field}: ", "dim"), (words, "")]
+        self.message = [("✓ Saved ", "good"), (f"{event.path}: ", "dim"), (words, "")]
         self.message += [(f" ! {words}", "warn") for words in contradictions]
         if disputed:
             self.message.append((" · someone else decided it differently, so it is disputed", "warn"))
@@ -284,10 +288,10 @@ class Session:
                 "u undoes labels and flags, and m changes a mark. Press u again to undo a decision."
             )
         event = self.review.undo()
-        self._passed.discard((event.doc, event.field))
+        self._passed.discard((event.doc, event.path))
         self.decided -= Counter([_outcome(event)])
-        self.visit(event.doc, event.field)
-        self.message = [("↶ Undid ", "good"), (f"{event.field}: {_outcome(event)}", "")]
+        self.visit(event.doc, event.path)
+        self.message = [("↶ Undid ", "good"), (f"{event.path}: {_outcome(event)}", "")]
 
     def reload(self) -> None:
         """The same cell, as the log now has it. The text does not move."""
@@ -319,7 +323,7 @@ class Session:
             self.reload()
         else:
             # The cell in focus must not change under a finger that is about to decide it.
-            view.cells[self.focus.name] = self.focus.cell_view.cell
+            view.keep_cell(self.focus.name, self.view)
             self._take_view(view)
         return True
 

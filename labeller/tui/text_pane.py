@@ -1,8 +1,8 @@
 """The document pane: a view onto frozen text, kept as an offset, with highlights laid over it."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -50,6 +50,21 @@ class TextPane:
         self.wrapping = Wrapping(self._shown, width - _MARGIN)
         self._target: Span | None = None
         self._drawn: list[tuple[TextRow, list[int]]] = []
+        self._labelled: list[tuple[int, int]] = []
+        """In order, and none overlaps another."""
+
+    def mark_labelled(self, spans: Iterable[Span]) -> None:
+        """The gutter marks the rows that these touch."""
+        self._labelled = merged = []
+        for start, end in sorted((span.start, span.end) for span in spans):
+            if merged and start <= merged[-1][1]:
+                merged[-1] = merged[-1][0], max(end, merged[-1][1])
+            else:
+                merged.append((start, end))
+
+    def _is_labelled(self, row: TextRow) -> bool:
+        index = bisect_right(self._labelled, row[0], key=lambda place: place[1])
+        return index < len(self._labelled) and self._labelled[index][0] < row[1]
 
     @property
     def size(self) -> tuple[int, int]:
@@ -116,6 +131,7 @@ class TextPane:
             lines,
             f"p.{page} · {position}" if page else position,
             thumb_at(first, last, length, height),
+            marked=[index for index, row in enumerate(rows) if self._is_labelled(row)],
         )
 
     def _headings(self, first: int, last: int) -> list[Highlight]:

@@ -46,9 +46,9 @@ def test_a_contender_is_clicked(typed):
 
 def test_rows_of_the_editors_are_clicked(typed):
     with reviewing(typed) as screen:
-        screen.go_to("fee").press("c").click("  currency").type("USD").press("enter", "0")
+        screen.click("· currency").type("cUSD").press("enter", "0")
         screen.go_to("risks").press("c").click("LATE").press("enter", "0")
-    assert cell(typed, "fee")["value"] == {"amount": 90, "currency": "USD"}
+    assert cell(typed, "fee")["value"] == {"currency": "USD"}
     assert cell(typed, "risks")["value"] == {"LATE": "amber"}
 
 

@@ -211,20 +211,18 @@ def test_two_who_decide_without_seeing_each_other_make_a_dispute(typed):
     assert (cell(typed, "seller")["state"], quotes(typed, "seller")) == ("gold", ["Quill Supply LLC"])
 
 
-def test_an_object_is_edited_key_by_key_and_an_omitted_key_differs_from_null(typed):
+def test_an_object_is_decided_key_by_key_and_an_omitted_key_differs_from_null(typed):
     with reviewing(typed) as screen:
-        screen.go_to("fee").press("c", "tab").type("USD")
-        assert "{" not in screen
-        screen.press("enter", "enter", "]").go_to("fee").press(
-            "c", "tab", "ctrl+r", "tab", "ctrl+x", "enter", "enter"
-        )
+        screen.go_to("fee.amount").type("acUSD").press("enter", "enter")
+        assert "Saved fee.currency: USD" in screen
+        screen.press("]").go_to("fee.amount").press("a", "j", "x")
     assert cell(typed, "fee")["value"] == {"amount": 90, "currency": "USD"}
     assert cell(typed, "fee", "b.txt")["value"] == {"amount": 90, "capped": None}
 
 
-def test_a_bad_key_of_an_object_is_named(typed):
+def test_a_bad_key_of_an_object_is_refused(typed):
     with reviewing(typed) as screen:
-        assert "amount:" in screen.go_to("fee").type("clots").press("enter").lines[-2]
+        assert "lots" in screen.go_to("fee.amount").type("clots").press("enter").lines[-2]
     assert typed.json("log") == []
 
 
@@ -252,9 +250,9 @@ def test_digits_add_to_the_list_that_is_shown(typed):
 def test_an_object_does_not_keep_a_quote_that_contradicts_it(typed):
     add_run(typed, "m2", {"a.txt": {"fee": {"value": {"amount": 90}, "quote": "A fee of $90.00 applies"}}})
     with reviewing(typed) as screen:
-        screen.go_to("fee").press("c", "tab", "tab", "y", "enter", "enter")
+        screen.go_to("fee.amount").press("a")
         assert quotes(typed, "fee") == ["A fee of $90.00 applies"]
-        screen.go_to("fee").type("c77").press("enter", "enter", "!", "enter")
+        screen.go_to("fee.amount").type("c77").press("enter", "enter", "!", "enter")
     assert (cell(typed, "fee")["value"]["amount"], quotes(typed, "fee")) == (77, [])
 
 

@@ -4,12 +4,13 @@ from tests.screen.keyboard import reviewing
 from tests.screen.samples import cell
 
 
-def test_a_form_left_with_escape_comes_back_for_its_own_cell(typed):
+def test_a_key_left_with_escape_comes_back_for_its_own_cell(typed):
     with reviewing(typed) as screen:
-        screen.go_to("fee").press("c", "tab").type("Crowns").press("escape", "]")
-        assert "Crowns" not in screen.go_to("fee").press("c")
-        screen.press("escape", "[").go_to("fee").press("c", "enter", "0")
-    assert cell(typed, "fee")["value"] == {"amount": 90, "currency": "Crowns"}
+        screen.go_to("fee.currency").type("cCrowns").press("escape")
+        assert "Crowns" not in screen.press("k", "c")
+        assert "Crowns" not in screen.press("escape", "]").go_to("fee.currency").press("c")
+        screen.press("escape", "[").go_to("fee.currency").press("c", "enter", "0")
+    assert cell(typed, "fee")["value"] == {"currency": "Crowns"}
 
 
 def test_a_value_and_a_checklist_come_back_too(typed):

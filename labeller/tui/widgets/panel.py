@@ -37,6 +37,8 @@ class Panel(NamedTuple):
     open_top: bool = False
     """It shares its top border with the pane above, which is `open_bottom`."""
     open_bottom: bool = False
+    marked: Sequence[int] = ()
+    """The rows that have a mark in the gutter."""
 
     def framed(self, width: int, height: int) -> list[Line]:
         return box(
@@ -49,6 +51,7 @@ class Panel(NamedTuple):
             top="├┤" if self.open_top else "╭╮",
             closed=not self.open_bottom,
             thumb=self.thumb,
+            marked=self.marked,
         )
 
 

@@ -1,6 +1,8 @@
 """A document as one annotator may see it. What a view does not hold, no screen can show."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -21,6 +23,17 @@ from labeller.db import log
 from labeller.db.derived import Predictions
 from labeller.workspace.base import Workspace
 from labeller.workspace.visibility import visible_state
+
+
+class OutlineRow(NamedTuple):
+    """A target, or an object that holds some."""
+
+    path: str
+    name: str
+    above: tuple[str, ...]
+    """The names of the objects that it is in, outermost first."""
+    keys: list[str]
+    """The paths of all the targets in an object. Empty for a target."""
 
 
 @dataclass
@@ -61,6 +74,26 @@ class DocumentView:
         fields = {path: target.field for path, target in self.targets.items()}
         is_flat = fields.keys() == self.declared.active.keys()
         self.doc_type = self.declared if is_flat else structs.replace(self.declared, fields=fields, checks=())
+
+    @cached_property
+    def outline(self) -> list[OutlineRow]:
+        rows: list[OutlineRow] = []
+        objects: dict[tuple[str, ...], OutlineRow] = {}
+        for path, target in self.targets.items():
+            steps = (target.cell.name, *target.key_path)
+            for depth in range(1, len(steps)):
+                if (own := steps[:depth]) not in objects:
+                    objects[own] = OutlineRow(".".join(own), own[-1], own[:-1], [])
+                    rows.append(objects[own])
+                objects[own].keys.append(path)
+            rows.append(OutlineRow(path, steps[-1], steps[:-1], []))
+        return rows
+
+    def keep_cell(self, name: str, earlier: "DocumentView") -> None:
+        """As the earlier view had it, so that a decision supersedes only what the annotator saw."""
+        self.cells[name], self.history[name] = earlier.cells[name], earlier.history[name]
+        if not self.targets[name].key_path:
+            self.whole_cells[name] = earlier.whole_cells[name]
 
     def paths(self, name: str) -> list[str]:
         """The targets that a field's name or a path stands for, today or under an earlier name."""
