@@ -42,6 +42,9 @@ class PaneAreas(NamedTuple):
 def pane_areas(session: Session, width: int, height: int) -> PaneAreas:
     body = Region(0, 1, max(width, SMALLEST[0]), max(height, SMALLEST[1]) - 3)
     width, height = body.size
+    if session.mode.room == "wide":
+        text, panel = body.split_horizontal(-min(session.mode.lines_wanted(height), height * 3 // 5))
+        return PaneAreas(body, text, Region(), panel, Region(), panel)
     text, column = body.split_vertical(-min(max(width * 9 // 20, min(42, width // 2)), 96))
     fields = 1 + min(len(session.names), max(4, height * 3 // 10 if height < 26 else height * 2 // 5))
     if height - fields < 34:
@@ -96,7 +99,7 @@ def _placed(name: str, area: Region, panel: Panel) -> list[Placement]:
 
 def _body(session: Session, areas: PaneAreas) -> list[Placement]:
     mode = session.mode
-    area = {"body": areas.body, "column": areas.column, "detail": areas.detail}[mode.room]
+    area = {"body": areas.body, "detail": areas.detail}.get(mode.room, areas.column)
     panel = mode.panel(*inside(area).size)
     panel = panel._replace(active=len(session.modes) > 1, open_top=mode.room == "detail")
     placed = _placed("mode", area, panel)
@@ -106,7 +109,8 @@ def _body(session: Session, areas: PaneAreas) -> list[Placement]:
         fields = fields_panel(session, areas.fields.width - 4, areas.fields.height - 1)
         placed += _placed("fields", areas.fields, fields)
     placed += _placed("text", areas.text, _text(session, *inside(areas.text).size))
-    placed += _placed("rules", areas.rules, _rules(session, *inside(areas.rules).size))
+    if areas.rules:
+        placed += _placed("rules", areas.rules, _rules(session, *inside(areas.rules).size))
     if session.notice:
         placed.append(_notice(session, areas))
     return placed
@@ -125,7 +129,7 @@ def _text(session: Session, width: int, height: int) -> Panel:
     if session.pane is None:
         return _without_text(session, width)
     panel = session.pane.panel(session.mode.highlights(), width, height)
-    return panel._replace(active=session.mode.context == "select")
+    return panel._replace(active=session.mode.selects)
 
 
 def _without_text(session: Session, width: int) -> Panel:

@@ -9,8 +9,8 @@ from labeller.tui.lines import Line
 from labeller.tui.text_pane import Highlight
 from labeller.tui.widgets.panel import Panel
 
-Room = Literal["detail", "column", "body"]
-"""Where a mode's panel goes: under the fields, in their place, or across the screen."""
+Room = Literal["detail", "column", "wide", "body"]
+"""Where a mode's panel goes: under the fields, in their place, under the text, or over everything."""
 
 
 class Mode:
@@ -21,6 +21,12 @@ class Mode:
     """Gets the keys that have no binding."""
     busy = False
     """Whether it needs `tick` to be called."""
+    selects = False
+    """Whether its keys move a selection in the text."""
+
+    @property
+    def takes_drags(self) -> bool:
+        return type(self).drag is not Mode.drag
 
     @property
     def editing(self) -> bool:
@@ -53,6 +59,10 @@ class Mode:
 
     def panel(self, width: int, height: int) -> Panel:
         raise NotImplementedError
+
+    def lines_wanted(self, height: int) -> int:
+        """For a wide panel, out of the lines that it shares with the text."""
+        return height // 2
 
     def aside(self, width: int, height: int) -> Panel | None:
         """What stands in place of the field's rules."""

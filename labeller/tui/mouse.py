@@ -39,7 +39,7 @@ class Mouse:
         session = self._session
         if session.mode.room == "body":
             session.mode.wheel(notches * _ROWS_A_NOTCH)
-        elif at.x < pane_areas(session, *size).text.right:
+        elif not pane_areas(session, *size).column.contains(*at):
             session.scroll_text(notches * _ROWS_A_NOTCH)
         else:
             session.mode.wheel(notches)
@@ -66,7 +66,7 @@ class Mouse:
     def _down_in_text(self, at: Offset, area: Region, size: Size) -> None:
         pane, text = self._session.pane, inside(area)
         x, y = at - text.offset
-        if pane is None or self._session.mode.context not in ("review", "select") or not 0 <= y < text.height:
+        if pane is None or not self._session.mode.takes_drags or not 0 <= y < text.height:
             return
         if at.x == area.right - 1:
             pane.go_to(len(pane.frozen.text) * y // (text.height - 1))

@@ -1,7 +1,7 @@
 """Steps through text by character, word, sentence and clause. None ever ends inside a grapheme."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from labeller.core.document import FrozenText, Span
 from labeller.core.values.spelling import lazy
@@ -15,7 +15,9 @@ _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"(?:[^\W_{_CJK}]|[\u0300-\u036f])"
 _token = lazy(rf"[$€£]?{_LETTER}+(?:[.,'’/-]{_LETTER}+)*%?|_+|\S")
 _stop = lazy(r"(?<=[^\W\d]{3}|.[0-9]{2}|..[)”\"%])[.;!?][”\")]?\s+(?![a-zäöü0-9])|\n\s*\n|。")
+_paragraph_end = lazy(r"(?<=[.!?])[”\")]?[ \t]*\n\s*(?![a-zäöü])|\n\s*\n")
 _REACH = 2000
+_LONGEST_PARAGRAPH = 20_000
 
 
 def _edges(text: str, near: int) -> list[int]:
@@ -87,10 +89,23 @@ def clause_at(frozen: FrozenText, offset: int) -> Offsets:
     return (clause.start, max(clause.end, offset + 1)) if clause else (offset, offset + 1)
 
 
-def sentence_at(frozen: FrozenText, offset: int) -> Offsets:
+def sentence_at(frozen: FrozenText, offset: int, *, whole: bool = False) -> Offsets:
+    """A `whole` one runs on past a semicolon, however long that makes it."""
     start, end = clause_at(frozen, offset)
-    start, end = max(start, offset - _REACH), min(end, offset + _REACH)
-    for stop in _stop().finditer(frozen.text, start, end):
+    reach = _LONGEST_PARAGRAPH if whole else _REACH
+    start, end = max(start, offset - reach), min(end, offset + reach)
+    stops = _stop().finditer(frozen.text, start, end)
+    return _between((stop for stop in stops if not (whole and stop[0][0] == ";")), start, offset, end)
+
+
+def paragraph_at(text: str, offset: int) -> Offsets:
+    """It ends at an empty line, or with a line that ends a sentence."""
+    start, end = max(0, offset - _LONGEST_PARAGRAPH), min(len(text), offset + _LONGEST_PARAGRAPH)
+    return _between(_paragraph_end().finditer(text, start, end), start, offset, end)
+
+
+def _between(stops: Iterable[re.Match[str]], start: int, offset: int, end: int) -> Offsets:
+    for stop in stops:
         if stop.end() > offset:
             return start, stop.end()
         start = stop.end()

@@ -12,6 +12,7 @@ from labeller.core.errors import Unreadable
 from labeller.core.field_types.base import (
     ANY_TEXT,
     NO_UNITS,
+    Editor,
     ScoredCandidate,
     Units,
     mismatch,
@@ -32,6 +33,7 @@ MOST_ITEMS = 10_000
 
 class ListType(ContainerType):
     name = "list"
+    editor: Editor = "grid"
     holds = (list,)
     has_items = True
 

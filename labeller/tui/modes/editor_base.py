@@ -14,7 +14,7 @@ from labeller.tui.text_pane import Highlight, lit
 from labeller.workspace.review.cell_views import evidence_for
 from labeller.workspace.review.deciding import Decision
 
-_LOCATED_WHILE_TYPING = 300_000
+LOCATED_WHILE_TYPING = 300_000
 """In a longer text, locating a value takes long enough to feel, so it waits for Enter or Tab."""
 
 
@@ -86,7 +86,7 @@ class Editor(SessionMode):
             frozen = self.session.view.frozen
             if (
                 frozen is None
-                or len(frozen.text) < _LOCATED_WHILE_TYPING
+                or len(frozen.text) < LOCATED_WHILE_TYPING
                 or self.session.focus.draft is not None
             ):
                 self._locate()

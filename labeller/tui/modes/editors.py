@@ -8,6 +8,9 @@ from labeller.tui.mode import Mode
 from labeller.tui.modes.checklist_editor import ChecklistEditor
 from labeller.tui.modes.editor_base import Editor
 from labeller.tui.modes.form_editor import FormEditor
+from labeller.tui.modes.grid_editor import GridEditor
+from labeller.tui.modes.passages_editor import PassagesEditor
+from labeller.tui.modes.rows_editor import RowsEditor
 from labeller.tui.modes.value_editor import ValueEditor
 from labeller.tui.session import Session
 
@@ -15,6 +18,8 @@ EDITORS: dict[str, Callable[[Session, Value, Value], Editor]] = {
     "line": ValueEditor,
     "form": FormEditor,
     "checklist": ChecklistEditor,
+    "grid": GridEditor,
+    "passages": PassagesEditor,
 }
 """By the name that a field's type gives as its `editor`."""
 
@@ -36,3 +41,9 @@ def editor_for(session: Session, value: Value = None) -> Mode:
         value = cell.labels[-1].value if cell.labels and not typed else None
         raw = next(iter([*typed, *stale]), prediction.raw if prediction and value is None else None)
     return EDITORS[type_of(cell_view.field).editor](session, value, raw)
+
+
+def list_editor_for(session: Session) -> RowsEditor:
+    editor = editor_for(session)
+    assert isinstance(editor, RowsEditor)
+    return editor

@@ -26,6 +26,9 @@ class Overlay(SessionMode):
     def panel(self, width: int, height: int) -> Panel:
         return self.below().panel(width, height)._replace(targets=())
 
+    def lines_wanted(self, height: int) -> int:
+        return self.below().lines_wanted(height)
+
     def aside(self, width: int, height: int) -> Panel | None:
         return self.below().aside(width, height)
 

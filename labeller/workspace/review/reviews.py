@@ -16,6 +16,7 @@ from labeller.workspace.document_ids import find_document
 from labeller.workspace.guideline_history import reads_otherwise, rule_as_cited
 from labeller.workspace.review.deciding import Decision, decide, undo
 from labeller.workspace.review.document_views import DocumentView, FullView, open_view
+from labeller.workspace.review.drafts import Drafts
 from labeller.workspace.review.precedents import precedents
 from labeller.workspace.review.queue_names import queue_named
 from labeller.workspace.review.queues import QUEUES, Queue, StoredQueue, queue_size, stored_name
@@ -45,6 +46,10 @@ class Review:
     def __init__(self, ws: Workspace) -> None:
         self.ws = ws
         self._writes_seen = ws.db.outside_writes()
+
+    @property
+    def drafts(self) -> Drafts:
+        return Drafts(self.ws, self.blind)
 
     def view(self, doc: str, earlier: DocumentView | None = None) -> DocumentView:
         raise NotImplementedError
@@ -88,12 +93,17 @@ class Review:
 
     def save(self, view: DocumentView, decision: Decision) -> Event:
         item = self.queue.item(view.id, decision.field)
-        event = decide(self.ws, view, replace(decision, sample=item.sample if item else None))
+        with self.ws.db.writing():
+            event = decide(self.ws, view, replace(decision, sample=item.sample if item else None))
+            if event.kind == "label":
+                self.drafts.close(event)
         self.queue.decided(event)
         return event
 
     def undo(self) -> Event:
-        event = undo(self.ws, self.blind)
+        with self.ws.db.writing():
+            event = undo(self.ws, self.blind)
+            self.drafts.reopen(event)
         self.queue.decided(event, undone=True)
         return event
 

@@ -1,0 +1,95 @@
+"""A field's passages, each read in the text and accepted, rejected or given other ends."""
+
+from collections.abc import Sequence
+
+from labeller.core.document import Span
+from labeller.core.plain_text import counted, one_line
+from labeller.core.schema import Value
+from labeller.tui.cell_lines import clause_words
+from labeller.tui.lines import Line
+from labeller.tui.modes.row_selecting import PassageSelection
+from labeller.tui.modes.rows_editor import RowsEditor
+from labeller.tui.text_pane import Highlight
+from labeller.workspace.review.cell_views import Candidate
+from labeller.workspace.review.row_lists import Row, Version
+
+
+class PassagesEditor(RowsEditor):
+    context = "passages"
+    noun = "passage"
+    _width = 60
+
+    def lines_wanted(self, height: int) -> int:
+        # The passages are read in the text, so the text gets most of the screen.
+        is_read_here = any(not row.evidence or row.versions for row in self.rows.rows)
+        return min(len(self.rows.rows), max(2, height // 6)) + 6 + is_read_here
+
+    def selection(self, *, adding: bool = False, span: Span | None = None) -> None:
+        row = self.rows.row
+        own = next(iter(row.evidence), None) if row else None
+        if span and not (own and own.start < span.end and span.start < own.end):
+            adding = True
+        self.session.push(PassageSelection(self, span or (None if adding else own), adding=adding or not row))
+
+    def add_selected(self, span: Span) -> None:
+        PassageSelection(self, span, adding=True).take()
+
+    def add_span(self) -> None:
+        self.selection(adding=True)
+
+    def take_candidate(self, candidate: Candidate) -> None:
+        quote = candidate.evidence[0].quote if candidate.evidence else candidate.value
+        super().take_candidate(Candidate(quote, candidate.evidence, is_item=True))
+
+    def _candidates(self) -> dict[int, Candidate]:
+        had = [span for row in self.rows.rows if row.is_kept for span in row.evidence]
+        return {
+            number: candidate
+            for number, candidate in super()._candidates().items()
+            if not any(old.start <= s.start and s.end <= old.end for s in candidate.evidence for old in had)
+        }
+
+    def _evidence(self, *, unchanged: bool) -> tuple[Span, ...]:
+        return self.rows.evidence()
+
+    def _must_be_lit(self, row: Row) -> Sequence[Span]:
+        return row.evidence
+
+    def highlights(self) -> list[Highlight]:
+        backdrop = [each for each in self.session.focus.backdrop() if each.style != "candidate"]
+        return [*backdrop, *super().highlights()]
+
+    def _heading(self, width: int) -> list[Line]:
+        self._width = width
+        return []
+
+    def _line(self, row: Row, *, marked: bool) -> Line:
+        clause = f"{one_line(clause_words(row.evidence[0]), 14)} " if row.evidence else ""
+        style = {"rejected": "struck", "offered": "dim italic"}.get(row.state, "")
+        return [(clause, "accent"), (_both_ends(_words(row), self._width - len(clause)), style)]
+
+    def _rest_of(self, row: Row) -> list[Line]:
+        return [] if row.evidence or len(_words(row)) <= self._width else [[(_words(row), "")]]
+
+    def _version_words(self, row: Row, version: Version) -> str:
+        words = " ".join(str(version.value).split())
+        size = f"{counted(len(words.split()), 'word')}: "
+        room = self._width - len(size) - len(", ".join(version.sources))
+        return size + (_both_ends(words, room) if version.evidence else words)
+
+    def _remarks(self, row: Row) -> list[Line]:
+        if not row.evidence:
+            return [[("not found in the text; e selects it", "warn")]] if self.session.finder else []
+        return [] if self._versions() or not row.versions else [[("v compares its ends with others'", "dim")]]
+
+
+def _words(row: Row) -> str:
+    value: Value = row.unreadable.get("", row.value)
+    return " ".join(str(value).split())
+
+
+def _both_ends(words: str, width: int) -> str:
+    """Passages are told apart by where they end as much as by where they start."""
+    width = max(width, 12)
+    tail = width // 3
+    return words if len(words) <= width else f"{words[: width - tail - 3]} … {words[-tail:]}"
