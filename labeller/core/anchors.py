@@ -11,17 +11,24 @@ from msgspec.structs import replace
 from labeller.core.document import Span
 from labeller.core.entries import Quote
 from labeller.core.field_types import type_of
-from labeller.core.finding import MOST_SPANS, Finder
+from labeller.core.finding import Finder
+from labeller.core.part_names import part_name
+from labeller.core.part_places import MOST_SPANS, around
+from labeller.core.parts import enclosing, for_part, within
+from labeller.core.row_places import Stretches
 from labeller.core.scanning.folding import Place, find_all, fold, is_whole, same_hyphens
 from labeller.core.scanning.near_quotes import differences, digits_note, nearest
 from labeller.core.schema import Field, Value
 from labeller.core.values.spelling import lower
 
-__all__ = ["Anchor", "AnchorStatus", "differences", "resolve"]
+__all__ = ["Anchor", "AnchorStatus", "differences", "placed_quotes", "resolve"]
 
 AnchorStatus = Literal["exact", "folded", "located", "ambiguous", "approximate", "missing", "none"]
+RESOLVED = ("exact", "folded", "located")
 _WORST_LAST = ("exact", "folded", "ambiguous", "approximate", "missing")
+_UNSURE = ("ambiguous", "approximate")
 _MOST_HITS = 500
+_MOST_NOTES = 12
 # How much more alike a near quote must be to draw the anchor out of a hinted clause.
 _HINT_BONUS = 0.2
 
@@ -32,6 +39,21 @@ class Anchor(Struct, frozen=True, omit_defaults=True):
     note: str = ""
     parts: int = 1
     """How many leading spans together are the evidence. Any further spans are other hits, best first."""
+    missing: tuple[str, ...] = ()
+    """The paths of the parts of a list or an object that are not in the text, or not in their row."""
+    unsure: tuple[str, ...] = ()
+    """The paths of those whose place is ambiguous or approximate."""
+
+    @property
+    def evidence(self) -> tuple[Span, ...]:
+        """A part that has a sure place keeps it, whatever became of the others."""
+        if self.status in RESOLVED:
+            return self.spans[: self.parts]
+        unsure = set(self.unsure)
+        return tuple(span for span in self.spans[: self.parts] if span.part and span.part not in unsure)
+
+
+QuoteAnchor = tuple[Quote, Anchor]
 
 
 def resolve(
@@ -40,31 +62,177 @@ def resolve(
     value: Value,
     quotes: Sequence[Quote] = (),
     citations: Sequence[str] = (),
+    near: Sequence[Place] = (),
 ) -> Anchor:
+    """A value that comes with no quote is looked for first in the cited clauses and the `near` stretches."""
     if finder is None:
         return Anchor("none")
+    hints = _cited(finder, citations)
+    if type_of(field).is_verbatim and isinstance(value, list):
+        passages = _passage_quotes(value, quotes)
+        return _together([(quote, _passage(finder, quote, hints)) for quote in passages], "passage")
+    anchors = _quoted(finder, quotes, hints)
+    if anchors and (value is None or type_of(field).is_scalar):
+        return _together(anchors)
+    if not anchors:
+        return _located(finder, field, value, [*hints, *near])
+    located = _located(finder, field, value, _sure_places(anchors) or hints)
+    return _with_parts(_together(_in_their_rows(finder, anchors, located)), located)
+
+
+def placed_quotes(
+    finder: Finder | None, field: Field, value: Value, quotes: Sequence[Quote], citations: Sequence[str] = ()
+) -> tuple[tuple[Span, ...], tuple[Quote, ...]]:
+    """For a label: the quotes and passages that have one sure place, as evidence, and the others."""
+    is_passages = type_of(field).is_verbatim and isinstance(value, list)
+    quotes = _passage_quotes(value, quotes) if is_passages else list(dict.fromkeys(quotes))
+    if finder is None:
+        return (), tuple(quotes)
+    hints = _cited(finder, citations)
+    if is_passages:
+        anchors = [(quote, _passage(finder, quote, hints)) for quote in quotes]
+    else:
+        anchors = _quoted(finder, quotes, hints)
+        if any(quote.part and len(anchor.spans) > 1 for quote, anchor in anchors):
+            located = _located(finder, field, value, _sure_places(anchors) or hints)
+            anchors = _in_their_rows(finder, anchors, located)
+    return (
+        tuple(
+            for_part(anchor.spans[0], quote.part) for quote, anchor in anchors if anchor.status in RESOLVED
+        ),
+        tuple(quote for quote, anchor in anchors if anchor.status not in RESOLVED),
+    )
+
+
+def _cited(finder: Finder, citations: Sequence[str]) -> list[Place]:
     clauses = finder.frozen.clauses if citations else ()
-    hints = [(clause.start, clause.end) for clause in clauses if clause.path in citations]
-    if anchors := [_anchor(finder, quote, hints) for quote in quotes if quote.text.strip()]:
-        return anchors[0] if len(anchors) == 1 else _together(anchors)
-    spans, parts, lacking = finder.locate_parts(field, value, hints)
-    if lacking:
-        is_whole_value = type_of(field).is_scalar
-        return Anchor("missing", note="" if is_whole_value else "not in the text: " + "; ".join(lacking[:5]))
-    return Anchor("located", tuple(spans), parts=parts) if spans else Anchor("none")
+    return [(clause.start, clause.end) for clause in clauses if clause.path in citations]
 
 
-def _together(anchors: list[Anchor]) -> Anchor:
+def _quoted(finder: Finder, quotes: Sequence[Quote], hints: list[Place]) -> list[QuoteAnchor]:
+    """Many rows may quote the same words, which are looked for once."""
+    said = [(quote, Quote(quote.text, quote.start, quote.end)) for quote in quotes if quote.text.strip()]
+    anchors = {words: _anchor(finder, words, hints) for words in {words for _, words in said}}
+    return [(quote, anchors[words]) for quote, words in said]
+
+
+def _sure_places(anchors: list[QuoteAnchor]) -> list[Place]:
+    return [
+        (span.start, span.end)
+        for quote, anchor in anchors
+        if anchor.status in RESOLVED and not (quote.part and anchor.spans[1:])
+        for span in anchor.spans[:1]
+    ]
+
+
+def _located(finder: Finder, field: Field, value: Value, hints: Sequence[Place]) -> Anchor:
+    spans, parts, lacking, missing = finder.locate_parts(field, value, hints)
+    if not lacking:
+        return Anchor("located", tuple(spans), parts=parts) if spans else Anchor("none")
+    if type_of(field).is_scalar:
+        return Anchor("missing")
+    named = [f"{part_name(field, path)} {shown}" for path, shown in zip(missing[:5], lacking, strict=False)]
+    more = f"; and {len(missing) - 5:,} more" if missing[5:] else ""
+    note = f"not in the text: {'; '.join(named)}{more}"
+    return Anchor("missing", tuple(spans[:parts]), note, max(1, parts), missing)
+
+
+def _row_of(path: str) -> str:
+    """The item that a part belongs to, or "" outside any list."""
+    steps = path.split(".")
+    while steps and not steps[-1].isdecimal():
+        steps.pop()
+    return ".".join(steps)
+
+
+def _in_their_rows(finder: Finder, anchors: list[QuoteAnchor], located: Anchor) -> list[QuoteAnchor]:
+    """A part's quote that the text repeats is meant where two or more values of its row stand together."""
+    rows: dict[str, dict[str, Place]] = {}
+    for span in located.evidence:
+        rows.setdefault(_row_of(span.part or ""), {})[span.part or ""] = span.start, span.end
+    settled = []
+    for quote, anchor in anchors:
+        row = rows.get(_row_of(quote.part), {}) if _row_of(quote.part) else {}
+        own = [at for path, at in row.items() if within(path, quote.part) is not None]
+        if own and len(row) > 1 and anchor.spans[1:]:
+            words = quote.text.strip()
+            for start, end in _occurrences(finder, words, around(own)):
+                if any(start < at[1] and at[0] < end for at in own):
+                    anchor = _resolved(words, [finder.frozen.span(start, end)])
+                    break
+        settled.append((quote, anchor))
+    return settled
+
+
+def _with_parts(quoted: Anchor, located: Anchor) -> Anchor:
+    """The quotes decide the status. In a list, a part that has none of its own is located beside them."""
+    leading = quoted.spans[: quoted.parts]
+    backed = {span.part for span in quoted.evidence if span.part}
+    inside = Stretches((span.start, span.end) for span in quoted.evidence)
+    has_quote = {*backed, *quoted.missing, *quoted.unsure}
+    added = tuple(
+        span
+        for span in located.evidence
+        if _row_of(span.part or "")
+        and (span.start in inside or backed)
+        and has_quote.isdisjoint(enclosing(span.part or ""))
+    )
+    return replace(
+        quoted,
+        spans=(*leading, *added, *quoted.spans[quoted.parts :]),
+        parts=max(1, len(leading) + len(added)),
+        note="; ".join(filter(None, (quoted.note, located.note))),
+        missing=tuple(dict.fromkeys(quoted.missing + located.missing)),
+    )
+
+
+def _passage_quotes(passages: list[Value], quotes: Sequence[Quote]) -> list[Quote]:
+    """Each passage as a quote of its own, with the offsets of the quote that repeats it, if one does."""
+    given: dict[str, list[Quote]] = {}
+    for quote in sorted(quotes, key=lambda quote: not quote.part):
+        given.setdefault(fold(quote.text), []).append(quote)
+    found = []
+    for index, passage in enumerate(passages):
+        alike = given.get(fold(str(passage)), [])
+        own = next((quote for quote in alike if quote.part == str(index)), alike[0] if alike else None)
+        if own:
+            alike.remove(own)
+        found.append(replace(own or Quote(str(passage)), part=str(index)))
+    return found
+
+
+def _passage(finder: Finder, quote: Quote, hints: list[Place]) -> Anchor:
+    """Its place is what is labelled, so even a second one in the same clause leaves it open."""
+    start, text = quote.start, finder.frozen.text
+    if start is not None and text.startswith(quote.text, start):
+        return Anchor("exact", (finder.frozen.span(start, start + len(quote.text)),))
+    anchor = _anchor(finder, quote, hints)
+    cited = [span for span in anchor.spans if any(start <= span.start < end for start, end in hints)]
+    if anchor.status in RESOLVED and len(cited or anchor.spans) > 1:
+        return Anchor("ambiguous", anchor.spans, "the text has it more than once")
+    return anchor
+
+
+def _together(anchors: list[QuoteAnchor], noun: str = "quote") -> Anchor:
     """Several quotes are as good as the worst of them."""
-    status = max((anchor.status for anchor in anchors), key=_WORST_LAST.index)
-    leading = dict.fromkeys(span for anchor in anchors for span in anchor.spans[:1])
-    spans = leading | dict.fromkeys(span for anchor in anchors for span in anchor.spans[1:])
+    if len(anchors) == 1 and not anchors[0][0].part:
+        return anchors[0][1]
+    status = max((anchor.status for _, anchor in anchors), key=_WORST_LAST.index, default="none")
+    leading = dict.fromkeys(for_part(s, quote.part) for quote, anchor in anchors for s in anchor.spans[:1])
+    others = (for_part(s, quote.part) for quote, anchor in anchors for s in anchor.spans[1:])
     notes = [
-        f"quote {number}: {anchor.note or 'not in the text'}"
-        for number, anchor in enumerate(anchors, 1)
+        f"{noun} {number}: {anchor.note or 'not in the text'}"
+        for number, (_, anchor) in enumerate(anchors, 1)
         if anchor.note or anchor.status == "missing"
     ]
-    return Anchor(status, tuple(spans), "; ".join(notes), max(1, len(leading)))
+    return Anchor(
+        status,
+        tuple(leading | dict.fromkeys(islice(others, _MOST_HITS))),
+        "; ".join(notes[:_MOST_NOTES]),
+        max(1, len(leading)),
+        tuple(dict.fromkeys(q.part for q, each in anchors if q.part and not each.spans)),
+        tuple(dict.fromkeys(q.part for q, each in anchors if q.part and each.status in _UNSURE)),
+    )
 
 
 def _anchor(finder: Finder, quote: Quote, hints: list[Place]) -> Anchor:
@@ -100,15 +268,15 @@ def _by_words(finder: Finder, words: str, hints: list[Place]) -> Anchor:
     return _resolved(words, spans[:MOST_SPANS])
 
 
-def _occurrences(finder: Finder, words: str, within: Place) -> list[Place]:
+def _occurrences(finder: Finder, words: str, stretch: Place) -> list[Place]:
     """Those that start in a stretch. One that cuts a word in two counts only if all do."""
     text = finder.frozen.text
-    found = set(islice(find_all(text, words, within[0], within[1] + len(words) - 1), _MOST_HITS))
+    found = set(islice(find_all(text, words, stretch[0], stretch[1] + len(words) - 1), _MOST_HITS))
     for spelling in {words, normalize("NFC", words)}:
-        for start, end in islice(finder.scans.folded.find(fold(spelling), within=within), _MOST_HITS):
+        for start, end in islice(finder.scans.folded.find(fold(spelling), within=stretch), _MOST_HITS):
             if (start, end) not in found and same_hyphens(spelling, text[start:end]):
                 found.add((start, end))
-    places = sorted(place for place in found if within[0] <= place[0] < within[1])
+    places = sorted(place for place in found if stretch[0] <= place[0] < stretch[1])
     return [place for place in places if is_whole(text, *place)] or places
 
 

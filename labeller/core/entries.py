@@ -1,9 +1,11 @@
 """What a file of predictions or gold says, before the schema has read its values."""
 
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 Role = Literal["predictions", "gold"]
 Confidence = Any
@@ -18,6 +20,8 @@ class Quote(Struct, frozen=True, omit_defaults=True, gc=False):
     end: int | None = None
     part: str = ""
     """The part of the cell that it was given for, such as "2.amount"."""
+    confidence: Confidence = None
+    """Of a ranked passage, which may be too unlikely to be part of the value."""
 
 
 class Entry(Struct, omit_defaults=True, gc=False):
@@ -37,6 +41,21 @@ class Entry(Struct, omit_defaults=True, gc=False):
     """From our own native export: the other keys of `GoldLabel`, which come out again unchanged."""
     place: str = ""
     """Where it stands, for messages: "gold.csv, line 4"."""
+    confidences: dict[str, Confidence] = {}
+    """By path, of the parts that have their own. `confidence` is then the lowest."""
+
+
+def lowest(confidences: list[Confidence]) -> Confidence:
+    """Bands have no order, so they count only where all agree."""
+    shares = [confidence for confidence in confidences if isinstance(confidence, Decimal)]
+    return min(shares) if shares else confidences[0] if len(set(confidences)) == 1 else None
+
+
+def without_parts(entry: Entry) -> Entry:
+    """As format 1 kept it. A run is the same run whichever version read its file."""
+    if not entry.confidences and not any(quote.part for quote in entry.quotes):
+        return entry
+    return replace(entry, quotes=tuple(replace(quote, part="") for quote in entry.quotes), confidences={})
 
 
 class DocumentEntries(Struct):
@@ -64,3 +83,5 @@ class Entries:
     decimal_comma: bool = False
     """The file's own layout, such as semicolons between columns, suggests decimal commas."""
     warnings: list[str] = field(default_factory=list)
+    descriptions: dict[str, str] = field(default_factory=dict)
+    """What the file says that each field means, by name."""

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from labeller.core.document import FrozenText, Span
 from labeller.core.field_types import show_value, type_of
 from labeller.core.field_types.base import ScoredCandidate, ranked_places
+from labeller.core.part_places import MOST_SPANS, PartPlaces
+from labeller.core.parts import for_part
 from labeller.core.scanning.folding import Place, find_all, fold
 from labeller.core.scanning.scans import Scans
 from labeller.core.schema import Field, Value
 from labeller.core.values.conventions import NO_CONVENTIONS, Conventions
 from labeller.core.values.spelling import lower, plain
-
-MOST_SPANS = 50
 
 
 class Found(NamedTuple):
@@ -30,6 +30,8 @@ class Located(NamedTuple):
     parts: int
     lacking: list[str]
     """The parts that could be in the text and are not, as shown to people."""
+    missing: tuple[str, ...] = ()
+    """Their paths."""
 
 
 def can_locate(field: Field) -> bool:
@@ -64,27 +66,16 @@ class Finder:
                 yield ranked_places(self.scans, part, item)
 
     def locate_parts(self, field: Field, value: Value, hints: Sequence[Place] = ()) -> Located:
-        """Places inside the hinted stretches come first."""
-        best: list[Place] = []
-        others: list[Place] = []
-        lacking = []
-        field_type = type_of(field)
-        parts = field_type.searched_parts(field, value)
-        for part, item in sorted(parts, key=lambda pair: _says_little(pair[0])):
-            found = ranked_places(self.scans, part, item)
-            if field_type.has_keys and best:
-                found.sort(key=lambda place: abs(place[0] - best[0][0]) // 100)
-            if hints:
-                found.sort(key=lambda place: not any(start <= place[0] < end for start, end in hints))
-            if not found:
-                if can_locate(part):
-                    lacking.append(show_value(part, item))
-            elif not best or can_locate(part) or field_type.has_items or abs(found[0][0] - best[0][0]) < 200:
-                best.append(found[0])
-                others += found[1:MOST_SPANS]
-        best = list(dict.fromkeys(best))
-        ordered = islice(dict.fromkeys(best + others), max(MOST_SPANS, len(best)))
-        return Located([self.frozen.span(*place) for place in ordered], len(best), lacking)
+        """Each span names its part. Places inside the hinted stretches come first."""
+        found = PartPlaces(self.frozen, self.scans, field, value, hints)
+        best = list(found.best.items())
+        ordered = islice(dict.fromkeys(best + found.others), max(MOST_SPANS, len(best)))
+        return Located(
+            [for_part(self.frozen.span(*place), path) for path, place in ordered],
+            len(best),
+            [show_value(part.field, part.value) for part in found.missing],
+            tuple(part.path for part in found.missing),
+        )
 
     def candidates(self, field: Field, limit: int = 9) -> list[Found]:
         """Distinct values of the field's type, or of its items' type, likeliest first."""
@@ -118,8 +109,3 @@ class Finder:
     def value_in(self, field: Field, span: Span) -> Value:
         """The value that a selection gives. Raises Unreadable if it gives none, or several."""
         return type_of(field).value_in(self.scans, field, span)
-
-
-def _says_little(part: Field) -> bool:
-    """An amount says more about where an object stands than its currency or period does."""
-    return type_of(part).is_free_text or type_of(part).has_choices

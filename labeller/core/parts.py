@@ -42,6 +42,13 @@ def within(path: str, prefix: str) -> str | None:
     return path[len(prefix) + 1 :] if path.startswith(f"{prefix}.") else None
 
 
+def enclosing(path: str) -> Iterator[str]:
+    """The path itself, and then that of each item or object around it, short of the whole."""
+    while path:
+        yield path
+        path = path.rpartition(".")[0]
+
+
 def for_part(span: Span, path: str) -> Span:
     return replace(span, part=path or UNSET)
 

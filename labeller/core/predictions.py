@@ -1,21 +1,23 @@
 """A run's answer for one cell, read through the field's type and anchored in the text."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any, Literal
 
 from msgspec import Struct, structs
 
-from labeller.core.anchors import Anchor, resolve
+from labeller.core.anchors import RESOLVED, Anchor, resolve
 from labeller.core.document import Span
-from labeller.core.entries import Confidence, Entry, Quote
+from labeller.core.entries import Confidence, Entry, Quote, lowest
 from labeller.core.errors import Unreadable
 from labeller.core.field_types import read_value, type_of, value_key
 from labeller.core.finding import Finder
-from labeller.core.parts import OMITTED, key_paths, readable_keys, target_at, value_at, within
+from labeller.core.given_paths import with_read_paths
+from labeller.core.parts import OMITTED, enclosing, key_paths, readable_keys, target_at, value_at, within
+from labeller.core.scanning.folding import Place
 from labeller.core.schema import Field, Value
 from labeller.core.values import Conventions
 
-RESOLVED = ("exact", "folded", "located")
 LOW_CONFIDENCE = Decimal("0.7")
 
 
@@ -35,6 +37,8 @@ class Prediction(Struct, frozen=True, omit_defaults=True, gc=False):
     """The file said "not found" or "failed", and yet gave a value."""
     keys: dict[str, "Prediction"] = {}
     """Each key of an object that the run answers, by path. One may be usable where the whole is not."""
+    confidences: dict[str, Confidence] = {}
+    """By path, of the parts that have their own."""
 
     @property
     def usable(self) -> bool:
@@ -46,13 +50,27 @@ class Prediction(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def evidence(self) -> tuple[Span, ...]:
-        return self.anchor.spans[: self.anchor.parts] if self.anchor.status in RESOLVED else ()
+        return self.anchor.evidence
+
+    @property
+    def whole_evidence(self) -> tuple[Span, ...]:
+        """None unless every part has a sure place, which is what a figure for the whole cell asks."""
+        return self.evidence if self.anchor.status in RESOLVED else ()
 
     @property
     def unsure(self) -> bool:
-        if isinstance(self.confidence, str):
-            return self.confidence.lower() in ("low", "very low", "medium")
-        return self.confidence is not None and self.confidence < LOW_CONFIDENCE
+        return is_low(self.confidence)
+
+    def confidence_at(self, path: str) -> Confidence:
+        """The part's own, or else its row's, or else one that was given for the cell as a whole."""
+        own = (self.confidences[each] for each in (*enclosing(path), "") if each in self.confidences)
+        return next(own, None if self.confidences else self.confidence)
+
+
+def is_low(confidence: Confidence) -> bool:
+    if isinstance(confidence, str):
+        return confidence.lower() in ("low", "very low", "medium")
+    return confidence is not None and confidence < LOW_CONFIDENCE
 
 
 def entry_value(field: Field, entry: Entry, conventions: Conventions) -> Value:
@@ -63,15 +81,19 @@ def entry_value(field: Field, entry: Entry, conventions: Conventions) -> Value:
 
 
 def read_prediction(
-    field: Field, entry: Entry, finder: Finder | None, conventions: Conventions
+    field: Field, entry: Entry, finder: Finder | None, conventions: Conventions, near: Sequence[Place] = ()
 ) -> Prediction:
     value, problem = None, None
     try:
         value = entry_value(field, entry, conventions)
     except Unreadable as error:
         problem = str(error)
-    anchor = resolve(finder, field, value, entry.quotes, entry.citations)
-    if value is not None and anchor.status == "missing" and any(q.start is not None for q in entry.quotes):
+    entry = with_read_paths(field, entry, conventions)
+    # A ranked passage that is not in the value is a candidate, and no evidence that there is none.
+    quotes = [quote for quote in entry.quotes if value is not None or quote.confidence is None]
+    anchor = resolve(finder, field, value, quotes, entry.citations, near)
+    is_elsewhere = anchor.status == "missing" and not anchor.evidence and not type_of(field).is_verbatim
+    if value is not None and is_elsewhere and any(quote.start is not None for quote in quotes):
         value, problem = None, "its offsets point at other text, and its quote is not in this document"
     status: Literal["stated", "not_stated", "failed", "invalid"] = (
         "invalid" if problem else "failed" if entry.status == "failed" else
@@ -93,12 +115,13 @@ def read_prediction(
         entry.confidence,
         entry.citations,
         declined,
-        _read_keys(field, entry, finder, conventions),
+        _read_keys(field, entry, finder, conventions, anchor),
+        entry.confidences,
     )
 
 
 def _read_keys(
-    field: Field, entry: Entry, finder: Finder | None, conventions: Conventions
+    field: Field, entry: Entry, finder: Finder | None, conventions: Conventions, anchor: Anchor
 ) -> dict[str, Prediction]:
     if not type_of(field).has_keys:
         return {}
@@ -112,9 +135,24 @@ def _read_keys(
         if raw is None and (raw := value_at(whole, key_path)) is OMITTED:
             continue
         path = ".".join(key_path)
-        quotes = tuple(
-            quote for quote in entry.quotes if not quote.part or within(quote.part, path) is not None
-        )
-        own = structs.replace(entry, value=raw, quotes=quotes)
-        found[path] = read_prediction(target_at(field, key_path).field, own, finder, conventions)
+        near = [(s.start, s.end) for s in anchor.evidence if within(s.part or "", path) is not None]
+        own = _entry_of_key(entry, path, raw)
+        found[path] = read_prediction(target_at(field, key_path).field, own, finder, conventions, near)
     return found
+
+
+def _entry_of_key(entry: Entry, path: str, raw: Any) -> Entry:
+    """What was given for an object around the key counts where the key has nothing of its own."""
+    outer = (*enclosing(path), "")
+    quotes = tuple(
+        structs.replace(quote, part=rest)
+        for quote in entry.quotes
+        if (rest := within(quote.part, path)) is not None
+    ) or tuple(structs.replace(quote, part="") for quote in entry.quotes if quote.part in outer)
+    own = structs.replace(entry, value=raw, quotes=quotes)
+    if entry.confidences:
+        inner = {rest: each for at, each in entry.confidences.items() if (rest := within(at, path))}
+        around = [entry.confidences[at] for at in outer if at in entry.confidences][:1]
+        own.confidence = lowest([*inner.values(), *around])
+        own.confidences = inner | {"": around[0]} if inner and around else inner
+    return own

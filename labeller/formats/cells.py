@@ -5,8 +5,11 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, Literal
 
-from labeller.core.entries import Entry, Quote
+from msgspec.structs import replace
+
+from labeller.core.entries import Entry, Quote, lowest
 from labeller.core.field_types import read_value, type_of
+from labeller.core.parts import joined
 from labeller.core.schema import Field
 from labeller.formats import keys
 
@@ -71,45 +74,61 @@ def entry_of(raw: Any, field: Field | None, place: str) -> Entry | None:
 
 def _composite(raw: dict[str, Any] | list[Any], field: Field | None, place: str) -> Entry | None:
     """A list or an object, whose items or keys may each be cited. It fails if any of them did."""
-    inner: list[Entry] = []
+    inner: dict[str, Entry] = {}
     unlabelled = object()
 
-    def bare(part: Any, declared: Field | None) -> Any:
+    def bare(step: str, part: Any, declared: Field | None) -> Any:
         if not isinstance(part, dict | list):
             return part
         if (entry := entry_of(part, declared, place)) is None:
             return unlabelled
-        inner.append(entry)
+        inner[step] = entry
         return entry.value if entry.status == "stated" else None
 
     value: Any
     if isinstance(raw, list):
-        items = [bare(item, field.of if field else None) for item in raw]
+        items = [bare(str(index), item, field.of if field else None) for index, item in enumerate(raw)]
         value = [item for item in items if item is not unlabelled]
         # A key can be left out of an object, but a shorter list would be another value.
         failed = len(value) < len(items)
     else:
-        parts = {key: bare(part, field.keys.get(key) if field else None) for key, part in raw.items()}
+        parts = {
+            key: bare(str(key), part, field.keys.get(key) if field else None) for key, part in raw.items()
+        }
         value, failed = {key: part for key, part in parts.items() if part is not unlabelled}, False
     if raw and not value:
         return None
-    failed = failed or any(entry.status == "failed" for entry in inner)
+    failed = failed or any(entry.status == "failed" for entry in inner.values())
     if isinstance(raw, dict) and field and field.keys:
         own = {keys.fold(key) for key in field.keys}
         beside = keys.parts_of(tuple(key for key in raw if keys.fold(key) not in own))
         evidence = {part: key for part, key in beside.items() if part in (*_EVIDENCE, "start", "end")}
-        inner.append(cited_entry(raw, evidence, place) or Entry())
+        inner[""] = cited_entry(raw, evidence, place) or Entry()
         value = {key: part for key, part in value.items() if key not in evidence.values()}
-    confidences = [entry.confidence for entry in inner if entry.confidence is not None]
-    shares = [confidence for confidence in confidences if isinstance(confidence, Decimal)]
     return Entry(
         value,
         "failed" if failed else "stated",
-        quotes=tuple(quote for entry in inner for quote in entry.quotes),
-        citations=tuple(dict.fromkeys(path for entry in inner for path in entry.citations)),
-        confidence=min(shares) if shares else confidences[0] if len(set(confidences)) == 1 else None,
+        quotes=tuple(quote for step, entry in inner.items() for quote in quotes_under(entry.quotes, step)),
+        citations=tuple(dict.fromkeys(path for entry in inner.values() for path in entry.citations)),
+        confidence=lowest([entry.confidence for entry in inner.values() if entry.confidence is not None]),
         place=place,
+        confidences=_confidences(inner),
     )
+
+
+def quotes_under(quotes: tuple[Quote, ...], step: str) -> tuple[Quote, ...]:
+    """An item's or a key's quotes, with paths from the whole."""
+    return tuple(replace(quote, part=joined(step, quote.part)) for quote in quotes)
+
+
+def _confidences(inner: dict[str, Entry]) -> dict[str, Any]:
+    found = {
+        joined(step, path): confidence
+        for step, entry in inner.items()
+        for path, confidence in (entry.confidences or {"": entry.confidence}).items()
+        if confidence is not None
+    }
+    return found if any(found) else {}
 
 
 def cited_entry(raw: dict[str, Any], parts: dict[str, str], place: str) -> Entry | None:

@@ -108,7 +108,9 @@ def test_without_a_quote_the_value_is_located():
     assert (result.status, [span.clause for span in result.spans]) == ("located", ["3", "1"])
     assert anchor(field=money, value=4900) == Anchor("missing")
     assert anchor(field=names, value=["Baker", "Miller"]).parts == 2
-    assert anchor(field=names, value=["Baker", "Tailor"]) == Anchor("missing", note="not in the text: Tailor")
+    partly = anchor(field=names, value=["Baker", "Tailor"])
+    assert (partly.status, partly.note) == ("missing", "not in the text: item 2 Tailor")
+    assert ([span.part for span in partly.evidence], partly.missing) == (["0"], ("1",))
 
 
 def test_nothing_to_look_for():

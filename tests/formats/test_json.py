@@ -79,14 +79,14 @@ def test_the_schema_spells_fields_and_tells_them_from_other_keys(tmp_path):
 )
 def test_an_object_with_a_key_named_value(tmp_path, cell):
     entry = read(tmp_path, "p.json", {"a": {"deposit": cell}}).documents[0].entries["deposit"]
-    assert (entry.value, entry.quotes) == ({"value": 5, "currency": "EUR"}, (Quote("q"),))
+    assert (entry.value, [quote.text for quote in entry.quotes]) == ({"value": 5, "currency": "EUR"}, ["q"])
 
 
 def test_a_list_may_come_item_by_item(tmp_path):
     rows = [{"doc": "a", "field": "guarantors", "value": name, "quote": name} for name in "XY"]
     for content in (rows, [{"doc": "a", "guarantors": [{"value": name, "quote": name} for name in "XY"]}]):
         entry = read(tmp_path, "p.jsonl", content).documents[0].entries["guarantors"]
-        assert (entry.value, entry.quotes) == (["X", "Y"], (Quote("X"), Quote("Y")))
+        assert (entry.value, entry.quotes) == (["X", "Y"], (Quote("X", part="0"), Quote("Y", part="1")))
 
 
 def test_the_role_picks_between_gold_and_predictions_side_by_side(tmp_path):

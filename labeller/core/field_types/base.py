@@ -166,6 +166,10 @@ class FieldType(ABC):
     def places(self, scans: Scans, field: Field, value: Value) -> Places:
         return [], []
 
+    def places_in_row(self, scans: Scans, field: Field, value: Value) -> Places:
+        """Also those that count only because the rest of a row stands beside them."""
+        return self.places(scans, field, value)
+
     def candidates(self, scans: Scans, field: Field, clause_starts: list[int]) -> Iterator[ScoredCandidate]:
         """What the value, or an item of it, could be, from the text alone."""
         return iter(())

@@ -42,7 +42,7 @@ class DateType(MentionedType):
         return scans.mentions.dates()
 
     def places(self, scans: Scans, field: Field, value: Value) -> Places:
-        within = [found for found in scans.mentions.dates() if found.value.startswith(value)]
+        within = scans.mentions.dates_within.get(value, [])
         sure = [found[:2] for found in within if found.value == value]
         doubtful = list(dict.fromkeys(found[:2] for found in within if found.value != value))
         if len(value) == 4 and value.isdecimal():

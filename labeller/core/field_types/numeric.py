@@ -182,14 +182,17 @@ class NumericType(MentionedType):
     def mentions(self, scans: Scans, field: Field, wanted: Number | None = None) -> Iterator[Mention]:
         return scans.mentions.amounts(self.unit(field), field.currency, self.is_money, wanted)
 
-    def places(self, scans: Scans, field: Field, value: Value) -> Places:
+    def places_in_row(self, scans: Scans, field: Field, value: Value) -> Places:
         equal = [found for found in self.mentions(scans, field, value) if found.value == value]
-        bare = [found[:2] for found in equal if found.is_bare]
+        return [each[:2] for each in equal if not each.is_bare], [each[:2] for each in equal if each.is_bare]
+
+    def places(self, scans: Scans, field: Field, value: Value) -> Places:
+        sure, bare = self.places_in_row(scans, field, value)
         if bare and -1000 < value < 1000:
             # Small numbers are everywhere, so one without its unit counts only beside a search term.
             score = scans.nearness(field).score
             bare = [place for place in bare if score(*place) >= _BESIDE_A_TERM]
-        return [found[:2] for found in equal if not found.is_bare], bare
+        return sure, bare
 
     def advice(self, field: Field) -> str:
         return f"Give the number in {field.unit}." if field.unit else ""

@@ -45,6 +45,7 @@ class Mentions:
     def __init__(self, text: str, conventions: Conventions) -> None:
         self._text = text
         self._given = conventions
+        self._by_unit: dict[str, dict[Number, list[Mention]]] = {}
 
     @once
     def conventions(self) -> Conventions:
@@ -95,6 +96,44 @@ class Mentions:
             days = dated.possible_days(self.conventions.day_first) if dated.days[1:] else dated.days
             yield from (Mention(dated.start, dated.end, day) for day in days)
 
+    @once
+    def dates_within(self) -> dict[str, list[Mention]]:
+        """By year, by month and by day, so that a long list does not go through them all for each row."""
+        index: dict[str, list[Mention]] = {}
+        for found in self.dates():
+            for period in {found.value[:4], found.value[:7], found.value}:
+                index.setdefault(period, []).append(found)
+        return index
+
+    @once
+    def _by_number(self) -> dict[Number, list[Quantity]]:
+        index: dict[Number, list[Quantity]] = {}
+        for quantity in self.quantities:
+            for number in set(quantity.numbers):
+                index.setdefault(number, []).append(quantity)
+        return index
+
+    def _counted_in(self, unit: str) -> dict[Number, list[Mention]]:
+        """What is written with a unit that converts to this one, by the number that it comes to."""
+        if unit not in self._by_unit:
+            index: dict[Number, list[Mention]] = {}
+            for found in self._converted(unit):
+                index.setdefault(found.value, []).append(found)
+            self._by_unit[unit] = index
+        return self._by_unit[unit]
+
+    def _converted(self, unit: str) -> Iterator[Mention]:
+        if unit in TIME_UNITS:
+            for parts in self._periods:
+                counts = [convert(self._possible(part)[0], part.unit or "", unit) for part in parts]
+                if None not in counts:
+                    yield Mention(parts[0].start, parts[-1].end, sum(filter(None, counts)))
+            return
+        for quantity in self.quantities:
+            for written in self._possible(quantity) if quantity.unit else ():
+                if (number := convert(written, quantity.unit or "", unit)) is not None:
+                    yield Mention(quantity.start, quantity.end, number)
+
     def durations(self) -> Iterator[Mention]:
         for parts in self._periods:
             with suppress(Unreadable):
@@ -110,18 +149,11 @@ class Mentions:
         self, unit: str | None, currency: str | None, is_money: bool, wanted: Number | None
     ) -> Iterator[Mention]:
         """Numbers that could be in this unit or currency. Giving the wanted number only saves work."""
-        if unit in TIME_UNITS and not is_money:
-            for parts in self._periods:
-                counts = [convert(self._possible(part)[0], part.unit or "", unit) for part in parts]
-                if None not in counts:
-                    yield Mention(parts[0].start, parts[-1].end, sum(filter(None, counts)))
-        for quantity in self.quantities:
+        if unit and not is_money:
+            yield from self._converted(unit) if wanted is None else self._counted_in(unit).get(wanted, ())
+        for quantity in self.quantities if wanted is None else self._by_number.get(wanted, ()):
             start, end = quantity.start, quantity.end
-            if quantity.unit and (unit or is_money):
-                if unit and not is_money and unit not in TIME_UNITS:
-                    numbers = (convert(number, quantity.unit, unit) for number in self._possible(quantity))
-                    yield from (Mention(start, end, number) for number in numbers if number is not None)
-            elif wanted is None or wanted in quantity.numbers:
+            if not (quantity.unit and (unit or is_money)):
                 if quantity.currency:
                     declared = currency or (None if is_money else unit)
                     if declared and not same_currency(quantity.currency, declared):

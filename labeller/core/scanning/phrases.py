@@ -39,9 +39,10 @@ def find_phrase(text: str, folded: Folded, phrase: str) -> Iterator[Place]:
 
 
 def _find_words(folded: Folded, words: tuple[str, ...]) -> Iterator[Place]:
-    """Finds the longest word, then walks outwards over the others."""
+    """Finds one word, then walks outwards over the others."""
     text = folded.lower
-    index = words.index(max(words, key=len))
+    # In a table every row says "Lease Year", and only the number tells them apart.
+    index = words.index(max(words, key=lambda word: (word.isdecimal() and len(word) > 1, len(word))))
     seed = words[index]
     ahead, behind = " ".join(words[: index + 1])[: -len(seed)], " ".join(words[index:])[len(seed) :]
     backwards = ahead[::-1]

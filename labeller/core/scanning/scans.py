@@ -2,6 +2,7 @@
 
 from labeller.core.scanning.addresses import addresses
 from labeller.core.scanning.folding import Folded, Place
+from labeller.core.scanning.lines import Lines
 from labeller.core.scanning.mentions import Mentions
 from labeller.core.scanning.names import names
 from labeller.core.scanning.once import once
@@ -28,6 +29,10 @@ class Scans:
     @once
     def folded(self) -> Folded:
         return Folded(self.even)
+
+    @once
+    def lines(self) -> Lines:
+        return Lines(self.text)
 
     @once
     def mentions(self) -> Mentions:

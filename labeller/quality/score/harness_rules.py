@@ -144,7 +144,7 @@ def contractix_clauses(prediction: Prediction) -> set[str | None]:
     quotes = {_folded(quote.text) for quote in prediction.quotes} - {""}
     if not quotes:
         return set(prediction.citations)
-    return {span.clause for span in prediction.evidence if _folded(span.quote) in quotes}
+    return {span.clause for span in prediction.whole_evidence if _folded(span.quote) in quotes}
 
 
 def _folded(text: str) -> str:

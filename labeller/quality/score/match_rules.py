@@ -25,7 +25,7 @@ class Rules:
     """A field's rule with its parameter, such as "within 1% of gold"."""
     form: Callable[[Field, Any], Any] | None = None
     """Applied to both sides first. What it turns into None is not stated."""
-    clauses: Callable[[Prediction], set[str | None]] = lambda p: {span.clause for span in p.evidence}
+    clauses: Callable[[Prediction], set[str | None]] = lambda p: {span.clause for span in p.whole_evidence}
     raw: bool = True
     """Judge the model's own value, not the value that we read from it, and convert no units."""
     abstain: str | None = None

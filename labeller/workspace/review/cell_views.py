@@ -99,7 +99,7 @@ def find(cell_view: CellView, finder: Finder | None) -> SearchResults:
         return SearchResults(candidates)
     findings = SearchResults(candidates, tuple(finder.term_hits(field)))
     if shown and cell_view.cell.label and not shown.evidence and shown.value is not None:
-        spans, parts, lacking = finder.locate_parts(field, shown.value)
+        spans, parts, lacking, _ = finder.locate_parts(field, shown.value)
         return findings if lacking else replace(findings, located=tuple(spans), parts=parts)
     return findings
 
@@ -182,7 +182,7 @@ def evidence_for(cell_view: CellView, finder: Finder | None, value: Value) -> li
     if finder is None or value is None:
         return [()]
     had = shown.evidence if shown else ()
-    spans, parts, lacking = finder.locate_parts(field, value, [(span.start, span.end) for span in had])
+    spans, parts, lacking, _ = finder.locate_parts(field, value, [(span.start, span.end) for span in had])
     if set(lacking) - set(finder.locate_parts(field, shown.value).lacking if shown and lacking else ()):
         return [()]
     ways: list[tuple[Span, ...]] = []

@@ -153,7 +153,7 @@ class _Context:
         evidence = _of_first(label.evidence, (each.before_path for each in found))
         gold_clause = _around(labelled, evidence) or _cited(labelled, label.citations)
         if gold_clause is None and labelled and label.value is not None:
-            spans, _, _ = Finder(labelled, self._ws.conventions).locate_parts(field, label.value, [])
+            spans = Finder(labelled, self._ws.conventions).locate(field, label.value)
             gold_clause = _around(labelled, spans)
             failure = replace(failure, gold_anchor=_SOUGHT[bool(spans)])
         elif frozen is None:

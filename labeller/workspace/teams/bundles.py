@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec import Struct
 
+from labeller.core.entries import without_parts
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import decoder, digest, dumps, loads
 from labeller.core.field_types import type_of
 from labeller.core.records import SchemaVersion
 from labeller.core.schema import Field
 from labeller.core.schema_text import parse_schema
-from labeller.db.log import Row, decode_event, record_body
+from labeller.db.log import Row, decode_entries, decode_event, record_body
 from labeller.db.releases import decode_document
 from labeller.workspace.row_checks import is_well_formed
 
@@ -120,8 +121,12 @@ def same_content(one: Row, other: Row) -> bool:
         return one.values[:-1] == other.values[:-1]
     if one.table not in ("records", "predictions") or one.values[1] != other.values[1]:
         return False
+    if one.table == "predictions":
+        read = (decode_entries(row.values[-1]) for row in (one, other))
+        ours, theirs = ({name: without_parts(entry) for name, entry in each.items()} for each in read)
+        return ours == theirs
     bodies = [loads(row.values[-1]) for row in (one, other)]
-    if one.table == "records" and one.values[1] == "run":
+    if one.values[1] == "run":
         return bool(bodies[0]["digest"] == bodies[1]["digest"])
     return bool(bodies[0] == bodies[1])
 
