@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import combinations, permutations
+from itertools import chain, combinations, permutations
 from typing import Any, NamedTuple
 
 from labeller.core.document import FrozenText, Span
@@ -24,6 +24,9 @@ _MOST_WORDS = 24
 _MOST_CELLS = 10
 """Of a line whose cells have to be told apart by their types."""
 _MOST_REORDERED = 5
+_LONGEST_VALUE = 6
+"""Words."""
+_ROW_NUMBER = re.compile(r"\d{1,3}\.?")
 _RULED = re.compile(r"[\s|:=+_-]*")
 _SIGN_ALONE = re.compile(r"[$€£]")
 
@@ -154,7 +157,11 @@ class _Reader:
             return iter([named] if self._fits(named) else [])
         if len(cells) == 1 and len(columns) > 1:
             words = [word.span() for word in re.compile(r"\S+").finditer(self._text, *line)]
-            return self._splits(words, 0) if len(words) <= _MOST_WORDS else iter(())
+            if len(words) > _MOST_WORDS:
+                return iter(())
+            if first := next(splits := self._splits(words, 0), None):
+                return chain([first], splits)
+            cells = self._typed_cells(words)
         if len(cells) == len(columns) and self._fits(dict(enumerate(cells))):
             return iter([dict(enumerate(cells))])
         cells = [cell for cell in cells if cell[0] < cell[1]]
@@ -166,7 +173,33 @@ class _Reader:
             ways = (dict(enumerate(chosen)) for chosen in choices(cells, len(columns)))
         else:
             ways = (dict(zip(chosen, cells, strict=True)) for chosen in choices(columns, len(cells)))
-        return filter(self._fits, ways)
+        return (way for way in ways if self._fits(way) and not self._takes_row_number(way, cells))
+
+    def _typed_cells(self, words: Sequence[Place]) -> list[Place]:
+        """The longest runs of words that some column can read, in a line that has other columns too."""
+        if any(type_of(field).is_free_text for _, field in self._columns):
+            return []
+        runs = [(one[0], other[1]) for n, one in enumerate(words) for other in words[n : n + _LONGEST_VALUE]]
+        runs = [(start, end - (self._text[end - 1] in ":;")) for start, end in runs]
+        columns = range(len(self._columns))
+        read = [run for run in runs if any(self._read(c, run) not in (OMITTED, None) for c in columns)]
+        cells: list[Place] = []
+        for start, end in sorted(read, key=lambda run: run[0] - run[1]):
+            if all(end <= other[0] or other[1] <= start for other in cells):
+                cells.append((start, end))
+        return sorted(cells) if len(cells) >= len(columns) else []
+
+    def _takes_row_number(self, reading: Reading, cells: Sequence[Place]) -> bool:
+        """The 5 that starts a line is no amount, where the line has one with a currency sign."""
+        signed = [
+            cell for cell in cells if _SIGN_ALONE.match(self._text, *cell) and cell not in reading.values()
+        ]
+        return any(
+            place == cells[0]
+            and _ROW_NUMBER.fullmatch(self._text, *place)
+            and any(self._read(column, cell) is not OMITTED for cell in signed)
+            for column, place in reading.items()
+        )
 
     def _fits(self, reading: Reading) -> bool:
         return all(self._read(column, place) is not OMITTED for column, place in reading.items())

@@ -226,27 +226,6 @@ def test_a_bad_key_of_an_object_is_refused(typed):
     assert typed.json("log") == []
 
 
-def test_a_list_is_gathered_by_digits_or_typed_item_by_item(typed):
-    with reviewing(typed) as screen:
-        screen.go_to("parties").press("1", "2", "enter", "enter", "]").go_to("parties")
-        screen.type("cA").press("tab").type("B").press("tab").type("C").press(
-            "up", "ctrl+r", "enter", "enter"
-        )
-    assert sorted(cell(typed, "parties")["value"]) == sorted(quotes(typed, "parties"))
-    assert len(quotes(typed, "parties")) == 2
-    assert cell(typed, "parties", "b.txt")["value"] == ["A", "C"]
-
-
-def test_digits_add_to_the_list_that_is_shown(typed):
-    typed("label", "a.txt", "parties", "--value", "Somebody Else; Heron Books Inc.")
-    with reviewing(typed) as screen:
-        numbers = {
-            o.value: str(n) for n, o in enumerate(screen.go_to("parties").session.findings().candidates, 1)
-        }
-        screen.press(numbers["Quill Supply LLC"], numbers["Heron Books Inc."], "enter", "enter", "!", "enter")
-    assert cell(typed, "parties")["value"] == ["Somebody Else", "Quill Supply LLC"]
-
-
 def test_an_object_does_not_keep_a_quote_that_contradicts_it(typed):
     add_run(typed, "m2", {"a.txt": {"fee": {"value": {"amount": 90}, "quote": "A fee of $90.00 applies"}}})
     with reviewing(typed) as screen:

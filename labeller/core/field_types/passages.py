@@ -19,6 +19,7 @@ from labeller.core.schema import Field, Value
 from labeller.core.values.conventions import Conventions
 
 USUAL_OVERLAP = 0.5
+_FEWEST_WORDS = 4
 
 
 class PassagesType(ListType):
@@ -65,8 +66,10 @@ class PassagesType(ListType):
     def candidates(self, scans: Scans, field: Field, clause_starts: list[int]) -> Iterator[ScoredCandidate]:
         nearness = scans.nearness(field)
         for hit in nearness.ranked_hits()[:30]:
-            start, end = sentence_around(scans.even, hit, clause_starts)
-            yield nearness.prominence(*hit), start, end, scans.text[start:end]
+            start, end = sentence_around(scans.even, hit, clause_starts, whole=True)
+            # A heading says where to look, and states nothing.
+            if len(scans.text[start:end].split()) >= _FEWEST_WORDS:
+                yield nearness.prominence(*hit), start, end, scans.text[start:end]
 
     def candidate_key(self, field: Field, value: Value) -> Hashable:
         return " ".join(value.split())

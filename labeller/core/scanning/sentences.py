@@ -6,15 +6,20 @@ from labeller.core.scanning.folding import Place, is_whole
 from labeller.core.values.spelling import lazy
 
 _LONGEST_SENTENCE = 400
+_LONGEST_WHOLE = 5000
 
 _stop = lazy(r'(?<=[^\W\d]{3}|.[0-9]{2}|..[)"%])[.;!?]\s+(?![a-zäöü0-9])|\n\s*\n|。')
 
 
-def sentence_around(text: str, hit: Place, clause_starts: list[int]) -> Place:
+def sentence_around(text: str, hit: Place, clause_starts: list[int], *, whole: bool = False) -> Place:
+    """A `whole` one runs on past a semicolon, however long that makes it."""
+    reach = _LONGEST_WHOLE if whole else _LONGEST_SENTENCE
     index = bisect_right(clause_starts, hit[0])
-    start = max(hit[0] - _LONGEST_SENTENCE, clause_starts[index - 1] if index else 0)
-    end = min(hit[1] + _LONGEST_SENTENCE, clause_starts[index] if index < len(clause_starts) else len(text))
+    start = max(hit[0] - reach, clause_starts[index - 1] if index else 0)
+    end = min(hit[1] + reach, clause_starts[index] if index < len(clause_starts) else len(text))
     for stop in _stop().finditer(text, start, end):
+        if whole and stop[0][0] == ";":
+            continue
         if stop.end() <= hit[0]:
             start = stop.end()
         elif stop.start() >= hit[1]:

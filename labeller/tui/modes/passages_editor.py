@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from labeller.core.document import Span
+from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted, one_line
 from labeller.core.schema import Value
 from labeller.tui.cell_lines import clause_words
 from labeller.tui.lines import Line
 from labeller.tui.modes.row_selecting import PassageSelection
 from labeller.tui.modes.rows_editor import RowsEditor
-from labeller.tui.text_pane import Highlight
+from labeller.tui.text_pane import Highlight, lit
 from labeller.workspace.review.cell_views import Candidate
 from labeller.workspace.review.row_lists import Row, Version
 
@@ -26,7 +27,7 @@ class PassagesEditor(RowsEditor):
 
     def selection(self, *, adding: bool = False, span: Span | None = None) -> None:
         row = self.rows.row
-        own = next(iter(row.evidence), None) if row else None
+        own = next(iter(row.evidence or self._likely_places(row)), None) if row else None
         if span and not (own and own.start < span.end and span.start < own.end):
             adding = True
         self.session.push(PassageSelection(self, span or (None if adding else own), adding=adding or not row))
@@ -49,6 +50,31 @@ class PassagesEditor(RowsEditor):
             if not any(old.start <= s.start and s.end <= old.end for s in candidate.evidence for old in had)
         }
 
+    def accept(self) -> None:
+        row = self.rows.row
+        if row and not row.evidence and row.state in ("unseen", "offered", "rejected") and self.session.pane:
+            raise LabellerError(
+                "The text does not have these words. e selects the passage, and x rejects it."
+            )
+        super().accept()
+
+    def _likely_places(self, row: Row) -> list[Span]:
+        """Where the text says nearly the same as a predicted passage that it does not have."""
+        prediction = self.session.focus.cell_view.prediction
+        if row.evidence or prediction is None or row.value not in (prediction.value or ()):
+            return []
+        part = str(prediction.value.index(row.value))
+        return [span for span in prediction.anchor.spans if span.part == part][:1]
+
+    def _follow(self) -> None:
+        for span in self._likely_places(self.rows.row) if self.rows.row else ():
+            self.session.reveal(span)
+        super()._follow()
+
+    def _value(self) -> list[Value]:
+        """In the text's own spelling and line breaks."""
+        return [row.evidence[0].quote if row.evidence else row.value for row in self.rows.rows if row.is_kept]
+
     def _evidence(self, *, unchanged: bool) -> tuple[Span, ...]:
         return self.rows.evidence()
 
@@ -57,7 +83,8 @@ class PassagesEditor(RowsEditor):
 
     def highlights(self) -> list[Highlight]:
         backdrop = [each for each in self.session.focus.backdrop() if each.style != "candidate"]
-        return [*backdrop, *super().highlights()]
+        likely = self._likely_places(self.rows.row) if self.rows.row else []
+        return [*backdrop, *lit(likely, "unsure"), *super().highlights()]
 
     def _heading(self, width: int) -> list[Line]:
         self._width = width

@@ -76,7 +76,7 @@ class RowsEditor(Editor):
         if self._inner:
             return rows_of(self.field, value, self._inner.evidence, finder)
         shown = cell_view.shown
-        evidence = shown.evidence if shown and cell_view.same(shown.value, value) else ()
+        evidence = shown.evidence if shown and shown.value == value else ()
         return starting_rows(cell_view, value, evidence, finder, session.review.ws.annotator)
 
     def _begun(self) -> RowList:
@@ -374,7 +374,7 @@ class RowsEditor(Editor):
             raise LabellerError(f"Not saved: {counted(left, self.noun)} still to check. This is the first.")
         if rows.row is not None:
             return self.last()
-        value = rows.value() or ([] if self._given[0] == [] else None)
+        value = self._value() or ([] if self._given[0] == [] else None)
         if self._inner:
             self._draft.discard()
             self.session.pop()
@@ -383,6 +383,9 @@ class RowsEditor(Editor):
         unchanged = cell_view.shown is not None and cell_view.same(cell_view.shown.value, value)
         decision = Decision(self.field.name, value=value, evidence=self._evidence(unchanged=unchanged))
         return (save if unchanged and not cell_view.contested else cite_and_save)(self.session, decision)
+
+    def _value(self) -> list[Value]:
+        return self.rows.value()
 
     def _evidence(self, *, unchanged: bool) -> tuple[Span, ...]:
         """A quote for the whole list outlives a change only if it holds some of what is left."""

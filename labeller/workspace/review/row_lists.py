@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -111,10 +112,11 @@ class RowList:
         return next((index for index, row in enumerate(self.rows) if row.is_open), len(self.rows))
 
     def go_on(self, start: int) -> None:
-        """To the next row that is open or offered, or else one that was passed, or else the last step."""
+        """To the next row that is disputed, open or offered, or one that was passed, or the last step."""
         ahead = range(start, len(self.rows))
+        disputed = (i for i in ahead if self.rows[i].state == "disputed")
         waiting = (i for i in ahead if self.rows[i].is_open or self.rows[i].state == "offered")
-        found = next(waiting, None)
+        found = next(chain(disputed, waiting), None)
         self.cursor = self.first_open() if found is None else found
 
     # What the screen has shown, which is no change to undo

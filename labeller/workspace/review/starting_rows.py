@@ -71,20 +71,25 @@ def starting_rows(
     cell_view: CellView, value: Value, evidence: Sequence[Span], finder: Finder | None, annotator: str
 ) -> list[Row]:
     field, label, sides = cell_view.field, cell_view.cell.label, contenders(cell_view)
+    side = next((each for each in sides if same(field, each.value, value)), None)
     if cell_view.contested and sides:
-        rows = rows_of(field, sides[0].value, sides[0].evidence, finder, "agreed")
+        side = side or sides[0]
+        rows = rows_of(field, side.value, side.evidence, finder, "agreed")
     elif label and label.by_person_here and same(field, label.value, value):
         rows = rows_of(field, value, evidence, finder, "agreed")
         if label.annotator == annotator:
-            shown = spans_by_row(label.evidence)
-            rows = [_accepted_before(row, shown.get(row.id, ())) for row in rows]
+            rows = [replace(row, state="accepted", seen=True) for row in rows]
+    elif side and not evidence:
+        # Equal lists may stand in another order, and evidence goes by the order of its own.
+        rows = rows_of(field, side.value, side.evidence, finder)
     else:
         rows = rows_of(field, value, evidence, finder)
+    # What a person has saved as evidence was shown to them, and must not be lost with a change elsewhere.
+    by_people = [each.evidence for each in cell_view.cell.labels if each.by_person_here]
+    by_people += [rival.evidence for rival in cell_view.rivals]
+    shown = {(span.start, span.end) for spans in by_people for span in spans}
+    rows = [replace(row, lit=frozenset((s.start, s.end) for s in row.evidence) & shown) for row in rows]
     return beside_others(cell_view, rows, finder, disputing=cell_view.contested)
-
-
-def _accepted_before(row: Row, evidence: Sequence[Span]) -> Row:
-    return replace(row, state="accepted", seen=True, lit=frozenset((s.start, s.end) for s in evidence))
 
 
 def beside_others(
