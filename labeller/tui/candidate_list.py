@@ -4,10 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from labeller.core.field_types import show_value, type_of
-from labeller.tui.cell_lines import in_context
+from labeller.tui.cell_lines import brief_value, in_context
+from labeller.tui.focus import Focus
 from labeller.tui.lines import Line, apart, fit, width_of
 from labeller.tui.session import Session
 from labeller.tui.widgets.panel import ClickTarget
+from labeller.words.differences import differences
+from labeller.workspace.review.cell_views import Candidate
 
 
 def candidate_rows(
@@ -23,10 +26,7 @@ def candidate_rows(
     field, candidates = focus.cell_view.field, focus.findings.candidates if focus.findings else ()
     if not candidates or height < 1:
         return [], []
-    values = [
-        show_value(field.of or field if candidate.is_item else field, candidate.value)
-        for candidate in candidates
-    ]
+    values = [_words(focus, candidate) for candidate in candidates]
     numbers = [(f"{n}{'✓' if n in taken else ' '}", "badge") for n in range(1, len(candidates) + 1)]
     if type_of(field).options(field) and len(candidates) > height:
         options = [[number, (value, "")] for number, value in zip(numbers, values, strict=True)]
@@ -40,7 +40,7 @@ def candidate_rows(
         room = width - 2 - (0 if roomy else column + width_of(sources))
         context = (
             in_context(session.view.frozen, candidate.evidence[0], room, said=value)
-            if candidate.evidence
+            if candidate.evidence and not isinstance(candidate.value, list)
             else []
         )
         if roomy:
@@ -50,12 +50,27 @@ def candidate_rows(
         else:
             # The value matters more than its context, which the text pane shows too.
             whole = fit([(value, "")], column - 1) if len(value) < column else [(value, "")]
+            if isinstance(candidate.value, list):
+                whole = fit([(value, "")], width - 3 - width_of(sources))
             lines.append([number, *whole, (" ", ""), *sources, *context])
         owners += [owner] * (len(lines) - len(owners))
     if len(lines) > height > 1:
         del owners[height - 1 :]
         lines[height - 1 :] = [[(f"  {height} to {len(candidates)} are numbered in the text", "dim")]]
     return lines[:height], [ClickTarget(row, partial(click, n)) for row, n in enumerate(owners[:height], top)]
+
+
+def _words(focus: Focus, candidate: Candidate) -> str:
+    """Another list is told by how it differs from the one shown."""
+    field, shown = focus.cell_view.field, focus.cell_view.shown
+    if candidate.is_item:
+        return show_value(type_of(field).item(field), candidate.value)
+    if not (shown and shown.value and isinstance(candidate.value, list)):
+        return brief_value(field, candidate.value)
+    if id(candidate) not in focus.differences:
+        found = differences(field, shown.value, candidate.value, shown.evidence, candidate.evidence, limit=3)
+        focus.differences[id(candidate)] = "; ".join(found) or brief_value(field, candidate.value)
+    return focus.differences[id(candidate)]
 
 
 def _packed(

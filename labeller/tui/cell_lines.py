@@ -46,7 +46,12 @@ def brief_value(field: Field, value: Value) -> str:
     if not (type_of(field).has_items and isinstance(value, list) and len(value) > 1):
         return show_value(field, value)
     start = show_value(field, value[:_BRIEF_ITEMS]) + "…" * (len(value) > _BRIEF_ITEMS)
-    return f"{counted(len(value), item_noun(field))}: {start}"
+    return f"{size_words(field, value)}: {start}"
+
+
+def size_words(field: Field, value: Value) -> str:
+    """Of a list, how long it is. Any other value in full."""
+    return counted(len(value), item_noun(field)) if isinstance(value, list) else show_value(field, value)
 
 
 def anchor_mark(prediction: Prediction, *, short: bool = False) -> Line:

@@ -3,15 +3,23 @@
 from collections.abc import Callable
 from functools import partial
 
-from labeller.core.field_types import show_value
+from labeller.core.part_names import part_name
 from labeller.core.plain_text import counted, one_line
 from labeller.core.predictions import Prediction
 from labeller.core.scanning.near_quotes import differences
 from labeller.core.schema import Field
 from labeller.tui.candidate_list import candidate_rows
-from labeller.tui.cell_lines import anchor_mark, cell_symbol, confidence_mark, evidence_rows, in_context
+from labeller.tui.cell_lines import (
+    anchor_mark,
+    cell_symbol,
+    confidence_mark,
+    evidence_rows,
+    in_context,
+    size_words,
+)
 from labeller.tui.focus import Focus
 from labeller.tui.lines import Line, apart, joined, width_of, wrap
+from labeller.tui.list_preview import list_preview, part_doubts
 from labeller.tui.search_hits import Hits
 from labeller.tui.session import Session
 from labeller.tui.widgets.panel import ClickTarget, Panel
@@ -24,11 +32,9 @@ def detail_panel(session: Session, width: int, height: int, take: Callable[[int]
     """A click on a candidate calls `take` with its number."""
     focus, field = session.focus, session.focus.cell_view.field
     spare = 1 + height // 11
-    head = [
-        *_warnings(session, width, spare),
-        *_state(session, width, spare),
-        *_evidence(session, width, spare),
-    ]
+    head = [*_warnings(session, width, spare), *_state(session, width, spare)]
+    evidence = _evidence(session, width, spare)
+    head += [*_list_rows(focus, width, height - 3 - len(head), len(evidence)), *evidence]
     if focus.findings is None:
         return Panel(field.name, [*head, [("Looking for candidates…", "dim")]], field.type)
     head = head[: max(2, height - 3)]
@@ -46,6 +52,23 @@ def detail_panel(session: Session, width: int, height: int, take: Callable[[int]
     return Panel(field.name, rows, field.type, targets=targets)
 
 
+def _list_rows(focus: Focus, width: int, height: int, wanted_below: int) -> list[Line]:
+    """Notes whether all of the list fits, since `a` accepts it only then."""
+    cell_view, prediction = focus.cell_view, focus.cell_view.prediction
+    if cell_view.shown is None or not isinstance(items := cell_view.shown.value, list):
+        return []
+    doubts = {}
+    if prediction and not cell_view.cell.reviewed and prediction.value == items:
+        doubts = part_doubts(prediction)
+    preview = list_preview(cell_view.field, items, doubts, width, height)
+    focus.is_whole_seen |= preview.is_whole
+    if preview.is_whole:
+        return preview.lines
+    lines = list_preview(cell_view.field, items, doubts, width, height - 1 - min(wanted_below, 1)).lines
+    hint: Line = [("a ", "key"), ("opens it, to see it all", "dim")]
+    return lines if focus.is_whole_seen else [*lines, hint]
+
+
 def _go_to_term_hit(session: Session, index: int) -> None:
     session.hits = Hits("", session.findings().term_hits, index)
     session.reveal(session.hits.current)
@@ -54,6 +77,8 @@ def _go_to_term_hit(session: Session, index: int) -> None:
 
 def _warnings(session: Session, width: int, spare: int) -> list[Line]:
     lines = session.review.warnings(session.view, session.focus.name)
+    if session.focus.name in session.drafted():
+        lines = [*lines, "You have a draft; a or c opens it."]
     most = max(1 + spare, 4 // max(1, len(lines)))
     return [row for line in lines for row in wrap([("! ", "warn"), (line, "warn")], width, 2, most)]
 
@@ -77,7 +102,7 @@ def _state(session: Session, width: int, spare: int) -> list[Line]:
         if label.how == "imported" and not label.rule and label.reason:
             grounds = f"from {grounds}"
         about = [who, grounds, f"as in {', '.join(agreeing)}" if agreeing else ""]
-        lines += wrap([(symbol + " ", style), (show_value(field, cell.value), "strong")], width, 2, 1 + spare)
+        lines += wrap([(symbol + " ", style), (size_words(field, cell.value), "strong")], width, 2, 1 + spare)
         lines += wrap([("  ", ""), *joined([(part, "dim")] for part in about)], width, 2, 1 + spare)
         if (
             prediction
@@ -98,7 +123,8 @@ def _state(session: Session, width: int, spare: int) -> list[Line]:
 
 
 def _prediction(field: Field, run: str, prediction: Prediction, width: int, spare: int) -> list[Line]:
-    words: Line = [(prediction_words(field, prediction), "strong" if prediction.usable else "bad")]
+    said = size_words(field, prediction.value) if prediction.usable else prediction_words(field, prediction)
+    words: Line = [(said, "strong" if prediction.usable else "bad")]
     marks = joined([[(run, "dim")], confidence_mark(prediction), anchor_mark(prediction)], " ")
     if width_of(words) + width_of(marks) + 3 <= width:
         lines = [apart([("a " if prediction.usable else "  ", "key"), *words], marks, width)]
@@ -132,8 +158,12 @@ def _evidence(session: Session, width: int, spare: int) -> list[Line]:
             return [[("  not found in the text; e selects evidence", "warn")]]
         if label and label.citations:
             return [[("  cites " + ", ".join(label.citations), "dim")]]
-    said = show_value(cell_view.field, cell_view.shown.value) if cell_view.shown else ""
-    lines = evidence_rows(frozen, focus.evidence, width, spare, said)
+    if (place := focus.place) and place.part:
+        name = f"  {part_name(cell_view.field, place.part)} "
+        lines = [[(name, "dim"), *in_context(frozen, place, width - len(name))]]
+    else:
+        said = size_words(cell_view.field, cell_view.shown.value) if cell_view.shown else ""
+        lines = evidence_rows(frozen, focus.evidence, width, spare, said)
     label = cell_view.cell.label
     notes = []
     if focus.draft is not None:

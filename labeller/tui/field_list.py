@@ -19,10 +19,11 @@ def fields_panel(session: Session, width: int, height: int) -> Panel:
     cursor = next(i for i, row in enumerate(outline) if row.path == session.focus.name)
     shown = window(cursor, len(outline), height)
     column = min(max(_INDENT * len(row.above) + len(row.name) for row in outline) + 1, width // 2)
+    drafted = session.drafted()
     rows = [
         _object_line(view, row, width)
         if row.keys
-        else _target_line(session, row, column, width, in_focus=row is outline[cursor])
+        else _target_line(session, row, column, width, has_draft=row.path in drafted)
         for row in outline[shown.start : shown.stop]
     ]
     targets = [
@@ -53,7 +54,8 @@ def _object_line(view: DocumentView, row: OutlineRow, width: int) -> Line:
     return apart([(" " * (1 + _INDENT * len(row.above)) + "▾ ", "dim"), (row.name, "accent")], [note], width)
 
 
-def _target_line(session: Session, row: OutlineRow, column: int, width: int, *, in_focus: bool) -> Line:
+def _target_line(session: Session, row: OutlineRow, column: int, width: int, *, has_draft: bool) -> Line:
+    in_focus = row.path == session.focus.name
     cell_view = cell_view_of(session.view, row.path, session.review.run)
     field, cell, prediction = cell_view.field, cell_view.cell, cell_view.prediction
     symbol, style = cell_symbol(cell)
@@ -72,6 +74,8 @@ def _target_line(session: Session, row: OutlineRow, column: int, width: int, *, 
         marks = joined([confidence, anchor_mark(prediction, short=width < 64)], " ")
     else:
         value = ("", "dim")
+    if has_draft:
+        marks = [("draft", "warn")]
     indent = min(_INDENT * len(row.above), column // 2)
     name = fit([(row.name, "strong" if in_focus else "")], column - 1 - indent)
     line = [("▶" if in_focus else " ", "key"), (f"{' ' * indent}{symbol} ", style), *name, (" ", ""), value]

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 
 from labeller.core.document import Span
 from labeller.core.errors import LabellerError
+from labeller.core.field_types import type_of
 from labeller.core.guidelines import Rule
-from labeller.tui.text_pane import Highlight, lit
+from labeller.core.scanning.folding import fold
+from labeller.tui.text_pane import Highlight, TextPane, lit
 from labeller.workspace.review.cell_views import CellView, SearchResults
 
 
@@ -23,6 +25,11 @@ class Focus:
     other: tuple[Span, ...] = ()
     """The evidence for another value, which the queue wants seen."""
     rules: tuple[Rule, ...] | None = None
+    is_whole_seen: bool = False
+    """Whether every word of the list that is shown has been on screen."""
+    differences: dict[int, str] = field(default_factory=dict)
+    """How each candidate differs from the list that is shown, by its identity. Pairing rows takes time."""
+    seen_spans: set[Span] = field(default_factory=set)
 
     @property
     def name(self) -> str:
@@ -68,6 +75,23 @@ class Focus:
             return self.draft
         spans, parts = self._ranked
         return spans[self.index : self.index + 1] if parts == 1 else spans[:parts]
+
+    def note_seen(self, pane: TextPane) -> None:
+        rows = pane.rows()
+        self.seen_spans.update(span for span in self.evidence if rows[0][0] <= span.start < rows[-1][1])
+
+    @property
+    def seen_evidence(self) -> tuple[Span, ...]:
+        """Without the places that were found for a list's parts, and have never been on screen."""
+        cell_view, label = self.cell_view, self.cell_view.cell.label
+        field_type = type_of(cell_view.field)
+        if not field_type.has_items or field_type.is_verbatim:
+            return self.evidence
+        unseen = set(self._ranked[0]).difference(self.seen_spans, label.evidence if label else ())
+        quoted = {
+            fold(quote.text.strip()) for each in cell_view.predictions.values() for quote in each.quotes
+        }
+        return tuple(span for span in self.evidence if span not in unseen or fold(span.quote) in quoted)
 
     def step(self, by: int) -> None:
         if not self.places:

@@ -46,7 +46,7 @@ def pane_areas(session: Session, width: int, height: int) -> PaneAreas:
         text, panel = body.split_horizontal(-min(session.mode.lines_wanted(height), height * 3 // 5))
         return PaneAreas(body, text, Region(), panel, Region(), panel)
     text, column = body.split_vertical(-min(max(width * 9 // 20, min(42, width // 2)), 96))
-    fields = 1 + min(len(session.names), max(4, height * 3 // 10 if height < 26 else height * 2 // 5))
+    fields = 1 + min(len(session.view.outline), max(4, height * 3 // 10 if height < 26 else height * 2 // 5))
     if height - fields < 34:
         text, rules = text.split_horizontal(-max(5, height // 4))
     else:

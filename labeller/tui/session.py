@@ -178,6 +178,10 @@ class Session:
             for span in (*self.focus.other[:1], self.focus.place):
                 self.reveal(span)
 
+    def drafted(self) -> set[str]:
+        """The lists of this document on which work has begun, and is not saved as a label."""
+        return self.review.drafts.fields(self.view.id)
+
     def governing(self) -> tuple[Rule, ...]:
         if self.focus.rules is None:
             self.focus.rules = tuple(self.view.guidelines.governing(self.focus.cell_view.field))

@@ -69,13 +69,14 @@ def rule_and_reason(event: Event) -> str:
     return ": ".join(part for part in (rule_words(event.rule), event.reason) if part)
 
 
-def event_words(field: Field | None, event: Event) -> str:
+def event_words(field: Field | None, event: Event, value_words: str | None = None) -> str:
+    """`value_words` stand in place of the whole value."""
     if event.kind == "undo":
         return "undid a decision"
     if event.kind == "flag":
         what = "flagged" + (f" (typed as {as_typed(event.typed)})" if event.typed is not None else "")
     else:
         how = "carried over" if event.carried_from else "blind" if event.blind else event.how
-        what = f"{how} {label_words(field, event)}"
+        what = f"{how} {value_words or label_words(field, event)}"
     origin = f" (origin {event.origin})" if event.origin != "human" else ""
     return f"{what}{origin}" + (f" · {grounds}" if (grounds := rule_and_reason(event)) else "")

@@ -10,14 +10,13 @@ from msgspec.structs import replace
 
 from labeller.core.errors import Unreadable
 from labeller.core.exact_json import loads
-from labeller.core.field_types.base import ANY_TEXT, Editor, FieldType, Part, read_value, type_of
+from labeller.core.field_types.base import ANY_TEXT, FieldType, Part, read_value, type_of
 from labeller.core.schema import Field, Value
 from labeller.core.values.conventions import Conventions
 from labeller.core.values.spelling import cite
 
 
 class ContainerType(FieldType):
-    editor: Editor = "form"
     is_scalar = False
 
     @abstractmethod

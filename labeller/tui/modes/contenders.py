@@ -2,11 +2,15 @@
 
 from functools import partial
 
+from labeller.core.document import Span
 from labeller.core.errors import LabellerError
-from labeller.core.field_types import show_value
-from labeller.tui.cell_lines import rules_rows
-from labeller.tui.lines import Line, box, fit, wrap
+from labeller.core.field_types import show_value, type_of
+from labeller.core.plain_text import counted
+from labeller.tui.cell_lines import brief_value, rules_rows, size_words
+from labeller.tui.differing_rows import differing_places, side_part
+from labeller.tui.lines import Line, box, fit, window, wrap
 from labeller.tui.modes.base import SessionMode
+from labeller.tui.modes.editors import editor_for
 from labeller.tui.modes.rule_picker import cite_and_save
 from labeller.tui.session import Session
 from labeller.tui.text_pane import TextPane, lit
@@ -29,6 +33,9 @@ class Contenders(SessionMode):
         if len(self._candidates) < 2:
             raise LabellerError("Nobody disagrees about this cell, and no run does.")
         self._panes: dict[int, TextPane] = {}
+        field = cell_view.field
+        self._places = [] if type_of(field).is_scalar else differing_places(field, self._candidates)
+        self._cursor = 0
 
     def press(self, key: str) -> None:
         if key in _PASSED_DOWN:
@@ -43,18 +50,42 @@ class Contenders(SessionMode):
         if number > len(self._candidates):
             raise LabellerError(f"There is no contender {number}.")
         candidate = self._candidates[number - 1]
+        if isinstance(candidate.value, list):
+            # Only the rows that differ are on screen here.
+            return self.session.push(editor_for(self.session, candidate.value))
         decision = Decision(self.session.focus.name, value=candidate.value, evidence=candidate.evidence)
-        cite_and_save(self.session, decision)
+        return cite_and_save(self.session, decision)
 
     def wheel(self, rows: int) -> None:
         for pane in self._panes.values():
             pane.scroll(rows)
 
     def down(self) -> None:
-        self.wheel(2)
+        self._step(1)
 
     def up(self) -> None:
-        self.wheel(-2)
+        self._step(-1)
+
+    def _step(self, by: int) -> None:
+        """Through the parts that differ, where there are several, and else through the texts."""
+        if len(self._places) < 2:
+            return self.wheel(2 * by)
+        self._cursor = max(0, min(self._cursor + by, len(self._places) - 1))
+        for index, pane in self._panes.items():
+            if spans := self._near(index):
+                pane.reveal(spans[0])
+        return None
+
+    def _part_evidence(self, index: int) -> list[Span]:
+        if not self._places:
+            return []
+        field, place = self.session.focus.cell_view.field, self._places[self._cursor]
+        return side_part(field, self._candidates, place, index).evidence(self._candidates[index])
+
+    def _near(self, index: int) -> list[Span]:
+        """Where the part in focus stands. A side that lacks it is shown the place that another gives."""
+        sides = (index, *range(len(self._candidates)))
+        return next(filter(None, map(self._part_evidence, sides)), [])
 
     def panel(self, width: int, height: int) -> Panel:
         field = self.session.focus.cell_view.field
@@ -62,7 +93,7 @@ class Contenders(SessionMode):
         rest: list[Line] = [
             [
                 (f"{number} ", "key"),
-                (show_value(field, candidate.value), "strong"),
+                (brief_value(field, candidate.value), "strong"),
                 (f"  {', '.join(candidate.sources)}", "dim"),
             ]
             for number, candidate in enumerate(self._candidates[across:], across + 1)
@@ -78,25 +109,47 @@ class Contenders(SessionMode):
             for row in range(tall)
         ]
         targets += [ClickTarget(tall + row, partial(self.pick, across + row + 1)) for row in range(len(rest))]
-        return Panel(f"Which is right for {field.name}?", [*rows, *rest, *rules], field.type, targets=targets)
+        note = counted(len(self._places), "difference") if self._places else field.type
+        return Panel(f"Which is right for {field.name}?", [*rows, *rest, *rules], note, targets=targets)
+
+    def _value_rows(self, index: int, width: int, height: int) -> list[Line]:
+        """As many for every contender."""
+        candidate, field = self._candidates[index], self.session.focus.cell_view.field
+        tall = min(5, max(2, height // 3 - 1))
+        if not any(each.grounds for each in self._candidates):
+            tall = 1 + any(len(show_value(field, each.value)) > width for each in self._candidates)
+        rows = wrap([(show_value(field, candidate.value), "strong")], width, most=2)
+        rows += wrap([("; ".join(candidate.grounds), "dim")], width, most=tall - len(rows))
+        return [*rows, *[[]] * tall][:tall]
+
+    def _part_rows(self, index: int, width: int, height: int) -> list[Line]:
+        """Each part that differs stands at the same height for every contender."""
+        candidate, field = self._candidates[index], self.session.focus.cell_view.field
+        size = "" if isinstance(candidate.value, dict) else size_words(field, candidate.value)
+        rows: list[Line] = [[(" · ".join(filter(None, (size, *candidate.grounds))), "dim")]]
+        room = max(1, height // 2 - 2)
+        most = max(1, min(3, room // len(self._places)))
+        for at in window(self._cursor, len(self._places), room):
+            mark = ("▶" if at == self._cursor and len(self._places) > 1 else " ", "key")
+            sides = [
+                wrap([mark, *side_part(field, self._candidates, self._places[at], side).line], width, 2, most)
+                for side in range(len(self._candidates))
+            ]
+            rows += [*sides[index], *[[]] * most][: max(map(len, sides))]
+        return rows
 
     def _column(self, index: int, width: int, height: int) -> list[Line]:
-        candidate, session = self._candidates[index], self.session
-        field, head = session.focus.cell_view.field, min(6, max(3, height // 3))
-        if not any(each.grounds for each in self._candidates):
-            head = 2 + any(len(show_value(field, each.value)) > width - 4 for each in self._candidates)
-        rows = wrap([(show_value(field, candidate.value), "strong")], width - 4, most=2)
-        rows += wrap(
-            [("; ".join(candidate.grounds), "dim")],
-            width - 4,
-            most=head - 1 - len(rows),
-        )
+        candidate = self._candidates[index]
+        rows = (self._part_rows if self._places else self._value_rows)(index, width - 4, height)
+        head = 1 + len(rows)
         title: Line = [(f"{index + 1} ", "key"), (", ".join(candidate.sources), "accent")]
         lines = box(title, rows, width, head, closed=False)
         pane = self._pane(index, candidate, width, height - head)
         if pane is None:
             return lines + box([], [[("No text.", "dim")]], width, height - head, top="├┤")
-        shown = lit(candidate.evidence, "rival" if index % 2 else "focus")
+        by_part = self._places and any(span.part for span in candidate.evidence)
+        spans = self._part_evidence(index) if by_part else candidate.evidence
+        shown = lit(spans, "rival" if index % 2 else "focus")
         text = pane.panel(shown, width - 4, height - head - 2)._replace(open_top=True)
         if not shown:
             text = text._replace(title="no evidence", title_style="dim")
@@ -107,7 +160,8 @@ class Contenders(SessionMode):
         if index not in self._panes and session.pane:
             pane = self._panes[index] = TextPane(session.pane.frozen, width - 4, height - 2)
             near = (
-                candidate.evidence
+                self._near(index)
+                or candidate.evidence
                 or evidence_for(session.focus.cell_view, session.finder, candidate.value)[0]
             )
             if span := next(iter(near or session.findings().term_hits), None):

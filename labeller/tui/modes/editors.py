@@ -7,7 +7,6 @@ from labeller.core.schema import Value
 from labeller.tui.mode import Mode
 from labeller.tui.modes.checklist_editor import ChecklistEditor
 from labeller.tui.modes.editor_base import Editor
-from labeller.tui.modes.form_editor import FormEditor
 from labeller.tui.modes.grid_editor import GridEditor
 from labeller.tui.modes.passages_editor import PassagesEditor
 from labeller.tui.modes.rows_editor import RowsEditor
@@ -16,7 +15,6 @@ from labeller.tui.session import Session
 
 EDITORS: dict[str, Callable[[Session, Value, Value], Editor]] = {
     "line": ValueEditor,
-    "form": FormEditor,
     "checklist": ChecklistEditor,
     "grid": GridEditor,
     "passages": PassagesEditor,

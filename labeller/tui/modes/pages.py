@@ -1,13 +1,19 @@
 """Pages to read: help, guidelines, a cell's history, precedents and the changelog."""
 
+from labeller.core.events import Event
+from labeller.core.field_types import type_of
 from labeller.core.gold import alive_events
 from labeller.core.plain_text import one_line
+from labeller.core.schema import Field
 from labeller.tui.bindings import TITLES
-from labeller.tui.cell_lines import SYMBOLS, clause_words, precedent_line, rule_heading
+from labeller.tui.cell_lines import SYMBOLS, clause_words, precedent_line, rule_heading, size_words
 from labeller.tui.lines import Line
 from labeller.tui.modes.text_page import IndentedLine, TextPage
 from labeller.tui.session import Session
 from labeller.words.cells import event_words, when
+from labeller.words.differences import differences
+
+_MOST_SPANS = 12
 
 
 def help_page(session: Session) -> TextPage:
@@ -46,13 +52,37 @@ def history_page(session: Session) -> TextPage:
             fate = ""
         lines += [
             [(f"{when(event.time)} ", "dim"), (event.annotator, "accent"), (f" {fate}", "dim")],
-            [("  " + event_words(focus.cell_view.field, event), "strong" if event.id in standing else "")],
-            *([(f"  {clause_words(s)} “{one_line(s.quote, 200)}”", "dim")] for s in event.evidence),
+            *_event_lines(focus.cell_view.field, event, events, "strong" if event.id in standing else ""),
         ]
         if then := session.review.rule_as_cited(event):
             lines.append([(f"  Rule {then.id} then read: {then.title}. {then.text}", "warn")])
     paragraphs = [IndentedLine(line, 2) for line in lines or [[("No decision yet.", "dim")]]]
     return TextPage(session, f"History of {focus.name}", paragraphs, room="column")
+
+
+def _event_lines(field: Field, event: Event, history: list[Event], style: str) -> list[Line]:
+    """A list or a checklist is told by how it differs from the label that it replaced, or stands against."""
+    earlier = [e for e in history[: history.index(event)] if e.kind == "label"]
+    before = next(reversed([e for e in earlier if e.id in event.supersedes] or earlier), None)
+    size, changes, spans = None, [], list(event.evidence)
+    if (
+        before
+        and before.value
+        and event.value
+        and before.shape == event.shape
+        and not type_of(field).is_scalar
+    ):
+        found = differences(field, before.value, event.value, before.evidence, event.evidence, limit=None)
+        size = size_words(field, event.value) if isinstance(event.value, list) else field.name
+        size += f", {'against' if found else 'the same as'} {before.annotator}'s of {when(before.time)}"
+        known = {(span.start, span.end) for span in before.evidence}
+        changes, spans = found, [span for span in spans if (span.start, span.end) not in known]
+    lines: list[Line] = [[("  " + event_words(field, event, size), style)]]
+    lines += [[(f"  {words}", "warn")] for words in changes]
+    lines += [[(f"  {clause_words(s)} “{one_line(s.quote, 200)}”", "dim")] for s in spans[:_MOST_SPANS]]
+    if len(spans) > _MOST_SPANS:
+        lines.append([(f"  and {len(spans) - _MOST_SPANS:,} more", "dim")])
+    return lines
 
 
 def precedents_page(session: Session) -> TextPage:

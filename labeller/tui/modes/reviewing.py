@@ -6,11 +6,14 @@ The other modes are imported when they are first opened, to keep them off the st
 from labeller.core.document import Span
 from labeller.core.errors import LabellerError
 from labeller.core.field_types import type_of
+from labeller.core.plain_text import counted
+from labeller.core.schema import Value
 from labeller.tui.bindings import ACTIONS, Binding
 from labeller.tui.detail_pane import detail_panel
 from labeller.tui.modes.base import SessionMode
 from labeller.tui.modes.prompts import Searching, ask_to_quit, step_hit
 from labeller.tui.modes.rule_picker import ReasonPrompt, cite_and_save, save
+from labeller.tui.text_pane import Highlight
 from labeller.tui.themes import next_theme
 from labeller.tui.widgets.panel import Panel
 from labeller.workspace.review.deciding import Decision
@@ -29,7 +32,8 @@ class Reviewing(SessionMode):
     def needs_findings(self, key: str) -> bool:
         action = ACTIONS[self.context].get(key)
         shown = self.session.focus.cell_view.shown
-        return action not in _LEAVING and not (action == "accept" and shown and shown.evidence)
+        is_ready = shown and shown.evidence and not isinstance(shown.value, list)
+        return action not in _LEAVING and not (action == "accept" and is_ready)
 
     def bindings(self) -> list[Binding]:
         blind = not isinstance(self.session.review, FullReview)
@@ -38,15 +42,20 @@ class Reviewing(SessionMode):
     def panel(self, width: int, height: int) -> Panel:
         return detail_panel(self.session, width, height, self.take)
 
+    def highlights(self) -> list[Highlight]:
+        if self.session.pane:
+            self.session.focus.note_seen(self.session.pane)
+        return super().highlights()
+
     # Deciding
 
     def accept(self) -> None:
         focus = self.session.focus
         cell_view, prediction = focus.cell_view, focus.cell_view.prediction
+        if focus.name in self.session.drafted():
+            return self.correct()
         if cell_view.shown is not None:
-            return save(
-                self.session, Decision(focus.name, value=cell_view.shown.value, evidence=focus.evidence)
-            )
+            return self._accept(cell_view.shown.value)
         if cell_view.cell.state in ("flagged", "disputed"):
             why = f"This cell is {cell_view.cell.state}"
         elif prediction is None:
@@ -55,15 +64,32 @@ class Reviewing(SessionMode):
             why = "The extraction failed" if prediction.status == "failed" else "The prediction is invalid"
         raise LabellerError(f"{why}. Take a candidate with 1-9, type with c, or press x.")
 
+    def _accept(self, value: Value) -> None:
+        session, focus = self.session, self.session.focus
+        if isinstance(value, list) and not focus.is_whole_seen:
+            return self.correct()
+        evidence = focus.seen_evidence
+        unseen = len(focus.evidence) - len(evidence)
+        save(session, Decision(focus.name, value=value, evidence=evidence))
+        if unseen and session.message:
+            session.message.append((f" · without {counted(unseen, 'span')} that you had not seen", "dim"))
+        return None
+
     def take(self, number: int) -> None:
         candidates = self.session.findings().candidates
         if number > len(candidates):
             raise LabellerError(f"There is no candidate {number}. c types a value, and e selects one.")
         candidate, focus = candidates[number - 1], self.session.focus
         if candidate.is_item:
-            from labeller.tui.modes.item_picker import ItemPicker
+            from labeller.tui.modes.editors import list_editor_for
 
-            return self.session.push(ItemPicker(self.session, number))
+            editor = list_editor_for(self.session)
+            editor.take_candidate(candidate)
+            return self.session.push(editor)
+        if isinstance(candidate.value, list):
+            from labeller.tui.modes.editors import editor_for
+
+            return self.session.push(editor_for(self.session, candidate.value))
         # An option has no place of its own, so evidence that was just selected is meant for it.
         selected = focus.draft if type_of(focus.cell_view.field).is_categorical else None
         evidence = candidate.evidence if selected is None else selected
