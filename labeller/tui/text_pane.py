@@ -55,7 +55,8 @@ class TextPane:
 
     def mark_labelled(self, spans: Iterable[Span]) -> None:
         """The gutter marks the rows that these touch."""
-        self._labelled = merged = []
+        merged: list[tuple[int, int]] = []
+        self._labelled = merged
         for start, end in sorted((span.start, span.end) for span in spans):
             if merged and start <= merged[-1][1]:
                 merged[-1] = merged[-1][0], max(end, merged[-1][1])

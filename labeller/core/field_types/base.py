@@ -14,7 +14,7 @@ from labeller.core.scanning.terms import earliness
 from labeller.core.schema import Field, Value
 from labeller.core.values.conventions import NO_CONVENTIONS, Conventions
 
-Editor = Literal["line", "form", "checklist", "grid", "passages"]
+Editor = Literal["line", "checklist", "grid", "passages"]
 Units = tuple[Value, Value]
 """Each side's value of the field's `match.unit_field`."""
 Places = tuple[list[Place], list[Place]]
