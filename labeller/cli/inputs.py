@@ -41,7 +41,7 @@ def init(
     context: typer.Context,
     folder: Annotated[Path, typer.Argument(metavar="DIR")] = Path(),
     pack: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A starter: lease, nda or employment.")
+        str | None, typer.Option(metavar="NAME", help="A starter: lease, nda, employment or cuad.")
     ] = None,
     schema: Annotated[
         list[Path] | None,

@@ -131,7 +131,8 @@ def export(
     format: Annotated[
         str,
         typer.Option(
-            metavar="F", help="native, contractix, leaselens, snout, eval-harness, veryfront, inspect or csv."
+            metavar="F",
+            help="native, contractix, leaselens, snout, eval-harness, veryfront, inspect, csv or csv-parts.",
         ),
     ] = "native",
     version: Annotated[

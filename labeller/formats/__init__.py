@@ -9,6 +9,7 @@ from labeller.formats.native import read_native
 from labeller.formats.registry import (
     EXPORT_FORMATS,
     IMPORT_FORMATS,
+    TABLE_FORMATS,
     check_export_format,
     exported_texts,
     read_entries,
@@ -21,6 +22,7 @@ __all__ = [
     "FLAGS_FIELD",
     "IMPORT_FORMATS",
     "ROW_EXTENSIONS",
+    "TABLE_FORMATS",
     "check_export_format",
     "draft_guidelines",
     "draft_schema",

@@ -1,15 +1,16 @@
 """Files that hold one document in each row."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from labeller.core.entries import DocumentEntries
 from labeller.core.errors import LabellerError
-from labeller.formats import keys
+from labeller.formats import keys, squad
 from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.files import name_of
-from labeller.formats.json_records import read_records
+from labeller.formats.json_records import JsonRecord, read_records
 from labeller.formats.registry import JSON_EXTENSIONS, is_table
 from labeller.formats.tables import TABLE_EXTENSIONS, read_table
 
@@ -17,11 +18,32 @@ ROW_EXTENSIONS = (*JSON_EXTENSIONS, *TABLE_EXTENSIONS)
 _TEXTS = keys.TEXTS + keys.spellings("document contract context input")
 _LABELS = keys.spellings("extractions annotations predictions fields")
 
+_Row = tuple[str, dict[str, Any], Any]
+"""Its place, its cells, and the id that it has if no cell gives one."""
+
 
 def read_document_rows(path: Path) -> list[DocumentEntries]:
-    """A row whose text is blank comes back with `text` None, for the caller to report."""
+    """A row whose text is blank comes back with `text` None, for the caller to report.
+
+    Only SQuAD's documents come with entries, whose offsets count in the text exactly as it is given.
+    """
     collector = EntryCollector("gold", None)
-    for place, row, fallback in _rows(path):
+    if is_table(path):
+        _read_rows(_table_rows(path), collector)
+    else:
+        records = read_records(path)
+        head = list(islice(records, 1))
+        if head and squad.fits(head[0]):
+            squad.read(chain(head, records), collector)
+        else:
+            _read_rows(_json_rows(chain(head, records)), collector)
+    if not collector.documents:
+        raise LabellerError(f"{name_of(path)}: holds no documents; give each row an id and a text")
+    return list(collector.documents.values())
+
+
+def _read_rows(rows: Iterable[_Row], collector: EntryCollector) -> None:
+    for place, row, fallback in rows:
         text_key = keys.find(row, _TEXTS)
         text = row.pop(text_key) if text_key else None
         if not text_key or not isinstance(text, str | None):
@@ -39,20 +61,17 @@ def read_document_rows(path: Path) -> list[DocumentEntries]:
                 document.carried[key] = value
             elif keys.fold(key) not in _LABELS:
                 collector.carry(document, key, value)
-    if not collector.documents:
-        raise LabellerError(f"{name_of(path)}: holds no documents; give each row an id and a text")
-    return list(collector.documents.values())
 
 
-def _rows(path: Path) -> Iterator[tuple[str, dict[str, Any], Any]]:
-    """Each row's place, its cells, and the id that it has if no cell gives one."""
-    if is_table(path):
-        table = read_table(path, trim=False)
-        text_key = keys.find(table.header, _TEXTS)
-        for place, row in table.rows:
-            yield place, row | {text_key: str(row.get(text_key, ""))} if text_key else row, None
-        return
-    for record in read_records(path):
+def _table_rows(path: Path) -> Iterator[_Row]:
+    table = read_table(path, trim=False)
+    text_key = keys.find(table.header, _TEXTS)
+    for place, row in table.rows:
+        yield place, row | {text_key: str(row.get(text_key, ""))} if text_key else row, None
+
+
+def _json_rows(records: Iterable[JsonRecord]) -> Iterator[_Row]:
+    for record in records:
         row = record.data
         if isinstance(row.get("data"), dict) and not keys.find(row, _TEXTS):  # A Label Studio task.
             yield record.place, row["data"], row.get("id")

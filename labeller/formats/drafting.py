@@ -94,11 +94,15 @@ def draft_schema(entries: Entries) -> Schema:
     everywhere = _columns(documents, names)
     given = {str(value).lower() for values in everywhere.values() for value in values[:200]}
     verdicts = entries.format == "snout" and 2 * len(given & set(VERDICTS)) > len(given)
+    descriptions = {names[key]: words for key, words in entries.descriptions.items() if key in names}
     types = {}
     for kind, members in _types(documents, names).items():
         fields = {}
         for name, values in _columns(members, names).items():
-            field = verdict_field(name) if verdicts else guess_field(name, values or everywhere[name])
+            if entries.format in ("squad", "nbest"):
+                field = Field(name=name, type="passages", description=descriptions.get(name, ""))
+            else:
+                field = verdict_field(name) if verdicts else guess_field(name, values or everywhere[name])
             if type_of(field).scored_by_item:  # One catalogue serves every type.
                 field = guess_field(name, everywhere[name])
             fields[name] = replace(field, search=search_terms(name), rules=(name,))

@@ -5,12 +5,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from labeller.core.entries import DocumentEntries, Entries, Entry, Role
+from labeller.core.entries import Confidence, DocumentEntries, Entries, Entry, Role
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import dumps
 from labeller.core.field_types import type_of
 from labeller.core.schema import Field, Schema
 from labeller.formats import keys
+from labeller.formats.cells import quotes_under
 from labeller.formats.grouped_warnings import GroupedWarnings
 
 
@@ -20,6 +21,7 @@ class EntryCollector:
         self.schema = schema
         self.documents: dict[str, DocumentEntries] = {}
         self.decimal_comma = False
+        self.descriptions: dict[str, str] = {}
         self.warnings = GroupedWarnings()
         self.fields: dict[str, Field] = {}
         for doc_type in schema.types.values() if schema else ():
@@ -76,8 +78,9 @@ class EntryCollector:
             if earlier and earlier.status == "stated" and earlier.value != entry.value:
                 if not isinstance(earlier.value, list):
                     earlier.value = [earlier.value]
+                    earlier.quotes = quotes_under(earlier.quotes, "0")
+                earlier.quotes += quotes_under(entry.quotes, str(len(earlier.value)))
                 earlier.value.append(entry.value)
-                earlier.quotes += entry.quotes
                 earlier.citations += entry.citations
                 return
         self.put(document, key, entry)
@@ -100,7 +103,8 @@ class EntryCollector:
 
     def entries(self, format: str) -> Entries:
         self._rescale()
-        return Entries(format, list(self.documents.values()), self.decimal_comma, self.warnings.lines())
+        documents = list(self.documents.values())
+        return Entries(format, documents, self.decimal_comma, self.warnings.lines(), self.descriptions)
 
     def _rescale(self) -> None:
         """Only the whole file shows whether a confidence of 1 is certainty or one per cent."""
@@ -110,14 +114,22 @@ class EntryCollector:
             for entry in document.entries.values()
             if type(entry.confidence) is Decimal
         ]
-        top = max((Decimal(entry.confidence or 0) for entry in cells), default=Decimal(0))
+        given = (each for entry in cells for each in (entry.confidence, *entry.confidences.values()))
+        top = max((each for each in given if type(each) is Decimal), default=Decimal(0))
         if top > 1:
             percent = 10 < top <= 100
             self.warnings.add(
                 f"confidences reach {top}, so they were read as {'per cent' if percent else 'bands'}"
             )
             for entry in cells:
-                entry.confidence = Decimal(entry.confidence or 0) / 100 if percent else str(entry.confidence)
+                entry.confidence = _rescaled(entry.confidence, percent)
+                entry.confidences = {
+                    path: _rescaled(each, percent) for path, each in entry.confidences.items()
+                }
+
+
+def _rescaled(confidence: Confidence, percent: bool) -> Confidence:
+    return confidence / 100 if percent and type(confidence) is Decimal else str(confidence)
 
 
 def _is_item(entry: Entry) -> bool:

@@ -2,34 +2,28 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import dumps
-from labeller.core.release import Gold, GoldLabel
-from labeller.core.schema import Value
+from labeller.core.release import Gold, GoldDocument, GoldLabel
+from labeller.core.schema import Field, Value
 from labeller.formats import keys
 from labeller.formats.cells import STATES
+from labeller.formats.files import json_values_in
 from labeller.formats.format import Format
 from labeller.formats.grouped_warnings import GroupedWarnings
 from labeller.formats.tables import Table, guarded
 from labeller.formats.writing import create, digits, warn_of_unsaid
 
-COLUMNS = (
-    "doc_id",
-    "field",
-    "value",
-    "state",
-    "quote",
-    "citations",
-    "rule",
-    "reason",
-    "doc_type",
-    "held_out",
-)
+_COLUMNS = ("value", "state", "quote", "citations", "rule", "reason")
+EVIDENCE = "evidence"
+"""The state of a row that gives evidence for a whole list, object or item, and no value."""
+QUOTED = "quoted text"
+"""The state of a value that is written as a JSON string."""
 _EMPTY = "empty text"
 _LIKE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 _RETYPED = re.compile(r"0\d+|\d{16,}|\d+[eE]\d+|\d+\.\d*0|\d{1,4}([-/])\d{1,2}(\1\d{1,4})?")
@@ -45,35 +39,51 @@ def _value_cell(value: Value) -> str:
     return "" if value is None else guarded(value if isinstance(value, str) else dumps(value))
 
 
-def _label_cells(label: GoldLabel) -> list[str]:
-    state = "not stated" if label.value is None else _EMPTY if label.value == "" else "stated"
+def value_cells(value: Value) -> list[str]:
+    return [_value_cell(value), "not stated" if value is None else _EMPTY if value == "" else "stated"]
+
+
+def grounds_cells(label: GoldLabel) -> list[str]:
+    citations = dumps(label.citations) if label.citations else ""  # Bare, the path 2.1 would become a date.
+    return [guarded(text) for text in (citations, label.rule or "", label.reason or "")]
+
+
+def _rows(document: GoldDocument, field: Field) -> Iterator[tuple[list[str], Value]]:
+    if (label := document.labels.get(field.name)) is None:
+        yield ["", document.withheld.get(field.name, ""), *[""] * 4], None
+        return
     quotes = [span.quote for span in label.evidence]
     is_list = len(quotes) > 1 or any(quote.lstrip().startswith("[") for quote in quotes)
-    texts = (
-        dumps(quotes) if is_list else "".join(quotes),
-        dumps(label.citations) if label.citations else "",  # Bare, the path 2.1 would become a date.
-        label.rule or "",
-        label.reason or "",
-    )
-    return [_value_cell(label.value), state, *map(guarded, texts)]
+    quote = guarded(dumps(quotes) if is_list else "".join(quotes))
+    yield [*value_cells(label.value), quote, *grounds_cells(label)], label.value
 
 
 def _write(gold: Gold, folder: Path) -> list[str]:
     warnings = GroupedWarnings()
     warn_of_unsaid("the table", "offsets, who labelled, notes, tags or carried keys", warnings)
+    write_table(gold, folder, _COLUMNS, _rows, warnings)
+    return warnings.lines()
+
+
+def write_table(
+    gold: Gold,
+    folder: Path,
+    columns: tuple[str, ...],
+    rows_of: Callable[[GoldDocument, Field], Iterator[tuple[list[str], Value]]],
+    warnings: GroupedWarnings,
+) -> None:
+    """`rows_of` gives a cell's rows in `columns`, each with the value that it holds."""
     with create(folder / "gold.csv") as file:
         file.write("\ufeff")  # Without it Excel reads UTF-8 as Windows-1252.
         table = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_ALL)
-        table.writerow(COLUMNS)
+        table.writerow(("doc_id", "field", *columns, "doc_type", "held_out"))
         for document in gold.documents():
             marks = (guarded(document.type), "yes" if document.held_out else "no")
-            for name in gold.schema.type(document.type).active:
-                label = document.labels.get(name)
-                cells = _label_cells(label) if label else ["", document.withheld.get(name, ""), *[""] * 4]
-                row = [guarded(document.spelling), guarded(name), *cells, *marks]
-                table.writerow(row)
-                _warn(row, label.value if label else None, warnings)
-    return warnings.lines()
+            for name, field in gold.schema.type(document.type).active.items():
+                for cells, value in rows_of(document, field):
+                    row = [guarded(document.spelling), guarded(name), *cells, *marks]
+                    table.writerow(row)
+                    _warn(row, value, warnings)
 
 
 def _warn(row: list[str], value: Value, warnings: GroupedWarnings) -> None:
@@ -89,7 +99,7 @@ def _warn(row: list[str], value: Value, warnings: GroupedWarnings) -> None:
 
 def is_ours(table: Table) -> bool:
     """Even after someone has renamed, moved or deleted a few of its columns."""
-    own = {keys.fold(column) for column in table.header} & {*map(keys.fold, COLUMNS)}
+    own = {keys.fold(column) for column in table.header}
     return {"field", "value", "state"} <= own and not own.isdisjoint(("doctype", "heldout"))
 
 
@@ -102,7 +112,11 @@ def checked_rows(
         state = keys.fold(str(row.get(states, "")))
         if state == keys.fold(_EMPTY):
             row.setdefault(values, "")
-        elif STATES.get(state, "stated") != "stated" and keys.fold(str(row.get(values, state))) != state:
+        elif state == keys.fold(QUOTED) and values in row:
+            row[values] = next(iter(json_values_in(str(row[values]))), row[values])
+        elif (state == EVIDENCE and values in row) or (
+            STATES.get(state, "stated") != "stated" and keys.fold(str(row.get(values, state))) != state
+        ):
             raise LabellerError(f"{place}: has a value, but its state is {row[states]!r}; clear one of them")
         yield place, row
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from labeller.core.entries import Role
 from labeller.core.errors import LabellerError
 from labeller.formats import keys
 from labeller.formats.files import json_values, name_of, read_lines
@@ -16,6 +17,10 @@ _WRAPPERS = keys.spellings(
     "results extractions annotations labels gold outputs data"
 )
 _DOCUMENT_IDS = tuple(spelling for spelling in keys.IDS if spelling != "id")
+_ROLE_ENDINGS: dict[Role, tuple[str, ...]] = {
+    "gold": ("gold", "expected", "labels"),
+    "predictions": ("pred", "preds", "prediction", "predictions", "predicted"),
+}
 
 
 class JsonRecord(Struct, gc=False):
@@ -25,6 +30,12 @@ class JsonRecord(Struct, gc=False):
     """The key under which the record stands, in a file that maps ids to records."""
     stem: str | None = None
     """The name of the file, where the record is all that the file holds."""
+
+
+def role_in_name(stem: str) -> Role | None:
+    """What a file such as `lease.gold.json` says that it holds."""
+    base, _, ending = stem.rpartition(".")
+    return next((role for role, endings in _ROLE_ENDINGS.items() if base and ending.lower() in endings), None)
 
 
 def read_records(
@@ -95,7 +106,8 @@ def _unwrapped(value: Any, name: str, is_cell: Callable[[str, Any], bool]) -> It
         if _maps_ids(inner) and not any(is_cell(*pair) for pair in inner.items()):
             top = inner
     if single or not _maps_ids(top):
-        yield JsonRecord(top, name, stem=name.rpartition(".")[0] or name)
+        stem = name.rpartition(".")[0] or name
+        yield JsonRecord(top, name, stem=stem.rpartition(".")[0] if role_in_name(stem) else stem)
         return
     for key in list(top):
         body = top.pop(key)

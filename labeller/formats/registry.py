@@ -19,21 +19,26 @@ from labeller.formats import (
     langextract,
     leaselens,
     native,
+    nbest,
+    parts_csv,
     plain_json,
     snout,
     spreadsheet,
+    squad,
     veryfront,
 )
 from labeller.formats.cells import is_cited
 from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.files import name_of, read_json, read_text
 from labeller.formats.format import Format
-from labeller.formats.json_records import JsonRecord, read_records
+from labeller.formats.json_records import JsonRecord, read_records, role_in_name
 from labeller.formats.tables import TABLE_EXTENSIONS, is_workbook, read_table
 
 # The first that fits a file reads it, so the most particular shapes come first.
 _FORMATS = (
     native.FORMAT,
+    squad.FORMAT,
+    nbest.FORMAT,
     eval_harness.FORMAT,
     veryfront.FORMAT,
     inspect_ai.FORMAT,
@@ -44,14 +49,15 @@ _FORMATS = (
     leaselens.FORMAT,
     plain_json.FORMAT,
     gold_csv.FORMAT,
+    parts_csv.FORMAT,
 )
 _READERS = {format.name: format for format in _FORMATS if format.read} | {"jsonl": plain_json.FORMAT}
 _WRITERS = {format.name: format.write for format in _FORMATS if format.write}
-_TABLES = ("csv", "xlsx")
+TABLE_FORMATS = ("csv", "csv-parts", "xlsx")
 JSON_EXTENSIONS = (".json", ".jsonl", ".ndjson")
 _YAML_EXTENSIONS = (".yaml", ".yml")
 
-IMPORT_FORMATS = (*_READERS, *_TABLES)
+IMPORT_FORMATS = (*_READERS, *TABLE_FORMATS)
 EXPORT_FORMATS = tuple(_WRITERS)
 
 
@@ -78,12 +84,12 @@ def read_entries(path: Path, role: Role, schema: Schema | None = None, format: s
     if _is_export(source):
         exported_as, exported_schema, types = _manifest(source / "manifest.json")
         source, format, schema = source / "gold", format or exported_as, schema or exported_schema
-    files = _files(source) if source.is_dir() else [source]
+    files = _files(source, role) if source.is_dir() else [source]
     collector = EntryCollector(role, schema)
-    if format in _TABLES or (format is None and is_table(files[0])):
-        for file in files:
-            spreadsheet.read(read_table(file), collector)
-        format = "xlsx" if files[0].suffix.lower().startswith(".xls") else "csv"
+    if format in TABLE_FORMATS or (format is None and is_table(files[0])):
+        by_part = [spreadsheet.read(read_table(file), collector) for file in files]
+        is_xlsx = files[0].suffix.lower().startswith(".xls")
+        format = "xlsx" if is_xlsx else "csv-parts" if any(by_part) else "csv"
     else:
         opened = _opened(files, source.is_dir(), _READERS.get(format or ""), collector)
         for found, group in groupby(opened, key=lambda pair: pair[0]):
@@ -141,13 +147,16 @@ def _manifest(path: Path) -> tuple[str | None, Schema | None, dict[str, Any]]:
     return format if format in IMPORT_FORMATS else None, schema, types if isinstance(types, dict) else {}
 
 
-def _files(folder: Path) -> list[Path]:
+def _files(folder: Path, role: Role) -> list[Path]:
     try:
         files = sorted(file for file in folder.iterdir() if file.is_file() and file.name[0] not in ".~")
     except OSError as error:
         raise LabellerError(f"{name_of(folder)}: {error.strerror}; check the path") from None
     for extensions in (JSON_EXTENSIONS, TABLE_EXTENSIONS, _YAML_EXTENSIONS):
         if found := [file for file in files if file.suffix.lower() in extensions]:
+            # Gold and predictions may lie side by side: a.gold.json and a.pred.json.
+            if any(role_in_name(file.stem) == role for file in found):
+                return [file for file in found if role_in_name(file.stem) in (role, None)]
             return found
     raise LabellerError(
         f"{name_of(folder)}: holds no JSON, CSV, xlsx or YAML file; give the folder that does"
@@ -169,6 +178,11 @@ def _opened(
             records, format = read_samples(file), eval_harness.FORMAT
         else:
             records = read_records(file, is_cell)
-        if first := next(records, None):
-            found = format or next(each for each in _FORMATS if each.fits and each.fits(first))
-            yield found, chain([first], records)
+        head = []
+        for record in records:
+            head.append(record)
+            if record.data != {"fields": {}}:  # An id with nothing under it shows no shape.
+                break
+        if head:
+            found = format or next(each for each in _FORMATS if each.fits and each.fits(head[-1]))
+            yield found, chain(head, records)

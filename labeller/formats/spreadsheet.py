@@ -16,6 +16,7 @@ from labeller.formats import gold_csv, keys
 from labeller.formats.cells import STATES, cited_entry, entry_of
 from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.files import json_values, json_values_in
+from labeller.formats.part_rows import PartRows, steps_of
 from labeller.formats.plain_json import JsonShape, layout_of, warn_of_unused
 from labeller.formats.tables import Table
 
@@ -28,7 +29,8 @@ _LONGEST_LITERAL = 100_000
 NamedRows = Iterable[tuple[str, dict[str, Any]]]
 
 
-def read(table: Table, collector: EntryCollector) -> None:
+def read(table: Table, collector: EntryCollector) -> bool:
+    """Returns whether the table has a row for each part."""
     collector.decimal_comma |= table.decimal_comma
     for title in table.other_sheets:
         collector.warnings.add("only the sheet with the most columns was read, and not", title)
@@ -36,10 +38,26 @@ def read(table: Table, collector: EntryCollector) -> None:
     if gold_csv.is_ours(table):
         table.rows = gold_csv.checked_rows(table.header, table.rows)
     table.rows = _without_summaries(table.rows, layout, collector)
-    if layout.field:
-        _read_long(table, layout, layout.field, collector)
-    else:
+    if not layout.field:
         _read_wide(table, collector)
+        return False
+    part_column = _part_column(table, layout, layout.field, collector)
+    _read_long(table, layout, layout.field, part_column, collector)
+    return part_column is not None
+
+
+def _part_column(table: Table, layout: JsonShape, field_column: str, collector: EntryCollector) -> str | None:
+    """In someone else's table, `part` may as well be the part of the contract."""
+    column = keys.find(layout.others, ["part"])
+    if column is None or gold_csv.is_ours(table):
+        return column
+    rows = list(table.rows)
+    table.rows = iter(rows)
+    for _, row in rows:
+        field = collector.field(str(row.get(field_column, "")))
+        if field and column in row and (found := steps_of(str(row[column]), field)) and found[1]:
+            return column
+    return None
 
 
 def _without_summaries(
@@ -58,11 +76,14 @@ def _without_summaries(
             yield place, row
 
 
-def _read_long(table: Table, layout: JsonShape, field_column: str, collector: EntryCollector) -> None:
+def _read_long(
+    table: Table, layout: JsonShape, field_column: str, part_column: str | None, collector: EntryCollector
+) -> None:
     if "value" not in layout.parts:
         raise LabellerError(
             f"{table.place}: has a column {field_column!r} but no values; name a column value"
         )
+    cells: dict[tuple[str, str], PartRows] = {}
     for place, row in table.rows:
         name = keys.as_name(row.get(field_column))
         if name is None:
@@ -71,10 +92,36 @@ def _read_long(table: Table, layout: JsonShape, field_column: str, collector: En
                 continue
             raise LabellerError(f"{place}: names no field; fill in {field_column!r}")
         document = collector.document(row.get(layout.id or ""), place)
-        collector.put_row(document, name, _entry(row, layout.parts, collector.field(name), collector, place))
+        field = collector.field(name)
+        if part_column:
+            rows = cells.setdefault((document.id, collector.name(name)), PartRows(place))
+            _add_part(rows, str(row.pop(part_column, "")), row, layout.parts, field, collector, place)
+        else:
+            collector.put_row(document, name, _entry(row, layout.parts, field, collector, place))
         for column in layout.others:
             if column in row:
                 collector.carry(document, column, row[column])
+    for (doc, name), rows in cells.items():
+        collector.put(collector.documents[doc], name, rows.whole())
+
+
+def _add_part(
+    rows: PartRows,
+    path: str,
+    row: dict[str, Any],
+    parts: dict[str, str],
+    field: Field | None,
+    collector: EntryCollector,
+    place: str,
+) -> None:
+    if (found := steps_of(path, field)) is None:
+        raise LabellerError(
+            f"{place}: its field has no part {path[:60]!r}; write a path such as 2.amount, or leave it blank"
+        )
+    has_value = keys.fold(str(row.get(parts.get("status", "")))) != gold_csv.EVIDENCE
+    if not has_value:
+        row[parts["value"]] = ""
+    rows.add(found[0], _entry(row, parts, found[1], collector, place), place, has_value=has_value)
 
 
 def _read_wide(table: Table, collector: EntryCollector) -> None:

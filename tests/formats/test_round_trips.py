@@ -62,6 +62,7 @@ def test_every_value_comes_back_as_itself(released, tmp_path, format):
     after = native_rows(second, tmp_path / "back")
     assert strictly(labels_of(after)) == strictly(sayable(format, gold))
     kept = {"contractix": [], "leaselens": ["carried"], "snout": ["held_out"], "csv": ["held_out"]}
+    kept["csv-parts"] = kept["csv"]
     for key in ["type", *kept.get(format, ["held_out", "carried"]), *["text_hash"] * (format == "inspect")]:
         assert {doc: row.get(key) for doc, row in after.items()} == {
             doc: before[doc].get(key) for doc in after
@@ -85,6 +86,8 @@ def test_files_keep_empty_text_apart_from_not_stated(tmp_path, format):
     write_gold(format, gold_of([document]), tmp_path)
     found = values(read_entries(tmp_path, "gold", SCHEMA))
     expected = cells | {"rent": "0"} if format == "csv" else cells
+    if format == "csv-parts":
+        expected = cells | {"rent": "0", "risks": {"LATE-FEE": "false"}}
     if format == "snout":
         del expected["deposit"]
     assert strictly(found) == strictly({document.id: expected})

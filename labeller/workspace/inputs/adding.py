@@ -97,7 +97,7 @@ def _add_rows(taken: Intake, path: Path, type_name: str | None, replace: bool, r
     for done, row in enumerate(rows, 1):
         taken.ws.progress(f"Reading {path.name}", done, len(rows))
         try:
-            frozen = ingest.freeze_text(row.text or "")
+            frozen = ingest.freeze_text(row.text or "", verbatim=bool(row.entries))
             if not frozen.text.strip():
                 raise LabellerError("it has no text; fill it in or take the row out")
             info = taken.info(taken.directory.find(row.id) or row.id)

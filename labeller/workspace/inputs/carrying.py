@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
-from labeller.core.anchors import resolve
+from labeller.core.anchors import placed_quotes, resolve
 from labeller.core.document import FrozenText, Span
 from labeller.core.entries import Quote
 from labeller.core.events import Event
 from labeller.core.finding import Finder
 from labeller.core.gold import by_field, standing_decisions
 from labeller.core.marks import DocumentInfo
-from labeller.core.parts import for_part
+from labeller.core.parts import for_part, key_field
 from labeller.core.schema import Field
 from labeller.db import log
 from labeller.workspace.base import Workspace, new_id, now
@@ -65,14 +65,9 @@ def labels_given_evidence(ws: Workspace, info: DocumentInfo, first: FrozenText) 
 
 def with_evidence(event: Event, field: Field, quotes: Sequence[Quote], finder: Finder | None) -> Event:
     """Quotes that have one sure place become evidence, and the others are kept as they are."""
-    anchors = {quote: resolve(finder, field, None, [quote], event.citations) for quote in quotes}
-    placed = {
-        quote: for_part(each.spans[0], quote.part)
-        for quote, each in anchors.items()
-        if each.status in ("exact", "folded")
-    }
-    unplaced = tuple(quote for quote in anchors if quote not in placed)
-    return structs.replace(event, evidence=tuple(placed.values()), quotes=unplaced)
+    field = key_field(field, event.key_path) or field
+    evidence, unplaced = placed_quotes(finder, field, event.value, quotes, event.citations)
+    return structs.replace(event, evidence=evidence, quotes=unplaced)
 
 
 def _repeated(label: Event) -> Event:

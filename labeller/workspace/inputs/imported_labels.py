@@ -9,10 +9,11 @@ from labeller.core.entries import DocumentEntries, Entry
 from labeller.core.errors import LabellerError, Unreadable
 from labeller.core.events import Event, Origin
 from labeller.core.exact_json import dumps
-from labeller.core.field_types import same
+from labeller.core.field_types import same, type_of
+from labeller.core.given_paths import with_read_paths
 from labeller.core.gold import as_of_today, by_field, standing_events, superseded_by
 from labeller.core.marks import DocumentInfo
-from labeller.core.parts import OMITTED, UnreadableKey, readable_keys
+from labeller.core.parts import OMITTED, UnreadableKey, for_part, readable_keys
 from labeller.core.predictions import entry_value
 from labeller.core.schema import Field
 from labeller.core.values import Conventions
@@ -59,15 +60,17 @@ class ImportedLabels:
             conventions = self._conventions[name]
             new = self._read(info, field, entry, conventions)
             is_flagged = any(event.kind == "flag" for event in new)
-            if info.edition and (entry.quotes or is_flagged):
+            has_quotes = bool(entry.quotes or (type_of(field).is_verbatim and new[0].value))
+            if info.edition and (has_quotes or is_flagged):
                 if finder is None:
                     batch.flush()  # The text may have come with this very file.
                     finder = finder_for(self._ws, info)
                 if finder and is_flagged:
                     language = Conventions.of_text(finder.frozen.text)
                     new = self._read(info, field, entry, conventions.or_else(language))
-            if entry.quotes:
-                new[0] = with_evidence(new[0], field, entry.quotes, finder)
+            if has_quotes:
+                quotes = with_read_paths(field, entry, conventions).quotes
+                new[0] = with_evidence(new[0], field, quotes, finder)
             history = earlier.get(field.name, [])
             imports = [e for e in history if e.how == "imported"]
             replaced = superseded_by(imports, {e.id: e for e in imports}) if imports else set()
@@ -144,6 +147,11 @@ def _adds_to(earlier: Event, new: Event) -> bool:
     return (
         new.origin not in (earlier.origin, "unknown")
         or new.rule not in (earlier.rule, None)
-        or not {*new.evidence, *new.quotes, *new.citations}
-        <= {*earlier.evidence, *earlier.quotes, *earlier.citations}
+        or not _grounds(new) <= _grounds(earlier)
     )
+
+
+def _grounds(event: Event) -> set[object]:
+    """Without their parts, which an earlier version did not keep of the same file."""
+    spans = (for_part(span, "") for span in event.evidence)
+    return {*spans, *(structs.replace(quote, part="") for quote in event.quotes), *event.citations}

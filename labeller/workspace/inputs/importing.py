@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from labeller import formats
-from labeller.core.entries import Entries, Role
+from labeller.core.entries import Entries, Role, without_parts
 from labeller.core.errors import LabellerError
 from labeller.core.events import Origin
 from labeller.core.exact_json import dumps
@@ -99,7 +99,8 @@ def _digest(entries: Entries) -> str:
     for document in sorted(entries.documents, key=lambda document: document.id):
         for entry in document.entries.values():
             entry.place = ""
-        running.update(dumps([document.id, document.entries], sort_keys=True).encode())
+        said = {name: without_parts(entry) for name, entry in document.entries.items()}
+        running.update(dumps([document.id, said], sort_keys=True).encode())
     return "sha256:" + running.hexdigest()
 
 
@@ -147,6 +148,6 @@ def column_conventions(schema: Schema, entries: Entries) -> dict[str, Convention
             columns.setdefault(name, []).append(entry.value)
     layout = Conventions(decimal=",") if entries.decimal_comma and not schema.locale else Conventions()
     own = {name: conventions_of_column(fields[name], columns[name]) for name in columns if name in fields}
-    if entries.format in ("csv", "xlsx"):  # One program saved all of a table's columns.
+    if entries.format in formats.TABLE_FORMATS:  # One program saved all of a table's columns.
         layout = Conventions.shared_by(own.values()).or_else(layout)
     return {name: column.or_else(layout) for name, column in own.items()}
