@@ -1,4 +1,4 @@
-"""A key in a long list, and among 41 passage fields, in a real pseudo-terminal: `python -m benchmarks.lists`."""
+"""A key in a long list, and among 41 passage fields, in a pseudo-terminal: `python -m benchmarks.lists`."""
 
 import json
 import sys
@@ -61,7 +61,7 @@ def grid_times(root: Path) -> str:
         terminal.wait_for("payments").settle(1)
         opening = answer(terminal, "c", "to check")
         accepts = [answer(terminal, "a") for _ in range(40)]
-        moves = [answer(terminal, key) for key in "jjlh" * 10]
+        moves = [answer(terminal, key) for key in "jklh" * 10]
         answer(terminal, "c")
         typed = [answer(terminal, key) for key in ["1", "\x7f"] * 15]
     return f"opening {opening:.0f} ms; accept {spread(accepts)}; move {spread(moves)}; type {spread(typed)}"

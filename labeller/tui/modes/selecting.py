@@ -25,6 +25,7 @@ class Selecting(Selection):
         self._inherited = [other for other in focus.evidence if adding or other != focus.place]
         self._kept: list[Span] = []
         self._adding = adding
+        self.whole_sentences = type_of(focus.cell_view.field).is_verbatim
 
     def keep(self) -> None:
         self._kept = list(dict.fromkeys([*self._kept, self.span]))
