@@ -129,10 +129,16 @@ def label(
     as_json: AsJson = False,
 ) -> None:
     """Decide one cell without the screen."""
-    from labeller.core.field_types import read_value, show_value
+    from labeller.core.field_types import read_value, show_value, type_of
+    from labeller.core.plain_text import one_line
     from labeller.workspace.document_ids import find_document
     from labeller.workspace.review.blind_review import BlindReview
-    from labeller.workspace.review.deciding import Decision, decide, evidence_from_quotes
+    from labeller.workspace.review.deciding import (
+        Decision,
+        decide,
+        evidence_from_quotes,
+        evidence_of_passages,
+    )
     from labeller.workspace.review.document_views import open_view, typing_conventions
     from labeller.workspace.review.marking import infer_type
 
@@ -154,6 +160,8 @@ def label(
         except Unreadable as error:
             raise LabellerError(f"{doc}, {target.name}: {error}") from None
         evidence = evidence_from_quotes(view, field, quote or [], clause or [])
+        if type_of(target).is_verbatim and read:
+            evidence += evidence_of_passages(view, field, read, clause or [])
         decision = Decision(field, "flag" if flag else "label", read, evidence, rule, reason, origin.value)
         event = review.save(view, decision) if review else decide(ws, view, decision)
         view = review.view(doc, view) if review else open_view(ws, doc, view)
@@ -164,7 +172,7 @@ def label(
     if as_json:
         print_json({"id": event.id, "doc": doc, "field": target.name, "value": read, "state": state})
     else:
-        saved = "flagged" if flag else show_value(target, read)
+        saved = "flagged" if flag else one_line(show_value(target, read), 300)
         confirm_done(
             f"Saved {doc} {target.name}: {saved}"
             + ("" if flag or state in ("gold", "blind") else f". The cell is {state}.")

@@ -167,32 +167,13 @@ def show(
 
 
 def _field_rows(view: "FullView") -> list[list[str]]:
-    from labeller.core.field_types import show_value
-    from labeller.words.cells import cell_words, prediction_words
+    from labeller.words.cell_rows import cell_rows
 
-    rows = []
-    for name, cell in view.cells.items():
-        field, label = view.doc_type.active[name], cell.label
-        where = (
-            listed(list(dict.fromkeys([*label.citations, *(s.clause or "" for s in label.evidence)])))
-            if label
-            else ""
-        )
-        rows.append(
-            [
-                name,
-                cell.state,
-                one_line(show_value(field, cell.value) if label else cell_words(field, cell), 60),
-                where,
-            ]
-        )
-        for run, prediction in view.predictions(name).items():
-            clause = (prediction.anchor.spans[0].clause or "") if prediction.anchor.spans else ""
-            anchor = (
-                "" if prediction.anchor.status == "none" else f"{clause} ({prediction.anchor.status})".strip()
-            )
-            rows.append(["", f"  {run}", one_line(prediction_words(field, prediction), 60), anchor])
-    return rows
+    return [
+        row
+        for path, cell in view.cells.items()
+        for row in cell_rows(path, view.targets[path].field, cell, view.predictions(path))
+    ]
 
 
 @app.command()
@@ -204,7 +185,8 @@ def log(
     """List every decision, oldest first."""
     from msgspec import structs
 
-    from labeller.words.cells import event_words, field_named, when
+    from labeller.words.cells import field_named, when
+    from labeller.words.log import LogWords
     from labeller.workspace.document_ids import find_document
     from labeller.workspace.guideline_history import reads_otherwise, rule_as_cited
     from labeller.workspace.review.reports import logged_events
@@ -217,9 +199,9 @@ def log(
                 [structs.asdict(event) | {"cited": rule_as_cited(ws, event)} for event in events]
             )
         undoable: dict[str | None, str] = {}
-        event = None
+        event, log_words = None, LogWords()
         for event in events:
-            words = event_words(field_named(ws.schema, event), event)
+            words, changes = log_words.of(field_named(ws.schema, event), event)
             if (then := rule_as_cited(ws, event)) and reads_otherwise(ws, then):
                 words += f" · rule {then.id} then read: {then.title}: {then.text}"
             if event.undoes in undoable:
@@ -227,6 +209,8 @@ def log(
             elif event.how != "imported":
                 undoable[event.id] = words
             say(one_line(f"{when(event.time)} · {event.annotator} · {event.doc} · {event.path} · {words}"))
+            for line in changes:
+                say(f"    {line}")
         if event is None:
             notify("No decision has been made yet.")
     return None

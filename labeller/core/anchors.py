@@ -12,10 +12,8 @@ from labeller.core.document import Span
 from labeller.core.entries import Quote
 from labeller.core.field_types import type_of
 from labeller.core.finding import Finder
-from labeller.core.part_names import part_name
 from labeller.core.part_places import MOST_SPANS, around
 from labeller.core.parts import enclosing, for_part, within
-from labeller.core.row_places import Stretches
 from labeller.core.scanning.folding import Place, find_all, fold, is_whole, same_hyphens
 from labeller.core.scanning.near_quotes import differences, digits_note, nearest
 from labeller.core.schema import Field, Value
@@ -131,9 +129,7 @@ def _located(finder: Finder, field: Field, value: Value, hints: Sequence[Place])
         return Anchor("located", tuple(spans), parts=parts) if spans else Anchor("none")
     if type_of(field).is_scalar:
         return Anchor("missing")
-    named = [f"{part_name(field, path)} {shown}" for path, shown in zip(missing[:5], lacking, strict=False)]
-    more = f"; and {len(missing) - 5:,} more" if missing[5:] else ""
-    note = f"not in the text: {'; '.join(named)}{more}"
+    note = "not in the text: " + "; ".join(lacking[:5])
     return Anchor("missing", tuple(spans[:parts]), note, max(1, parts), missing)
 
 
@@ -165,23 +161,19 @@ def _in_their_rows(finder: Finder, anchors: list[QuoteAnchor], located: Anchor) 
 
 
 def _with_parts(quoted: Anchor, located: Anchor) -> Anchor:
-    """The quotes decide the status. In a list, a part that has none of its own is located beside them."""
+    """The quotes decide the status. Where some parts of a list have one, the others are located."""
     leading = quoted.spans[: quoted.parts]
     backed = {span.part for span in quoted.evidence if span.part}
-    inside = Stretches((span.start, span.end) for span in quoted.evidence)
     has_quote = {*backed, *quoted.missing, *quoted.unsure}
     added = tuple(
         span
         for span in located.evidence
-        if _row_of(span.part or "")
-        and (span.start in inside or backed)
-        and has_quote.isdisjoint(enclosing(span.part or ""))
+        if backed and _row_of(span.part or "") and has_quote.isdisjoint(enclosing(span.part or ""))
     )
     return replace(
         quoted,
         spans=(*leading, *added, *quoted.spans[quoted.parts :]),
         parts=max(1, len(leading) + len(added)),
-        note="; ".join(filter(None, (quoted.note, located.note))),
         missing=tuple(dict.fromkeys(quoted.missing + located.missing)),
     )
 
@@ -217,7 +209,9 @@ def _together(anchors: list[QuoteAnchor], noun: str = "quote") -> Anchor:
     """Several quotes are as good as the worst of them."""
     if len(anchors) == 1 and not anchors[0][0].part:
         return anchors[0][1]
-    status = max((anchor.status for _, anchor in anchors), key=_WORST_LAST.index, default="none")
+    if not anchors:
+        return Anchor("none")
+    status = max((anchor.status for _, anchor in anchors), key=_WORST_LAST.index)
     leading = dict.fromkeys(for_part(s, quote.part) for quote, anchor in anchors for s in anchor.spans[:1])
     others = (for_part(s, quote.part) for quote, anchor in anchors for s in anchor.spans[1:])
     notes = [

@@ -60,6 +60,8 @@ class Event(Struct, frozen=True, omit_defaults=True, gc=False):
     """Who made an imported label in the workspace that exported it, and how."""
     key_path: tuple[str, ...] = ()
     """The keys that lead to the part of an object that it decides. Its value and evidence are that key's."""
+    accepted: dict[str, tuple[str, ...]] = {}
+    """Of a list that was not accepted whole: by run, the paths of the parts taken from it."""
 
     @property
     def path(self) -> str:

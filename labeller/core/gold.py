@@ -170,6 +170,11 @@ def _narrowed(event: Event, field: Field, key_path: KeyPath) -> Event:
         key_path=key_path,
         value=value_at(value, rest) if event.kind == "label" else None,
         evidence=spans_within(event.evidence, prefix),
+        accepted={
+            run: own
+            for run, paths in event.accepted.items()
+            if (own := tuple(filter(None, (within(path, prefix) for path in paths))))
+        },
         quotes=tuple(
             structs.replace(quote, part=within(quote.part, prefix) or "")
             for quote in event.quotes
@@ -202,8 +207,11 @@ def _as_one_label(labels: Mapping[KeyPath, Event]) -> Event | None:
     if not labels:
         return None
     value: dict[str, Value] = {}
+    accepted: dict[str, tuple[str, ...]] = {}
     for key_path, label in labels.items():
         put_at(value, key_path, label.value)
+        for run, paths in label.accepted.items():
+            accepted[run] = (*accepted.get(run, ()), *(joined(*key_path, path) for path in paths))
     return structs.replace(
         max(labels.values(), key=lambda label: (label.by_person_here, label.order)),
         key_path=(),
@@ -218,6 +226,7 @@ def _as_one_label(labels: Mapping[KeyPath, Event]) -> Event | None:
             for quote in label.quotes
         ),
         runs=tuple(dict.fromkeys(run for label in labels.values() for run in label.runs)),
+        accepted=accepted,
         unassisted=all(label.unassisted for label in labels.values()),
     )
 

@@ -13,6 +13,7 @@ from labeller.core.scanning.folding import Place, is_whole
 from labeller.core.scanning.scans import Scans
 from labeller.core.scanning.terms import earliness
 from labeller.core.schema import Field, Value
+from labeller.core.values.units import CURRENCY_CODES
 
 MOST_SPANS = 50
 _BESIDE_ITS_OBJECT = 200
@@ -101,7 +102,9 @@ class PartPlaces:
         key = id(field), value_key(field, value)
         if key not in self._places:
             self._places[key] = _all_places(self._scans, part)
-        return SoughtValue(part.path, self._places[key], 1 if _can_locate(part) else 0.25)
+        is_currency = isinstance(value, str) and value in CURRENCY_CODES
+        weight = 1 if _can_locate(part) and not is_currency else 0.25
+        return SoughtValue(part.path, self._places[key], weight)
 
     def _place_frequent(self, row: list[Part], places: RowPlaces) -> None:
         """The text is searched for only so many places of one value, so a later row looks in its own line."""

@@ -39,6 +39,8 @@ class GoldLabel(Struct, omit_defaults=True, gc=False):
     unassisted: bool = False
     parts: dict[str, "PartSource"] = {}
     """By path, where each key of an object came from, if they were not all labelled at once."""
+    accepted: dict[str, tuple[str, ...]] = {}
+    """Of a list that was not accepted whole: by run, the paths of the parts taken from it."""
 
 
 class PartSource(Struct, omit_defaults=True, gc=False):

@@ -3,7 +3,6 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from heapq import nlargest
 from typing import NamedTuple
 
 from labeller.core.document import FrozenText
@@ -66,6 +65,28 @@ class Stretches:
         return bisect_right(self._edges, offset) % 2 == 1
 
 
+def _telling(row: Sequence[SoughtValue]) -> list[SoughtValue]:
+    """A choice is no sign of a row, where the row has more to go by."""
+    heaviest = max((value.weight for value in row), default=0)
+    return [value for value in row if value.places and value.weight == heaviest]
+
+
+def _rare_places(row: Sequence[SoughtValue]) -> list[Place]:
+    return [place for value in _telling(row) if len(value.places) <= _FEW_PLACES for place in value.places]
+
+
+def _is_vouched_for(row: Sequence[SoughtValue], index: int, chosen: dict[int, _Option]) -> bool:
+    """A currency or a year is on every page, and alone says nothing of where a row is."""
+    option = chosen[index]
+    found = [value for value in _telling(row) if value.column in option.places]
+    neighbours = (chosen[other].line for other in (index - 1, index + 1) if other in chosen)
+    return (
+        any(len(value.places) <= _FEW_PLACES for value in found)
+        or len(found) >= min(2, len(row))
+        or any(abs(line - option.line) == 1 for line in neighbours)
+    )
+
+
 class RowPlacer:
     def __init__(
         self, frozen: FrozenText, lines: Lines, hints: Stretches, nearness: Callable[[int, int], float]
@@ -76,12 +97,16 @@ class RowPlacer:
         """A beam search through the rows, so each costs the same however many there are."""
         layouts = [_Layout(0)]
         for index, row in enumerate(rows):
-            longer = [self._extended(layouts, index, option) for option in self._options(row, layouts)]
-            layouts = nlargest(_LAYOUTS_KEPT, [*longer, *layouts], key=lambda layout: layout.score)
+            beside = [layout.option.end for layout in layouts[:3] if layout.option]
+            beside += (place[0] for after in rows[index + 1 : index + 2] for place in _rare_places(after))
+            longer = [self._extended(layouts, index, option) for option in self._options(row, beside)]
+            # Only the next row shows which of this one's places are good, so all stay until then.
+            layouts = sorted([*longer, *layouts[:_LAYOUTS_KEPT]], key=lambda layout: -layout.score)
         chosen: dict[int, _Option] = {}
         last: _Layout | None = layouts[0]
         while last and last.option:
             chosen[last.row], last = last.option, last.before
+        chosen = {index: chosen[index] for index in chosen if _is_vouched_for(rows[index], index, chosen)}
         for index, row in enumerate(rows):
             # A row that stands apart from the others has a place only if all of it is there.
             if index not in chosen and all(value.places for value in row):
@@ -91,25 +116,19 @@ class RowPlacer:
         self._drop_values_of_other_lines(list(chosen.values()))
         return [chosen[index].places if index in chosen else {} for index in range(len(rows))]
 
-    def _options(self, row: Sequence[SoughtValue], layouts: Sequence[_Layout]) -> list[_Option]:
-        """Around each place of a rare value, and around the next place of a frequent one."""
-        # A currency or a period is no sign of a row, where the row has more to go by.
-        heaviest = max((value.weight for value in row), default=0)
-        telling = [value for value in row if value.places and value.weight == heaviest]
-        seeds = [place for value in telling if len(value.places) <= _FEW_PLACES for place in value.places]
-        ends = [layout.option.end for layout in layouts[:3] if layout.option]
+    def _options(self, row: Sequence[SoughtValue], beside: Sequence[int]) -> list[_Option]:
+        """Around each place of a rare value, and around a frequent one where it is beside another row."""
+        seeds, telling = _rare_places(row), _telling(row)
         if telling and not seeds:
-            rarest = min((value.places for value in telling), key=len)
-            seeds += rarest[: _FEW_PLACES if ends else _FEW_PLACES * 10]
+            seeds += min((value.places for value in telling), key=len)[: 3 if beside else _FEW_PLACES * 10]
         for value in telling:
-            if len(value.places) > _FEW_PLACES:
-                for end in ends:
-                    at = bisect_left(value.places, (end, 0))
-                    seeds += value.places[at : at + 1]
-        best: dict[tuple[Place, ...], _Option] = {}
+            for offset in beside if len(value.places) > _FEW_PLACES else ():
+                at = bisect_left(value.places, (offset, 0))
+                seeds += value.places[max(0, at - 1) : at + 1]
+        best: dict[tuple[int, tuple[Place, ...]], _Option] = {}
         for seed in sorted(set(seeds)):
             option = self._around(row, seed)
-            key = tuple(option.places.values())
+            key = option.line, tuple(option.places.values())
             if key not in best or option.gain > best[key].gain:
                 best[key] = option
         return list(best.values())
@@ -117,6 +136,7 @@ class RowPlacer:
     def _around(self, row: Sequence[SoughtValue], seed: Place) -> _Option:
         line, found = self._lines.number(seed[0]), 0.0
         places: RowPlaces = {}
+        lines: Counter[int] = Counter()
         for value in row:
             at = bisect_left(value.places, seed)
             near = [
@@ -127,11 +147,11 @@ class RowPlacer:
             if near := [each for each in near if each[0] <= ROW_REACH]:
                 distance, _, place = min(near, key=lambda each: each[0] + each[1] * (_LINE_BREAK - 1))
                 places[value.column] = place
+                lines[self._lines.number(place[0])] += 2 + (len(value.places) <= _FEW_PLACES)
                 found += value.weight / (1 + distance / ROW_REACH)
         start, end = min(places.values())[0], max(place[1] for place in places.values())
         gain = _WHOLE_ROW * found / sum(value.weight for value in row)
         gain += _HINTED * (seed[0] in self._hints) + 0.3 * min(2, self._nearness(start, end))
-        lines = Counter(self._lines.number(place[0]) for place in places.values())
         return _Option(gain, start, end, max(lines, key=lambda each: (lines[each], each == line)), places)
 
     def _distance(self, seed: Place, line: int, place: Place) -> int:

@@ -5,6 +5,7 @@ from typing import Any
 from labeller.core.entries import DocumentEntries, Entry, Quote
 from labeller.core.exact_json import dumps
 from labeller.core.field_types import type_of
+from labeller.formats.cells import quotes_under
 from labeller.formats.entry_collector import EntryCollector
 
 MarkedValue = tuple[Any, tuple[Quote, ...]]
@@ -18,6 +19,14 @@ def entry_from(
     field = collector.field(name)
     if field and type_of(field).has_items:
         entry.value = values
+        steps = {dumps(value): str(index) for index, value in enumerate(values)}
+        own = [(steps[dumps(value)], quotes) for value, quotes in marked]
+        if type_of(field).is_verbatim:
+            # The same words marked in two places are two passages.
+            passages = list({dumps(each): each for each in marked}.values())
+            entry.value = [value for value, _ in passages]
+            own = [(str(index), quotes) for index, (_, quotes) in enumerate(passages)]
+        entry.quotes = tuple(quote for step, quotes in own for quote in quotes_under(quotes, step))
     elif len(values) > 1:
         # Gold must not be guessed: a single field cannot read several values, so its cell is flagged.
         if field is None or collector.role == "gold":

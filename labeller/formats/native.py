@@ -52,7 +52,8 @@ def _entry(label: GoldLabel, place: str) -> Entry:
         rule=label.rule,
         reason=label.reason,
         provenance={key: getattr(label, key) for key in _PROVENANCE}
-        | ({"parts": msgspec.to_builtins(label.parts)} if label.parts else {}),
+        | ({"parts": msgspec.to_builtins(label.parts)} if label.parts else {})
+        | ({"accepted": label.accepted} if label.accepted else {}),
         place=place,
     )
 

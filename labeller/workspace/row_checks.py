@@ -79,7 +79,9 @@ def is_well_formed(row: Row) -> bool:
         )
     if row.table == "predictions":
         plain = all(
-            not isinstance(entry.confidence, list | dict) for entry in log.decode_entries(body).values()
+            not isinstance(confidence, list | dict)
+            for entry in log.decode_entries(body).values()
+            for confidence in (entry.confidence, *entry.confidences.values())
         )
         return bool(plain and row_id == dumps([given["run"], doc]))
     if row.table == "release_rows":

@@ -109,7 +109,7 @@ def test_without_a_quote_the_value_is_located():
     assert anchor(field=money, value=4900) == Anchor("missing")
     assert anchor(field=names, value=["Baker", "Miller"]).parts == 2
     partly = anchor(field=names, value=["Baker", "Tailor"])
-    assert (partly.status, partly.note) == ("missing", "not in the text: item 2 Tailor")
+    assert (partly.status, partly.note) == ("missing", "not in the text: Tailor")
     assert ([span.part for span in partly.evidence], partly.missing) == (["0"], ("1",))
 
 

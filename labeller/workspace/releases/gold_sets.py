@@ -194,11 +194,13 @@ def _gold_label(cell: Cell, label: Event, has_text: bool) -> GoldLabel:
         runs=label.runs,
         unassisted=label.unassisted,
         parts=_part_sources(cell),
+        accepted=label.accepted,
     )
     if not label.provenance:
         return gold
     kept: dict[str, Any] = {"guidelines": None, **label.provenance, "origin": label.origin}
     kept["parts"] = gold.parts or msgspec.convert(kept.get("parts", {}), dict[str, PartSource])
+    kept["accepted"] = gold.accepted or msgspec.convert(kept.get("accepted", {}), dict[str, tuple[str, ...]])
     return msgspec.structs.replace(
         gold, **{k: tuple(v) if isinstance(v, list) else v for k, v in kept.items()}
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from labeller.core.accepted_parts import kept_evidence
 from labeller.core.document import Span
 from labeller.core.events import Event
 from labeller.core.field_types import same, type_of, value_key
@@ -100,7 +101,10 @@ def find(cell_view: CellView, finder: Finder | None) -> SearchResults:
     findings = SearchResults(candidates, tuple(finder.term_hits(field)))
     if shown and cell_view.cell.label and not shown.evidence and shown.value is not None:
         spans, parts, lacking, _ = finder.locate_parts(field, shown.value)
-        return findings if lacking else replace(findings, located=tuple(spans), parts=parts)
+        if not lacking:
+            return replace(findings, located=tuple(spans), parts=parts)
+        if type_of(field).has_items:
+            return replace(findings, located=tuple(spans[:parts]), parts=parts)
     return findings
 
 
@@ -182,6 +186,10 @@ def evidence_for(cell_view: CellView, finder: Finder | None, value: Value) -> li
     if finder is None or value is None:
         return [()]
     had = shown.evidence if shown else ()
+    if type_of(field).has_items and isinstance(value, list) and len(value) > 1:
+        # A preview shows one place. The places of many items are evidence only once each has been seen.
+        kept = kept_evidence(field, shown.value, had, value) if shown and cell_view.cell.label else ()
+        return [kept, ()] if kept else [()]
     spans, parts, lacking, _ = finder.locate_parts(field, value, [(span.start, span.end) for span in had])
     if set(lacking) - set(finder.locate_parts(field, shown.value).lacking if shown and lacking else ()):
         return [()]

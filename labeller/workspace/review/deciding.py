@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from labeller.core.anchors import resolve
+from labeller.core.accepted_parts import accepted_parts, kept_evidence
+from labeller.core.anchors import placed_quotes, resolve
 from labeller.core.document import Span
 from labeller.core.entries import Quote
 from labeller.core.errors import LabellerError
 from labeller.core.events import NO_RULE, Event, How, Origin
-from labeller.core.field_types import same, show_value
+from labeller.core.field_types import same, show_value, type_of
 from labeller.core.finding import Finder
 from labeller.core.gold import Cell
 from labeller.core.parts import for_part, key_field
@@ -88,7 +89,12 @@ def decide(ws: Workspace, view: DocumentView, decision: Decision) -> Event:
         rule = rule or (revision.id_today(gold.rule) if revision and gold.rule else gold.rule)
         reason = reason or (gold.reason if gold.how != "imported" else None)
         first_how = gold.first_how or gold.how if gold.by_person_here else None
-        evidence = evidence or (() if decision.drops_evidence else gold.evidence)
+        if not evidence and not decision.drops_evidence:
+            # The same items in another order are the same value, and their spans must follow them.
+            moved = type_of(field).has_items and gold.value != decision.value
+            evidence = (
+                kept_evidence(field, gold.value, gold.evidence, decision.value) if moved else gold.evidence
+            )
         if evidence == gold.evidence or all(span.clause in gold.citations for span in evidence):
             citations = gold.citations
     event = Event(
@@ -115,6 +121,7 @@ def decide(ws: Workspace, view: DocumentView, decision: Decision) -> Event:
         shape=target.cell.shape,
         text=view.text_hash,
         runs=decision.runs,
+        accepted=_accepted(view, field, cell, decision) if labelling and how != "accepted" else {},
         unassisted=isinstance(view, FullView)
         and view.unassisted
         and all(e.unassisted for e in cell.standing),
@@ -142,6 +149,15 @@ def _how(field: Field, cell: Cell, decision: Decision) -> How:
     )
 
 
+def _accepted(view: DocumentView, field: Field, cell: Cell, decision: Decision) -> dict[str, tuple[str, ...]]:
+    """Only a run that was on screen can have given a part. The one under review comes first."""
+    if not type_of(field).has_items or not decision.value:
+        return {}
+    shown = [(run, each) for run, each in view.predictions(field.name).items() if run in decision.runs]
+    shown.sort(key=lambda pair: pair[1] != decision.shown)
+    return accepted_parts(field, decision.value, decision.evidence, dict(shown), cell.label)
+
+
 def cited_rule(view: DocumentView, rule: str | None) -> str | None:
     if rule is None or rule in view.guidelines.rules:
         return rule
@@ -167,6 +183,22 @@ def evidence_from_quotes(
             raise LabellerError(f"{place} is not in the text{near}; copy it from `labeller show DOC --text`")
         spans.append(anchor.spans[0])
     return tuple(spans)
+
+
+def evidence_of_passages(
+    view: DocumentView, name: str, passages: list[Value], clauses: Sequence[str] = ()
+) -> tuple[Span, ...]:
+    """Each passage must be in the text, and in one place. `clauses` narrow the choice."""
+    if view.frozen is None:
+        return ()
+    spans, unplaced = placed_quotes(Finder(view.frozen), view.target(name).field, passages, (), clauses)
+    for quote in unplaced:
+        evidence_from_quotes(view, name, [quote.text], clauses)  # It says why, unless one clause repeats it.
+        raise LabellerError(
+            f"{view.id}: the passage {one_line(quote.text, 50)!r} is in the text more than once; "
+            "give more of its words, or select it in `labeller review`"
+        )
+    return spans
 
 
 def last_decision(ws: Workspace, blind: str | None = None) -> Event | None:

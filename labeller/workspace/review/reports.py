@@ -68,6 +68,7 @@ def _field(cell: Cell, predictions: dict[str, Prediction]) -> dict[str, Any]:
         "origin": label.origin if label else None,
         "rule": label.rule if label else None,
         "reason": label.reason if label else None,
+        "accepted": label.accepted if label else {},
         "flags": [
             {
                 "annotator": f.annotator,
@@ -94,9 +95,12 @@ def _prediction(prediction: Prediction) -> dict[str, Any]:
         "problem": prediction.problem,
         "given": prediction.raw,
         "confidence": prediction.confidence,
+        "confidences": prediction.confidences,
         "quotes": [quote.text for quote in prediction.quotes],
         "anchor": prediction.anchor.status,
         "anchor_note": prediction.anchor.note or None,
+        "missing": prediction.anchor.missing,
+        "unsure": prediction.anchor.unsure,
         "spans": _spans(prediction.anchor.spans),
     }
 

@@ -71,6 +71,11 @@ def _format_of(row: Row) -> int:
     if row.table == "events":
         return 2 if '"key_path"' in body and decode_event(body).key_path else 1
     if row.table == "release_rows":
+        if '"part":' in body or '"accepted":' in body or '"parts":' in body:
+            # Its export would leave these out, and so not match the release's hash.
+            for label in decode_document(body).labels.values():
+                if label.parts or label.accepted or any(span.part for span in label.evidence):
+                    return 2
         document = decode_document(body) if '"withheld"' in body else None
         return 2 if document and any("." in path for path in document.withheld) else 1
     if row.table == "records" and row.values[1] == SchemaVersion.KIND:
