@@ -5,6 +5,7 @@ import signal
 import pytest
 
 from labeller.workspace.review.blind_review import BlindReview
+from tests.driving import new_project
 from tests.parts.loans import PAYMENTS, TRUTH, bring, label, loans, payments
 from tests.screen.keyboard import reviewing, showing
 from tests.screen.samples import cell, quotes
@@ -244,3 +245,50 @@ def test_a_selection_adds_to_a_list_and_keeps_the_rest(typed):
         screen.go_to("parties").type("/Quill Supply LLC").press("enter", "e", "enter")
         screen.press("enter", "enter", "enter", "!", "enter")
     assert cell(typed, "parties")["value"] == ["Quill Supply LLC", "Heron Books Inc.", "Somebody Else"]
+
+
+def test_the_first_candidate_is_the_amount_and_not_the_number_of_its_row(demo):
+    doc = "07-sunmeadow-ground-lease.md"
+    with reviewing(demo, SMALL, doc=doc, field="rent_schedule") as screen:
+        screen.press("c", *"aaaa1a", *"a" * 7, "enter", "enter")
+    rows = cell(demo, "rent_schedule", doc)["value"]
+    assert (len(rows), rows[4]["monthly_rent"], rows[8]["monthly_rent"]) == (12, 4500, 5070)
+
+
+NESTED = """
+[types.loan.fields.deal]
+type = "object"
+keys.lenders = { type = "list", of = "name" }
+
+[types.loan.fields.tranches]
+type = "list"
+of = { type = "object", keys = { amount = "money", lenders = { type = "list", of = "name" } } }
+"""
+
+
+@pytest.fixture
+def nested(tmp_path):
+    (tmp_path / "schema.toml").write_text(NESTED)
+    (tmp_path / "a.txt").write_text("Tern Bank and Skua Inc lend $500.\n")
+    project = new_project(tmp_path / "ws", "--schema", tmp_path / "schema.toml")
+    project("add", tmp_path / "a.txt")
+    lenders = {"lenders": ["Tern Bank", "Nobody Ltd"]}
+    bring(project, "predictions", {"a": {"deal": lenders, "tranches": [{"amount": 500, **lenders}]}})
+    return project
+
+
+def test_a_list_inside_an_object_has_its_own_grid_and_draft(nested):
+    with reviewing(nested) as screen:
+        assert "This is your draft" in screen.press("c", "a", "x", "escape", "c")
+        screen.press("enter", "enter")
+        assert "This is your draft" not in screen.go_to("deal.lenders").press("c")
+    assert cell(nested, "deal")["value"] == {"lenders": ["Tern Bank"]}
+    assert [span["part"] for span in cell(nested, "deal")["evidence"]] == ["lenders.0"]
+
+
+def test_a_list_inside_a_row_is_checked_and_handed_back(nested):
+    with reviewing(nested, field="tranches") as screen:
+        screen.type("clcacSkua Inc").press("enter", "a", "enter", "a", "enter", "enter")
+    assert cell(nested, "tranches")["value"] == [{"amount": 500, "lenders": ["Tern Bank", "Skua Inc"]}]
+    evidence = {span["part"]: span["quote"] for span in cell(nested, "tranches")["evidence"]}
+    assert evidence == {"0.amount": "$500", "0.lenders.0": "Tern Bank", "0.lenders.1": "Skua Inc"}

@@ -1,5 +1,6 @@
 """Where a row stands in the text, and the values and places near it."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
@@ -89,8 +90,20 @@ class RowPlaces:
         else:
             at = bisect_left(mentions, place[0], key=lambda each: each[1])
             near = mentions[max(0, at - _LOOKED_AT) : at + _LOOKED_AT]
-            best = sorted(near, key=lambda each: _distance(place, each[1]))
+            usual, text = self._spellings(column), finder.frozen.text
+
+            def rank(each: ScoredCandidate) -> tuple[bool, bool, int]:
+                distance = _distance(place, each[1])
+                return distance > 0, _spelling(text[each[1] : each[2]]) not in usual, distance
+
+            best = sorted(near, key=rank)
         return [Candidate(value, (finder.frozen.span(start, end),)) for _, start, end, value in best]
+
+    def _spellings(self, column: Column) -> set[str]:
+        """How the rows around write this column, which tells an amount from the number of its row."""
+        rows, cursor = self._rows.rows, self._rows.cursor
+        around = rows[max(0, cursor - 3) : cursor + 4]
+        return {_spelling(span.quote) for row in around for span in row.spans_of(column)}
 
     def ways_to_back(self, column: Column, value: Value) -> list[tuple[Span, ...]]:
         """Best first. Giving no evidence comes before a place far from the row, or that of another row."""
@@ -106,6 +119,10 @@ class RowPlaces:
             near = places
         far = [each for each in places[:_LOOKED_AT] if each not in near]
         return [(finder.frozen.span(*each),) if each else () for each in (*near[:_LOOKED_AT], None, *far)]
+
+
+def _spelling(words: str) -> str:
+    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d[\d.,]*", "0", words))
 
 
 def _distance(place: Place, offset: int) -> int:
