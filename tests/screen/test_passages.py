@@ -115,3 +115,12 @@ def test_a_passage_is_saved_as_the_text_spells_it(tmp_path):
     with opened(project) as screen:
         screen.press("c", "a", "enter", "enter")
     assert saved(project) == [LAW]
+
+
+def test_a_new_passage_starts_after_the_last_and_says_where_it_overlaps(tmp_path):
+    project = predicted(tmp_path, [CAP])
+    with opened(project) as screen:
+        assert "overlaps" not in screen.press("c", "a", "o")
+        assert "overlaps passage 1" in screen.press("{")
+        screen.press("}", "enter", "enter", "enter", "enter")
+    assert saved(project) == [CAP, WAIVER]

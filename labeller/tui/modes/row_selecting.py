@@ -4,7 +4,7 @@ from labeller.core.document import Span
 from labeller.core.errors import LabellerError, Unreadable
 from labeller.core.field_types import show_value, type_of
 from labeller.core.parts import OMITTED, value_at
-from labeller.core.plain_text import counted
+from labeller.core.plain_text import counted, listed
 from labeller.core.schema import Value
 from labeller.core.table_rows import TableRows, rows_in
 from labeller.tui import text_steps
@@ -161,8 +161,10 @@ class PassageSelection(ListSelection):
     whole_sentences = True
 
     def __init__(self, editor: RowsEditor, span: Span | None, *, adding: bool) -> None:
-        row = editor.rows.row
-        super().__init__(editor, span, next(iter(row.evidence), None) if row else None)
+        rows = editor.rows.rows[: editor.rows.cursor + 1]
+        before = rows[-1].evidence[0] if rows and rows[-1].evidence else None
+        # One more passage is likelier to follow the last than to repeat it.
+        super().__init__(editor, span, before and Span(before.end, before.end, ""))
         self._adding = adding
         if span is None:
             self._take_sentence(self.span.start)
@@ -198,7 +200,19 @@ class PassageSelection(ListSelection):
         words = self.span.quote.split()
         does = "adds this passage" if self._adding else f"gives passage {self._rows.cursor + 1} these ends"
         ends = " ".join(words if len(words) <= 10 else [*words[:5], "…", *words[-5:]])
+        shared = [
+            str(number)
+            for number, row in enumerate(self._rows.rows, 1)
+            if row.is_kept and (self._adding or row is not self._rows.row)
+            for span in row.evidence
+            if span.start < self.span.end and self.span.start < span.end
+        ]
+        remarks: list[Line] = [
+            [("Enter ", "key"), (does, "good")],
+            [(counted(len(words), "word"), "dim")],
+            [(f"overlaps passage {listed(shared)}" if shared else "", "warn")],
+        ]
         return [
-            [("Enter ", "key"), (does, "good"), (f" · {counted(len(words), 'word')}", "dim")],
+            joined(remarks),
             [(clause_words(self.span) + " ", "accent"), (ends, "")],
         ]

@@ -369,7 +369,10 @@ class RowsEditor(Editor):
 
     def done(self) -> None:
         rows = self.rows
-        if left := rows.counts()["open"]:
+        waiting = [row for row in rows.rows if row.is_open]
+        if waiting and all(row.state == "agreed" and not self._rest_of(row) for row in waiting):
+            return self._show_agreed(len(waiting))
+        if left := len(waiting):
             self._go_to(rows.first_open())
             raise LabellerError(f"Not saved: {counted(left, self.noun)} still to check. This is the first.")
         if rows.row is not None:
@@ -383,6 +386,13 @@ class RowsEditor(Editor):
         unchanged = cell_view.shown is not None and cell_view.same(cell_view.shown.value, value)
         decision = Decision(self.field.name, value=value, evidence=self._evidence(unchanged=unchanged))
         return (save if unchanged and not cell_view.contested else cite_and_save)(self.session, decision)
+
+    def _show_agreed(self, left: int) -> None:
+        """A whole page of them, since they only have to be seen."""
+        first = self.rows.first_open()
+        middle = min(first + (self._rows_shown - 1) // 2, len(self.rows.rows) - 1)
+        self._go_to(first if self._must_be_lit(self.rows.rows[first]) else middle)
+        self.session.say(f"Not saved yet: {counted(left, self.noun)} had not been on screen. Enter goes on.")
 
     def _value(self) -> list[Value]:
         return self.rows.value()
