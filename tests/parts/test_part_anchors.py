@@ -231,3 +231,19 @@ def test_show_and_log_give_rows_once_and_then_differences(project):
     *_, decision, change = project("log", "a", "rent").splitlines()
     assert decision.endswith("corrected 12 rows · misread")
     assert change.strip() == "row 5, amount: 9,999.00 → 4,625.00"
+
+
+def test_a_native_export_comes_back_with_its_parts(project, tmp_path):
+    bring(project, "predictions", "--name", "m", rent=changed(4, amount=1))
+    with project.open() as ws:
+        view = open_view(ws, "a.txt")
+        run = view.predictions("rent")["m"]
+        decide(ws, view, Decision("rent", value=ROWS, evidence=run.evidence, shown=run, runs=("m",)))
+    first = exported(project, "rent")
+    (tmp_path / "other").mkdir()
+    other = new_project(tmp_path / "other" / "ws", "--schema", tmp_path / "schema.toml")
+    other("add", tmp_path / "a.txt")
+    other("import", "gold", tmp_path / "gold")
+    again = exported(other, "rent")
+    assert (len(first["accepted"]["m"]), len(first["evidence"])) == (35, 35)
+    assert (again["accepted"], again["evidence"]) == (first["accepted"], first["evidence"])
