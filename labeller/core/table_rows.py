@@ -162,6 +162,8 @@ class _Reader:
             if first := next(splits := self._splits(words, 0), None):
                 return chain([first], splits)
             cells = self._typed_cells(words)
+        elif len(cells) > 1:
+            cells = [*self._without_row_number(cells[0]), *cells[1:]]
         if len(cells) == len(columns) and self._fits(dict(enumerate(cells))):
             return iter([dict(enumerate(cells))])
         cells = [cell for cell in cells if cell[0] < cell[1]]
@@ -174,6 +176,13 @@ class _Reader:
         else:
             ways = (dict(zip(chosen, cells, strict=True)) for chosen in choices(columns, len(cells)))
         return (way for way in ways if self._fits(way) and not self._takes_row_number(way, cells))
+
+    def _without_row_number(self, cell: Place) -> list[Place]:
+        """A row's number may stand only a space before its first value."""
+        number = re.compile(rf"({_ROW_NUMBER.pattern}) +").match(self._text, *cell)
+        if number is None or any(self._read(c, cell) is not OMITTED for c in range(len(self._columns))):
+            return [cell]
+        return [number.span(1), (number.end(), cell[1])]
 
     def _typed_cells(self, words: Sequence[Place]) -> list[Place]:
         """The longest runs of words that some column can read, in a line that has other columns too."""

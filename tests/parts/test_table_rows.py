@@ -16,6 +16,8 @@ ROW = {"start": "2030-04-01", "rent": 4500}
     [
         (RENT, "April 1, 2030 $4,500.00", [ROW], 0),
         (RENT, "5 April 1, 2030 $4,500.00", [ROW], 0),
+        (RENT, "5 April 1, 2030\t$4,500.00", [ROW], 0),
+        (RENT, "1 April 2030\t$4,500.00", [ROW], 0),
         (RENT, "| $4,500 | April 1, 2030 |\n|---|---|", [ROW], 0),
         (RENT, "April 1, 2030\t$\t4,500", [ROW], 0),
         (RENT, "Start  Deposit  Rent\nApril 1, 2030  $9  $4,500", [ROW], 0),

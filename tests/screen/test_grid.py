@@ -255,6 +255,12 @@ def test_the_first_candidate_is_the_amount_and_not_the_number_of_its_row(demo):
     assert (len(rows), rows[4]["monthly_rent"], rows[8]["monthly_rent"]) == (12, 4500, 5070)
 
 
+def test_a_row_is_taken_from_a_table_that_numbers_its_rows(demo):
+    with reviewing(demo, SMALL, doc="07-sunmeadow-ground-lease.md", field="rent_schedule") as screen:
+        assert "takes 1 row · 1 in the list already" in screen.type("c+/April 1, 2034").press("enter", "J")
+        assert "12 rows · 12 to check ─" in screen.press("enter")
+
+
 NESTED = """
 [types.loan.fields.deal]
 type = "object"

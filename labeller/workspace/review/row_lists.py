@@ -194,6 +194,9 @@ class RowList:
         """Rows that stand together in the text go where the text puts them among the others."""
         refuse_too_many([*(row for row in self.rows if row.is_kept), *found])
         self._before_change()
+        # An offer of the same row would let it be accepted a second time.
+        added = {value_key(self.item, each.value) for each in found}
+        self.rows = [r for r in self.rows if r.is_kept or value_key(self.item, r.value) not in added]
         waiting = sorted(found, key=lambda each: _start(each.evidence) or 0, reverse=True)
         starts = [_start(row.evidence) for row in self.rows]
         placed = [(index, start) for index, start in enumerate(starts) if start is not None]
