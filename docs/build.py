@@ -11,12 +11,17 @@ from labeller.workspace.review.reviews import FullReview
 from tests.screen.keyboard import showing
 
 DOCS = Path(__file__).parent
+GROUND_LEASE = [*"l/ground", "enter", "enter"]
 PICTURES = {
     "review": ((120, 32), [*"a1", "2", *"aaaaaa"]),
     "rule": ((120, 32), [*"a1", "2", *"aaaaaa2j"]),
     "small-light": ((80, 24), ["T", *"jjjjjjjj", *"/2,500", "enter", "e", "H", "H"]),
     "scoreboard": ((100, 30), [*"a12aaaaaa22", "1", "2", "S"]),
     "contenders": ((120, 32), [*"jv"]),
+    "keys": ((120, 32), [*GROUND_LEASE, "a"]),
+    "list-preview": ((120, 40), [*GROUND_LEASE, *"jjj"]),
+    "grid": ((120, 36), [*GROUND_LEASE, *"jjjcaaaa"]),
+    "passages": ((120, 32), [*GROUND_LEASE, *"jjjjc"]),
 }
 
 

@@ -42,11 +42,23 @@ def cell_symbol(cell: Cell) -> tuple[str, str]:
 
 
 def brief_value(field: Field, value: Value) -> str:
-    """For a line that may be cut: a list of several items says first how long it is."""
-    if not (type_of(field).has_items and isinstance(value, list) and len(value) > 1):
+    """For a line that may be cut: a list says first how long it is, and its rows go without their keys."""
+    if not (type_of(field).has_items and isinstance(value, list) and value):
         return show_value(field, value)
-    start = show_value(field, value[:_BRIEF_ITEMS]) + "…" * (len(value) > _BRIEF_ITEMS)
-    return f"{size_words(field, value)}: {start}"
+    item = type_of(field).item(field)
+    if type_of(item).has_keys:
+        start = "; ".join(row_words(item, row) for row in value[:_BRIEF_ITEMS])
+    else:
+        start = show_value(field, value[:_BRIEF_ITEMS])
+    start += "…" * (len(value) > _BRIEF_ITEMS)
+    return f"{size_words(field, value)}: {start}" if len(value) > 1 else start
+
+
+def row_words(field: Field, value: Value) -> str:
+    """A row's values without their keys, where room is short. Any other value as it always shows."""
+    if not isinstance(value, dict):
+        return show_value(field, value)
+    return " · ".join(show_value(part.field, part.value) for part in type_of(field).parts(field, value))
 
 
 def size_words(field: Field, value: Value) -> str:

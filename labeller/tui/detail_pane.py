@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from labeller.core.part_names import part_name
+from labeller.core.part_names import item_noun, part_name
 from labeller.core.plain_text import counted, one_line
 from labeller.core.predictions import Prediction
 from labeller.core.scanning.near_quotes import differences
@@ -15,6 +15,7 @@ from labeller.tui.cell_lines import (
     confidence_mark,
     evidence_rows,
     in_context,
+    shortened,
     size_words,
 )
 from labeller.tui.focus import Focus
@@ -31,12 +32,12 @@ _DIFFERENCE_STYLES = {"same": "", "quote": "struck", "text": "warn"}
 def detail_panel(session: Session, width: int, height: int, take: Callable[[int], None]) -> Panel:
     """A click on a candidate calls `take` with its number."""
     focus, field = session.focus, session.focus.cell_view.field
-    spare = 1 + height // 11
+    spare, title = 1 + height // 11, shortened(field.name, width - len(field.type) - 4)
     head = [*_warnings(session, width, spare), *_state(session, width, spare)]
     evidence = _evidence(session, width, spare)
     head += [*_list_rows(focus, width, height - 3 - len(head), len(evidence)), *evidence]
     if focus.findings is None:
-        return Panel(field.name, [*head, [("Looking for candidates…", "dim")]], field.type)
+        return Panel(title, [*head, [("Looking for candidates…", "dim")]], field.type)
     head = head[: max(2, height - 3)]
     shown, hits = focus.cell_view.shown, focus.findings.term_hits
     in_doubt = shown is None or shown.value is None or not focus.places
@@ -49,7 +50,7 @@ def detail_panel(session: Session, width: int, height: int, take: Callable[[int]
     rows = [*head, *gap, *candidates, *gap[: len(candidates)], *terms]
     for index, row in enumerate(range(len(rows) - len(terms) + 1, len(rows))[: len(hits)]):
         targets.append(ClickTarget(row, partial(_go_to_term_hit, session, index)))
-    return Panel(field.name, rows, field.type, targets=targets)
+    return Panel(title, rows, field.type, targets=targets)
 
 
 def _list_rows(focus: Focus, width: int, height: int, wanted_below: int) -> list[Line]:
@@ -64,9 +65,12 @@ def _list_rows(focus: Focus, width: int, height: int, wanted_below: int) -> list
     focus.is_whole_seen |= preview.is_whole
     if preview.is_whole:
         return preview.lines
-    lines = list_preview(cell_view.field, items, doubts, width, height - 1 - min(wanted_below, 1)).lines
-    hint: Line = [("a ", "key"), ("opens it, to see it all", "dim")]
-    return lines if focus.is_whole_seen else [*lines, hint]
+    preview = list_preview(cell_view.field, items, doubts, width, height - 1 - min(wanted_below, 1))
+    rest = counted(preview.left_out, f"more {item_noun(cell_view.field)}") if preview.left_out else "the rest"
+    return [
+        *preview.lines,
+        [("c " if focus.is_whole_seen else "a ", "key"), (f"opens it, with {rest}", "dim")],
+    ]
 
 
 def _go_to_term_hit(session: Session, index: int) -> None:
@@ -134,7 +138,8 @@ def _prediction(field: Field, run: str, prediction: Prediction, width: int, spar
             [("  ", ""), *marks],
         ]
     if note := prediction.problem or prediction.anchor.note:
-        lines += wrap([(f"  {note}", "warn")], width, 2, 1 + spare)
+        # A list's preview marks the same parts, and needs the room.
+        lines += wrap([(f"  {note}", "warn")], width, 2, spare + (not isinstance(prediction.value, list)))
     return lines
 
 

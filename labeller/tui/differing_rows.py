@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from labeller.core.differences import Difference, differing_parts
 from labeller.core.document import Span
-from labeller.core.field_types import show_value, type_of, value_key
+from labeller.core.field_types import type_of, value_key
 from labeller.core.part_names import item_noun, part_name
 from labeller.core.parts import OMITTED, within
 from labeller.core.schema import Field, Value
+from labeller.tui.cell_lines import row_words
 from labeller.tui.lines import Line
 from labeller.words.differences import difference_words
 from labeller.workspace.review.cell_views import Candidate
@@ -57,7 +58,7 @@ def side_part(field: Field, sides: Sequence[Candidate], place: dict[int, Differe
         return SidePart([(f"no such {item_noun(field)}", "dim")], None)
     if other.kind == "reordered" or (own and own.is_passage and own.kind == "changed"):
         return SidePart([(difference_words(field, own) if own else "this order", "strong")], path)
-    words = "unlabelled" if value is OMITTED else show_value(other.field, value)
+    words = "unlabelled" if value is OMITTED else row_words(other.field, value)
     name = part_name(field, path)
     line: Line = [(f"{name}: " if name else "", "dim"), (words, "strong")]
     return SidePart([*line, (_rest_of_row(field, sides[index].value, path), "dim")], path)
@@ -68,4 +69,4 @@ def _rest_of_row(field: Field, value: Value, path: str) -> str:
     if not (key and isinstance(value, list) and isinstance(row := value[int(index)], dict)):
         return ""
     rest = {name: part for name, part in row.items() if within(key, name) is None}
-    return f" ({show_value(type_of(field).item(field), rest)})" if rest else ""
+    return f" ({row_words(type_of(field).item(field), rest)})" if rest else ""

@@ -33,9 +33,8 @@ def fields_panel(session: Session, width: int, height: int) -> Panel:
     total, left = len(view.cells), sum(cell.state != "gold" for cell in view.cells.values())
     note = f"{counted(left, 'part')} left" if left and len(outline) > total else f"{total - left}/{total}"
     # The title names the objects whose own rows have scrolled away.
-    above, title = outline[shown.start].above, view.doc_type.name
-    if above:
-        title = shortened(" › ".join((title, *above)), width - len(note) - 4)
+    above = " › ".join(outline[shown.start].above)
+    title = shortened(f"▾ {above}", width - len(note) - 4) if above else view.doc_type.name
     return Panel(
         title,
         rows,

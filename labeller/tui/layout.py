@@ -148,4 +148,10 @@ def _rules(session: Session, width: int, height: int) -> Panel:
     field, rules = session.focus.cell_view.field, session.governing()
     about = field.description or "No rule names this field yet. Write one in guidelines.md."
     title = " ".join(["Rules", *(rule.id for rule in rules)])
-    return Panel(title, rules_rows(rules, width, height) or wrap([(about, "dim")], width), "g")
+    rows = []
+    # The rule of a whole object may say nothing of this key.
+    is_key = bool(session.view.targets[field.name].key_path)
+    if is_key and field.description and not any(field.description in rule.text for rule in rules):
+        rows = wrap([(field.description, "")], width, most=max(1, height - len(rules)))
+    rows += rules_rows(rules, width, height - len(rows))
+    return Panel(title, rows or wrap([(about, "dim")], width), "g")

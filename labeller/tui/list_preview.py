@@ -4,9 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from labeller.core.field_types import show_value, type_of
-from labeller.core.part_names import item_noun
 from labeller.core.parts import joined
-from labeller.core.plain_text import counted
 from labeller.core.predictions import Prediction, is_low
 from labeller.core.schema import Field, Value
 from labeller.tui.grid_lines import Grid
@@ -21,6 +19,8 @@ class Preview(NamedTuple):
     lines: list[Line]
     is_whole: bool
     """Whether every word of every item is in the lines."""
+    left_out: int = 0
+    """How many items have no line."""
 
 
 def part_doubts(prediction: Prediction) -> dict[str, tuple[str, str]]:
@@ -34,12 +34,10 @@ def part_doubts(prediction: Prediction) -> dict[str, tuple[str, str]]:
 
 def list_preview(field: Field, items: list[Value], doubts: Doubts, width: int, height: int) -> Preview:
     if height < 1:
-        return Preview([], not items)
+        return Preview([], not items, len(items))
     is_table = type_of(type_of(field).item(field)).has_keys
-    room = height - is_table
-    count = len(items) if len(items) <= room else max(0, room - 1)
+    count = min(len(items), height - is_table)
     rest = len(items) - count
-    more: list[Line] = [[(f"  and {counted(rest, 'more ' + item_noun(field))}", "dim")]] if rest else []
     marks = {path.partition(".")[0]: mark for path, mark in doubts.items()}
     digits = len(str(count))
     gutters: list[Line] = [
@@ -47,7 +45,7 @@ def list_preview(field: Field, items: list[Value], doubts: Doubts, width: int, h
     ]
     table = _table(field, items[:count], gutters, doubts, width) if is_table and count else None
     if table and (table.is_whole or rest):
-        return Preview([*table.lines, *more], not rest)
+        return Preview(table.lines, not rest, rest)
     item, indent = type_of(field).item(field), digits + 3
     paragraphs = [[*gutter, (show_value(item, items[index]), "")] for index, gutter in enumerate(gutters)]
     wrapped = [wrap(paragraph, width, indent, height + 1) for paragraph in paragraphs]
@@ -55,8 +53,8 @@ def list_preview(field: Field, items: list[Value], doubts: Doubts, width: int, h
         return Preview([line for lines in wrapped for line in lines], True)
     if table:
         return table
-    most = _most_lines([len(lines) for lines in wrapped], height - len(more))
-    return Preview([*(line for each in paragraphs for line in wrap(each, width, indent, most)), *more], False)
+    most = _most_lines([len(lines) for lines in wrapped], height)
+    return Preview([line for each in paragraphs for line in wrap(each, width, indent, most)], False, rest)
 
 
 def _most_lines(sizes: list[int], height: int) -> int:
@@ -69,7 +67,10 @@ def _table(field: Field, items: list[Value], gutters: list[Line], doubts: Doubts
     columns, indent = RowList(field, []).columns, sum(len(text) for text, _ in gutters[0])
     grid = Grid(columns, rows)
     widths = grid.widths(width - indent, 0)
-    lines: list[Line] = [[(" " * indent, ""), *grid.heading(widths, -1)]]
+    if len(widths) < len(columns):
+        widths = grid.widths(width - indent - len(f" +{len(columns)}"), 0)
+    hidden = f" +{len(columns) - len(widths)}" if len(widths) < len(columns) else ""
+    lines: list[Line] = [[(" " * indent, ""), *grid.heading(widths, -1), (hidden, "warn")]]
     for row, gutter in zip(rows, gutters, strict=True):
         styles = [doubts.get(joined(str(row.id), column.path), ("", ""))[1] for column in columns]
         lines.append([*gutter, *grid.line(row, styles, widths)])

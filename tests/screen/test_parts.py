@@ -56,7 +56,7 @@ def test_keys_are_indented_counted_decided_and_undone_one_by_one(deal):
 
 def test_the_title_names_an_object_that_has_scrolled_away(deal):
     with reviewing(deal, (80, 16)) as screen:
-        assert "deal › terms" in screen.go_to("terms.cap.currency")
+        assert "─ ▾ terms" in screen.go_to("terms.cap.currency")
 
 
 def test_a_list_that_is_all_on_screen_is_accepted(deal):
