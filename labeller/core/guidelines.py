@@ -101,7 +101,9 @@ class Guidelines:
         own = self._existing(names)
         lists = [listed for rule in own for listed in _REFERENCE.findall(rule.text)]
         referred = self._existing(re.findall(_ID, " ".join(lists)))
-        mention = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)")
+        # A key's own name, such as "tenant", is often an ordinary word.
+        telling = (field.name, *field.was, field.name.partition(".")[0])
+        mention = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, telling))})(?!\w)")
         mentioning = [rule for rule in self.rules.values() if mention.search(f"{rule.title}\n{rule.text}")]
         return list(dict.fromkeys([*self._existing(field.rules), *own, *referred, *mentioning]))
 

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from labeller.core.differences import differing_parts
 from labeller.core.field_types import show_value, type_of
 from labeller.tui.cell_lines import brief_value, in_context
 from labeller.tui.focus import Focus
 from labeller.tui.lines import Line, apart, fit, width_of
 from labeller.tui.session import Session
 from labeller.tui.widgets.panel import ClickTarget
-from labeller.words.differences import differences
+from labeller.words.differences import difference_lines
 from labeller.workspace.review.cell_views import Candidate
 
 
@@ -26,7 +27,7 @@ def candidate_rows(
     field, candidates = focus.cell_view.field, focus.findings.candidates if focus.findings else ()
     if not candidates or height < 1:
         return [], []
-    values = [_words(focus, candidate) for candidate in candidates]
+    values = [_words(focus, candidate, candidates[0]) for candidate in candidates]
     numbers = [(f"{n}{'✓' if n in taken else ' '}", "badge") for n in range(1, len(candidates) + 1)]
     if type_of(field).options(field) and len(candidates) > height:
         options = [[number, (value, "")] for number, value in zip(numbers, values, strict=True)]
@@ -60,16 +61,20 @@ def candidate_rows(
     return lines[:height], [ClickTarget(row, partial(click, n)) for row, n in enumerate(owners[:height], top)]
 
 
-def _words(focus: Focus, candidate: Candidate) -> str:
-    """Another list is told by how it differs from the one shown."""
-    field, shown = focus.cell_view.field, focus.cell_view.shown
+def _words(focus: Focus, candidate: Candidate, first: Candidate) -> str:
+    """A list is told by how it differs from the one shown, or else from the first candidate."""
+    field = focus.cell_view.field
     if candidate.is_item:
         return show_value(type_of(field).item(field), candidate.value)
-    if not (shown and shown.value and isinstance(candidate.value, list)):
+    other = focus.cell_view.shown or first
+    if other is candidate or not (other.value and isinstance(candidate.value, list)):
         return brief_value(field, candidate.value)
     if id(candidate) not in focus.differences:
-        found = differences(field, shown.value, candidate.value, shown.evidence, candidate.evidence, limit=3)
-        focus.differences[id(candidate)] = "; ".join(found) or brief_value(field, candidate.value)
+        found = differing_parts(
+            field, other.value, candidate.value, "exact", other.evidence, candidate.evidence
+        )
+        words = "; ".join(difference_lines(field, found, 3)) or brief_value(field, candidate.value)
+        focus.differences[id(candidate)] = f"{len(found):,} differences: {words}" if found[1:] else words
     return focus.differences[id(candidate)]
 
 

@@ -14,6 +14,7 @@ from labeller.core.plain_text import counted, one_line
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field, Value
 from labeller.tui.lines import Line, wrap
+from labeller.words.cells import cell_words
 
 SYMBOLS = {
     "unlabelled": ("·", "dim", "unlabelled: the value beside it is only a prediction"),
@@ -64,6 +65,13 @@ def row_words(field: Field, value: Value) -> str:
 def size_words(field: Field, value: Value) -> str:
     """Of a list, how long it is. Any other value in full."""
     return counted(len(value), item_noun(field)) if isinstance(value, list) else show_value(field, value)
+
+
+def held_words(field: Field, cell: Cell) -> str:
+    """What a cell that is not gold holds. Disputed lists would look alike, so only their sizes are given."""
+    if cell.state == "disputed" and type_of(field).has_items and not cell.flags:
+        return " / ".join(size_words(field, label.value) for label in cell.labels)
+    return cell_words(field, cell)
 
 
 def anchor_mark(prediction: Prediction, *, short: bool = False) -> Line:

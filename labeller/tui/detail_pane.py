@@ -14,6 +14,7 @@ from labeller.tui.cell_lines import (
     cell_symbol,
     confidence_mark,
     evidence_rows,
+    held_words,
     in_context,
     shortened,
     size_words,
@@ -24,7 +25,7 @@ from labeller.tui.list_preview import list_preview, part_doubts
 from labeller.tui.search_hits import Hits
 from labeller.tui.session import Session
 from labeller.tui.widgets.panel import ClickTarget, Panel
-from labeller.words.cells import cell_words, prediction_words, rule_and_reason, when
+from labeller.words.cells import prediction_words, rule_and_reason, when
 
 _DIFFERENCE_STYLES = {"same": "", "quote": "struck", "text": "warn"}
 
@@ -117,7 +118,7 @@ def _state(session: Session, width: int, spare: int) -> list[Line]:
         return lines
     if cell.state != "unlabelled":
         who = ", ".join(dict.fromkeys(event.annotator for event in cell.flags or cell.standing))
-        words = f"{cell.state} ({who})" + (f": {held}" if (held := cell_words(field, cell)) else "")
+        words = f"{cell.state} ({who})" + (f": {held}" if (held := held_words(field, cell)) else "")
         if cell.flags and cell.flags[-1].typed is not None:
             words += f"; {cell.flags[-1].reason}"
         lines += wrap([(f"{symbol} {words}", style)], width, 2, 1 + spare)

@@ -3,11 +3,18 @@
 from functools import partial
 
 from labeller.core.plain_text import counted
-from labeller.tui.cell_lines import anchor_mark, brief_value, cell_symbol, confidence_mark, shortened
+from labeller.tui.cell_lines import (
+    anchor_mark,
+    brief_value,
+    cell_symbol,
+    confidence_mark,
+    held_words,
+    shortened,
+)
 from labeller.tui.lines import Line, apart, fit, joined, thumb_at, window
 from labeller.tui.session import Session
 from labeller.tui.widgets.panel import ClickTarget, Panel
-from labeller.words.cells import cell_words, prediction_words
+from labeller.words.cells import prediction_words
 from labeller.workspace.review.cell_views import cell_view_of
 from labeller.workspace.review.document_views import DocumentView, OutlineRow
 
@@ -62,7 +69,7 @@ def _target_line(session: Session, row: OutlineRow, column: int, width: int, *, 
     if cell.label:
         value = (brief_value(field, cell.value), "")
     elif cell.state != "unlabelled":
-        value = (cell_words(field, cell) or cell.state, style)
+        value = (held_words(field, cell) or cell.state, style)
     elif prediction:
         words = (
             brief_value(field, prediction.value) if prediction.usable else prediction_words(field, prediction)

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from labeller.core.errors import LabellerError
 from labeller.core.events import NO_RULE, rule_words
-from labeller.core.field_types import show_value
 from labeller.core.guidelines import Rule
-from labeller.tui.cell_lines import evidence_rows, precedent_line, rule_heading
+from labeller.tui.cell_lines import brief_value, evidence_rows, precedent_line, rule_heading
 from labeller.tui.line_editor import LineEditor
 from labeller.tui.lines import Line, fit, wrap
 from labeller.tui.modes.base import SessionMode
@@ -39,7 +38,9 @@ def save(session: Session, decision: Decision) -> None:
 
 
 def _words(session: Session, decision: Decision) -> str:
-    return "flagged" if decision.kind == "flag" else show_value(session.focus.cell_view.field, decision.value)
+    return (
+        "flagged" if decision.kind == "flag" else brief_value(session.focus.cell_view.field, decision.value)
+    )
 
 
 class PendingDecision(SessionMode):
