@@ -95,7 +95,7 @@ def test_a_opens_a_draft(deal):
 def test_found_places_that_were_never_shown_are_not_saved(deal):
     add_run(deal, "m1", {"a.txt": {"rent": [rows(30)[0], rows(30)[-1]]}})
     with reviewing(deal, (80, 24)) as screen:
-        assert "without 2 spans" in screen.press("a")
+        assert "without 2 spans" in " ".join(screen.press("a").text.split())
         assert quotes(deal, "rent") == ["January 1, 2030", "$7,100"]
         screen.press("u", ".", ".", ".", "a")
     assert len(quotes(deal, "rent")) == 4
