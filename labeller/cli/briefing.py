@@ -20,7 +20,7 @@ def brief(
         str | None, typer.Option(metavar="VERSION", help="Default: the gold as it stands.")
     ] = None,
     rules: Annotated[
-        str, typer.Option(metavar="NAME", help="native, leaselens, contractix or snout.")
+        str, typer.Option(metavar="NAME", help="native, leaselens, contractix, snout or cuad.")
     ] = "native",
     as_json: AsJson = False,
 ) -> None:

@@ -10,7 +10,7 @@ from labeller.cli.printing import print_json, say
 from labeller.core.plain_text import counted
 
 _WITHHELD_LINES = 50
-_RULES = "Match rules for the scores: native, leaselens, contractix or snout."
+_RULES = "Match rules for the scores: native, leaselens, contractix, snout or cuad."
 
 
 @app.command()

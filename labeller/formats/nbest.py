@@ -8,6 +8,7 @@ from labeller.core.entries import Entry, Quote
 from labeller.core.errors import LabellerError
 from labeller.core.field_types import type_of
 from labeller.formats import keys
+from labeller.formats.cells import confidence_of
 from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.format import Format
 from labeller.formats.json_records import JsonRecord
@@ -20,7 +21,7 @@ def _fits(record: JsonRecord) -> bool:
     candidates = record.data.get("fields")
     if record.key is None or not isinstance(candidates, list) or not candidates:
         return False
-    names = set(map(keys.fold, candidates[0])) if isinstance(candidates[0], dict) else set()
+    names = {keys.fold(key) for each in candidates if isinstance(each, dict) for key in each}
     return {"text", "probability"} <= names and names.isdisjoint(
         (*keys.FIELDS, "name", "key", "label", "type")
     )
@@ -33,6 +34,8 @@ def _probabilities(record: JsonRecord) -> dict[str, Decimal]:
     for candidate in candidates if isinstance(candidates, list) else [candidates]:
         known = candidate if isinstance(candidate, dict) else {}
         text, probability = keys.get(known, "text"), keys.get(known, "probability")
+        if isinstance(probability, str):
+            probability = confidence_of(probability)
         if not isinstance(text, str) or type(probability) not in (int, Decimal) or not 0 <= probability <= 1:
             raise LabellerError(
                 f'{record.place}: a candidate needs a "text", and a "probability" from 0 to 1; correct it'

@@ -40,8 +40,8 @@ def fits(record: JsonRecord) -> bool:
     data = _articles(record.data)[0]
     paragraphs = keys.get(data, "paragraphs")
     if isinstance(paragraphs, list):
-        return any(isinstance(each, dict) and {"context", "qas"} <= _folded(each) for each in paragraphs[:1])
-    return {"context", "question", "answers"} <= _folded(data) and SEPARATOR in str(keys.get(data, "id"))
+        return any(isinstance(each, dict) and "qas" in _folded(each) for each in paragraphs[:1])
+    return {"context", "answers"} <= _folded(data) and SEPARATOR in str(keys.get(data, "id"))
 
 
 def _folded(data: dict[str, Any]) -> set[str]:

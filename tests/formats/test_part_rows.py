@@ -73,6 +73,16 @@ def test_each_part_has_a_row_and_comes_back_with_its_evidence(tmp_path):
     assert before == after
 
 
+@pytest.mark.parametrize("format", ["native", "csv-parts"])
+def test_an_export_does_not_clear_the_flag_on_a_key_that_it_withheld(tmp_path, format):
+    project = new_project(tmp_path / "ws", "--schema", save(tmp_path, "schema.toml", SCHEMA_TEXT))
+    project("import", "gold", save(tmp_path, "a.json", {"terms": {"signed": "soon", "law": "Ohio"}}))
+    project("release", "--withhold")
+    result = project.json("import", "gold", exported(project, format, tmp_path / "out"))
+    assert (result["written"], result["unchanged"]) == (0, 1)
+    assert project.json("show", "a")["fields"]["terms"]["keys"]["signed"]["state"] == "flagged"
+
+
 def test_rows_may_be_sorted_and_an_item_deleted(tmp_path):
     rows = "a,rents,10.Amount,30,,$30\na,tenant,,Gull,,\na,rents,2.amount,10,,\n"
     entry = read(tmp_path, "a.csv", HEAD + rows, schema=SCHEMA).documents[0].entries["rents"]

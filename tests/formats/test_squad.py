@@ -144,7 +144,7 @@ def ranked(*pairs):
 NBEST = {
     "Gull, Inc. 10.1__Insurance": [],
     "Gull, Inc. 10.1__Parties": ranked(("", 0.6), ("Gull", 0.3), ("pays", 0.1)),
-    "Gull, Inc. 10.1__Anti-Assignment": ranked(("Gull pays.", 0.2), ("Gull may not assign; ever.", 0.8)),
+    "Gull, Inc. 10.1__Anti-Assignment": ranked(("Gull pays.", "0.2"), ("Gull may not assign; ever.", 0.8)),
 }
 
 

@@ -13,7 +13,7 @@ from labeller.core.field_types import same, type_of
 from labeller.core.given_paths import with_read_paths
 from labeller.core.gold import as_of_today, by_field, standing_events, superseded_by
 from labeller.core.marks import DocumentInfo
-from labeller.core.parts import OMITTED, UnreadableKey, for_part, readable_keys
+from labeller.core.parts import OMITTED, UnreadableKey, for_part, readable_keys, value_at
 from labeller.core.predictions import entry_value
 from labeller.core.schema import Field
 from labeller.core.values import Conventions
@@ -34,7 +34,10 @@ class ImportedLabels:
         origin: Origin | None,
         reason: str | None,
         source: str,
+        *,
+        is_export: bool,
     ) -> None:
+        self._is_export = is_export
         self._ws = ws
         self._conventions = {name: column.or_else(ws.conventions) for name, column in columns.items()}
         self._origin, self._reason, self._source = origin, reason, source
@@ -75,6 +78,8 @@ class ImportedLabels:
             imports = [e for e in history if e.how == "imported"]
             replaced = superseded_by(imports, {e.id: e for e in imports}) if imports else set()
             latest = [e for e in imports if e.id not in replaced]
+            if self._is_export and new[0].kind == "label":
+                latest = [e for e in latest if not _is_withheld(e, new)]
             if latest and self._repeats(field, latest, new, history):
                 self.unchanged += 1
                 continue
@@ -133,6 +138,13 @@ class ImportedLabels:
                 )
             )
         return events
+
+
+def _is_withheld(earlier: Event, new: list[Event]) -> bool:
+    """An export leaves a flagged key out of its object, and that does not settle the key."""
+    if earlier.kind != "flag" or any(event.key_path == earlier.key_path for event in new):
+        return False
+    return value_at(new[0].value, earlier.key_path) is OMITTED
 
 
 def _says_the_same(ws: Workspace, field: Field, earlier: Event, new: Event) -> bool:

@@ -120,7 +120,14 @@ def import_gold(
         raise LabellerError(advice)
     default_reason = source.resolve().name if isinstance(source, Path) else "imported"
     with intake(ws, "gold", workers) as taken:
-        labels = ImportedLabels(ws, column_conventions(ws.schema, entries), origin, reason, default_reason)
+        labels = ImportedLabels(
+            ws,
+            column_conventions(ws.schema, entries),
+            origin,
+            reason,
+            default_reason,
+            is_export=entries.format in ("native", "csv-parts"),
+        )
         for info, document in documents_of(taken, entries, type_name, result, strict=True):
             if document.id != (info.spelling or info.id):
                 taken.set(info, "spelling", document.id)
