@@ -45,6 +45,10 @@ def _as_json(found: "Audit", limit: int | None) -> dict[str, Any]:
         "unsettled": found.unsettled,
         "withheld_documents": found.withheld,
         "runs": {run: {"hits": hits, "total": total} for run, (hits, total) in found.strengths.items()},
+        "runs_by_part": {
+            run: {"hits": hits, "total": total}
+            for run, (hits, total) in (found.strengths | found.part_strengths).items()
+        },
         "patterns": found.patterns,
         "suspects": found.suspects[:limit],
     }
@@ -70,8 +74,9 @@ def _lines(found: "Audit", limit: int) -> Iterator[str]:
         yield "\nSuspects, likeliest first"
     width = len(str(len(shown))) + 2
     for rank, suspect in enumerate(shown, 1):
-        gold = one_line(show_value(Field(), suspect.gold), 80)
-        yield f"{rank:>{width}}. {one_line(suspect.doc)}  {one_line(suspect.field)}: {gold}"
+        is_in_parts = suspect.parts or isinstance(suspect.gold, list)
+        gold = "" if is_in_parts else f": {one_line(show_value(Field(), suspect.gold), 80)}"
+        yield f"{rank:>{width}}. {one_line(suspect.doc)}  {one_line(suspect.field)}{gold}"
         yield from (f"{'':{width}}  - {one_line(reason, 400)}" for reason in suspect.reasons)
     if rest := len(found.suspects) - len(shown):
         yield f"\n{rest:,} more; list them with --limit {len(found.suspects)}."
@@ -81,6 +86,10 @@ def _caveats(found: "Audit") -> Iterator[str]:
     if found.strengths:
         shares = (f"{one_line(run)} {hits:,}/{total:,}" for run, (hits, total) in found.strengths.items())
         yield f"Values that match the gold: {', '.join(shares)}."
+        if found.part_strengths:
+            by_part = found.part_strengths.items()
+            shares = (f"{one_line(run)} {hits:,}/{total:,}" for run, (hits, total) in by_part)
+            yield f"Parts that match the gold: {', '.join(shares)}."
     elif found.cells:
         yield "No run answers these cells, so nothing was compared with predictions."
     if found.without_text:

@@ -15,7 +15,7 @@ def what_stays(plan: PurgePlan) -> list[str]:
     lines = ["The record of the purge: the id, the reason, who and when."]
     if plan.releases and not plan.from_releases:
         lines.append(
-            f"Releases {listed(plan.releases, 20)}: the values, without quotes, reasons or notes. "
+            f"Releases {listed(plan.releases, 20)}: the values, without quotes, passages, reasons or notes. "
             "Purge again with --from-releases to take those out too."
         )
     if plan.changelogs:

@@ -41,7 +41,7 @@ def alternatives(cell: GoldCell, survey: Survey) -> list[Alternative]:
 
 def where_stated(cell: GoldCell, alternative: Alternative) -> tuple[bool | None, tuple[Span, ...]]:
     """Whether the text states it, or None where that cannot be told, and the place to look at."""
-    case, field, (_, prediction, value, _) = cell.case, cell.field, alternative.best
+    case, field, (_, prediction, value, *_) = cell.case, cell.field, alternative.best
     spans = prediction.evidence
     if not case.read_text:
         return None, ()

@@ -6,11 +6,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from labeller.core.checks import BrokenCheck, broken_checks
+from labeller.core.differences import Difference, differing_parts
 from labeller.core.document import FrozenText, Span
 from labeller.core.events import Event
 from labeller.core.field_types import show_value, type_of
+from labeller.core.field_types.base import Part
 from labeller.core.finding import Finder
+from labeller.core.parts import OMITTED, Target, joined, targets_of
 from labeller.core.plain_text import one_line
 from labeller.core.predictions import Prediction
 from labeller.core.schema import DocumentType, Field, Value
@@ -27,6 +32,8 @@ class Answer(NamedTuple):
     value: Value
     agrees: bool
     """With the gold as it is written: an amount for another period differs."""
+    differences: Sequence[Difference] = ()
+    """Of a list, from the gold to the run's value."""
 
 
 @dataclass
@@ -34,11 +41,17 @@ class AuditedDocument:
     id: str
     doc_type: DocumentType
     labels: Mapping[str, Event]
-    """Of the gold cells only."""
+    """Of the gold fields and keys only, by path."""
     predictions: Mapping[str, Mapping[str, Prediction]]
-    """By field, then by run."""
+    """By path, then by run."""
     read_text: Callable[[], FrozenText] | None
     conventions: Conventions
+    objects: Mapping[str, Value]
+    """The gold of each whole object, which is what a check can name."""
+
+    @cached_property
+    def fields(self) -> dict[str, Field]:
+        return {path: _with_unit_path(target) for path, target in targets_of(self.doc_type).items()}
 
     @cached_property
     def finder(self) -> Finder:
@@ -52,7 +65,7 @@ class AuditedDocument:
 
     @cached_property
     def broken(self) -> list[BrokenCheck]:
-        return broken_checks(self.doc_type, self.values)
+        return broken_checks(self.doc_type, {**self.values, **self.objects})
 
     @cached_property
     def answering(self) -> set[str] | None:
@@ -62,14 +75,15 @@ class AuditedDocument:
         return {run for runs in self.predictions.values() for run, p in runs.items() if p.status == "stated"}
 
     def cells(self) -> Iterator["GoldCell"]:
+        """A key of an object is audited as a cell of its own."""
         for name, label in self.labels.items():
-            field = self.doc_type.active[name]
+            field = self.fields[name]
             gold = _stated(field, label.value)
-            answers = []
-            for run, prediction in self.predictions.get(name, {}).items():
-                if prediction.usable and (self.answering is None or run in self.answering):
-                    value = _stated(field, prediction.value)
-                    answers.append(Answer(run, prediction, value, why_not(field, gold, value) is None))
+            answers = [
+                _answer(run, prediction, field, gold, label)
+                for run, prediction in self.predictions.get(name, {}).items()
+                if prediction.usable and (self.answering is None or run in self.answering)
+            ]
             yield GoldCell(self, field, label, gold, answers)
 
     def quoted(self, field: Field, value: Value, spans: Sequence[Span]) -> bool:
@@ -78,6 +92,41 @@ class AuditedDocument:
             return False
         quotes = FrozenText("\n".join(span.quote for span in spans), ())
         return Finder(quotes, self.conventions).states(field, value)
+
+
+def _with_unit_path(target: Target) -> Field:
+    """A key's unit is in the key beside it."""
+    field = target.field
+    if not (target.key_path and (unit := field.match.unit_field)):
+        return field
+    path = joined(target.cell.name, *target.key_path[:-1], unit)
+    return replace(field, match=replace(field.match, unit_field=path))
+
+
+def _answer(run: str, prediction: Prediction, field: Field, gold: Value, label: Event) -> Answer:
+    value = _stated(field, prediction.value)
+    if not type_of(field).has_items or value is None or value == gold:
+        return Answer(run, prediction, value, why_not(field, gold, value) is None)
+    # What the gold omits is unlabelled, and what a run omits is not stated.
+    found = differing_parts(field, gold, value, "score", label.evidence, prediction.evidence)
+    found = [each._replace(after=None) if each.after is OMITTED else each for each in found]
+    found = [
+        each for each in found if each.before is not OMITTED and (each.before, each.after) != (None, None)
+    ]
+    return Answer(run, prediction, value, not found, found)
+
+
+def stated_parts(field: Field, value: Value) -> list[Part]:
+    return [part for part in type_of(field).parts(field, value) if part.value is not None]
+
+
+def matching_parts(field: Field, answer: Answer) -> tuple[int, int]:
+    """How many of the run's stated parts the gold has too, and how many there are."""
+    if not type_of(field).has_items:
+        return int(answer.agrees), 1
+    total = len(stated_parts(field, answer.value))
+    wrong = (each for each in answer.differences if each.kind != "reordered")
+    return total - sum(len(stated_parts(each.field, each.after)) for each in wrong), total
 
 
 def _stated(field: Field, value: Value) -> Value:
@@ -106,6 +155,15 @@ class GoldCell(NamedTuple):
     @property
     def key(self) -> tuple[str, str]:
         return self.case.doc_type.name, self.field.name
+
+    @property
+    def cell_name(self) -> str:
+        return targets_of(self.case.doc_type)[self.field.name].cell.name
+
+    def column(self, path: str) -> tuple[str, str]:
+        """As `key`, for the parts at this path in every item of a list."""
+        steps = (step for step in path.split(".") if not step.isdecimal())
+        return self.case.doc_type.name, joined(self.field.name, *steps)
 
     @property
     def wording(self) -> Value:

@@ -12,9 +12,9 @@ WEIGHT = 1.0
 
 def cross_checks(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     for broken in cell.case.broken:
-        if cell.field.name in broken.fields:
+        if cell.cell_name in broken.fields:
             share = 1 / len(broken.fields)
             if broken.kind == "requires":
                 # A value is overlooked more often than it is made up.
-                share = 0.25 if cell.field.name == broken.fields[0] else 0.75
+                share = 0.25 if cell.cell_name == broken.fields[0] else 0.75
             yield Reason("check", WEIGHT * share, broken.words)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from labeller.core.document import Span
 from labeller.core.field_types import type_of
 from labeller.core.field_types.base import Units
 from labeller.core.schema import Field
@@ -27,14 +28,13 @@ def disagreement(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     support = max((survey.strength(a.run, key) for a in cell.answers if a.agrees), default=0.0)
     # A run that agrees with the gold is a witness for it, but may also be where the gold came from.
     doubt = 1 - support / 2
-    for alternative in alternatives(cell, survey):
+    for alternative in () if type_of(cell.field).has_items else alternatives(cell, survey):
         best = alternative.best
         if len(alternative.answers) == 1 and not survey.is_strong(best.run, key):
             continue
         stated, spans = where_stated(cell, alternative)
         weight = alternative.strength * doubt * (NOT_IN_TEXT if stated is False else 1)
-        where = {True: f" ({place_words(spans)})", None: "", False: " (not found in the text)"}[stated]
-        words = f"{alternative.said('give')} {cell.shown(best.value)}{where}"
+        words = f"{alternative.said('give')} {cell.shown(best.value)}{place_of(stated, spans)}"
         if isinstance(best.value, dict) and isinstance(cell.gold, dict):
             words = f"{alternative.said('differ')} in {why_not(cell.field, cell.gold, best.value)}"
         if likeness := _likeness(cell, best):
@@ -50,12 +50,16 @@ def disagreement(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
         yield Reason("disagreement", weight, f"{run} says that it is not stated", run)
 
 
+def place_of(stated: bool | None, spans: tuple[Span, ...]) -> str:
+    return {True: f" ({place_words(spans)})", None: "", False: " (not found in the text)"}[stated]
+
+
 def _same_figure_in_another_unit(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     """Either the figure or its unit is wrong, so they share the weight."""
     unit, factors = cell.field.match.unit_field, cell.field.match.factors
     if not unit or not isinstance(ours := cell.case.values.get(unit), str) or ours not in factors:
         return
-    for run, prediction, _, agrees in cell.answers:
+    for run, prediction, _, agrees, _ in cell.answers:
         theirs = cell.case.predictions.get(unit, {}).get(run)
         differs = (
             theirs
@@ -82,7 +86,7 @@ def _likeness(cell: GoldCell, answer: Answer) -> str | None:
     field, gold, value = cell.field, cell.gold, answer.value
     if units := _converted(cell.case, field, answer.run):
         return f"which is the same amount once {units[1]} is turned into {units[0]}"
-    for amount in cell.case.doc_type.active.values() if type_of(field).has_choices else ():
+    for amount in cell.case.fields.values() if type_of(field).has_choices else ():
         if amount.match.unit_field == field.name and _converted(cell.case, amount, answer.run):
             return f"with which its {amount.name} comes to the same as the gold's"
     return type_of(field).likeness(field, gold, value)

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from labeller.core.anchors import resolve
 from labeller.core.document import FrozenText, Span
-from labeller.core.field_types import type_of
+from labeller.core.field_types import show_value, type_of
 from labeller.core.finding import Finder, can_locate
+from labeller.core.part_names import part_name
+from labeller.core.parts import enclosing
 from labeller.core.plain_text import listed, one_line
-from labeller.quality.audit.cases import GoldCell, place_words
+from labeller.quality.audit.cases import GoldCell, place_words, stated_parts
 from labeller.quality.audit.findings import Reason
 from labeller.quality.audit.survey import Survey
 
@@ -32,6 +34,9 @@ def evidence(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
         return
     if case.quoted(field, cell.wording, label.evidence):
         return
+    if type_of(field).has_items and label.evidence:
+        yield from _for_a_list(cell)
+        return
     cited = [(c.start, c.end) for c in case.finder.frozen.clauses if c.path in label.citations]
     stretches = [(span.start, span.end) for span in label.evidence] or cited
     if not stretches or _stated_within(cell, stretches):
@@ -55,6 +60,27 @@ def _stated_within(cell: GoldCell, stretches: Sequence[tuple[int, int]]) -> bool
         any(start < high and low < end for start, end in places for low, high in stretches)
         for places in cell.case.finder.places_by_part(cell.field, cell.wording)
     )
+
+
+def _for_a_list(cell: GoldCell) -> Iterator[Reason]:
+    """Each part against its own evidence, its item's and the whole's. A part may have none."""
+    by_part: dict[str, list[Span]] = {}
+    for span in cell.label.evidence:
+        by_part.setdefault(span.part or "", []).append(span)
+    finder = cell.case.finder
+    for path, field, value in stated_parts(cell.field, cell.wording):
+        own = [span for outer in (*enclosing(path), "") for span in by_part.get(outer, ())]
+        if not own or not can_locate(field) or any(span.quote == value for span in own):
+            continue
+        # With no place at all, the part is reported as not in the text.
+        places = next(finder.places_by_part(field, value), [])
+        if places and not any(start < s.end and s.start < end for start, end in places for s in own):
+            spans = (finder.frozen.span(*places[0]),)
+            words = (
+                f"{part_name(cell.field, path)}: its evidence, {_quoted(own)}, does not state "
+                f"{one_line(show_value(field, value), 80)}, which is {place_words(spans)}"
+            )
+            yield Reason("evidence", WEIGHT, words, None, spans, (path,))
 
 
 def _for_a_choice(cell: GoldCell) -> Iterator[Reason]:

@@ -20,6 +20,8 @@ class Reason(Struct, frozen=True, gc=False):
     """The run that reads the cell otherwise."""
     spans: tuple[Span, ...] = ()
     """Where the alternative stands."""
+    parts: tuple[str, ...] = ()
+    """Their paths in the gold."""
 
 
 class Suspect(Struct, frozen=True, gc=False):
@@ -35,6 +37,8 @@ class Suspect(Struct, frozen=True, gc=False):
     """It orders the suspects, and is no probability."""
     signals: tuple[Signal, ...] = ()
     gold: Value = None
+    parts: tuple[str, ...] = ()
+    """The paths of the suspect keys, items and parts of items."""
 
 
 class GuidelineQuestion(Struct, frozen=True):
@@ -52,6 +56,8 @@ class Audit(Struct, frozen=True):
     suspects: list[Suspect]
     """Likeliest first."""
     patterns: list[GuidelineQuestion]
+    targets: list[Suspect] = []
+    """As `suspects`, with each suspect key in place of its object."""
     cells: int = 0
     """The gold cells that were audited."""
     without_text: int = 0
@@ -64,3 +70,5 @@ class Audit(Struct, frozen=True):
     """Documents in which predictions or others' labels are still hidden from this annotator."""
     strengths: dict[str, tuple[int, int]] = {}
     """For each run, how many of its values match the gold, and how many it gives."""
+    part_strengths: dict[str, tuple[int, int]] = {}
+    """The same by part, for the runs that answer a list or an object."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from labeller.core.document import Span
+from labeller.core.field_types import type_of
 from labeller.quality.audit.alternatives import alternatives, where_stated
 from labeller.quality.audit.cases import GoldCell, place_words
 from labeller.quality.audit.findings import Reason
@@ -15,19 +17,23 @@ NOT_IN_TEXT = 0.5
 """It was worked out or made up."""
 
 
+def factor_and_place(stated: bool | None, spans: tuple[Span, ...]) -> tuple[float, str]:
+    return {
+        True: (IN_TEXT, f", which is {place_words(spans)}"),
+        None: (UNCHECKED, ""),
+        False: (NOT_IN_TEXT, ", which was not found in the text"),
+    }[stated]
+
+
 def gaps(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
-    if cell.gold is not None:
+    if cell.gold is not None or type_of(cell.field).has_items:
         return
     for alternative in alternatives(cell, survey):
         run = alternative.best.run
         stated, spans = where_stated(cell, alternative)
         if not (stated or len(alternative.answers) > 1 or survey.is_strong(run, cell.key)):
             continue
-        factor, where = {
-            True: (IN_TEXT, f", which is {place_words(spans)}"),
-            None: (UNCHECKED, ""),
-            False: (NOT_IN_TEXT, ", which was not found in the text"),
-        }[stated]
+        factor, where = factor_and_place(stated, spans)
         words = (
             f"the gold is {cell.shown(cell.label.value)}, "
             f"but {alternative.said('give')} {cell.shown(alternative.best.value)}{where}"

@@ -4,7 +4,10 @@ from collections.abc import Iterator
 
 from labeller.core.checks import fields_of
 from labeller.core.document import Span
-from labeller.core.field_types import type_of
+from labeller.core.field_types import show_value, type_of
+from labeller.core.part_names import part_name
+from labeller.core.parts import enclosing
+from labeller.core.plain_text import one_line
 from labeller.quality.audit.cases import GoldCell, place_words
 from labeller.quality.audit.findings import Reason
 from labeller.quality.audit.survey import Survey
@@ -19,6 +22,9 @@ def not_in_text(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     case, field = cell.case, cell.field
     if (case.id, field.name) not in survey.not_in_text:
         return
+    if type_of(field).has_items:
+        yield from _in_a_list(cell, survey)
+        return
     if spans := swapped_in_text(cell, survey):
         words = f"the gold is not in the text, but with day and month swapped it is {place_words(spans)}"
         yield Reason("not_in_text", 2 * WEIGHT, words, None, spans)
@@ -26,14 +32,25 @@ def not_in_text(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     if not survey.is_literal(cell.key):
         return
     what = cell.shown(cell.gold)
-    if not type_of(field).is_scalar:
-        what = cell.shown(case.finder.locate_parts(field, cell.wording).lacking)
     weight, words = WEIGHT * survey.literalness(cell.key), f"the gold's {what} was not found in the text"
     if _follows_from_others(cell, survey):
         weight, words = weight * WORKED_OUT, f"{words}, though it follows from fields that were"
     elif any(answer.agrees and survey.is_strong(answer.run, cell.key) for answer in cell.answers):
         weight /= 2
     yield Reason("not_in_text", weight, words)
+
+
+def _in_a_list(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
+    lacking = survey.lacking[cell.case.id, cell.field.name]
+    strong = [a for a in cell.answers if a.value is not None and survey.is_strong(a.run, cell.key)]
+    touched = [{each.before_path for each in answer.differences} for answer in strong]
+    for part in (part for part in lacking if survey.is_literal(cell.column(part.path))):
+        weight = WEIGHT * survey.literalness(cell.column(part.path))
+        if any(paths.isdisjoint(enclosing(part.path)) for paths in touched):
+            weight /= 2
+        what = one_line(show_value(part.field, part.value), 80)
+        words = f"{part_name(cell.field, part.path)}: the gold's {what} was not found in the text"
+        yield Reason("not_in_text", weight, words, parts=(part.path,))
 
 
 def swapped_in_text(cell: GoldCell, survey: Survey) -> tuple[Span, ...]:

@@ -14,7 +14,7 @@ WEIGHT = 0.5
 def other_scale(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     if not (cell.gold and cell.case.read_text and cell.key in survey.ratios):
         return
-    for run, _, _, agrees in cell.answers:
+    for run, _, _, agrees, _ in cell.answers:
         if agrees and (usual := survey.usual_ratio(run, cell.key)):
             ratio, times = usual
             # A twelfth has lost digits, which its inverse gets back.

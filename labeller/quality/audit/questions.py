@@ -1,14 +1,15 @@
 """Patterns in the gold, each put once as a question for the guidelines."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from typing import cast
 
 from msgspec.structs import replace
 
+from labeller.core.differences import Difference as PartDifference
 from labeller.core.field_types import type_of
 from labeller.core.plain_text import counted, listed
-from labeller.quality.audit.cases import GoldCell
+from labeller.quality.audit.cases import GoldCell, stated_parts
 from labeller.quality.audit.findings import GuidelineQuestion, QuestionKind
 from labeller.quality.audit.not_in_text import swapped_in_text
 from labeller.quality.audit.survey import Key, Survey
@@ -37,7 +38,8 @@ class Patterns:
         field, field_type, gold = cell.field, type_of(cell.field), cell.gold
         if swapped_in_text(cell, survey):
             self._swapped[field.name].append(cell.case.id)
-        for run, _, value, agrees in cell.answers:
+        for run, _, value, agrees, differences in cell.answers:
+            self._add_columns(cell, run, differences)
             if agrees or gold is None or value is None:
                 continue
             # A weak run confuses choices whatever the guidelines say.
@@ -46,6 +48,21 @@ class Patterns:
                 self._differences[cell.key][run].append(Difference(cell.case.id, field.name, gold, value))
             if chosen:
                 self._choices.add(cell.key)
+
+    def _add_columns(self, cell: GoldCell, run: str, differences: Sequence[PartDifference]) -> None:
+        """A pattern counts documents. A table counts where most of one column is off by the same ratio."""
+        alike: dict[tuple[Key, str], list[PartDifference]] = defaultdict(list)
+        for each in differences:
+            if each.kind == "changed" and type_of(each.field).is_numeric and each.before and each.after:
+                alike[cell.column(each.path), f"{each.after / each.before:.3g}"].append(each)
+        if not alike:
+            return
+        sizes = Counter(cell.column(part.path) for part in stated_parts(cell.field, cell.gold))
+        for (key, _), rows in alike.items():
+            if len(rows) * 2 > sizes[key]:
+                self._differences[key][run].append(
+                    Difference(cell.case.id, key[1], rows[0].before, rows[0].after)
+                )
 
     def add_no_rule(self, doc: str, field: str) -> None:
         self._no_rule[field].append(doc)

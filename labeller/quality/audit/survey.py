@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from labeller.core.field_types import type_of
+from labeller.core.field_types.base import Part
 from labeller.core.finding import can_locate
-from labeller.quality.audit.cases import AuditedDocument, GoldCell
+from labeller.quality.audit.cases import AuditedDocument, GoldCell, matching_parts, stated_parts
 
 Key = tuple[str, str]
 """A document type and a field."""
@@ -28,10 +29,11 @@ SUMMARISED = 0.3
 
 @dataclass(slots=True)
 class Share:
-    hits: int = 0
+    hits: float = 0
     total: int = 0
 
-    def add(self, hit: bool) -> None:
+    def add(self, hit: float) -> None:
+        """A list counts once however long it is, with the share of its parts that are hits."""
         self.hits += hit
         self.total += 1
 
@@ -52,6 +54,10 @@ class Survey:
         self.literal: dict[Key, Share] = defaultdict(Share)
         """Gold values that the text states."""
         self.not_in_text: set[tuple[str, str]] = set()
+        self.lacking: dict[tuple[str, str], list[Part]] = {}
+        """Of the lists among those: the parts that the text does not state."""
+        self.parts: dict[str, Counter[str]] = defaultdict(Counter)
+        """By run: the `hits` among its `total` of stated parts."""
         self.answering: dict[Key, set[str]] = defaultdict(set)
         self.contested: dict[Key, int] = defaultdict(int)
         """Cells that some run answers, and in which the gold or a run has a value."""
@@ -70,13 +76,17 @@ class Survey:
             self.stated[key].add(cell.gold is not None)
             if type_of(cell.field).has_choices and cell.gold is not None:
                 self.chosen[key][cell.gold] += 1
-            for run, _, value, agrees in cell.answers:
+            for answer in cell.answers:
+                run, value, agrees = answer.run, answer.value, answer.agrees
                 matched = matched or agrees
                 self.answering[key].add(run)
                 if value is None:
                     self.silences[run].add(agrees)
                 else:
-                    self.values[run][key].add(agrees)
+                    hits, total = matching_parts(cell.field, answer)
+                    self.parts[run].update(hits=hits, total=total)
+                    self.values[run][key].add(hits / total if total else agrees)
+                    matched = matched or hits * 2 > total
                     given = True
                     if not agrees and value and cell.gold and type_of(cell.field).is_numeric:
                         self.ratios[key][run][float(f"{value / cell.gold:.4g}")] += 1
@@ -85,9 +95,24 @@ class Survey:
                 if not matched:
                     self.failed[key].append(case.id)
             if cell.gold is not None and case.read_text and can_locate(cell.field):
-                self.literal[key].add(found := _is_in_text(cell))
+                if type_of(cell.field).has_items:
+                    found = self._add_list(cell)
+                else:
+                    self.literal[key].add(found := _is_in_text(cell))
                 if not found:
                     self.not_in_text.add((case.id, cell.field.name))
+
+    def _add_list(self, cell: GoldCell) -> bool:
+        """By column, since a table may copy its amounts and summarise its periods."""
+        parts = [part for part in stated_parts(cell.field, cell.wording) if can_locate(part.field)]
+        unproven = [] if _is_proven(cell) else parts
+        lacking = [part for part in unproven if not cell.case.finder.states(part.field, part.value)]
+        missed = Counter(cell.column(part.path) for part in lacking)
+        for column, total in Counter(cell.column(part.path) for part in parts).items():
+            self.literal[column].add(1 - missed[column] / total)
+        if lacking:
+            self.lacking[cell.case.id, cell.field.name] = lacking
+        return not lacking
 
     def matching(self, run: str) -> Share:
         shares = self.values.get(run, {}).values()
@@ -149,14 +174,16 @@ class Survey:
 
 
 def _is_in_text(cell: GoldCell) -> bool:
-    """The cheapest proof first."""
+    return _is_proven(cell) or cell.case.finder.states(cell.field, cell.wording)
+
+
+def _is_proven(cell: GoldCell) -> bool:
+    """By anchors and quotes, which cost less than a scan of the text."""
     case, field = cell.case, cell.field
     alike = [answer.prediction for answer in cell.answers if answer.value == cell.gold]
     if any(prediction.anchor.status == "located" for prediction in alike):
         return True
     gold = cell.wording
-    return (
-        case.quoted(field, gold, cell.label.evidence)
-        or any(case.quoted(field, gold, prediction.evidence) for prediction in alike)
-        or case.finder.states(field, gold)
+    return case.quoted(field, gold, cell.label.evidence) or any(
+        case.quoted(field, gold, prediction.evidence) for prediction in alike
     )

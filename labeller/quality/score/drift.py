@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from labeller.core.changes import Change
 from labeller.core.differences import Difference, differing_parts
 from labeller.core.field_types import type_of
-from labeller.core.parts import OMITTED
+from labeller.core.parts import OMITTED, enclosing
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field, Value
 
@@ -28,7 +28,7 @@ def equals_prediction(change: Change, answers: Mapping[str, Prediction]) -> bool
     if not (changed := change.differences()) or not unlike or change.before.label is None:
         return not unlike
     paths = {each.before_path for each in unlike if each.before_path is not None and each.kind != "reordered"}
-    around = {outer for path in paths for outer in _outer_paths(path)}
+    around = {outer for path in paths for outer in (*enclosing(path), "")}
     dropped = {e.before_path for e in _unlike(field, change.before.label.value, given) if e.kind == "removed"}
 
     def follows(part: Difference) -> bool:
@@ -36,7 +36,7 @@ def equals_prediction(change: Change, answers: Mapping[str, Prediction]) -> bool
             return all(each.kind != "reordered" for each in unlike)
         if part.after_path is None:
             return part.before_path in dropped
-        return part.after_path not in around and paths.isdisjoint(_outer_paths(part.after_path))
+        return part.after_path not in around and paths.isdisjoint((*enclosing(part.after_path), ""))
 
     return all(map(follows, changed))
 
@@ -48,8 +48,3 @@ def _unlike(field: Field, gold: Value, given: Value) -> list[Difference]:
         for each in differing_parts(field, gold, given)
         if each.before is not OMITTED and not (each.before is None and each.after is OMITTED)
     ]
-
-
-def _outer_paths(path: str) -> list[str]:
-    steps = path.split(".")
-    return [".".join(steps[:count]) for count in range(len(steps) + 1)]

@@ -2,14 +2,17 @@
 
 import shutil
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
 from labeller.core.errors import LabellerError, NotSaved
 from labeller.core.exact_json import dumps
+from labeller.core.field_types import type_of
 from labeller.core.plain_text import code, listed
 from labeller.core.purge_plan import PurgePlan
 from labeller.core.records import Purge, Release
+from labeller.core.schema import Field
 from labeller.db import purging, releases
 from labeller.db.batches import discard_staged
 from labeller.db.opening import bulk_lock
@@ -76,10 +79,11 @@ def purge(ws: Workspace, docs: Sequence[str], reason: str, *, from_releases: boo
         discard_staged(ws.db)
         refresh_counts(ws)
         plan = plan_purge(ws, docs, from_releases=from_releases)
+        remnant_of = None if from_releases else partial(_values_only, _passage_fields(ws, plan.releases))
         with ws.busy("Removing"), ws.db.writing():
             for doc in plan.docs:
                 removed = purging.row_counts(ws.db, [doc])
-                remnants = purging.remove(ws.db, doc, None if from_releases else _values_only)
+                remnants = purging.remove(ws.db, doc, remnant_of)
                 append(ws, [ws.record(Purge(doc, reason.strip(), from_releases, removed, remnants))])
         for cache in ws.root.glob(CACHES):
             shutil.rmtree(cache, ignore_errors=True)
@@ -96,10 +100,29 @@ def purge(ws: Workspace, docs: Sequence[str], reason: str, *, from_releases: boo
     return plan
 
 
-def _values_only(row: str) -> str:
-    """Reasons, notes, tags and carried keys go with the quotes, since any of them may repeat the text."""
+def _passage_fields(ws: Workspace, versions: list[str]) -> set[tuple[str, str]]:
+    """By type and name, the fields that hold passages in any of these releases."""
+    schemas = {release.schema for release in all_releases(ws) if release.version in versions}
+    return {
+        (doc_type.name, name)
+        for schema in schemas
+        for doc_type in ws.schema_at(schema).types.values()
+        for name, field in doc_type.fields.items()
+        if _holds_passages(field)
+    }
+
+
+def _holds_passages(field: Field) -> bool:
+    inner = [*field.keys.values(), *filter(None, [field.of])]
+    return type_of(field).is_verbatim or any(map(_holds_passages, inner))
+
+
+def _values_only(passage_fields: set[tuple[str, str]], row: str) -> str:
+    """Passages are quotes. Reasons, notes, tags and carried keys go too, since any may repeat the text."""
     document = releases.decode_document(row)
     labels = {
-        name: replace(label, evidence=(), reason=None, parts={}) for name, label in document.labels.items()
+        name: replace(label, evidence=(), reason=None, parts={})
+        for name, label in document.labels.items()
+        if label.value is None or (document.type, name) not in passage_fields
     }
     return dumps(replace(document, labels=labels, text_hash=None, carried={}, notes=(), tags=()))

@@ -75,7 +75,7 @@ def result_of(ws: Workspace, check: SpotCheck) -> SpotCheckResult:
     checked = own = 0
     for doc, name in check.cells:
         doc_type = ws.schema.types.get(infos[doc].type or "") if doc in infos and doc in rows else None
-        if doc_type is None:
+        if doc_type is None or name not in rows[doc].labels:
             continue
         today, field = doc_type.current_names.get(name, name), schema.types[rows[doc].type].fields[name]
         released, history = rows[doc].labels[name], by_field(events[doc], doc_type).get(today, [])

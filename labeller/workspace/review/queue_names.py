@@ -26,7 +26,7 @@ def _audit(ws: Workspace) -> list[QueueItem]:
 
     return [
         QueueItem(each.doc, each.field, tuple(each.reasons), other=tuple(each.spans))
-        for each in audit(ws).suspects
+        for each in audit(ws).targets
     ]
 
 
