@@ -9,6 +9,7 @@ from labeller.core.gold import BLOCKING, Cell, State
 from labeller.core.parts import target_at, targets_of
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field
+from labeller.core.target_events import labelled_keys
 from labeller.db import derived
 from labeller.db.derived import DocumentCounts, DocumentLine
 from labeller.workspace.base import Workspace
@@ -150,7 +151,12 @@ def changed_rules(ws: Workspace, field: Field, cell: Cell) -> list[str]:
         return list(dict.fromkeys(rule for rules in by_key for rule in rules))
     label = cell.label
     revision = ws.revision_since(label.guidelines) if label else None
-    return revision.touching(field, label.rule) if label and revision else []
+    if not (label and revision):
+        return []
+    # One label of a whole object also falls under the rules of each key that it gives.
+    keys = (target_at(field, path).field for path in labelled_keys(field, label.value) if path)
+    touched = (rule for each in (field, *keys) for rule in revision.touching(each, label.rule))
+    return list(dict.fromkeys(touched))
 
 
 def recount(ws: Workspace, docs: Sequence[str]) -> None:
