@@ -74,7 +74,7 @@ def _lines(found: "Audit", limit: int) -> Iterator[str]:
         yield "\nSuspects, likeliest first"
     width = len(str(len(shown))) + 2
     for rank, suspect in enumerate(shown, 1):
-        is_in_parts = suspect.parts or isinstance(suspect.gold, list)
+        is_in_parts = bool(suspect.parts)
         gold = "" if is_in_parts else f": {one_line(show_value(Field(), suspect.gold), 80)}"
         yield f"{rank:>{width}}. {one_line(suspect.doc)}  {one_line(suspect.field)}{gold}"
         yield from (f"{'':{width}}  - {one_line(reason, 400)}" for reason in suspect.reasons)

@@ -94,6 +94,12 @@ class AuditedDocument:
         return Finder(quotes, self.conventions).states(field, value)
 
 
+def has_rows(field: Field) -> bool:
+    """A table or passages. A list of plain values is short enough to be audited whole."""
+    field_type = type_of(field)
+    return field_type.has_items and (field_type.is_verbatim or not type_of(field_type.item(field)).is_scalar)
+
+
 def _with_unit_path(target: Target) -> Field:
     """A key's unit is in the key beside it."""
     field = target.field
@@ -105,7 +111,7 @@ def _with_unit_path(target: Target) -> Field:
 
 def _answer(run: str, prediction: Prediction, field: Field, gold: Value, label: Event) -> Answer:
     value = _stated(field, prediction.value)
-    if not type_of(field).has_items or value is None or value == gold:
+    if not has_rows(field) or value is None or value == gold:
         return Answer(run, prediction, value, why_not(field, gold, value) is None)
     # What the gold omits is unlabelled, and what a run omits is not stated.
     found = differing_parts(field, gold, value, "score", label.evidence, prediction.evidence)
@@ -122,7 +128,7 @@ def stated_parts(field: Field, value: Value) -> list[Part]:
 
 def matching_parts(field: Field, answer: Answer) -> tuple[int, int]:
     """How many of the run's stated parts the gold has too, and how many there are."""
-    if not type_of(field).has_items:
+    if not has_rows(field):
         return int(answer.agrees), 1
     total = len(stated_parts(field, answer.value))
     wrong = (each for each in answer.differences if each.kind != "reordered")

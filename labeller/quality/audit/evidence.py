@@ -9,7 +9,7 @@ from labeller.core.finding import Finder, can_locate
 from labeller.core.part_names import part_name
 from labeller.core.parts import enclosing
 from labeller.core.plain_text import listed, one_line
-from labeller.quality.audit.cases import GoldCell, place_words, stated_parts
+from labeller.quality.audit.cases import GoldCell, has_rows, place_words, stated_parts
 from labeller.quality.audit.findings import Reason
 from labeller.quality.audit.survey import Survey
 
@@ -34,7 +34,7 @@ def evidence(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
         return
     if case.quoted(field, cell.wording, label.evidence):
         return
-    if type_of(field).has_items and label.evidence:
+    if has_rows(field) and label.evidence:
         yield from _for_a_list(cell)
         return
     cited = [(c.start, c.end) for c in case.finder.frozen.clauses if c.path in label.citations]

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from labeller.core.document import Span
-from labeller.core.field_types import type_of
 from labeller.quality.audit.alternatives import alternatives, where_stated
-from labeller.quality.audit.cases import GoldCell, place_words
+from labeller.quality.audit.cases import GoldCell, has_rows, place_words
 from labeller.quality.audit.findings import Reason
 from labeller.quality.audit.survey import Survey
 
@@ -26,7 +25,7 @@ def factor_and_place(stated: bool | None, spans: tuple[Span, ...]) -> tuple[floa
 
 
 def gaps(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
-    if cell.gold is not None or type_of(cell.field).has_items:
+    if cell.gold is not None or has_rows(cell.field):
         return
     for alternative in alternatives(cell, survey):
         run = alternative.best.run

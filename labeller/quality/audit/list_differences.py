@@ -13,7 +13,7 @@ from labeller.core.plain_text import one_line
 from labeller.core.schema import Value
 from labeller.quality.audit import disagreement, gaps
 from labeller.quality.audit.alternatives import Alternative
-from labeller.quality.audit.cases import Answer, GoldCell
+from labeller.quality.audit.cases import Answer, GoldCell, has_rows
 from labeller.quality.audit.findings import Reason
 from labeller.quality.audit.survey import Survey
 from labeller.quality.matching import agree
@@ -25,7 +25,7 @@ MOST_WEIGHED = 100
 
 
 def list_differences(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
-    if not type_of(cell.field).has_items:
+    if not has_rows(cell.field):
         return
     answers = [answer for answer in cell.answers if answer.value is not None]
     answers.sort(key=lambda answer: -survey.strength(answer.run, cell.key))

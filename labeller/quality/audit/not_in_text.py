@@ -8,7 +8,7 @@ from labeller.core.field_types import show_value, type_of
 from labeller.core.part_names import part_name
 from labeller.core.parts import enclosing
 from labeller.core.plain_text import one_line
-from labeller.quality.audit.cases import GoldCell, place_words
+from labeller.quality.audit.cases import GoldCell, has_rows, place_words
 from labeller.quality.audit.findings import Reason
 from labeller.quality.audit.survey import Survey
 from labeller.quality.patterns import day_month_swapped
@@ -22,7 +22,7 @@ def not_in_text(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     case, field = cell.case, cell.field
     if (case.id, field.name) not in survey.not_in_text:
         return
-    if type_of(field).has_items:
+    if has_rows(field):
         yield from _in_a_list(cell, survey)
         return
     if spans := swapped_in_text(cell, survey):
@@ -32,6 +32,8 @@ def not_in_text(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     if not survey.is_literal(cell.key):
         return
     what = cell.shown(cell.gold)
+    if not type_of(field).is_scalar:
+        what = cell.shown(case.finder.locate_parts(field, cell.wording).lacking)
     weight, words = WEIGHT * survey.literalness(cell.key), f"the gold's {what} was not found in the text"
     if _follows_from_others(cell, survey):
         weight, words = weight * WORKED_OUT, f"{words}, though it follows from fields that were"

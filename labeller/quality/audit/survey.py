@@ -7,7 +7,14 @@ from functools import cache, cached_property
 from labeller.core.field_types import type_of
 from labeller.core.field_types.base import Part
 from labeller.core.finding import can_locate
-from labeller.quality.audit.cases import AuditedDocument, GoldCell, matching_parts, stated_parts
+from labeller.quality.audit.cases import (
+    Answer,
+    AuditedDocument,
+    GoldCell,
+    has_rows,
+    matching_parts,
+    stated_parts,
+)
 
 Key = tuple[str, str]
 """A document type and a field."""
@@ -47,6 +54,8 @@ class Survey:
     def __init__(self) -> None:
         self.values: dict[str, dict[Key, Share]] = defaultdict(lambda: defaultdict(Share))
         """By run: its stated values that match the gold."""
+        self.key_values: dict[str, dict[Key, Share]] = defaultdict(lambda: defaultdict(Share))
+        """The same for the keys of objects. In `values` an object counts once, whole."""
         self.silences: dict[str, Share] = defaultdict(Share)
         """By run: its "not stated" that match the gold."""
         self.stated: dict[Key, Share] = defaultdict(Share)
@@ -71,8 +80,10 @@ class Survey:
         self.failed_by_all = cache(self._failed_by_all)
 
     def add(self, case: AuditedDocument, cells: list[GoldCell]) -> None:
+        self._add_objects(case, cells)
         for cell in cells:
             key, given, matched = cell.key, False, False
+            is_key = cell.cell_name != cell.field.name
             self.stated[key].add(cell.gold is not None)
             if type_of(cell.field).has_choices and cell.gold is not None:
                 self.chosen[key][cell.gold] += 1
@@ -81,11 +92,14 @@ class Survey:
                 matched = matched or agrees
                 self.answering[key].add(run)
                 if value is None:
-                    self.silences[run].add(agrees)
+                    if not is_key:
+                        self.silences[run].add(agrees)
                 else:
                     hits, total = matching_parts(cell.field, answer)
                     self.parts[run].update(hits=hits, total=total)
-                    self.values[run][key].add(hits / total if total else agrees)
+                    (self.key_values if is_key else self.values)[run][key].add(
+                        hits / total if total else agrees
+                    )
                     matched = matched or hits * 2 > total
                     given = True
                     if not agrees and value and cell.gold and type_of(cell.field).is_numeric:
@@ -95,12 +109,22 @@ class Survey:
                 if not matched:
                     self.failed[key].append(case.id)
             if cell.gold is not None and case.read_text and can_locate(cell.field):
-                if type_of(cell.field).has_items:
+                if has_rows(cell.field):
                     found = self._add_list(cell)
                 else:
                     self.literal[key].add(found := _is_in_text(cell))
                 if not found:
                     self.not_in_text.add((case.id, cell.field.name))
+
+    def _add_objects(self, case: AuditedDocument, cells: list[GoldCell]) -> None:
+        answers: dict[tuple[str, str], list[Answer]] = defaultdict(list)
+        for cell in (cell for cell in cells if cell.cell_name != cell.field.name):
+            for answer in cell.answers:
+                answers[answer.run, cell.cell_name].append(answer)
+        for (run, name), own in answers.items():
+            is_stated = any(answer.value is not None for answer in own)
+            share = self.values[run][case.doc_type.name, name] if is_stated else self.silences[run]
+            share.add(all(answer.agrees for answer in own))
 
     def _add_list(self, cell: GoldCell) -> bool:
         """By column, since a table may copy its amounts and summarise its periods."""
@@ -146,7 +170,7 @@ class Survey:
 
     def _strength(self, run: str, key: Key) -> float:
         """How likely one of the run's values in this field is to be right."""
-        own = self.values.get(run, {}).get(key)
+        own = self.values.get(run, {}).get(key) or self.key_values.get(run, {}).get(key)
         if own is None or (self._mostly_failed(key) and self.is_strong(run)):
             return self.overall(run)
         return own.near(self.overall(run))
