@@ -281,7 +281,12 @@ BINDINGS: dict[str, list[Binding]] = {
     ],
     "contest": [
         _bind("1-9", "pick", "pick that contender, then give the rule and the reason", "pick"),
-        _bind("c", "correct", "neither: type the value", "neither"),
+        _bind(
+            "c",
+            "correct",
+            "neither: type the value, or open a list to take each row from either side",
+            "edit",
+        ),
         _bind("x", "not_stated", "the document does not state it", "not stated"),
         _bind("f", "flag", "flag for another look", "flag"),
         _bind("tab", "next_open", "skip to the next disagreement", "skip"),

@@ -9,11 +9,11 @@ from labeller.core.events import Event
 from labeller.core.field_types import show_value, type_of
 from labeller.core.gold import Cell
 from labeller.core.guidelines import Rule
-from labeller.core.part_names import item_noun
-from labeller.core.plain_text import counted, one_line
+from labeller.core.plain_text import one_line
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field, Value
 from labeller.tui.lines import Line, wrap
+from labeller.words.cell_rows import size_words
 from labeller.words.cells import cell_words
 
 SYMBOLS = {
@@ -60,11 +60,6 @@ def row_words(field: Field, value: Value) -> str:
     if not isinstance(value, dict):
         return show_value(field, value)
     return " · ".join(show_value(part.field, part.value) for part in type_of(field).parts(field, value))
-
-
-def size_words(field: Field, value: Value) -> str:
-    """Of a list, how long it is. Any other value in full."""
-    return counted(len(value), item_noun(field)) if isinstance(value, list) else show_value(field, value)
 
 
 def held_words(field: Field, cell: Cell) -> str:

@@ -17,7 +17,6 @@ from labeller.tui.cell_lines import (
     held_words,
     in_context,
     shortened,
-    size_words,
 )
 from labeller.tui.focus import Focus
 from labeller.tui.lines import Line, apart, joined, width_of, wrap
@@ -25,6 +24,7 @@ from labeller.tui.list_preview import list_preview, part_doubts
 from labeller.tui.search_hits import Hits
 from labeller.tui.session import Session
 from labeller.tui.widgets.panel import ClickTarget, Panel
+from labeller.words.cell_rows import size_words
 from labeller.words.cells import prediction_words, rule_and_reason, when
 
 _DIFFERENCE_STYLES = {"same": "", "quote": "struck", "text": "warn"}

@@ -43,8 +43,9 @@ def cell_rows(name: str, field: Field, cell: Cell, predictions: Mapping[str, Pre
     return rows
 
 
-def size_words(field: Field, items: list[Value]) -> str:
-    return counted(len(items), item_noun(field))
+def size_words(field: Field, value: Value) -> str:
+    """Of a list, how long it is. Any other value in full."""
+    return counted(len(value), item_noun(field)) if isinstance(value, list) else show_value(field, value)
 
 
 class _Lists:

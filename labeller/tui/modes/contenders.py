@@ -6,7 +6,7 @@ from labeller.core.document import Span
 from labeller.core.errors import LabellerError
 from labeller.core.field_types import show_value, type_of
 from labeller.core.plain_text import counted
-from labeller.tui.cell_lines import brief_value, rules_rows, size_words
+from labeller.tui.cell_lines import brief_value, rules_rows
 from labeller.tui.differing_rows import differing_places, side_part
 from labeller.tui.lines import Line, box, fit, window, wrap
 from labeller.tui.modes.base import SessionMode
@@ -15,6 +15,7 @@ from labeller.tui.modes.rule_picker import cite_and_save
 from labeller.tui.session import Session
 from labeller.tui.text_pane import TextPane, lit
 from labeller.tui.widgets.panel import ClickTarget, Panel
+from labeller.words.cell_rows import size_words
 from labeller.workspace.review.cell_views import Candidate, contenders, evidence_for
 from labeller.workspace.review.deciding import Decision
 

@@ -6,10 +6,11 @@ from labeller.core.gold import alive_events
 from labeller.core.plain_text import one_line
 from labeller.core.schema import Field
 from labeller.tui.bindings import TITLES
-from labeller.tui.cell_lines import SYMBOLS, clause_words, precedent_line, rule_heading, size_words
+from labeller.tui.cell_lines import SYMBOLS, clause_words, precedent_line, rule_heading
 from labeller.tui.lines import Line
 from labeller.tui.modes.text_page import IndentedLine, TextPage
 from labeller.tui.session import Session
+from labeller.words.cell_rows import size_words
 from labeller.words.cells import event_words, when
 from labeller.words.differences import differences
 
