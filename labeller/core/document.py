@@ -7,6 +7,7 @@ from functools import cached_property
 from msgspec import UNSET, Struct, UnsetType
 
 from labeller.core.exact_json import digest
+from labeller.core.layout import NO_LAYOUT, Layout
 
 DOCUMENT_EXTENSIONS = (".pdf", ".docx", ".html", ".htm", ".md", ".markdown", ".txt", ".text")
 
@@ -41,6 +42,7 @@ class FrozenText:
     clauses: tuple[Clause, ...]
     pages: tuple[int, ...] = ()
     """The offset at which each page starts. Empty where the source has no pages."""
+    layout: Layout = NO_LAYOUT
 
     @cached_property
     def hash(self) -> str:

@@ -8,6 +8,7 @@ from labeller.core.document import Clause, FrozenText
 from labeller.core.entries import Entry
 from labeller.core.events import Event
 from labeller.core.exact_json import decoder, digest, dumps
+from labeller.core.layout import NO_LAYOUT, Layout
 from labeller.core.marks import DocumentInfo, Mark, fold_marks
 from labeller.core.records import Body, Record, RecordBody
 from labeller.db.connection import Connection
@@ -28,7 +29,16 @@ _symbols = re.compile(r"(?:[^\w ]|_)[\W_]*")
 decode_event = decoder(Event).decode
 decode_mark = decoder(Mark).decode
 decode_entries = decoder(dict[str, Entry]).decode
-decode_layout = decoder(tuple[tuple[Clause, ...], tuple[int, ...]]).decode
+
+
+class StoredLayout(NamedTuple):
+    clauses: tuple[Clause, ...]
+    pages: tuple[int, ...]
+    layout: Layout = NO_LAYOUT
+    """Left out where it is empty, so that such a text keeps the id that format 1 gives it."""
+
+
+decode_layout = decoder(StoredLayout).decode
 
 
 class Row(NamedTuple):
@@ -52,7 +62,8 @@ def mark_row(mark: Mark) -> Row:
 
 
 def text_row(doc: str, frozen: FrozenText) -> Row:
-    layout = dumps([frozen.clauses, frozen.pages])
+    stored = (frozen.clauses, frozen.pages, frozen.layout)
+    layout = dumps(stored[:2] if frozen.layout == NO_LAYOUT else stored)
     return Row("texts", (edition_id(doc, frozen.hash, layout), doc, frozen.hash, layout, frozen.text))
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from labeller.ingest import limits
+from labeller.ingest.file_text import FileText
 from labeller.ingest.headings import REACH, heading_in
-from labeller.ingest.layout import Layout
 from labeller.ingest.number_styles import value_of
 
 PARAGRAPH, LINE, SENTENCE, WRAPPED = 3.0, 2.5, 1.5, 0.5
@@ -71,18 +71,18 @@ class ClauseNumber:
     """No word, stop or dot tells it from a page number or a quantity."""
 
 
-def find_clause_numbers(layout: Layout) -> list[ClauseNumber]:
-    text = layout.text
+def find_clause_numbers(file_text: FileText) -> list[ClauseNumber]:
+    text = file_text.text
     found = (clause_number for match in _matches(text) for clause_number in _numbers_at(text, match))
     numbers = list(islice(found, limits.CLAUSE_NUMBERS))
-    styled = set(layout.headings)
+    styled = set(file_text.headings)
     limit = following = len(text)
     for clause_number in reversed(numbers):
         if clause_number.start < following:
             limit = following
         clause_number.heading = heading_in(text[clause_number.end : min(limit, clause_number.end + REACH)])
         clause_number.weight = _weight(
-            clause_number, clause_number.start in styled, clause_number.start in layout.nested
+            clause_number, clause_number.start in styled, clause_number.start in file_text.nested
         )
         if clause_number.weight > 0 and not (clause_number.bare and clause_number.place < PARAGRAPH):
             following = clause_number.start

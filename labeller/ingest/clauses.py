@@ -9,7 +9,7 @@ from labeller.core.document import Clause
 from labeller.ingest.annexes import find_annexes
 from labeller.ingest.clause_numbers import ClauseNumber, find_clause_numbers
 from labeller.ingest.clause_sequence import best_sequence, count_up
-from labeller.ingest.layout import Layout
+from labeller.ingest.file_text import FileText
 from labeller.ingest.unnumbered import passages
 
 _RECITALS = re.compile(
@@ -31,13 +31,13 @@ class _Opening(NamedTuple):
     heading: str | None = None
 
 
-def cut(layout: Layout) -> tuple[Clause, ...]:
-    text = layout.text
-    numbers = find_clause_numbers(layout)
+def cut(file_text: FileText) -> tuple[Clause, ...]:
+    text = file_text.text
+    numbers = find_clause_numbers(file_text)
     annexes = find_annexes(text, numbers)
     ends = [*(annex.start for annex in annexes), len(text)]
     taken: Counter[str] = Counter()
-    openings = _main_body(layout, _between(numbers, 0, ends[0]), ends[0], taken)
+    openings = _main_body(file_text, _between(numbers, 0, ends[0]), ends[0], taken)
     for annex, end in zip(annexes, ends[1:], strict=True):
         path = _unique(f"anlage-{(annex.label or '1').lower()}", taken)
         openings.append(_Opening(annex.start, path, 0, annex.label, annex.heading))
@@ -48,29 +48,31 @@ def cut(layout: Layout) -> tuple[Clause, ...]:
         del openings[0]
     starts = [0, *(opening.start for opening in openings[1:])]
     return tuple(
-        Clause(path, number, heading, level, start, end, bisect_right(layout.pages, start) or None)
+        Clause(path, number, heading, level, start, end, bisect_right(file_text.pages, start) or None)
         for (_, path, level, number, heading), start, end in zip(
             openings, starts, [*starts[1:], len(text)], strict=True
         )
     )
 
 
-def _main_body(layout: Layout, numbers: list[ClauseNumber], end: int, taken: Counter[str]) -> list[_Opening]:
-    body = _numbered(numbers, 0, end, layout.text)
+def _main_body(
+    file_text: FileText, numbers: list[ClauseNumber], end: int, taken: Counter[str]
+) -> list[_Opening]:
+    body = _numbered(numbers, 0, end, file_text.text)
     if not body:
         return [
             _Opening(start, f"seq-{count}", 1, None, heading)
-            for count, (start, heading) in enumerate(passages(layout, end), 1)
+            for count, (start, heading) in enumerate(passages(file_text, end), 1)
         ]
     first = min(clause_number.start for clause_number, _ in body)
     openings = [_Opening(0, "front-matter", 0)]
-    if recitals := _RECITALS.search(layout.text, 0, first):
+    if recitals := _RECITALS.search(file_text.text, 0, first):
         first = recitals.start(1)
         openings.append(_Opening(first, "praeambel", 0, None, recitals[1]))
     if first > _LONGEST_FRONT_MATTER:
         openings += [
             _Opening(start, f"seq-{count}", 0, None, heading)
-            for count, (start, heading) in enumerate(passages(layout, first)[1:], 1)
+            for count, (start, heading) in enumerate(passages(file_text, first)[1:], 1)
         ]
     return openings + [_opening(clause_number, level, "", taken) for clause_number, level in body]
 

@@ -8,7 +8,7 @@ from lxml import etree
 
 from labeller.core.errors import LabellerError
 from labeller.ingest import limits
-from labeller.ingest.layout import PAGE_NUMBER, Layout, Paragraph, lay_out, table_row, tidy
+from labeller.ingest.file_text import PAGE_NUMBER, FileText, Paragraph, lay_out, table_row, tidy
 from labeller.ingest.number_styles import spell
 
 _WRAPPER = re.compile(r"<(?:TYPE|SEQUENCE|FILENAME|DESCRIPTION)>[^<\n]*|</?(?:DOCUMENT|TEXT)>")
@@ -35,7 +35,7 @@ class _List:
     count: int
 
 
-def read_html(source: str, name: str) -> Layout:
+def read_html(source: str, name: str) -> FileText:
     limits.check(name, source.count("<"), limits.TAGS, "tags")
     if "<TEXT>" in source:
         source = _WRAPPER.sub("", source)
@@ -48,11 +48,11 @@ def read_html(source: str, name: str) -> Layout:
     paragraphs = page.paragraphs()
     if page.images and all(_BANNER.fullmatch(p.text) or PAGE_NUMBER.fullmatch(p.text) for p in paragraphs):
         raise LabellerError(f"{name}: has images and no text; OCR the images and add the result")
-    layout = lay_out(paragraphs)
-    if page.images > 1 and len(layout.text) < 100 * page.images:
-        warning = f"{name}: has {page.images} images and little text; if they are pages, OCR them"
-        return replace(layout, warnings=(warning,))
-    return layout
+    file_text = lay_out(paragraphs)
+    if page.images > 1 and len(file_text.text) < 100 * page.images:
+        warning = f"has {page.images} images and little text; if they are pages, OCR them"
+        return replace(file_text, notices=(warning,))
+    return file_text
 
 
 class _Page:

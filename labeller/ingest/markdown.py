@@ -6,8 +6,8 @@ from markdown_it import MarkdownIt
 
 from labeller.core.markdown_limits import parse_markdown
 from labeller.ingest import limits
+from labeller.ingest.file_text import FileText
 from labeller.ingest.html import read_html
-from labeller.ingest.layout import Layout
 
 # A placeholder such as <Tenant name> is part of the contract, though CommonMark takes it for a tag.
 _NOT_A_TAG = re.compile(
@@ -18,7 +18,7 @@ _NOT_A_TAG = re.compile(
 )
 
 
-def read_markdown(source: str, name: str) -> Layout:
+def read_markdown(source: str, name: str) -> FileText:
     limits.check(name, source.count("["), limits.BRACKETS, "square brackets")
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING}).enable(["table", "strikethrough"])
     # Contracts indent their clauses, and do not mean code by it.

@@ -9,7 +9,8 @@ import pypdfium2 as pdfium
 from labeller.core.errors import LabellerError
 from labeller.ingest import limits
 from labeller.ingest.bounded import bounded
-from labeller.ingest.layout import Layout
+from labeller.ingest.file_text import FileText
+from labeller.ingest.options import ReadOptions
 from labeller.ingest.pdf_lines import FormField, PrintedPage, read_page
 from labeller.ingest.pdf_order import in_reading_order, without_running_text
 from labeller.ingest.pdf_paragraphs import rebuild
@@ -17,18 +18,18 @@ from labeller.ingest.pdf_paragraphs import rebuild
 _Form = tuple[dict[int, list[FormField]], list[str]]
 
 
-def read_pdf(data: bytes, name: str) -> Layout:
-    layout = bounded(lambda: _read(data, name, None), name)
-    if layout is None:
+def read_pdf(data: bytes, name: str, options: ReadOptions) -> FileText:
+    file_text = bounded(lambda: _read(data, name, None), name)
+    if file_text is None:
         # Imported here, between the two passes, it is imported once rather than once a file.
         from labeller.ingest.pdf_fields import filled_fields
 
-        layout = bounded(lambda: _read(data, name, filled_fields(data, name)), name)
-    assert layout is not None
-    return layout
+        file_text = bounded(lambda: _read(data, name, filled_fields(data, name)), name)
+    assert file_text is not None
+    return file_text
 
 
-def _read(data: bytes, name: str, form: _Form | None) -> Layout | None:
+def _read(data: bytes, name: str, form: _Form | None) -> FileText | None:
     """None if the file has a form and none was given."""
     try:
         document = pdfium.PdfDocument(data)
@@ -55,7 +56,10 @@ def _read(data: bytes, name: str, form: _Form | None) -> Layout | None:
     if blank:
         where = f"page {blank[0]} has" if len(blank) == 1 else f"pages {_ranges(blank)} have"
         warnings.append(f"{name}: {where} no text layer; if scanned, OCR it and add the result")
-    return replace(rebuild([in_reading_order(page.lines) for page in pages]), warnings=tuple(warnings))
+    return replace(
+        rebuild([in_reading_order(page.lines) for page in pages]),
+        notices=tuple(notice.removeprefix(f"{name}: ") for notice in warnings),
+    )
 
 
 def _ranges(numbers: list[int]) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from pypdf import PdfReader
 
 from labeller.ingest import limits
-from labeller.ingest.layout import tidy
+from labeller.ingest.file_text import tidy
 from labeller.ingest.pdf_lines import FormField
 
 # pypdf logs each repair that it makes, and with no handler those lines would reach the terminal.

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from pypdfium2 import raw
 
-from labeller.ingest.layout import tidy
+from labeller.ingest.file_text import tidy
 
 Box = tuple[float, float, float, float]
 

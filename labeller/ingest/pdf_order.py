@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from labeller.ingest.layout import PAGE_NUMBER
+from labeller.ingest.file_text import PAGE_NUMBER
 from labeller.ingest.pdf_lines import PrintedLine, PrintedPage
 from labeller.ingest.pdf_paragraphs import LABEL
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from labeller.ingest.layout import Layout
+from labeller.ingest.file_text import FileText
 from labeller.ingest.pdf_lines import PrintedLine
 
 _NUMBER = (
@@ -23,7 +23,7 @@ _KEEPS_HYPHEN = frozenset(
 )
 
 
-def rebuild(pages: list[list[PrintedLine]]) -> Layout:
+def rebuild(pages: list[list[PrintedLine]]) -> FileText:
     hyphens = _Hyphens(pages)
     pieces: list[str] = []
     starts: list[int] = []
@@ -49,7 +49,7 @@ def rebuild(pages: list[list[PrintedLine]]) -> Layout:
     # A page with no text starts, and ends, where the next one starts.
     for index in reversed(range(len(starts))):
         length = starts[index] = length if starts[index] < 0 else starts[index]
-    return Layout("".join(pieces), tuple(starts))
+    return FileText("".join(pieces), tuple(starts))
 
 
 def _usual_pitch(lines: list[PrintedLine]) -> float:

@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from labeller.core.boxes import PageBoxes
 from labeller.core.decoding import decode
 from labeller.core.document import DOCUMENT_EXTENSIONS, FrozenText
 from labeller.core.errors import LabellerError
 from labeller.ingest import limits
 from labeller.ingest.clauses import cut
-from labeller.ingest.layout import Layout
+from labeller.ingest.file_text import FileText
+from labeller.ingest.options import USUAL_OPTIONS, ReadOptions
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _VISIBLE = re.compile("[^\\s\0\ufeff]")
@@ -18,18 +20,25 @@ _VISIBLE = re.compile("[^\\s\0\ufeff]")
 @dataclass(frozen=True)
 class ReadDocument:
     frozen: FrozenText
-    warnings: tuple[str, ...] = ()
-    """One line each, naming the file and the remedy."""
+    name: str = ""
+    notices: tuple[str, ...] = ()
+    """What was left out or could not be read. They stay with the document."""
+    boxes: PageBoxes | None = None
+    ocr_pages: tuple[int, ...] = ()
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(f"{self.name}: {notice}" for notice in self.notices)
 
 
-def read_document(path: Path) -> ReadDocument:
+def read_document(path: Path, options: ReadOptions = USUAL_OPTIONS) -> ReadDocument:
     name, extension = path.name, path.suffix.lower()
     if extension not in DOCUMENT_EXTENSIONS:
         kinds = ", ".join(DOCUMENT_EXTENSIONS)
         raise LabellerError(f"{name}: not a kind of document that can be read; save it as one of {kinds}")
     data = _bytes(path)
     try:
-        layout = _read(data, name, extension)
+        file_text = _read(data, name, extension, options)
     except LabellerError:
         raise
     except Exception as error:
@@ -37,16 +46,17 @@ def read_document(path: Path) -> ReadDocument:
         raise LabellerError(
             f"{name}: damaged, or not a {extension} file; open it and save it again"
         ) from error
-    if not _VISIBLE.search(layout.text):
+    if not _VISIBLE.search(file_text.text):
         raise LabellerError(f"{name}: has no text; if it is a scan, OCR it and add the result")
-    limits.check(name, len(layout.text), limits.CHARACTERS, "characters")
-    return ReadDocument(FrozenText(layout.text, cut(layout), layout.pages), layout.warnings)
+    limits.check(name, len(file_text.text), limits.CHARACTERS, "characters")
+    frozen = FrozenText(file_text.text, cut(file_text), file_text.pages, file_text.layout)
+    return ReadDocument(frozen, name, file_text.notices, file_text.boxes, file_text.ocr_pages)
 
 
 def freeze_text(text: str, *, verbatim: bool = False) -> FrozenText:
     """Freeze text that came inside another file. `verbatim` keeps another tool's offsets true."""
-    layout = Layout(text if verbatim else _plain(text))
-    return FrozenText(layout.text, cut(layout))
+    file_text = FileText(text if verbatim else _plain(text))
+    return FrozenText(file_text.text, cut(file_text))
 
 
 def _plain(text: str) -> str:
@@ -65,13 +75,13 @@ def _bytes(path: Path) -> bytes:
         raise LabellerError(f"{path}: {error.strerror}; check the path and its permissions") from error
 
 
-def _read(data: bytes, name: str, extension: str) -> Layout:
+def _read(data: bytes, name: str, extension: str, options: ReadOptions) -> FileText:
     if not data:
         raise LabellerError(f"{name}: is empty, so it has no text; save or copy it again")
     if extension == ".pdf":
         from labeller.ingest.pdf import read_pdf
 
-        return read_pdf(data, name)
+        return read_pdf(data, name, options)
     if extension == ".docx":
         from labeller.ingest.word import read_word
 
@@ -92,4 +102,4 @@ def _read(data: bytes, name: str, extension: str) -> Layout:
     text = decode(data, name)
     if text.count("\0") > max(3, len(text) // 4):
         raise LabellerError(f"{name}: is binary, or UTF-16 with no byte-order mark; save it as UTF-8")
-    return Layout(_plain(text))
+    return FileText(_plain(text))

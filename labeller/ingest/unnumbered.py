@@ -3,8 +3,8 @@
 import re
 from bisect import bisect_right
 
+from labeller.ingest.file_text import FileText
 from labeller.ingest.headings import is_phrase, is_title
-from labeller.ingest.layout import Layout
 
 _PASSAGE = 1500
 _LONGEST = 3 * _PASSAGE
@@ -13,11 +13,11 @@ _RUN_IN = re.compile(r"^([A-Z][^\n.:]{2,50})[.:][^\S\n]{1,4}(?=[A-Z][^\n]{40})",
 _BREAKS = tuple(re.compile(pattern) for pattern in (r"\n\r?\n\s*", r"[.。] ?\r?\n\s*", r"\.\s+|。", r"\s+"))
 
 
-def passages(layout: Layout, end: int) -> list[tuple[int, str | None]]:
+def passages(file_text: FileText, end: int) -> list[tuple[int, str | None]]:
     """The start and heading of each passage before `end`."""
-    text = layout.text[:end]
+    text = file_text.text[:end]
     headings: dict[int, str | None] = {
-        start: text[start : start + 200].partition("\n")[0] for start in layout.headings if start < end
+        start: text[start : start + 200].partition("\n")[0] for start in file_text.headings if start < end
     }
     if len(headings) < 2:
         headings |= _typed_headings(text)

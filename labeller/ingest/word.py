@@ -10,7 +10,7 @@ from docx.oxml import parse_xml
 
 from labeller.core.errors import LabellerError
 from labeller.ingest import limits
-from labeller.ingest.layout import Layout, Paragraph, lay_out, table_row, tidy
+from labeller.ingest.file_text import FileText, Paragraph, lay_out, table_row, tidy
 from labeller.ingest.word_numbering import Numbering, Styles, W, is_on, setting
 
 _MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
@@ -23,7 +23,7 @@ _LINE_BREAK = "\0"
 """XML cannot hold this character, so it cannot be mistaken for the document's own."""
 
 
-def read_word(data: bytes, name: str) -> Layout:
+def read_word(data: bytes, name: str) -> FileText:
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise LabellerError(f"{name}: has a password or is an old .doc; save it as .docx with no password")
     document = docx.Document(_unpacked(data, name))
@@ -39,9 +39,7 @@ def read_word(data: bytes, name: str) -> Layout:
     paragraphs = reader.blocks(document.element.body)
     warnings = []
     if "aFChunk" in parts:
-        warnings.append(
-            f"{name}: embeds another document that was not read; open it in Word and save it again"
-        )
+        warnings.append("embeds another document that was not read; open it in Word and save it again")
     return lay_out(paragraphs + reader.notes(), tuple(warnings))
 
 

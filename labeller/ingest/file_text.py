@@ -5,6 +5,9 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from labeller.core.boxes import PageBoxes
+from labeller.core.layout import NO_LAYOUT, Layout
+
 _INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff\ufffe\uffff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
@@ -19,14 +22,19 @@ PAGE_NUMBER = re.compile(
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileText:
     text: str
     pages: tuple[int, ...] = ()
     headings: tuple[int, ...] = ()
     """Where paragraphs styled as headings start."""
     nested: frozenset[int] = frozenset()
     """Where the items of inner lists start."""
-    warnings: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+    """What was left out or could not be read, each as it follows the file's name and a colon."""
+    layout: Layout = NO_LAYOUT
+    boxes: PageBoxes | None = None
+    ocr_pages: tuple[int, ...] = ()
+    """The numbers of the pages that OCR read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +68,7 @@ def table_row(cells: Iterable[list[Paragraph]]) -> list[Paragraph]:
     return [replace(paragraph, text="".join(pieces)) for paragraph, pieces in rows]
 
 
-def lay_out(paragraphs: list[Paragraph], warnings: tuple[str, ...] = ()) -> Layout:
+def lay_out(paragraphs: list[Paragraph], notices: tuple[str, ...] = ()) -> FileText:
     headings, nested, offset = [], set(), 0
     for paragraph in paragraphs:
         if paragraph.heading:
@@ -69,4 +77,4 @@ def lay_out(paragraphs: list[Paragraph], warnings: tuple[str, ...] = ()) -> Layo
             nested.add(offset)
         offset += len(paragraph.text) + 2
     text = "\n\n".join(paragraph.text for paragraph in paragraphs)
-    return Layout(text, (), tuple(headings), frozenset(nested), warnings)
+    return FileText(text, (), tuple(headings), frozenset(nested), notices)
