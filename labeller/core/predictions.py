@@ -14,6 +14,7 @@ from labeller.core.field_types import read_value, type_of, value_key
 from labeller.core.finding import Finder
 from labeller.core.given_paths import with_read_paths
 from labeller.core.parts import OMITTED, enclosing, key_paths, readable_keys, target_at, value_at, within
+from labeller.core.readable_parts import readable_parts
 from labeller.core.scanning.folding import Place
 from labeller.core.schema import Field, Value
 from labeller.core.values import Conventions
@@ -39,6 +40,8 @@ class Prediction(Struct, frozen=True, omit_defaults=True, gc=False):
     """Each key of an object that the run answers, by path. One may be usable where the whole is not."""
     confidences: dict[str, Confidence] = {}
     """By path, of the parts that have their own."""
+    readable: Value = None
+    """What can be read of a list or an object that is invalid as a whole. It is scored, and never saved."""
 
     @property
     def usable(self) -> bool:
@@ -117,6 +120,7 @@ def read_prediction(
         declined,
         _read_keys(field, entry, finder, conventions, anchor),
         entry.confidences,
+        readable_parts(field, entry.value, conventions) if problem and not type_of(field).is_scalar else None,
     )
 
 

@@ -76,6 +76,11 @@ def test_the_five_examples(lease):
         ({"rent": TABLE}, {"rent": [*TABLE[:2], TABLE[2] | {"amount": "ask"}]}, (8, 1, 1)),
         ({"rent": TABLE}, {"rent": [*TABLE[:2], TABLE[2] | {"page": 4}]}, (9, 0, 0)),
         ({"rent": TABLE[:1]}, {"rent": [TABLE[0] | {"start": "soon", "end": "30/12/2020"}]}, (2, 1, 1)),
+        (
+            {"rent": [TABLE[0] | {"start": "2020-02-01"}]},
+            {"rent": [TABLE[0] | {"start": "01/02/2020", "amount": "ask"}]},
+            (2, 1, 1),
+        ),
         ({"out": {"notice": "2020-02-01"}}, {"out": {"notice": "2020-02-01", "fee": {"sum": 5}}}, (1, 0, 0)),
         (
             {"out": {"notice": "2020-02-01", "fee": {"sum": 5}}},

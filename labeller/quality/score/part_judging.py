@@ -55,12 +55,11 @@ def judge_parts(field: Field, label: GoldLabel, cell: Judged, rules: Rules) -> I
     if rules.passage_matches and type_of(field).is_verbatim:
         item = type_of(field).item(field)
         for outcome, index, passage in judge_passages(field, cell.expected, cell.actual, rules):
-            sides = (
-                (None, str(index), None, passage)
-                if outcome == "invented"
-                else (str(index), None, passage, None)
-            )
-            yield JudgedPart(outcome, PartPair(item, "", *sides, outcome == "right"))
+            if outcome == "invented":
+                pair = PartPair(item, "", None, str(index), None, passage, False)
+            else:
+                pair = PartPair(item, "", str(index), None, passage, None, outcome == "right")
+            yield JudgedPart(outcome, pair)
         return
     gold, given = compared_values(field, cell, rules)
     spans = cell.prediction.evidence if cell.prediction else ()
@@ -83,7 +82,7 @@ def compared_values(field: Field, cell: Judged, rules: Rules) -> tuple[Value, Va
         return gold, None
     if prediction.status != "invalid":
         return gold, prediction.value
-    return gold, readable_parts(field, prediction.given, NO_CONVENTIONS)
+    return gold, prediction.readable or readable_parts(field, prediction.given, NO_CONVENTIONS)
 
 
 def _judged(pair: PartPair) -> Iterator[JudgedPart]:

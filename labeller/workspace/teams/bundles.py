@@ -9,7 +9,7 @@ from labeller.core.entries import without_parts
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import decoder, digest, dumps, loads
 from labeller.core.field_types import type_of
-from labeller.core.records import SchemaVersion
+from labeller.core.records import BlindPass, SchemaVersion
 from labeller.core.schema import Field
 from labeller.core.schema_text import parse_schema
 from labeller.db.log import Row, decode_entries, decode_event, record_body
@@ -78,6 +78,9 @@ def _format_of(row: Row) -> int:
                     return 2
         document = decode_document(body) if '"withheld"' in body else None
         return 2 if document and any("." in path for path in document.withheld) else 1
+    if row.table == "records" and row.values[1] == BlindPass.KIND:
+        baseline = record_body(BlindPass, body).baseline
+        return 2 if any("." in path for labels in baseline.values() for path in labels) else 1
     if row.table == "records" and row.values[1] == SchemaVersion.KIND:
         schema = parse_schema(record_body(SchemaVersion, body).text)
         fields = (field for doc_type in schema.types.values() for field in doc_type.fields.values())
