@@ -9,6 +9,7 @@ HTML_BYTES = 50 * MB
 MARKDOWN_BYTES = 4 * MB
 CHARACTERS = 10_000_000
 PAGES = 5_000
+PIXELS = 100_000_000
 PDF_SECONDS = 60
 PDF_MEMORY = 1_000 * MB
 FIELDS_ON_A_PAGE = 2_000
@@ -22,4 +23,8 @@ CLAUSE_NUMBERS = 100_000
 
 def check(name: str, amount: int, limit: int, unit: str) -> None:
     if amount > limit:
-        raise LabellerError(f"{name}: more than {limit:,} {unit}; split it or save a simpler copy")
+        raise exceeded(name, limit, unit)
+
+
+def exceeded(name: str, limit: int, unit: str) -> LabellerError:
+    return LabellerError(f"{name}: more than {limit:,} {unit}; split it or save a simpler copy")
