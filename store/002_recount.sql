@@ -19,3 +19,27 @@ CREATE TABLE drafts (
     PRIMARY KEY (doc, annotator, blind, field, inner_list, slot)
 ) WITHOUT ROWID;
 CREATE INDEX drafts_closed ON drafts (annotator, closed_by) WHERE closed_by IS NOT NULL;
+
+-- The files that documents were read from, in parts, so that no transaction is long. They are not in the log.
+CREATE TABLE originals (
+    hash TEXT NOT NULL,
+    part INTEGER NOT NULL,
+    batch INTEGER NOT NULL REFERENCES batches,
+    bytes BLOB NOT NULL,
+    PRIMARY KEY (hash, part)
+);
+
+-- Which file a text goes with, and where its characters stand in it. A text's latest row counts.
+CREATE TABLE attachments (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    batch INTEGER NOT NULL REFERENCES batches,
+    doc TEXT NOT NULL,
+    edition TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    kind TEXT NOT NULL,        -- the file's extension
+    reader INTEGER NOT NULL,   -- the version that read the file when it was attached
+    differs INTEGER NOT NULL,  -- whether that gave another text or layout than the frozen one
+    boxes BLOB                 -- MessagePack, deflated
+);
+CREATE INDEX attachments_doc ON attachments (doc, edition);
+CREATE INDEX attachments_hash ON attachments (hash);

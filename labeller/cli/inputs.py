@@ -86,13 +86,32 @@ def add(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH", help="Files and folders.")],
     type_name: TypeName = None,
     replace: Replace = False,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Of text and Markdown files, such as cp1250.")
+    ] = None,
+    language: Annotated[
+        str | None, typer.Option(metavar="CODE", help="Of scanned pages, such as deu or eng+fra.")
+    ] = None,
+    no_ocr: Annotated[bool, typer.Option("--no-ocr", help="Leave scanned pages unread.")] = False,
+    no_originals: Annotated[
+        bool, typer.Option("--no-originals", help="Keep the text, and no copy of the files.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Add documents: PDF, Word, HTML, Markdown, text, or a table with one in each row."""
+    from labeller.ingest.options import ReadOptions
     from labeller.workspace.inputs.adding import add_documents
 
     with workspace() as ws:
-        added = add_documents(ws, paths, type_name, replace=replace, workers=os.cpu_count() or 1)
+        added = add_documents(
+            ws,
+            paths,
+            type_name,
+            replace=replace,
+            workers=os.cpu_count() or 1,
+            options=ReadOptions(encoding=encoding, ocr=not no_ocr, language=language),
+            keep_originals=not no_originals,
+        )
     _report_added(added, as_json)
 
 

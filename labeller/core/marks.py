@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, convert
+
+from labeller.core.originals import Source
 
 
 class Mark(Struct, frozen=True, gc=False):
@@ -41,6 +43,7 @@ class DocumentInfo(Struct):
     notes: list[Note] = []
     assigned: list[str] = []
     clocks: dict[str, int] = {}
+    source: Source = Source()
 
 
 def fold_marks(doc: str, marks: Iterable[Mark]) -> DocumentInfo:
@@ -51,6 +54,7 @@ def fold_marks(doc: str, marks: Iterable[Mark]) -> DocumentInfo:
         kind, _, name = key.partition(":")
         if kind == "text":
             info.edition, info.text_hash, info.file = (mark.value[k] for k in ("edition", "hash", "file"))
+            info.source = convert(mark.value, Source)
         elif not name:
             setattr(info, key, mark.value)
         elif mark.value and kind == "note":

@@ -5,7 +5,8 @@ from contextlib import contextmanager, suppress
 
 from labeller.core.errors import NotSaved
 from labeller.core.exact_json import dumps
-from labeller.db import log
+from labeller.core.originals import Attachment
+from labeller.db import log, originals
 from labeller.db.connection import Connection
 from labeller.db.log import Row
 from labeller.db.opening import bulk_lock
@@ -22,6 +23,8 @@ class Batch:
         self._source = source
         self._id: int | None = None
         self._rows: list[Row] = []
+        self._parts: list[originals.Part] = []
+        self._attached: list[tuple[Attachment, bytes | None]] = []
         self._touched: set[str] = set()
         self._size = 0
         self.local: dict[str, object] = {}
@@ -40,6 +43,21 @@ class Batch:
         if len(self._rows) >= _ROWS_AT_ONCE or self._size >= _CHARACTERS_AT_ONCE:
             self.flush()
 
+    def keep_original(self, file_hash: str, data: bytes) -> None:
+        for part in originals.parts(file_hash, data):
+            self._parts.append(part)
+            self._grow(len(part[-1]))
+
+    def attach(self, attachment: Attachment, packed_boxes: bytes | None) -> None:
+        self._attached.append((attachment, packed_boxes))
+        self.touch([attachment.doc])
+        self._grow(len(packed_boxes or b""))
+
+    def _grow(self, size: int) -> None:
+        self._size += size
+        if self._size >= _CHARACTERS_AT_ONCE:
+            self.flush()
+
     def touch(self, docs: Iterable[str]) -> None:
         """Have these documents' derived rows worked out again."""
         for doc in docs:
@@ -48,7 +66,7 @@ class Batch:
                 self.flush()
 
     def flush(self) -> None:
-        if not self._rows and not self._touched:
+        if not (self._rows or self._touched or self._parts):
             return
         with self._db.writing():
             if self._id is None:
@@ -56,10 +74,12 @@ class Batch:
                 self._id = self._db.one("SELECT last_insert_rowid()")
             assert self._id is not None
             log.insert(self._db, self._rows, self._id)
+            originals.insert(self._db, self._parts, self._attached, self._id)
             self._db.run_many(
                 "INSERT OR IGNORE INTO unsettled VALUES (?, ?)", ((doc, self._id) for doc in self._touched)
             )
         self._rows, self._touched, self._size = [], set(), 0
+        self._parts, self._attached = [], []
 
     def publish(self) -> None:
         self.flush()
@@ -91,12 +111,12 @@ def discard_staged(db: Connection) -> None:
     """Call it with the bulk lock held: only then is a staged batch known to be abandoned."""
     if not db.one("SELECT count(*) FROM staged"):
         return
-    for table in log.COLUMNS:
-        rows = db.column(f"SELECT seq FROM {table} WHERE batch IN staged")
-        step = 200 if table == "texts" else _ROWS_AT_ONCE
+    for table in (*log.COLUMNS, "originals", "attachments"):
+        rows = db.column(f"SELECT rowid FROM {table} WHERE batch IN staged")
+        step = {"texts": 200, "originals": 50, "attachments": 200}.get(table, _ROWS_AT_ONCE)
         for start in range(0, len(rows), step):
             with db.writing():
-                db.run(f"DELETE FROM {table} WHERE seq {log.AMONG}", dumps(rows[start : start + step]))
+                db.run(f"DELETE FROM {table} WHERE rowid {log.AMONG}", dumps(rows[start : start + step]))
     # With the check on, SQLite would scan every table for the rows that have just gone, holding the lock.
     db.run("PRAGMA foreign_keys = OFF")
     try:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from labeller.core.errors import NotSaved
 from labeller.core.exact_json import digest, dumps
 from labeller.core.records import Purge
-from labeller.db import derived, log
+from labeller.db import derived, log, originals
 from labeller.db.connection import Connection, DatabaseError, explain
 from labeller.db.log import AMONG
 
@@ -34,6 +34,7 @@ def remove(db: Connection, doc: str, remnant_of: Callable[[str], str] | None) ->
     for table in _TABLES:
         db.run(f"DELETE FROM {table} WHERE doc = ?", doc)
     derived.forget(db, doc)
+    originals.remove(db, doc)
     digests = {}
     if remnant_of is None:
         db.run("DELETE FROM remnants WHERE doc = ?", doc)

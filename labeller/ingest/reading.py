@@ -25,6 +25,7 @@ class ReadDocument:
     """What was left out or could not be read. They stay with the document."""
     boxes: PageBoxes | None = None
     ocr_pages: tuple[int, ...] = ()
+    original: bytes = b""
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -50,7 +51,7 @@ def read_document(path: Path, options: ReadOptions = USUAL_OPTIONS) -> ReadDocum
         raise LabellerError(f"{name}: has no text; if it is a scan, OCR it and add the result")
     limits.check(name, len(file_text.text), limits.CHARACTERS, "characters")
     frozen = FrozenText(file_text.text, cut(file_text), file_text.pages, file_text.layout)
-    return ReadDocument(frozen, name, file_text.notices, file_text.boxes, file_text.ocr_pages)
+    return ReadDocument(frozen, name, file_text.notices, file_text.boxes, file_text.ocr_pages, data)
 
 
 def freeze_text(text: str, *, verbatim: bool = False) -> FrozenText:

@@ -16,6 +16,7 @@ from labeller.core.release import Gold, GoldDocument
 from labeller.core.schema import Field, Schema, Value
 from labeller.formats.cells import confidence_of, entry_of, quotes_of
 from labeller.ingest import freeze_text
+from labeller.ingest.options import ReadOptions
 from labeller.quality.score.gate import Verdict
 from labeller.quality.score.scores import RunScore
 from labeller.workspace import opening
@@ -76,9 +77,25 @@ class Project:
         self._ws = ws
         ws.for_person = False
 
-    def add_files(self, *paths: StrPath, type: str | None = None, replace: bool = False) -> Added:
+    def add_files(
+        self,
+        *paths: StrPath,
+        type: str | None = None,
+        replace: bool = False,
+        encoding: str | None = None,
+        language: str | None = None,
+        ocr: bool = True,
+        originals: bool = True,
+    ) -> Added:
         """Files and folders. A bad file is listed in `failed`, and the others are still added."""
-        return add_documents(self._ws, [Path(path) for path in paths], type, replace=replace)
+        return add_documents(
+            self._ws,
+            [Path(path) for path in paths],
+            type,
+            replace=replace,
+            options=ReadOptions(encoding=encoding, ocr=ocr, language=language),
+            keep_originals=originals,
+        )
 
     def add_texts(self, texts: Mapping[str, str], *, type: str | None = None, replace: bool = False) -> Added:
         """From a document's id to its text. All are added, or none."""

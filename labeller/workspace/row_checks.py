@@ -13,6 +13,7 @@ from labeller.core.exact_json import digest, dumps, loads
 from labeller.core.field_types import read_value
 from labeller.core.guidelines import check_guidelines
 from labeller.core.marks import DocumentInfo
+from labeller.core.originals import Source
 from labeller.core.parts import key_field
 from labeller.core.plain_text import one_line
 from labeller.core.records import (
@@ -38,7 +39,9 @@ from labeller.db.log import COLUMNS, Row
 from labeller.workspace.base import Workspace
 
 _MARKS: dict[str, Any] = {
-    "text": msgspec.defstruct("Text", [("edition", str), ("hash", str), ("file", str)]),
+    "text": msgspec.defstruct(
+        "Text", [("edition", str), ("hash", str), ("file", str)], bases=(Source,), kw_only=True
+    ),
     "type": str | None,
     "spelling": str | None,
     "carried": dict[str, Any],

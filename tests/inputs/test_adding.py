@@ -33,7 +33,9 @@ def test_a_pool_reads_pdfs_and_lists_the_bad_ones(project, save, monkeypatch):
 def test_a_crashing_reader_costs_only_its_own_file(save, monkeypatch):
     monkeypatch.setattr(threading, "active_count", lambda: 1)
     read = reading_pool.read_document
-    monkeypatch.setattr(reading_pool, "read_document", lambda p: os._exit(9) if p.stem == "4" else read(p))
+    monkeypatch.setattr(
+        reading_pool, "read_document", lambda p, *_: os._exit(9) if p.stem == "4" else read(p)
+    )
     paths = [save(f"{number}.md", "A lease.") for number in range(10)]
     results = list(reading_pool.read_all(paths, 2))
     assert [path for path, _ in results] == paths

@@ -8,7 +8,9 @@ from pathlib import Path
 from labeller import formats, ingest
 from labeller.core.document import DOCUMENT_EXTENSIONS
 from labeller.core.errors import LabellerError, NotSaved
+from labeller.ingest.options import USUAL_OPTIONS, ReadOptions
 from labeller.workspace.base import FILES, Workspace
+from labeller.workspace.inputs.file_intake import FileIntake
 from labeller.workspace.inputs.intake import Intake, intake
 from labeller.workspace.inputs.reading_pool import read_all
 
@@ -32,6 +34,8 @@ def add_documents(
     *,
     replace: bool = False,
     workers: int = 1,
+    options: ReadOptions = USUAL_OPTIONS,
+    keep_originals: bool = True,
 ) -> Added:
     """A bad file is listed in the result, and costs no other file its place."""
     if type_name:
@@ -42,14 +46,15 @@ def add_documents(
     tables = [path for path in files if path.suffix.lower() in formats.ROW_EXTENSIONS]
     documents = [path for path in files if path.suffix.lower() not in formats.ROW_EXTENSIONS]
     with intake(ws, "add", workers) as taken:
-        for done, (path, read) in enumerate(read_all(documents, workers), 1):
+        files_taken = FileIntake(taken, replace=replace, keep_originals=keep_originals)
+        for done, (path, read) in enumerate(read_all(documents, workers, options), 1):
             ws.progress("Reading documents", done, len(documents))
             if isinstance(read, str):
                 result.failed.append(read)
                 continue
             try:
                 info = taken.info(taken.directory.home_for_file(path.name))
-                result.outcomes[taken.set_text(info, read.frozen, path.name, replace=replace)] += 1
+                result.outcomes[files_taken.take(info, read)] += 1
                 taken.set_type(info, type_name)
                 result.warnings.extend(read.warnings)
             except NotSaved:

@@ -5,12 +5,15 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
+from msgspec import to_builtins
+
 from labeller.core.document import FrozenText
 from labeller.core.entries import DocumentEntries
 from labeller.core.errors import LabellerError
 from labeller.core.events import Event
 from labeller.core.exact_json import digest
 from labeller.core.marks import DocumentInfo
+from labeller.core.originals import READER, Source
 from labeller.db import log, purging
 from labeller.db.batches import Batch
 from labeller.workspace.base import Workspace
@@ -22,6 +25,7 @@ from labeller.workspace.log_writes import checked_batch, refuse_faults
 
 TextOutcome = Literal["added", "attached", "unchanged", "replaced"]
 MAX_ID_LENGTH = 500
+_NO_FILE = Source(READER)
 
 
 class Intake:
@@ -64,6 +68,7 @@ class Intake:
         replace: bool = False,
         new_clauses: bool = False,
         place_quotes: bool = True,
+        source: Source = _NO_FILE,
     ) -> TextOutcome:
         """With `new_clauses`, the same text takes this cut of it in place of the one that it has.
 
@@ -91,14 +96,22 @@ class Intake:
             self.stale += stale
         elif outcome == "attached" and place_quotes:
             events = list(labels_given_evidence(self.ws, info, frozen))
-        if not log.has_row(self.ws.db, "texts", edition):
-            self.batch.add(row)
-        self.batch.add(self.ws.mark(info, "text", {"edition": edition, "hash": frozen.hash, "file": file}))
-        info.edition, info.text_hash, info.file = edition, frozen.hash, file
-        self.directory.enter(info.id, file)
-        self._staged_texts[info.id] = frozen.hash
+        elif info.edition and source is _NO_FILE:
+            source = info.source  # Another cut of the same text.
+        self.mark_text(info, frozen, file, source)
         self.add_events(info, events)
         return outcome
+
+    def mark_text(self, info: DocumentInfo, frozen: FrozenText, file: str, source: Source) -> None:
+        row = log.text_row(info.id, frozen)
+        edition = row.values[0]
+        if not log.has_row(self.ws.db, "texts", edition):
+            self.batch.add(row)
+        value = {"edition": edition, "hash": frozen.hash, "file": file} | to_builtins(source)
+        self.batch.add(self.ws.mark(info, "text", value))
+        info.edition, info.text_hash, info.file, info.source = edition, frozen.hash, file, source
+        self.directory.enter(info.id, file)
+        self._staged_texts[info.id] = frozen.hash
 
     def add_events(self, info: DocumentInfo, events: Iterable[Event]) -> None:
         if not (new := list(events)):

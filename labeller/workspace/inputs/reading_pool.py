@@ -9,6 +9,7 @@ from pathlib import Path
 
 from labeller.core.errors import LabellerError
 from labeller.ingest import ReadDocument, read_document
+from labeller.ingest.options import USUAL_OPTIONS, ReadOptions
 from labeller.workspace.inputs.pools import pool_of
 
 ReadResult = tuple[Path, ReadDocument | str]
@@ -20,21 +21,23 @@ _OPENING_A_FILE = 500
 _TASKS_WORTH_A_POOL = 8
 
 
-def read_all(paths: Sequence[Path], workers: int) -> Iterator[ReadResult]:
+def read_all(
+    paths: Sequence[Path], workers: int, options: ReadOptions = USUAL_OPTIONS
+) -> Iterator[ReadResult]:
     """In the order given."""
     tasks = deque(_tasks(paths))
     if workers < 2 or len(tasks) < _TASKS_WORTH_A_POOL:
         for task in tasks:
-            yield from _read(task)
+            yield from _read(task, options)
         return
     while tasks:
         try:
-            yield from _pooled(tasks, workers)
+            yield from _pooled(tasks, workers, options)
         except BrokenProcessPool:
             # A reader crashed. Go through one task file by file, so that only the culprit is lost.
             for path in tasks.popleft():
                 try:
-                    yield from _pooled(deque([[path]]), 1)
+                    yield from _pooled(deque([[path]]), 1, options)
                 except BrokenProcessPool:
                     yield (
                         path,
@@ -42,13 +45,13 @@ def read_all(paths: Sequence[Path], workers: int) -> Iterator[ReadResult]:
                     )
 
 
-def _pooled(tasks: deque[list[Path]], workers: int) -> Iterator[ReadResult]:
+def _pooled(tasks: deque[list[Path]], workers: int, options: ReadOptions) -> Iterator[ReadResult]:
     """A task leaves `tasks` only once its results are out. Few run ahead, so memory stays flat."""
     with pool_of(workers) as pool:
         running: deque[Future[list[ReadResult]]] = deque()
         while tasks:
             while len(running) < min(len(tasks), 3 * workers):
-                running.append(pool.submit(_read, tasks[len(running)]))
+                running.append(pool.submit(_read, tasks[len(running)], options))
             yield from running.popleft().result()
             tasks.popleft()
 
@@ -73,11 +76,11 @@ def _work(path: Path) -> int:
     return _SHARE
 
 
-def _read(paths: list[Path]) -> list[ReadResult]:
+def _read(paths: list[Path], options: ReadOptions) -> list[ReadResult]:
     results: list[ReadResult] = []
     for path in paths:
         try:
-            results.append((path, read_document(path)))
+            results.append((path, read_document(path, options)))
         except LabellerError as error:
             results.append((path, str(error)))
     return results

@@ -1,0 +1,82 @@
+"""The files that documents were read from, and their boxes."""
+
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import msgpack, structs
+
+from labeller.core.boxes import PageBoxes
+from labeller.core.originals import Attachment
+from labeller.db.connection import Connection
+from labeller.db.log import PUBLISHED
+
+PART_BYTES = 1_000_000
+_MOST_BOX_BYTES = 400_000_000
+_COLUMNS = "doc, edition, hash, kind, reader, differs"
+_LATEST = f"FROM attachments WHERE doc = ? AND edition = ? AND {PUBLISHED} ORDER BY seq DESC LIMIT 1"
+
+Part = tuple[str, int, bytes]
+
+
+def packed(boxes: PageBoxes | None) -> bytes | None:
+    return None if boxes is None else zlib.compress(msgpack.encode(boxes), 1)
+
+
+def unpacked(stored: bytes) -> PageBoxes:
+    return msgpack.decode(zlib.decompressobj().decompress(stored, _MOST_BOX_BYTES), type=PageBoxes)
+
+
+def parts(file_hash: str, data: bytes) -> Iterator[Part]:
+    for number, start in enumerate(range(0, len(data), PART_BYTES)):
+        yield file_hash, number, data[start : start + PART_BYTES]
+
+
+def insert(
+    db: Connection, new: list[Part], attached: list[tuple[Attachment, bytes | None]], batch: int
+) -> None:
+    db.run_many(f"INSERT OR IGNORE INTO originals (batch, hash, part, bytes) VALUES ({batch}, ?, ?, ?)", new)
+    db.run_many(
+        f"INSERT INTO attachments (batch, {_COLUMNS}, boxes) VALUES ({batch}{', ?' * 7})",
+        ((*structs.astuple(attachment), boxes) for attachment, boxes in attached),
+    )
+
+
+def _attachment(row: tuple[Any, ...]) -> Attachment:
+    doc, edition, file_hash, kind, reader, differs = row
+    return Attachment(doc, edition, file_hash, kind, reader, bool(differs))
+
+
+def attachment(db: Connection, doc: str, edition: str) -> Attachment | None:
+    return next(map(_attachment, db.rows(f"SELECT {_COLUMNS} {_LATEST}", doc, edition)), None)
+
+
+def attachments(db: Connection) -> list[Attachment]:
+    """The one that counts for each text."""
+    latest = f"SELECT max(seq) FROM attachments WHERE {PUBLISHED} GROUP BY doc, edition"
+    return list(map(_attachment, db.rows(f"SELECT {_COLUMNS} FROM attachments WHERE seq IN ({latest})")))
+
+
+def packed_boxes(db: Connection, doc: str, edition: str) -> bytes | None:
+    stored: bytes | None = db.one(f"SELECT boxes {_LATEST}", doc, edition)
+    return stored
+
+
+def is_kept(db: Connection, file_hash: str) -> bool:
+    return bool(db.one(f"SELECT 1 FROM originals WHERE hash = ? AND {PUBLISHED} LIMIT 1", file_hash))
+
+
+def file_bytes(db: Connection, file_hash: str) -> bytes:
+    """Empty where it is not kept."""
+    sql = f"SELECT CAST(bytes AS BLOB) FROM originals WHERE hash = ? AND {PUBLISHED} ORDER BY part"
+    return b"".join(db.column(sql, file_hash))
+
+
+def remove(db: Connection, doc: str) -> None:
+    """A file that another document was read from too stays with that one."""
+    db.run(
+        "DELETE FROM originals WHERE hash IN (SELECT hash FROM attachments WHERE doc = ?1) AND NOT EXISTS "
+        "(SELECT 1 FROM attachments WHERE attachments.hash = originals.hash AND doc != ?1)",
+        doc,
+    )
+    db.run("DELETE FROM attachments WHERE doc = ?", doc)

@@ -1,0 +1,45 @@
+"""A document's original, and where its characters stand in it. Neither holds an answer, so none is hidden."""
+
+from typing import NamedTuple
+
+from labeller.core.boxes import PageBoxes
+from labeller.core.errors import LabellerError
+from labeller.core.exact_json import digest
+from labeller.core.marks import DocumentInfo
+from labeller.db import log, originals
+from labeller.workspace.base import Workspace
+
+
+class Original(NamedTuple):
+    hash: str
+    kind: str
+    """Its extension, such as ".pdf": always one that `add` reads."""
+    data: bytes
+    differs: bool = False
+    """Whether it reads differently from the frozen text, so that some characters have no box."""
+
+
+def original_of(ws: Workspace, doc: str, edition: str | None = None) -> Original | None:
+    """Of this text of the document, or else of today's. None where this copy does not keep it."""
+    info = _info(ws, doc)
+    edition = edition or info.edition or ""
+    attached = originals.attachment(ws.db, doc, edition)
+    if attached and (data := originals.file_bytes(ws.db, attached.hash)):
+        if digest(data) != attached.hash:
+            raise LabellerError(f"{doc}: its original is damaged; run `labeller verify`")
+        return Original(attached.hash, attached.kind, data, attached.differs)
+    file_hash = attached.hash if attached else info.source.original
+    # A plain file that is its own text is not stored twice.
+    if edition == info.edition and file_hash and file_hash == info.text_hash:
+        return Original(file_hash, ".txt", log.frozen_text(ws.db, edition).text.encode())
+    return None
+
+
+def boxes_of(ws: Workspace, doc: str, edition: str | None = None) -> PageBoxes | None:
+    """They are there even where the original is not kept. None for a file without pages."""
+    stored = originals.packed_boxes(ws.db, doc, edition or _info(ws, doc).edition or "")
+    return None if stored is None else originals.unpacked(stored)
+
+
+def _info(ws: Workspace, doc: str) -> DocumentInfo:
+    return log.infos(ws.db, [doc]).get(doc) or DocumentInfo(doc)
