@@ -77,8 +77,7 @@ class Focus:
         return spans[self.index : self.index + 1] if parts == 1 else spans[:parts]
 
     def note_seen(self, pane: TextPane) -> None:
-        rows = pane.rows()
-        self.seen_spans.update(span for span in self.evidence if rows[0][0] <= span.start < rows[-1][1])
+        self.seen_spans.update(span for span in self.evidence if pane.shows(span.start))
 
     @property
     def seen_evidence(self) -> tuple[Span, ...]:

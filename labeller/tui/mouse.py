@@ -21,6 +21,7 @@ class Drag(NamedTuple):
     first: Offsets
     pressed_at: Offset | None
     """None once the pointer has moved."""
+    from_header: bool
 
 
 class Mouse:
@@ -71,7 +72,7 @@ class Mouse:
         if at.x == area.right - 1:
             pane.go_to(len(pane.frozen.text) * y // (text.height - 1))
         else:
-            self._drag = Drag(pane, size, pane.grapheme_at(x, y), at)
+            self._drag = Drag(pane, size, pane.grapheme_at(x, y), at, y < pane.header_height)
 
     def move(self, at: Offset, size: Size, *, up: bool) -> None:
         drag, self._drag = self._drag, None
@@ -85,9 +86,13 @@ class Mouse:
             return
         pane = drag.pane
         x, y = at - inside(pane_areas(self._session, *size).text).offset
-        here = pane.grapheme_at(x, y)
-        if not up and not 0 <= y < pane.height:
-            pane.scroll(-1 if y < 0 else 1)
+        # A table's header that is kept in view stands for the rows beneath it.
+        top = pane.header_height if not drag.from_header else 0
+        here = pane.grapheme_at(x, max(y, top))
+        if not up and not top <= y < pane.height:
+            pane.scroll(-1 if y < top else 1)
+        elif not up and not 0 <= x < pane.size[0]:
+            pane.scroll_sideways(-1 if x < 0 else 1)
         start, end = trimmed(pane.frozen.text, min(drag.first[0], here[0]), max(drag.first[1], here[1]))
         if start < end:
             self._session.mode.drag(pane.frozen.span(start, end))

@@ -1,34 +1,17 @@
-"""The document pane: a view onto frozen text, kept as an offset, with highlights laid over it."""
+"""The document pane: a view onto frozen text, kept as a position, with highlights laid over it."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
-from typing import NamedTuple
 
 from labeller.core.document import Clause, FrozenText, Span
-from labeller.tui.lines import Line, thumb_at
+from labeller.tui.lines import thumb_at
+from labeller.tui.row_drawing import MARGIN, DrawnRow, Highlight, drawn_row
+from labeller.tui.shown_text import ShownText
+from labeller.tui.table_columns import TableColumns
+from labeller.tui.text_rows import Row, TextRows
 from labeller.tui.widgets.panel import Panel
-from labeller.tui.wrapping import TextRow, Wrapping, graphemes
 
-_BADGES = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_MARGIN = 2
-"""Cells kept free at the right, so that candidates' numbers never move the line breaks."""
-_BREAK_IN_SENTENCE = re.compile(r"\n(?<=[^\n]\n)(?:(?=[a-zäöü”’),;.])(?![a-z]{1,4}[.)]\s)|(?<=[“(]\n)(?!\n))")
-_FLOWED = 400_000
-
-
-def _flowed(text: str) -> str:
-    """For display only, and with offsets unchanged: a line break inside a sentence shows as a space."""
-    return _BREAK_IN_SENTENCE.sub(" ", text[:_FLOWED]) + text[_FLOWED:]
-
-
-class Highlight(NamedTuple):
-    start: int
-    end: int
-    style: str
-    """Where highlights overlap, the later one shows."""
-    number: int | None = None
+__all__ = ["Highlight", "TextPane", "clause_title", "lit"]
 
 
 def lit(spans: Sequence[Span], style: str) -> list[Highlight]:
@@ -42,14 +25,20 @@ def clause_title(clause: Clause | None) -> str:
 
 
 class TextPane:
+    """It takes and gives offsets of the frozen text. Only `position` is one of its own."""
+
     def __init__(self, frozen: FrozenText, width: int = 60, height: int = 20) -> None:
         self.frozen = frozen
-        self.top = 0
+        self.position = 0
+        """Of the first row that scrolls."""
         self.height = height
-        self._shown = _flowed(frozen.text)
-        self.wrapping = Wrapping(self._shown, width - _MARGIN)
-        self._target: Span | None = None
-        self._drawn: list[tuple[TextRow, list[int]]] = []
+        self._shown = ShownText(frozen)
+        self.rows = TextRows(self._shown, width - MARGIN)
+        self.target: Span | None = None
+        """The span that was last revealed."""
+        self.reveals = 0
+        self._view: tuple[object, list[Row], list[Row]] = None, [], []
+        self._drawn: list[DrawnRow] = []
         self._labelled: list[tuple[int, int]] = []
         """In order, and none overlaps another."""
 
@@ -63,77 +52,185 @@ class TextPane:
             else:
                 merged.append((start, end))
 
-    def _is_labelled(self, row: TextRow) -> bool:
-        index = bisect_right(self._labelled, row[0], key=lambda place: place[1])
-        return index < len(self._labelled) and self._labelled[index][0] < row[1]
+    def _is_labelled(self, row: Row) -> bool:
+        first, last = map(self._shown.offset, row.extent)
+        index = bisect_right(self._labelled, first, key=lambda place: place[1])
+        return index < len(self._labelled) and self._labelled[index][0] < last
 
     @property
     def size(self) -> tuple[int, int]:
-        return self.wrapping.width + _MARGIN, self.height
+        return self.rows.width + MARGIN, self.height
 
     def resize(self, width: int, height: int) -> None:
         if (width, height) == self.size:
             return
-        target = self._target if self._target and self.shows(self._target.start) else None
+        target = self.target if self.target and self.shows(self.target.start) else None
         if width != self.size[0]:
-            self.wrapping = Wrapping(self._shown, width - _MARGIN)
+            self.rows = TextRows(self._shown, width - MARGIN)
         self.height = height
         if target:
             self.reveal(target)
 
-    def rows(self) -> list[TextRow]:
-        return self.wrapping.rows_from(self.top, self.height)
+    # What is in view
+
+    def _header_at(self, position: int) -> list[Row]:
+        return self.rows.header_above(position, self.height // 3)
+
+    def _in_view(self) -> tuple[list[Row], list[Row]]:
+        """The header that is kept in view, and the rows that scroll."""
+        if self._view[0] != (key := (self.position, self.size)):
+            header = self._header_at(self.rows.at(self.position).position)
+            self._view = key, header, self.rows.starting(self.position, self.height - len(header))
+        return self._view[1:]
+
+    @property
+    def header_height(self) -> int:
+        return len(self._in_view()[0])
+
+    @property
+    def top(self) -> int:
+        return self.extent[0]
+
+    @property
+    def extent(self) -> tuple[int, int]:
+        """From the first offset in the rows that scroll to the last."""
+        rows = self._in_view()[1]
+        last = max(row.extent[1] for row in rows) if rows[-1].table else rows[-1].next
+        return self._shown.offset(rows[0].extent[0]), self._shown.offset(last)
 
     def shows(self, offset: int) -> bool:
-        rows = self.rows()
-        return rows[0][0] <= offset < rows[-1][1]
+        at = self._shown.at(offset)
+        for rows in filter(None, self._in_view()):
+            first, last = rows[0], rows[-1]
+            start = first.table[1].start if first.table else first.position
+            if start <= at < (last.table[1].end if last.table else last.next):
+                row = self.rows.holding(at)
+                if first.position <= row.position <= last.position:
+                    return row.table is None or row.table[0].shows(row.table[1], at)
+        return False
+
+    # Moving
 
     def scroll(self, rows: int) -> None:
-        self.go_to(self.wrapping.moved(self.top, rows))
+        # A header takes the place of rows, which a page must not skip.
+        if rows < -1:
+            rows = min(-1, rows + len(self._header_at(self.rows.moved(self.position, rows))))
+        elif rows > 1:
+            rows = max(1, rows - self.header_height)
+        self._move_to(self.rows.moved(self.position, rows))
+
+    def _wide_tables(self) -> list[TableColumns]:
+        tables = dict.fromkeys(row.table[0] for row in self._in_view()[1] if row.table)
+        return [table for table in tables if any(table.hidden())]
+
+    def scroll_sideways(self, by: int) -> bool:
+        """Each table in view, by a column. Returns whether any had one more that way."""
+        return sum(table.scroll(by) for table in self._wide_tables()) > 0
 
     def go_to(self, offset: int) -> None:
         """Put this offset's row at the top, as far as the end of the text allows."""
-        last_top = self.wrapping.moved(len(self.frozen.text), 1 - self.height)
-        self.top = min(self.wrapping.row_at(offset)[0], last_top)
+        self._move_to(self.rows.holding(self._shown.at(offset) if offset else 0).position)
+
+    def _move_to(self, position: int) -> None:
+        length = len(self._shown.text)
+        self.position = min(position, self.rows.moved(length, 1 - self.height))
+        while self.position < position and self._in_view()[1][-1].next < length:
+            self.position = self.rows.moved(self.position, 1)
 
     def reveal(self, span: Span, *, context: bool = True) -> None:
-        """The view stays where it is if the span is already in it, with a row to spare if `context` is on."""
-        self._target = span
-        rows = self.rows()
-        first = rows[context and self.top > 0 and len(rows) > 1][0]
-        last = rows[-1][0] if context and rows[-1][1] < len(self.frozen.text) else rows[-1][1]
-        if not (first <= span.start and span.end <= last):
-            tall = sum(start < span.end for start, _ in self.wrapping.rows_from(span.start, self.height))
-            self.go_to(self.wrapping.moved(span.start, -((self.height - tall) * 2 // 5)))
+        """The view stays where it is if the span is already in it, with a row to spare if `context` is on.
+
+        An empty span stands for the struck text at its place.
+        """
+        self.target, self.reveals = span, self.reveals + 1
+        start, end = self._shown.at(span.start), self._shown.before(span.end)
+        start, end = min(start, end), max(start, end)
+        first, last = self.rows.holding(start), self.rows.holding(max(start, end - 1))
+        if first.table:
+            columns, line = first.table
+            for at in (min(max(start, end - 1), line.end - 1), start):
+                columns.reveal(line.cell_at(at)[0] if not line.is_across else -1)
+        rows = self._in_view()[1]
+        top = rows[context and self.position > 0 and len(rows) > 1].position
+        bottom = rows[-1].position if context and rows[-1].next < len(self._shown.text) else rows[-1].next
+        if not (top <= first.position < bottom and last.position < bottom):
+            room = self.height - len(self._header_at(first.position))
+            tall = sum(row.position <= last.position for row in self.rows.starting(first.position, room))
+            self._move_to(self.rows.moved(first.position, -((room - max(1, tall)) * 2 // 5)))
+
+    def beside(self, offset: int, by: int) -> int | None:
+        """A character in the nearest row below, or above, that has one. In a table, of the same column."""
+        at = self._shown.at(offset)
+        row = self.rows.holding(at)
+        column = row.table[1].cell_at(at)[0] if row.table else 0
+        across = 0 if row.table else at - row.position
+        while (moved := self.rows.at(self.rows.moved(row.position, by))).position != row.position:
+            row, place = moved, moved.extent
+            if row.table:
+                line = row.table[1]
+                columns = (
+                    range(min(column, len(line.cells) - 1), len(line.cells)) if column == 0 else [column]
+                )
+                pieces = (line.piece(each, row.position - line.start) for each in columns)
+                place = next((piece for piece in pieces if piece and piece[0] < piece[1]), (0, 0))
+            start, end = map(self._shown.offset, place)
+            if (words := self.frozen.text[start:end]).strip():
+                indent = len(words) - len(words.lstrip())
+                return start + max(indent, min(across, len(words.rstrip()) - 1))
+        return None
+
+    # Drawing
 
     def grapheme_at(self, column: int, row: int) -> tuple[int, int]:
-        """What was drawn at a cell. Past the end of a row it is an empty place at that end."""
-        (start, end), badges = self._drawn[max(0, min(row, len(self._drawn) - 1))]
-        text = self._shown[start:end].removesuffix("\n")
-        used = 0
-        for first, last, size in graphemes(text):
-            used += size + badges.count(start + first)
-            if column < used:
-                return start + first, start + last
-        return start + len(text), start + len(text)
+        """What was drawn at a cell. Beside the words, and on struck text, it is an empty place."""
+        drawn = self._drawn[max(0, min(row, len(self._drawn) - 1))]
+        start, end = drawn.grapheme_at(self._shown.text, column)
+        return self._shown.offset(start), self._shown.offset(end)
 
     def panel(self, highlights: Sequence[Highlight], width: int, height: int) -> Panel:
         self.resize(width, height)
-        rows, length = self.rows(), len(self.frozen.text)
-        first, last = rows[0][0], rows[-1][1]
-        near = [h for h in (*self._headings(first, last), *highlights) if h.start < last and h.end > first]
-        self._drawn = []
-        lines = [self._row(row, [h for h in near if h.start < row[1] and h.end > row[0]]) for row in rows]
-        at = self._target.start if self._target and first <= self._target.start < last else first
+        header, rows = self._in_view()
+        self._drawn = [*self._draw(header, highlights), *self._draw(rows, highlights)]
+        (first, last), length = self.extent, len(self._shown.text)
+        at = self.target.start if self.target and first <= self.target.start < last else first
         page = self.frozen.page_at(at)
-        position = "all" if last - first == length else f"{100 * last // length}%"
+        start, end = rows[0].position, rows[-1].next
+        notes = [
+            "←→" if self._wide_tables() else "",
+            f"p.{page}" if page else "",
+            "all" if end - start == length else f"{100 * end // length}%",
+        ]
         return Panel(
             clause_title(self.frozen.clause_at(at)),
-            lines,
-            f"p.{page} · {position}" if page else position,
-            thumb_at(first, last, length, height),
-            marked=[index for index, row in enumerate(rows) if self._is_labelled(row)],
+            [drawn.line for drawn in self._drawn],
+            " · ".join(filter(None, notes)),
+            thumb_at(start, end, length, height),
+            marked=[index for index, row in enumerate([*header, *rows]) if self._is_labelled(row)],
         )
+
+    def _draw(self, rows: list[Row], highlights: Sequence[Highlight]) -> list[DrawnRow]:
+        if not rows:
+            return []
+        shown, top, bottom = self._shown, rows[0], rows[-1]
+        start = top.table[1].start if top.table else top.position
+        end = bottom.table[1].end if bottom.table else bottom.next
+        first, last = shown.offset(start), shown.offset(end)
+        near = [
+            Highlight(shown.at(h.start), shown.before(h.end), h.style, h.number)
+            for h in (*self._headings(first, last), *highlights)
+            if h.start < last and h.end > first
+        ]
+        # An empty highlight is for the struck text at its place.
+        meant = {shown.before(h.start) for h in highlights if h.start == h.end and h.style == "quoted_struck"}
+        near += [
+            Highlight(*place, "quoted_struck" if shown.before(shown.offset(place[0])) in meant else "struck")
+            for place in shown.struck_in(start, end)
+        ]
+        doubtful = [
+            Highlight(shown.at(word.start), shown.before(word.end), "doubtful")
+            for word in self.frozen.layout.doubtful_in(first, last)
+        ]
+        return [drawn_row(shown.text, row, near, doubtful) for row in rows]
 
     def _headings(self, first: int, last: int) -> list[Highlight]:
         clauses, text = self.frozen.clauses, self.frozen.text
@@ -146,22 +243,3 @@ class TextPane:
                     found.append(Highlight(clause.start, at + len(words), "strong"))
                     break
         return found
-
-    def _row(self, row: TextRow, highlights: list[Highlight]) -> Line:
-        start, text = row[0], self._shown[row[0] : row[1]].removesuffix("\n")
-        if len(text) > 1 and text[-1] == " " and row[1] - start == len(text):
-            text = text[:-1]
-        end = start + len(text)
-        numbered = [h for h in highlights if h.number and start <= h.start < end][:_MARGIN]
-        self._drawn.append((row, [h.start for h in numbered]))
-        if not highlights:
-            return [(text, "")]
-        # Styles change only between graphemes, or a joined emoji would fall apart.
-        edges = [start + at for at, _, _ in graphemes(text)] + [end]
-        cuts = {edges[min(bisect_left(edges, at), len(edges) - 1)] for h in highlights for at in h[:2]}
-        line: Line = []
-        for left, right in pairwise(sorted(cuts | {start, end})):
-            line += [(_BADGES[h.number or 0], "badge") for h in numbered if left <= h.start < right]
-            style = next((h.style for h in reversed(highlights) if h.start <= left < h.end), "")
-            line.append((text[left - start : right - start], style))
-        return line

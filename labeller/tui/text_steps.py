@@ -65,6 +65,13 @@ def word_at(text: str, offset: int) -> Offsets:
     return _whole(text, *token.span()) if token else word_before(text, len(text))
 
 
+def token_at(text: str, offset: int) -> Offsets:
+    """The word here, or the sign if no word follows it in its cell and line."""
+    start, end = word_at(text, offset)
+    is_apart = start < offset or not {"\t", "\n"}.isdisjoint(text[offset:start])
+    return (offset, next_end(text, offset)) if is_apart else (start, end)
+
+
 def word_before(text: str, offset: int) -> Offsets:
     """The last word that starts before the offset."""
     near = _token().finditer(text, max(0, offset - _REACH), offset + _REACH)

@@ -90,6 +90,9 @@ _STYLES = {
     "hit": ("$strong on $hit", "bold italic"),
     "selection": ("bold $background on $primary", "reverse underline"),
     "struck": ("strike $error", "strike"),
+    "quoted_struck": ("strike $background on $error", "strike reverse"),
+    "doubtful": ("italic underline $warning", "dim italic underline"),
+    "heading": ("bold underline $strong", "bold underline"),
 }
 
 

@@ -33,21 +33,6 @@ class Wrapping:
         rows = self._rows(self._block_start(offset))
         return rows[bisect_right(rows, offset, key=lambda row: row[0]) - 1]
 
-    def rows_from(self, offset: int, count: int) -> list[TextRow]:
-        rows = [self.row_at(offset)]
-        while len(rows) < count and rows[-1][1] < len(self.text):
-            rows.append(self.row_at(rows[-1][1]))
-        return rows
-
-    def moved(self, offset: int, rows: int) -> int:
-        """The start of the row that many below, or above."""
-        if rows >= 0:
-            return self.rows_from(offset, rows + 1)[-1][0]
-        start = self.row_at(offset)[0]
-        for _ in range(-rows):
-            start = self.row_at(start - 1)[0]
-        return start
-
     def _cut(self, number: int) -> int | None:
         near = number * _BLOCK
         if number < 1 or near >= len(self.text) or "\n" in self.text[near - _BLOCK // 2 : near + 200]:
@@ -66,12 +51,12 @@ class Wrapping:
             end = min([self.text.find("\n", start, start + 3 * _BLOCK) + 1 or len(self.text), *cuts])
             if len(self._blocks) > 2000:
                 self._blocks.clear()
-            starts = [start + at for at in _row_starts(self.text[start:end].removesuffix("\n"), self.width)]
+            starts = [start + at for at in row_starts(self.text[start:end].removesuffix("\n"), self.width)]
             self._blocks[start] = list(zip(starts, [*starts[1:], end], strict=True))
         return self._blocks[start]
 
 
-def _row_starts(text: str, width: int) -> list[int]:
+def row_starts(text: str, width: int) -> list[int]:
     cut = graphemes(text) if _NOT_ONE_CELL.search(text) else None
     columns = list(accumulate((size for _, _, size in cut), initial=0)) if cut else []
     starts = [0]

@@ -192,7 +192,7 @@ def test_a_megabyte_on_one_line_opens_scrolls_and_resizes(tmp_path, separator):
     with reviewing(project) as screen:
         assert "END" in screen.press("G")
         assert "END" in screen.resize(80, 24).press("pageup", "G")
-        assert len(screen.session.pane.wrapping._blocks) < 10
+        assert len(screen.session.pane.rows.wrapping._blocks) < 10
 
 
 def test_every_binding_has_its_action_and_the_manual_lists_them_all():

@@ -68,7 +68,7 @@ def test_a_long_lease_opens_scrolls_and_resizes_without_being_laid_out_whole(tmp
         assert len(screen.session.view.frozen.text) > 174_000
         assert "THE END" in screen.press("pagedown", "pagedown", "G")
         assert "THE END" in screen.resize(80, 24).press("pageup", "G")
-        assert len(screen.session.pane.wrapping._blocks) < 100
+        assert len(screen.session.pane.rows.wrapping._blocks) < 100
 
 
 def test_a_second_import_adds_nothing_and_changed_text_is_refused(tmp_path):

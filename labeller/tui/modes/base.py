@@ -52,6 +52,16 @@ class SessionMode(Mode):
     def page_up(self) -> None:
         self.session.scroll_text(2 - self.session.pane_size[1])
 
+    def table_left(self) -> None:
+        self._scroll_table(-1)
+
+    def table_right(self) -> None:
+        self._scroll_table(1)
+
+    def _scroll_table(self, by: int) -> None:
+        if not (self.session.pane and self.session.pane.scroll_sideways(by)):
+            self.session.say(f"No table in view has more columns to the {'left' if by < 0 else 'right'}.")
+
 
 class Scrolling(SessionMode):
     """A panel that the keys move as the wheel does."""

@@ -27,9 +27,9 @@ class Outline(ListMode):
         super().__init__(session)
         if session.pane is None:
             raise LabellerError("This document has no text, and so no clauses.")
-        self._pane, self._top = session.pane, session.pane.top
+        self._pane, self._position, top = session.pane, session.pane.position, session.pane.top
         self._clauses = list(session.pane.frozen.clauses)
-        self.cursor = max(0, sum(clause.start <= self._top for clause in self._clauses) - 1)
+        self.cursor = max(0, sum(clause.start <= top for clause in self._clauses) - 1)
 
     def count(self) -> int:
         return len(self._clauses)
@@ -68,7 +68,7 @@ class Outline(ListMode):
         self.session.pop()
 
     def back(self) -> None:
-        self._pane.top = self._top
+        self._pane.position = self._position
         super().back()
 
 

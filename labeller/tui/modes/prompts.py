@@ -122,14 +122,14 @@ class Searching(Prompt):
             raise LabellerError("This document has no text to search. Add its file with `labeller add`.")
         super().__init__(session, "/", self._go)
         self._finder, self._pane, self._then = session.finder, session.pane, then
-        self._before = session.hits, session.pane.top
+        self._before = session.hits, session.pane.position
 
     def edited(self) -> None:
         if len(self._finder.frozen.text) < _SEARCHED_WHILE_TYPING:
             self._search(self.editor.text.strip())
 
     def _search(self, query: str) -> None:
-        self._pane.top = self._before[1]
+        self._pane.position = self._before[1]
         hits = self.session.hits = Hits(query, self._finder.search(query, MOST_HITS)) if query else None
         if hits:
             self.session.reveal(hits.step(1, self._pane.top))
@@ -151,7 +151,7 @@ class Searching(Prompt):
         )
 
     def back(self) -> None:
-        self.session.hits, self._pane.top = self._before
+        self.session.hits, self._pane.position = self._before
         super().back()
 
 

@@ -469,8 +469,7 @@ class RowsEditor(Editor):
 
     def _note_shown(self, shown: range, *, with_details: bool) -> None:
         pane, rows = self.session.pane, self.rows
-        text = pane.rows() if pane else [(0, 0)]
-        first, last = text[0][0], text[-1][1]
+        first, last = pane.extent if pane else (0, 0)
         for span in self._whole:
             self._whole[span] |= span.start < last and span.end > first
         for index in range(shown.start, min(shown.stop, len(rows.rows))):
@@ -484,7 +483,9 @@ class RowsEditor(Editor):
 
     def _read_on(self, row: Row, span: Span, first: int, last: int) -> bool:
         """Whether the span has been on screen to its end, perhaps a page at a time."""
-        if not first <= self._read_to.get((row.id, span), span.start) < last:
+        at, pane = self._read_to.get((row.id, span), span.start), self.session.pane
+        # Between those offsets, a table's column may be out of view.
+        if not first <= at < last or (at == span.start and pane and not pane.shows(at)):
             return False
         if last < span.end:
             self._read_to[row.id, span] = last

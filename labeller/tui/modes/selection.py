@@ -49,19 +49,13 @@ class Selection(SessionMode):
         self._select(*text_steps.word_before(self._text, self.span.start))
 
     def _row(self, by: int) -> None:
-        wrapping = self._pane.wrapping
-        start, _ = row = wrapping.row_at(self.span.start)
-        column = self.span.start - start
-        while (moved := wrapping.row_at(wrapping.moved(row[0], by))) != row:
-            row = moved
-            if words := self._text[row[0] : row[1]].rstrip():
-                at = row[0] + min(column, len(words) - 1)
-                return self._select(
-                    *text_steps.word_before(
-                        self._text, max(at, text_steps.word_at(self._text, row[0])[0]) + 1
-                    )
-                )
-        return None
+        if (at := self._pane.beside(self.span.start, by)) is not None:
+            word = text_steps.word_before(self._text, at + 1)
+            # The word before a sign or a bracket may be in another cell or row.
+            is_apart = word[1] <= at and not {"\t", "\n"}.isdisjoint(self._text[word[1] : at])
+            if is_apart or word[0] == self.span.start:
+                word = text_steps.token_at(self._text, at)
+            self._select(*word)
 
     def down(self) -> None:
         self._row(1)
