@@ -8,17 +8,20 @@ from pypdf import PdfReader
 
 from labeller.ingest import limits
 from labeller.ingest.file_text import tidy
-from labeller.ingest.pdf_lines import FormField
 
 # pypdf logs each repair that it makes, and with no handler those lines would reach the terminal.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
-_HIDDEN = 2
+_UNSEEN = 2 | 32
+_PASSWORD = 1 << 13
 _PUSH_BUTTON = 1 << 16
 
+FormField = tuple[str, list[float]]
+"""A value, and its rectangle in the PDF's own coordinates."""
 
-def filled_fields(data: bytes, name: str) -> tuple[dict[int, list[FormField]], list[str]]:
-    """The fields of each page, and any warning."""
+
+def filled_fields(data: bytes) -> dict[int, list[FormField]] | None:
+    """The fields of each page, or None if they cannot be read."""
     fields: dict[int, list[FormField]] = {}
     try:
         for index, page in enumerate(PdfReader(BytesIO(data)).pages):
@@ -26,11 +29,12 @@ def filled_fields(data: bytes, name: str) -> tuple[dict[int, list[FormField]], l
                 widget = annotation.get_object()
                 if widget.get("/Subtype") == "/Widget" and (value := tidy(_shown(widget))):
                     x0, y0, x1, y1 = (float(edge) for edge in widget["/Rect"])
-                    fields.setdefault(index, []).append(FormField(value, (x0, y0, x1, y1)))
+                    if x0 != x1 and y0 != y1:
+                        fields.setdefault(index, []).append((value, [x0, y0, x1, y1]))
     except Exception:
         # pdfium opens files that pypdf cannot, and their pages are still worth having.
-        return fields, [f"{name}: its form fields could not be read; print it to a new PDF and add that"]
-    return fields, []
+        return None
+    return fields
 
 
 def _inherited(widget: Any, key: str) -> Any:
@@ -45,7 +49,7 @@ def _inherited(widget: Any, key: str) -> Any:
 
 def _shown(widget: Any) -> str:
     kind, value = _inherited(widget, "/FT"), _inherited(widget, "/V")
-    if (_inherited(widget, "/F") or 0) & _HIDDEN:
+    if (_inherited(widget, "/F") or 0) & _UNSEEN or (_inherited(widget, "/Ff") or 0) & _PASSWORD:
         return ""
     if kind == "/Btn":
         if (_inherited(widget, "/Ff") or 0) & _PUSH_BUTTON:

@@ -42,7 +42,7 @@ def test_a_table_keeps_its_rows(tmp_path):
     drawn = [
         (x, 700 - 20 * i, cell) for i, row in enumerate(rows) for x, cell in zip((72, 400), row, strict=True)
     ]
-    assert read(tmp_path, "a.pdf", pdf([drawn])).frozen.text == "\n\n".join(map(" ".join, rows))
+    assert read(tmp_path, "a.pdf", pdf([drawn])).frozen.text == "\n\n".join(map("\t".join, rows))
 
 
 @pytest.mark.parametrize("count", [2, 5])

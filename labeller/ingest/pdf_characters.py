@@ -1,0 +1,146 @@
+"""A page's characters and their places from pdfium, gathered into words."""
+
+import ctypes
+import math
+import re
+from collections.abc import Iterator
+from itertools import pairwise, repeat
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pypdfium2 import raw
+
+from labeller.ingest.file_text import tidy
+from labeller.ingest.pdf_frame import Frame
+from labeller.ingest.pdf_lines import GAP
+from labeller.ingest.pdf_words import Word
+from labeller.ingest.symbol_fonts import from_symbol_font, is_symbol_font
+
+# pdfium writes U+FFFE or U+0002 for a hyphen that ends a line.
+_HYPHEN = re.compile("[\ufffe\x02]|\xad(?=[\r\n]|\\Z)")
+_SPACE = re.compile(r"[^\S ]")
+_UNSEEN = re.compile("[\0\xad\u200b\u2060\ufeff]")
+_CONTROL = re.compile("[\x01-\x1f\x7f-\x9f]")
+_PRIVATE = re.compile("[\uf020-\uf0ff]")
+_SHORT = 3
+_SPACE_WIDTH = 0.15
+
+
+def by_address(function: Any, result: Any, *arguments: Any) -> Any:
+    """pdfium's function with plain numbers for its pointers, which is several times as fast to call."""
+    return ctypes.CFUNCTYPE(result, *arguments)(address(function))
+
+
+def address(pointer: Any) -> int:
+    return ctypes.cast(pointer, ctypes.c_void_p).value or 0
+
+
+_POINTER, _INT = ctypes.c_void_p, ctypes.c_int
+_loose_box = by_address(raw.FPDFText_GetLooseCharBox, _INT, _POINTER, _INT, _POINTER)
+_owner = by_address(raw.FPDFText_GetTextObject, ctypes.c_size_t, _POINTER, _INT)
+
+
+class Characters:
+    def __init__(self, page: Any, text_page: Any) -> None:
+        self._handle = text_page.raw
+        count = max(text_page.count_chars(), 0)
+        text = text_page.get_text_range(errors="replace") if count else ""
+        if len(text) != count:
+            # pdfium left characters out or paired them, so positions in its text would not be its indexes.
+            codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
+            text = "".join(chr(code) if code < 0x110000 else "\0" for code in codes)
+        self.text = _SPACE.sub(" ", _UNSEEN.sub("\0", _HYPHEN.sub("-", text)))
+        codes_ = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        self._spaces = np.cumsum(codes_ == 32)
+        self.inked: NDArray[np.bool_] = (codes_ != 32) & (codes_ != 0)
+        """Which characters are read."""
+        inked = np.flatnonzero(self.inked)
+        angles = [self._angle(index) for index in inked[:: len(inked) // 15 + 1].tolist()]
+        turns = [round(angle) % 4 for angle in angles if abs(angle - round(angle)) < 0.15]
+        self.frame = Frame(page, max(turns, key=turns.count) if turns else -page.get_rotation() // 90 % 4)
+        boxes = np.zeros((count, 4), np.float32)
+        places = (boxes.ctypes.data + 16 * inked).tolist()
+        list(map(_loose_box, repeat(address(self._handle)), inked.tolist(), places))
+        sides = np.nan_to_num(boxes.astype(float), posinf=0, neginf=0).T
+        (x0, y0), (x1, y1) = self.frame.point(sides[0], sides[1]), self.frame.point(sides[2], sides[3])
+        self.left, self.right = np.minimum(x0, x1), np.maximum(x0, x1)
+        self.top, self.bottom = np.minimum(y0, y1), np.maximum(y0, y1)
+        self.sideways = np.zeros(count, bool)
+        self.baselines: dict[Word, float] = {}
+
+    def owners(self) -> NDArray[np.uint64]:
+        """The address of the object that draws each character."""
+        count = len(self.text)
+        return np.fromiter(map(_owner, repeat(address(self._handle)), range(count)), np.uint64, count)
+
+    def words(self) -> Iterator[Word]:
+        """A word ends at a wide gap, and where the type's size or level changes."""
+        kept = np.flatnonzero(self.inked)
+        if not len(kept):
+            return
+        left, top, right, bottom = self.left[kept], self.top[kept], self.right[kept], self.bottom[kept]
+        sideways = self.sideways[kept]
+        height = np.maximum(bottom - top, 1)[1:]
+        gap = (left[1:] - right[:-1]) / height
+        moved = np.maximum(abs(np.diff(top)), abs(np.diff(bottom))) > 0.12 * height
+        ends = moved | (gap > 0.6 * GAP) | (np.diff(left) < -0.5 * height)
+        ends = np.where(sideways[1:] & sideways[:-1], abs(np.diff(left)) > height, ends | np.diff(sideways))
+        spaced = np.diff(self._spaces[kept]) > 0
+        # pdfium puts a line break around a raised mark, and nothing between texts that are drawn apart.
+        spaced = np.where(ends, (gap > _SPACE_WIDTH) | (spaced & ~moved), spaced)
+        starts = np.flatnonzero(np.r_[True, ends])
+        inner = np.flatnonzero(spaced & ~ends) + 1
+        codes = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), np.uint32)[kept]
+        text = np.insert(codes, inner, 32).tobytes().decode("utf-32-le", "surrogatepass")
+        edges = np.insert(left, inner, right[inner - 1]).tolist()
+        offsets = [*(starts + np.searchsorted(inner, starts)).tolist(), len(text)]
+        areas = zip(
+            np.minimum.reduceat(left, starts).tolist(),
+            np.minimum.reduceat(top, starts).tolist(),
+            np.maximum.reduceat(right, starts).tolist(),
+            np.maximum.reduceat(bottom, starts).tolist(),
+            strict=True,
+        )
+        follows = np.r_[False, ~spaced][starts].tolist()
+        x, y = ctypes.c_double(), ctypes.c_double()
+        indexes = np.insert(kept, inner, kept[inner])
+        for (start, end), area, joined in zip(pairwise(offsets), areas, follows, strict=True):
+            first = int(indexes[start])
+            word = Word(text[start:end], *area, edges=edges[start:end], joined=joined)
+            if self.sideways[first]:
+                word.sideways, word.edges = True, ()
+            lone = len(word.text.partition(" ")[0]) <= _SHORT
+            if lone or not (word.text.isascii() and word.text.isprintable()):
+                self._spell(word, indexes[start:end].tolist())
+            if word.text:
+                raw.FPDFText_GetCharOrigin(self._handle, first, x, y)
+                self.baselines[word] = self.frame.point(x.value, y.value)[1]
+                yield word
+
+    def _angle(self, index: int) -> float:
+        """In quarter turns. The matrix's first row is taken, as italics slant its second."""
+        matrix = raw.FS_MATRIX()
+        raw.FPDFText_GetMatrix(self._handle, index, matrix)
+        return math.atan2(-matrix.b, matrix.a) / (math.pi / 2) if math.isfinite(matrix.a + matrix.b) else 0
+
+    def _spell(self, word: Word, indexes: list[int]) -> None:
+        """Symbols become what they show, and ligatures their letters."""
+        letters = list(word.text)
+        for at in {0, *(found.start() for found in _PRIVATE.finditer(word.text))}:
+            font = self._font(indexes[at])
+            # pdfium knows the Symbol font's own encoding, and leaves other symbols as their codes.
+            if _PRIVATE.match(letters[at]) or (is_symbol_font(font) and not font.startswith("Symbol")):
+                letters[at] = from_symbol_font(font, letters[at])
+        shown = _CONTROL.sub("\ufffd", "".join(letters))
+        text = tidy(shown.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+        if len(text) != len(word.text) and word.edges:
+            spelled = zip(word.edges, letters, strict=True)
+            edges = [edge for edge, letter in spelled for _ in tidy(letter) or " "]
+            word.edges = edges if len(edges) == len(text) else ()
+        word.text = text
+
+    def _font(self, index: int) -> str:
+        name = ctypes.create_string_buffer(128)
+        raw.FPDFText_GetFontInfo(self._handle, index, name, len(name), None)
+        return name.value.decode("latin-1").rpartition("+")[2]
