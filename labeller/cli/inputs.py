@@ -131,6 +131,8 @@ def _report_added(added: "Added", as_json: bool) -> None:
             parts.append(f"{len(added.failed):,} failed")
         if added.outcomes:
             confirm_done(f"Documents: {', '.join(parts)}.")
+        if added.originals_attached:
+            confirm_done(f"Attached {counted(added.originals_attached, 'original')}.")
         if added.labels_carried or added.labels_stale:
             confirm_done(
                 f"Labels: {added.labels_carried:,} carried over, "
@@ -139,6 +141,11 @@ def _report_added(added: "Added", as_json: bool) -> None:
     # A page that was left out matters even to someone who asked for quiet.
     for line in added.warnings:
         warn(line)
+    if added.read_differently:
+        warn(
+            f"Kept the frozen text of {counted(len(added.read_differently), 'document')} that would now read "
+            "differently. Add the files with --replace to take the new text and carry the labels over."
+        )
     if added.skipped:
         notify(f"Skipped, as not of a kind that a folder is searched for: {listed(added.skipped)}.")
     for line in added.failed:

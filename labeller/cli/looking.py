@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from labeller.workspace.status import WorkspaceStatus
 
 _STATES = ("gold", "unlabelled", "flagged", "disputed", "stale")
+_NOTICES_SHOWN = 10
 
 
 @app.command()
@@ -23,7 +24,7 @@ def status(as_json: AsJson = False) -> None:
     from labeller.workspace.counts import refresh_counts
     from labeller.workspace.releases.versions import all_releases
     from labeller.workspace.review.queues import QUEUES
-    from labeller.workspace.status import status_of, unreleased_events
+    from labeller.workspace.status import reading_notices, status_of, unreleased_events
 
     with workspace() as ws:
         refresh_counts(ws)
@@ -41,6 +42,7 @@ def status(as_json: AsJson = False) -> None:
             for name in sorted({*now.decided, *now.assigned})
         }
         queues = {name: now.queue[name] for name in QUEUES if now.queue[name]}
+        notices = reading_notices(ws) if now.reading["notices"] else {}
         if as_json:
             return print_json(
                 {
@@ -50,12 +52,15 @@ def status(as_json: AsJson = False) -> None:
                     "annotators": people,
                     "guidelines": {"hash": ws.guidelines.hash, "version": ws.guidelines.version},
                     "releases": versions,
+                    "notices": notices,
+                    "older_reader": now.reading["older"],
                 }
             )
         if not now.documents:
             return say("This workspace is empty. Add documents with `labeller add PATH...`.")
         lines = [
             *_progress_lines(now),
+            *_reading_lines(notices, now.reading["older"]),
             ("Queues", ", ".join(f"{name} {count:,}" for name, count in queues.items()) or "all empty"),
             ("Runs", ", ".join(ws.runs) or "none; import one with `labeller import predictions PATH`"),
             (
@@ -76,7 +81,21 @@ def status(as_json: AsJson = False) -> None:
                 if name in fields
             ]
             say("", table([[kind, *_STATES], *rows]))
+        if notices:
+            shown = list(notices.items())[:_NOTICES_SHOWN]
+            say("", *(one_line(f"{doc}: {notice}") for doc, each in shown for notice in each))
     return None
+
+
+def _reading_lines(notices: dict[str, tuple[str, ...]], older: int) -> list[tuple[str, str]]:
+    lines = []
+    if notices:
+        where = "below" if len(notices) <= _NOTICES_SHOWN else f"{_NOTICES_SHOWN} below, and all in --json"
+        lines.append(("Notices", f"{counted(len(notices), 'document')}; {where}"))
+    if older:
+        words = f"an older reader froze {counted(older, 'document')}; add the files again to compare"
+        lines.append(("Reader", words))
+    return lines
 
 
 def _releases_words(versions: list[str], since: int) -> str:
@@ -145,7 +164,9 @@ def show(
         else "no text"
     )
     say(one_line(f"{report['id']} ({report['type'] or 'no type'}; {size})"))
-    marks = list(report["tags"])
+    marks = [*(f"notice: {notice}" for notice in report["notices"]), *report["tags"]]
+    if report["older_reader"]:
+        marks.append("an older reader froze its text; add its file again to compare")
     if report["held_out"]:
         marks.append("held out")
     if report["excluded"]:

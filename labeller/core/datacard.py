@@ -21,6 +21,7 @@ class Datacard:
         self.held_out: list[str] = []
         self.withheld_keys = self.textless = self.held_out_labels = self.with_evidence = self.cited_only = 0
         self.assisted = self.unassisted = self.earlier_guidelines = 0
+        self.notices: dict[str, tuple[str, ...]] = {}
         self.by_key = 0
         """Objects whose keys were decided apart. Each such key counts among the sources."""
 
@@ -28,6 +29,8 @@ class Datacard:
         self.documents[document.type] += 1
         self.textless += document.text_hash is None
         self.withheld_keys += sum(path not in state.cells for path in document.withheld)
+        if state.info.source.notices:
+            self.notices[document.id] = state.info.source.notices
         if document.held_out:
             self.held_out.append(document.id)
             self.held_out_labels += len(document.labels)

@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec import Struct, convert
 
-from labeller.core.originals import Source
+from labeller.core.document import stem
+from labeller.core.originals import READER, Source
 
 
 class Mark(Struct, frozen=True, gc=False):
@@ -44,6 +45,13 @@ class DocumentInfo(Struct):
     assigned: list[str] = []
     clocks: dict[str, int] = {}
     source: Source = Source()
+
+    @property
+    def by_older_reader(self) -> bool:
+        """Of a text in format 1, only its name tells whether it was read from a file."""
+        if self.source.reader is None:
+            return bool(self.file and stem(self.file) != self.file)
+        return bool(self.source.original) and self.source.reader < READER
 
 
 def fold_marks(doc: str, marks: Iterable[Mark]) -> DocumentInfo:

@@ -14,7 +14,11 @@ from labeller.db.log import PUBLISHED
 PART_BYTES = 1_000_000
 _MOST_BOX_BYTES = 400_000_000
 _COLUMNS = "doc, edition, hash, kind, reader, differs"
-_LATEST = f"FROM attachments WHERE doc = ? AND edition = ? AND {PUBLISHED} ORDER BY seq DESC LIMIT 1"
+# Another cut of the same text has the same original.
+_EDITIONS = "SELECT id FROM texts WHERE doc = ?1 AND hash = (SELECT hash FROM texts WHERE id = ?2)"
+_LATEST = (
+    f"FROM attachments WHERE doc = ?1 AND edition IN ({_EDITIONS}) AND {PUBLISHED} ORDER BY seq DESC LIMIT 1"
+)
 
 Part = tuple[str, int, bytes]
 
@@ -70,6 +74,16 @@ def file_bytes(db: Connection, file_hash: str) -> bytes:
     """Empty where it is not kept."""
     sql = f"SELECT CAST(bytes AS BLOB) FROM originals WHERE hash = ? AND {PUBLISHED} ORDER BY part"
     return b"".join(db.column(sql, file_hash))
+
+
+def documents_with_notices(db: Connection) -> list[str]:
+    """On any text that they have had."""
+    sql = f"SELECT DISTINCT doc FROM marks WHERE instr(body, '\"notices\":') AND {PUBLISHED}"
+    return sorted(db.column(sql))
+
+
+def kept_hashes(db: Connection) -> list[str]:
+    return db.column(f"SELECT DISTINCT hash FROM originals WHERE {PUBLISHED}")
 
 
 def remove(db: Connection, doc: str) -> None:

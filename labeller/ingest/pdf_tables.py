@@ -170,7 +170,7 @@ def _interleaved(rows: list[_Row]) -> list[bool]:
         latest = max(latest, *(line.order for line in row))
         found.append(any(line.order < latest for below in rows[index + 1 :] for line in below))
     # A table that was drawn column by column says nothing of its rows.
-    return [False] * len(found) if sum(found) >= len(found) - 1 and len(found) > 2 or all(found) else found
+    return [False] * len(found) if (sum(found) >= len(found) - 1 and len(found) > 2) or all(found) else found
 
 
 def _both_have_figures(above: _Cells, cells: _Cells) -> bool:

@@ -46,6 +46,7 @@ def datacard_text(
         f"{len(card.held_out):,} held out.",
         *_coverage(card, counts),
         *_left_out(withheld, card.settings.excluded, facts.untyped),
+        *_notices(card),
         *_who(card),
         *_how(card),
         "## Evidence",
@@ -74,6 +75,18 @@ def _coverage(card: Datacard, counts: dict[str, int]) -> list[str]:
             _table(["Field", *_COLUMNS.values()], rows),
         ]
     return blocks
+
+
+def _notices(card: Datacard) -> list[str]:
+    if not card.notices:
+        return []
+    lines = [f"{code(doc)}: {markdown('; '.join(each), 600)}" for doc, each in sorted(card.notices.items())]
+    return [
+        "## Notices from reading",
+        f"Something was left out, taken on trust or read by OCR in {counted(len(lines), 'document')}. "
+        "Labels rest on the frozen text, so a value on a page that was not read may be labelled not stated.",
+        bullets(lines),
+    ]
 
 
 def _who(card: Datacard) -> list[str]:

@@ -14,6 +14,7 @@ from labeller.db import derived
 from labeller.db.derived import DocumentCounts, DocumentLine
 from labeller.workspace.base import Workspace
 from labeller.workspace.document_states import AT_ONCE, load_states
+from labeller.workspace.originals import needs_reading_again
 from labeller.workspace.visibility import as_seen, is_unassisted
 
 UNANCHORED = ("missing", "approximate", "ambiguous")
@@ -23,6 +24,10 @@ def count_document(ws: Workspace, state: DocumentState) -> DocumentCounts:
     """A tally's key is its parts, joined by tabs."""
     info, line = state.info, document_line(state)
     tally = Counter({f"documents\t{line.scope}": 1})
+    if info.source.notices and not info.excluded:
+        tally["reading\tnotices"] = 1
+    if not info.excluded and needs_reading_again(ws, info):
+        tally["reading\tolder"] = 1
     queues: dict[str, list[str]] = {}
     if state.doc_type and not info.excluded:
         # A queue of doubtful predictions would say something of hidden ones.

@@ -36,6 +36,9 @@ class Directory:
                 return stem(name)
         return None
 
+    def has_file(self, doc: str) -> bool:
+        return bool(self._files.get(doc))
+
     def home_for_file(self, name: str) -> str:
         """The id that a file's text belongs under."""
         waiting = stem(name) in self._files and self._files[stem(name)] in (None, name, stem(name))

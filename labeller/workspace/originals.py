@@ -6,6 +6,7 @@ from labeller.core.boxes import PageBoxes
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest
 from labeller.core.marks import DocumentInfo
+from labeller.core.originals import READER
 from labeller.db import log, originals
 from labeller.workspace.base import Workspace
 
@@ -39,6 +40,22 @@ def boxes_of(ws: Workspace, doc: str, edition: str | None = None) -> PageBoxes |
     """They are there even where the original is not kept. None for a file without pages."""
     stored = originals.packed_boxes(ws.db, doc, edition or _info(ws, doc).edition or "")
     return None if stored is None else originals.unpacked(stored)
+
+
+def original_facts(ws: Workspace, info: DocumentInfo) -> dict[str, str | bool] | None:
+    """Its hash, and whether this copy keeps it. None where no file is known."""
+    attached = originals.attachment(ws.db, info.id, info.edition or "")
+    if not (file_hash := attached.hash if attached else info.source.original):
+        return None
+    return {"hash": file_hash, "kept": file_hash == info.text_hash or originals.is_kept(ws.db, file_hash)}
+
+
+def needs_reading_again(ws: Workspace, info: DocumentInfo) -> bool:
+    """An older reader froze its text, and today's has not been seen to give the same."""
+    if not info.by_older_reader:
+        return False
+    attached = originals.attachment(ws.db, info.id, info.edition or "")
+    return attached is None or attached.differs or attached.reader < READER
 
 
 def _info(ws: Workspace, doc: str) -> DocumentInfo:

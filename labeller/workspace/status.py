@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from labeller.db import log
+from labeller.db import log, originals
 from labeller.workspace.base import Workspace
 from labeller.workspace.counts import visible_tallies
 
@@ -27,6 +27,8 @@ class WorkspaceStatus:
     decided: Counter[str] = field(default_factory=Counter)
     assigned: Counter[str] = field(default_factory=Counter)
     queue: Counter[str] = field(default_factory=Counter)
+    reading: Counter[str] = field(default_factory=Counter)
+    """Documents that have `notices`, and those that an `older` reader froze."""
 
     def state(self, state: str) -> int:
         return sum(states[state] for states in self.cells.values())
@@ -48,6 +50,12 @@ def status_of(ws: Workspace) -> WorkspaceStatus:
         elif what != "waiting":
             getattr(status, what)[parts[0]] = count
     return status
+
+
+def reading_notices(ws: Workspace) -> dict[str, tuple[str, ...]]:
+    """By document, less those that are excluded."""
+    infos = log.infos(ws.db, originals.documents_with_notices(ws.db)).values()
+    return {info.id: info.source.notices for info in infos if info.source.notices and not info.excluded}
 
 
 def gold_share(ws: Workspace) -> tuple[int, int]:

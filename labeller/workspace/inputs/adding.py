@@ -25,6 +25,10 @@ class Added:
     """Files inside folders that are not of a kind that is read."""
     labels_carried: int = 0
     labels_stale: int = 0
+    read_differently: list[str] = field(default_factory=list)
+    """Documents that keep their text, though their file would now give another."""
+    originals_attached: int = 0
+    """To documents that had their text already."""
 
 
 def add_documents(
@@ -46,25 +50,43 @@ def add_documents(
     tables = [path for path in files if path.suffix.lower() in formats.ROW_EXTENSIONS]
     documents = [path for path in files if path.suffix.lower() not in formats.ROW_EXTENSIONS]
     with intake(ws, "add", workers) as taken:
-        files_taken = FileIntake(taken, replace=replace, keep_originals=keep_originals)
+        files_taken = FileIntake(taken, options, replace=replace, keep_originals=keep_originals)
+        documents = list(_to_read(taken, files_taken, documents, type_name, result))
         for done, (path, read) in enumerate(read_all(documents, workers, options), 1):
             ws.progress("Reading documents", done, len(documents))
             if isinstance(read, str):
-                result.failed.append(read)
+                if files_taken.take_refused(path, read):
+                    result.outcomes["unchanged"] += 1
+                else:
+                    result.failed.append(read)
                 continue
             try:
                 info = taken.info(taken.directory.home_for_file(path.name))
                 result.outcomes[files_taken.take(info, read)] += 1
                 taken.set_type(info, type_name)
-                result.warnings.extend(read.warnings)
             except NotSaved:
                 raise
             except LabellerError as error:
                 result.failed.append(f"{path}: {error}")
+        result.warnings += files_taken.warnings
+        result.read_differently = files_taken.read_differently
+        result.originals_attached = files_taken.attached
         for path in tables:
             _add_rows(taken, path, type_name, replace, result)
         result.labels_carried, result.labels_stale = taken.carried, taken.stale
     return result
+
+
+def _to_read(
+    taken: Intake, files_taken: FileIntake, paths: list[Path], type_name: str | None, result: Added
+) -> Iterator[Path]:
+    for done, path in enumerate(paths, 1):
+        if info := files_taken.take_unread(path):
+            taken.ws.progress("Finding known files", done, len(paths))
+            taken.set_type(info, type_name)
+            result.outcomes["unchanged"] += 1
+        else:
+            yield path
 
 
 def _files(ws: Workspace, paths: Sequence[Path], result: Added) -> Iterator[Path]:

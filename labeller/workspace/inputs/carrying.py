@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import structs
 
+from labeller.core.alignment import Alignment
 from labeller.core.anchors import placed_quotes, resolve
 from labeller.core.document import FrozenText, Span
 from labeller.core.entries import Quote
@@ -19,11 +20,13 @@ from labeller.workspace.base import Workspace, new_id, now
 _CONTEXT = 40
 
 
-def carried_labels(ws: Workspace, info: DocumentInfo, new: FrozenText) -> tuple[list[Event], int]:
+def carried_labels(
+    ws: Workspace, info: DocumentInfo, new: FrozenText, alignment: Alignment | None = None
+) -> tuple[list[Event], int]:
     """The events to write, and how many labels become stale.
 
     A label whose quotes are all found again is repeated on the new text. Any other goes stale, even one
-    with no quotes: nothing shows that it still holds.
+    with no quotes: nothing shows that it still holds. Two readings of one file come with their `alignment`.
     """
     doc_type = ws.schema.types.get(info.type or "")
     if doc_type is None or info.edition is None:
@@ -34,7 +37,10 @@ def carried_labels(ws: Workspace, info: DocumentInfo, new: FrozenText) -> tuple[
         for label in standing_decisions(events, doc_type.fields[name]) if name in doc_type.fields else ():
             if label.kind != "label" or label.text == new.hash:
                 continue
-            spans = [_found_again(finder, doc_type.fields[name], old, span) for span in label.evidence]
+            spans = [
+                _aligned(new, alignment, span) or _found_again(finder, doc_type.fields[name], old, span)
+                for span in label.evidence
+            ]
             copy = _repeated(label)
             if spans and all(spans):
                 found = tuple(
@@ -72,6 +78,11 @@ def with_evidence(event: Event, field: Field, quotes: Sequence[Quote], finder: F
 
 def _repeated(label: Event) -> Event:
     return structs.replace(label, id=new_id(), time=now(), supersedes=(label.id,), carried_from=label.id)
+
+
+def _aligned(new: FrozenText, alignment: Alignment | None, span: Span) -> Span | None:
+    place = alignment.in_new(span.start, span.end) if alignment else None
+    return new.span(*place) if place else None
 
 
 def _found_again(finder: Finder, field: Field, old: str, span: Span) -> Span | None:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from msgspec import to_builtins
 
+from labeller.core.alignment import Alignment
 from labeller.core.document import FrozenText
 from labeller.core.entries import DocumentEntries
 from labeller.core.errors import LabellerError
@@ -69,6 +70,7 @@ class Intake:
         new_clauses: bool = False,
         place_quotes: bool = True,
         source: Source = _NO_FILE,
+        alignment: Alignment | None = None,
     ) -> TextOutcome:
         """With `new_clauses`, the same text takes this cut of it in place of the one that it has.
 
@@ -91,7 +93,7 @@ class Intake:
         outcome: TextOutcome = "replaced" if info.edition else "attached" if info.clocks else "added"
         events: list[Event] = []
         if info.text_hash not in (None, frozen.hash):
-            events, stale = carried_labels(self.ws, info, frozen)
+            events, stale = carried_labels(self.ws, info, frozen, alignment)
             self.carried += sum(event.text == frozen.hash for event in events)
             self.stale += stale
         elif outcome == "attached" and place_quotes:
@@ -101,6 +103,13 @@ class Intake:
         self.mark_text(info, frozen, file, source)
         self.add_events(info, events)
         return outcome
+
+    def is_staged(self, doc: str) -> bool:
+        return doc in self._staged_texts
+
+    def keep_text(self, info: DocumentInfo) -> None:
+        """So that no other text of this batch takes its place."""
+        self._staged_texts[info.id] = info.text_hash or ""
 
     def mark_text(self, info: DocumentInfo, frozen: FrozenText, file: str, source: Source) -> None:
         row = log.text_row(info.id, frozen)

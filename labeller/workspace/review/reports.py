@@ -12,6 +12,7 @@ from labeller.core.parts import target_named
 from labeller.core.plain_text import listed
 from labeller.core.predictions import Prediction
 from labeller.workspace.base import Workspace
+from labeller.workspace.originals import needs_reading_again, original_facts
 from labeller.workspace.review.document_views import FullView, open_view, text_of
 from labeller.workspace.visibility import hidden_from, visible_events, visible_state
 
@@ -30,6 +31,9 @@ def document_report(ws: Workspace, doc: str) -> tuple[dict[str, Any], FullView |
         "text": frozen.text if frozen else None,
         "clauses": [structs.asdict(clause) for clause in frozen.clauses] if frozen else [],
         "pages": frozen.pages if frozen else [],
+        "notices": info.source.notices,
+        "older_reader": needs_reading_again(ws, info),
+        "original": original_facts(ws, info),
         "tags": info.tags,
         "notes": info.notes,
         "held_out": info.held_out,

@@ -9,10 +9,11 @@ from labeller.core.entries import without_parts
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import decoder, digest, dumps, loads
 from labeller.core.field_types import type_of
+from labeller.core.layout import NO_LAYOUT
 from labeller.core.records import BlindPass, SchemaVersion
 from labeller.core.schema import Field
 from labeller.core.schema_text import parse_schema
-from labeller.db.log import Row, decode_entries, decode_event, record_body
+from labeller.db.log import Row, decode_entries, decode_event, decode_layout, decode_mark, record_body
 from labeller.db.releases import decode_document
 from labeller.workspace.row_checks import is_well_formed
 
@@ -68,6 +69,11 @@ def pack(rows: Iterable[Row], workspace: str) -> Iterator[tuple[str, bytes]]:
 def _format_of(row: Row) -> int:
     """Format 1 would take a key's label for the whole object's, and a later field type for damage."""
     body = row.values[-1] or ""
+    if row.table == "texts":  # A layout too is damage to it.
+        return 2 if decode_layout(row.values[3]).layout != NO_LAYOUT else 1
+    if row.table == "marks":  # It would show the text, and release it, without its notices.
+        mark = decode_mark(body) if '"notices"' in body else None
+        return 2 if mark and mark.key == "text" and mark.value.get("notices") else 1
     if row.table == "events":
         return 2 if '"key_path"' in body and decode_event(body).key_path else 1
     if row.table == "release_rows":
