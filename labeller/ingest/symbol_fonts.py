@@ -60,6 +60,8 @@ def is_symbol_font(font: str) -> bool:
 def from_symbol_font(font: str, text: str) -> str:
     """What `text` shows in `font`, with UNKNOWN_SYMBOL for a shape that is not known."""
     shapes = _FONTS.get(_key(font))
+    if shapes is None and text.isascii():
+        return text
     return "".join(_shape(character, shapes) for character in text)
 
 

@@ -5,26 +5,21 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from labeller.ingest.number_styles import spell
+from labeller.ingest.symbol_fonts import from_symbol_font
+from labeller.ingest.word_styles import Styles
+from labeller.ingest.word_xml import W, descendant, integer, is_on, setting
 
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _LEVELS = 9
-
-
-def setting(element: Any, *path: str) -> str | None:
-    """The value of a descendant: "" if it has none, and None if it is absent."""
-    for tag in path:
-        if element is None:
-            break
-        element = next(element.iterchildren(W + tag), None)
-    return None if element is None else str(element.get(W + "val", ""))
-
-
-def is_on(value: str | None) -> bool:
-    return value not in (None, "0", "false", "off")
-
-
-def _integer(value: str | None, default: int) -> int:
-    return int(value) if value and value.isdecimal() and len(value) < 10 else default
+_TELLING_BULLETS = frozenset("☐☑☒✓✔✗✘")
+"""These say whether an item was chosen."""
+_BOX_BULLETS = dict.fromkeys("□◻❏❐❑❒▢⬜", "☐") | {"🗹": "☑", "🗷": "☒", "🗵": "☒", "⊠": "☒", "✅": "☑"}
+_FORMS = {"1": "decimal", "a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+_FIELD_LISTS = {
+    "numberdefault": "1) a) i) (1) (a) (i) 1. a. i.",
+    "outlinedefault": "I. A. 1. a) (1) (a) (i) (a) (i)",
+    "legaldefault": " ".join("1." * depth for depth in range(1, _LEVELS + 1)),
+}
+"""The lists that Word has built in for fields, by the first number of each level."""
 
 
 @dataclass(frozen=True)
@@ -36,37 +31,35 @@ class _Level:
     legal: bool
     restart_after: int
     """The count restarts after a paragraph at a level above this one."""
+    font: str = ""
+    hidden: bool = False
 
 
 def _level(element: Any, depth: int) -> _Level:
+    fonts = descendant(element, "rPr", "rFonts")
     return _Level(
-        _integer(setting(element, "start"), 0),
+        integer(setting(element, "start"), 0),
         setting(element, "numFmt") or "decimal",
         (setting(element, "lvlText") or "")[:100],
         setting(element, "pStyle"),
         is_on(setting(element, "isLgl")),
-        _integer(setting(element, "lvlRestart"), depth),
+        integer(setting(element, "lvlRestart"), depth),
+        "" if fonts is None else fonts.get(W + "ascii", ""),
+        is_on(setting(element, "rPr", "vanish")),
     )
 
 
-class Styles:
-    def __init__(self, root: Any) -> None:
-        self._styles = {style.get(W + "styleId"): style for style in root.iterchildren(W + "style")}
-        self._known: dict[tuple[str | None, tuple[str, ...]], str | None] = {}
+def _field_level(first: str, depth: int) -> _Level:
+    form = _FORMS[first.strip("().")[0]]
+    places = iter(range(depth + 2 - sum(map(str.isalnum, first)), depth + 2))
+    return _Level(1, form, re.sub(r"\w", lambda _: f"%{next(places)}", first), None, False, depth)
 
-    def lineage(self, style: str | None) -> list[str]:
-        names: list[str] = []
-        while style in self._styles and style is not None and style not in names and len(names) < 30:
-            names.append(style)
-            style = setting(self._styles[style], "basedOn")
-        return names
 
-    def setting(self, style: str | None, *path: str) -> str | None:
-        """A style's own setting, or else the one that it inherits."""
-        if (style, path) not in self._known:
-            values = (setting(self._styles[name], *path) for name in self.lineage(style))
-            self._known[style, path] = next((value for value in values if value is not None), None)
-        return self._known[style, path]
+def _bullet(level: _Level) -> str:
+    shape = from_symbol_font(level.font, level.pattern).strip("\ufe0e\ufe0f ")
+    shape = _BOX_BULLETS.get(shape, shape)
+    # A bullet can also be typed, as "[ ]" or "Note:" is.
+    return shape if shape in _TELLING_BULLETS or len(shape) > 1 or not level.pattern else "•"
 
 
 class Numbering:
@@ -77,6 +70,14 @@ class Numbering:
         self._lists: dict[str, tuple[str, dict[int, _Level]]] = {}
         self._restarts: dict[str, set[int]] = {}
         self._counts: dict[str, dict[int, int]] = {}
+        self._names = {name: name for name in _FIELD_LISTS}
+        self._last = ("numberdefault", -1)
+        """The list and depth of the latest number."""
+        self._field_depth = 0
+        """Where a field counts if it names no level: just below its paragraph's number."""
+        for name, firsts in _FIELD_LISTS.items():
+            levels = {depth: _field_level(first, depth) for depth, first in enumerate(firsts.split())}
+            self._lists[name], self._restarts[name] = (name, levels), set()
         if root is None:
             return
         abstracts = {item.get(W + "abstractNumId"): item for item in root.iterchildren(W + "abstractNum")}
@@ -90,27 +91,49 @@ class Numbering:
             levels, restarts = dict(defined.get(key, {})), set()
             for override in number.iterchildren(W + "lvlOverride"):
                 levels |= self._levels(override)
-                depth = _integer(override.get(W + "ilvl"), 0)
+                depth = integer(override.get(W + "ilvl"), 0)
                 if (start := setting(override, "startOverride")) and depth in levels:
-                    levels[depth] = replace(levels[depth], start=_integer(start, 1))
+                    levels[depth] = replace(levels[depth], start=integer(start, 1))
                     restarts.add(depth)
             self._lists[number.get(W + "numId")] = (key, levels)
             self._restarts[number.get(W + "numId")] = restarts
+            if list_name := setting(abstracts.get(key), "name"):
+                self._names.setdefault(list_name.lower(), number.get(W + "numId"))
 
     @staticmethod
     def _levels(element: Any) -> dict[int, _Level]:
-        depths = ((_integer(level.get(W + "ilvl"), 0), level) for level in element.iterchildren(W + "lvl"))
+        depths = ((integer(level.get(W + "ilvl"), 0), level) for level in element.iterchildren(W + "lvl"))
         return {depth: _level(level, depth) for depth, level in depths if depth < _LEVELS}
 
     def label(self, properties: Any, style: str | None) -> tuple[str, int]:
         """The next paragraph's number, or "", and its depth in its list."""
         number = setting(properties, "numPr", "numId") or self._styles.setting(style, "pPr", "numPr", "numId")
+        self._field_depth = max(self._last[1], 0)
         if number is None or number not in self._lists:
             return "", 0
-        key, levels = self._lists[number]
-        depth = _integer(setting(properties, "numPr", "ilvl"), self._depth_of(style, levels))
+        levels = self._lists[number][1]
+        depth = integer(setting(properties, "numPr", "ilvl"), self._depth_of(style, levels))
         if depth not in levels:
             return "", 0
+        self._field_depth = min(depth + 1, _LEVELS - 1)
+        return self._count(number, depth), depth
+
+    def field_label(self, list_name: str, depth: int | None, start: int | None) -> str | None:
+        """The number of a LISTNUM field, or None if its list has no such level."""
+        number = self._names.get(list_name.lower(), "numberdefault") if list_name else self._last[0]
+        key, levels = self._lists[number]
+        if depth is None:
+            depth = self._field_depth if number == self._last[0] else 0
+        if depth not in levels:
+            return None
+        if start is not None:
+            self._counts.setdefault(key, {})[depth] = start - 1
+        return self._count(number, depth)
+
+    def _count(self, number: str, depth: int) -> str:
+        key, levels = self._lists[number]
+        if levels[depth].form != "bullet":
+            self._last = (number, depth)
         # Lists that share a definition share its count, until one of them says to restart.
         counts = self._counts.setdefault(key, {})
         if depth in self._restarts[number]:
@@ -130,13 +153,15 @@ class Numbering:
             digits = levels[depth].legal and levels[other].form != "decimalZero"
             return spell(counts.get(other, levels[other].start), "decimal" if digits else levels[other].form)
 
+        if levels[depth].hidden:
+            return ""
         if levels[depth].form == "bullet":
-            return "•", depth
-        return re.sub(r"%([1-9])", shown, levels[depth].pattern), depth
+            return _bullet(levels[depth])
+        return re.sub(r"%([1-9])", shown, levels[depth].pattern)
 
     def _depth_of(self, style: str | None, levels: dict[int, _Level]) -> int:
         linked = {level.style: depth for depth, level in levels.items()}
         if style is not None and style in linked:
             return linked[style]
         inherited = next((linked[name] for name in self._styles.lineage(style) if name in linked), 0)
-        return _integer(self._styles.setting(style, "pPr", "numPr", "ilvl"), inherited)
+        return integer(self._styles.setting(style, "pPr", "numPr", "ilvl"), inherited)

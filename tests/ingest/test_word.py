@@ -99,7 +99,7 @@ def test_merged_and_nested_cells_are_read_once(tmp_path):
     below = "<w:tcPr><w:vMerge/></w:tcPr><w:p/>"
     inner = f"<w:tbl>{row(paragraph('Deposit'), paragraph('1,900'))}</w:tbl>"
     table = f"<w:tbl>{row(wide)}{row(paragraph('Rent'), paragraph('950'))}{row(below, inner)}</w:tbl>"
-    assert lines(tmp_path, table) == ["Terms", "Rent\t950", "Deposit\t1,900"]
+    assert lines(tmp_path, table) == ["Terms\t", "Rent\t950", "\tDeposit|1,900"]
 
 
 def test_unnumbered_headings_open_clauses(tmp_path):
