@@ -1,4 +1,4 @@
-"""Where a prediction's evidence stands in the text. The quote decides; citations and offsets are hints."""
+"""Where a prediction's evidence stands in the text. The quote decides; all else is a hint."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from labeller.core.document import Span
-from labeller.core.entries import Quote
+from labeller.core.entries import PageHint, Quote
 from labeller.core.field_types import type_of
 from labeller.core.finding import Finder
 from labeller.core.part_places import MOST_SPANS, around
@@ -61,8 +61,9 @@ def resolve(
     quotes: Sequence[Quote] = (),
     citations: Sequence[str] = (),
     near: Sequence[Place] = (),
+    pages: Sequence[PageHint] = (),
 ) -> Anchor:
-    """A value that comes with no quote is looked for first in the cited clauses and the `near` stretches."""
+    """A value with no quote is looked for first on its pages, in the cited clauses and `near` stretches."""
     if finder is None:
         return Anchor("none")
     hints = _cited(finder, citations)
@@ -73,7 +74,7 @@ def resolve(
     if anchors and (value is None or type_of(field).is_scalar):
         return _together(anchors)
     if not anchors:
-        return _located(finder, field, value, [*hints, *near])
+        return _on_pages(finder, field, value, pages) or _located(finder, field, value, [*hints, *near])
     located = _located(finder, field, value, _sure_places(anchors) or hints)
     return _with_parts(_together(_in_their_rows(finder, anchors, located)), located)
 
@@ -109,7 +110,7 @@ def _cited(finder: Finder, citations: Sequence[str]) -> list[Place]:
 
 def _quoted(finder: Finder, quotes: Sequence[Quote], hints: list[Place]) -> list[QuoteAnchor]:
     """Many rows may quote the same words, which are looked for once."""
-    said = [(quote, Quote(quote.text, quote.start, quote.end)) for quote in quotes if quote.text.strip()]
+    said = [(quote, replace(quote, part="", confidence=None)) for quote in quotes if quote.text.strip()]
     anchors = {words: _anchor(finder, words, hints) for words in {words for _, words in said}}
     return [(quote, anchors[words]) for quote, words in said]
 
@@ -131,6 +132,32 @@ def _located(finder: Finder, field: Field, value: Value, hints: Sequence[Place])
         return Anchor("missing")
     note = "not in the text: " + "; ".join(lacking[:5])
     return Anchor("missing", tuple(spans[:parts]), note, max(1, parts), missing)
+
+
+def _on_pages(finder: Finder, field: Field, value: Value, pages: Sequence[PageHint]) -> Anchor | None:
+    """None where the value is neither in the boxes nor on the pages that were named."""
+    each = [stretches for page in pages if (stretches := finder.hinted(page))]
+    for width in (0, -1) if each else ():
+        hints = [place for stretches in each for place in stretches[width]]
+        anchor = _located(finder, field, value, hints)
+        if any(start <= span.start < end for span in anchor.spans[: anchor.parts] for start, end in hints):
+            return anchor
+    return None
+
+
+def _narrowed(finder: Finder, quote: Quote, hints: list[Place]) -> list[Place]:
+    """Its box or page, if the quote stands there, and of that what the cited clauses share, if it does."""
+    words = quote.text.strip()
+    for stretches in finder.hinted(quote.page) if quote.page else ():
+        shared = [(max(a, c), min(b, d)) for a, b in stretches for c, d in hints if max(a, c) < min(b, d)]
+        for places in (shared, stretches):
+            if any(
+                is_whole(finder.frozen.text, *at)
+                for each in places
+                for at in _occurrences(finder, words, each)
+            ):
+                return places
+    return hints
 
 
 def _row_of(path: str) -> str:
@@ -198,7 +225,7 @@ def _passage(finder: Finder, quote: Quote, hints: list[Place]) -> Anchor:
     start, text = quote.start, finder.frozen.text
     if start is not None and text.startswith(quote.text, start):
         return Anchor("exact", (finder.frozen.span(start, start + len(quote.text)),))
-    anchor = _anchor(finder, quote, hints)
+    anchor, hints = _anchor(finder, quote, hints), _narrowed(finder, quote, hints)
     cited = [span for span in anchor.spans if any(start <= span.start < end for start, end in hints)]
     if anchor.status in RESOLVED and len(cited or anchor.spans) > 1:
         return Anchor("ambiguous", anchor.spans, "the text has it more than once")
@@ -230,7 +257,7 @@ def _together(anchors: list[QuoteAnchor], noun: str = "quote") -> Anchor:
 
 
 def _anchor(finder: Finder, quote: Quote, hints: list[Place]) -> Anchor:
-    words = quote.text.strip()
+    words, hints = quote.text.strip(), _narrowed(finder, quote, hints)
     if quote.start is None:
         return _by_words(finder, words, hints)
     text = finder.frozen.text

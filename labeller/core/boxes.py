@@ -69,6 +69,20 @@ class PageBoxes(Struct, frozen=True):
             lines.append(box)
         return lines
 
+    def stretches_in(self, box: Box) -> list[tuple[int, int]]:
+        """Of the text, for the words whose middles stand in a box."""
+        first = bisect_left(self.text_boxes, box.page, key=lambda one: one.box.page)
+        last = bisect_right(self.text_boxes, box.page, key=lambda one: one.box.page)
+        stretches: list[tuple[int, int]] = []
+        follows = False
+        for one in self.text_boxes[first:last]:
+            across, down = (one.box.left + one.box.right) / 2, (one.box.top + one.box.bottom) / 2
+            inside = box.left <= across <= box.right and box.top <= down <= box.bottom
+            if inside:
+                stretches.append((stretches.pop()[0] if follows else one.start, one.end))
+            follows = inside
+        return stretches
+
 
 def _follows(line: Box, box: Box) -> bool:
     middle = (box.top + box.bottom) // 2

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 
 from msgspec import UNSET, Struct, UnsetType
@@ -25,6 +26,16 @@ class Clause(Struct, frozen=True, array_like=True, gc=False):
     page: int | None = None
 
 
+class SpanBox(Struct, frozen=True, gc=False):
+    """One printed line of a span, in shares of the upright page from its top left."""
+
+    page: int
+    left: Decimal
+    top: Decimal
+    right: Decimal
+    bottom: Decimal
+
+
 class Span(Struct, frozen=True, gc=False):
     """A place in frozen text. `quote` always equals the slice."""
 
@@ -34,6 +45,9 @@ class Span(Struct, frozen=True, gc=False):
     clause: str | None = None
     part: str | UnsetType = UNSET
     """The part of a cell that it supports, such as "2.amount". For the whole it is unset, and not stored."""
+    page: int | UnsetType = UNSET
+    boxes: tuple[SpanBox, ...] | UnsetType = UNSET
+    """Only a release stores these two. A decision's are worked out from its offsets."""
 
 
 @dataclass(frozen=True)

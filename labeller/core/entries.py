@@ -12,6 +12,15 @@ Confidence = Any
 """A Decimal from 0 to 1, a band such as "high", or None. msgspec cannot decode that union."""
 
 
+class PageHint(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Where on the page a file says that it found something."""
+
+    page: int
+    """Counted from 1."""
+    box: tuple[Decimal, ...] = ()
+    """Left, top, right and bottom, from the top left, in points or as shares of the page."""
+
+
 class Quote(Struct, frozen=True, omit_defaults=True, gc=False):
     """Words that a file offers as evidence. Offsets are a hint: the words decide."""
 
@@ -22,6 +31,7 @@ class Quote(Struct, frozen=True, omit_defaults=True, gc=False):
     """The part of the cell that it was given for, such as "2.amount"."""
     confidence: Confidence = None
     """Of a ranked passage, which may be too unlikely to be part of the value."""
+    page: PageHint | None = None
 
 
 class Entry(Struct, omit_defaults=True, gc=False):
@@ -43,6 +53,8 @@ class Entry(Struct, omit_defaults=True, gc=False):
     """Where it stands, for messages: "gold.csv, line 4"."""
     confidences: dict[str, Confidence] = {}
     """By path, of the parts that have their own. `confidence` is then the lowest."""
+    pages: tuple[PageHint, ...] = ()
+    """Of the value, or of its parts, where they came with no quote."""
 
 
 def lowest(confidences: list[Confidence]) -> Confidence:
@@ -51,11 +63,12 @@ def lowest(confidences: list[Confidence]) -> Confidence:
     return min(shares) if shares else confidences[0] if len(set(confidences)) == 1 else None
 
 
-def without_parts(entry: Entry) -> Entry:
-    """As format 1 kept it. A run is the same run whichever version read its file."""
-    if not entry.confidences and not any(quote.part for quote in entry.quotes):
+def as_format_1(entry: Entry) -> Entry:
+    """Without parts and pages. A run is the same run whichever version read its file."""
+    if not (entry.confidences or entry.pages or any(quote.part or quote.page for quote in entry.quotes)):
         return entry
-    return replace(entry, quotes=tuple(replace(quote, part="") for quote in entry.quotes), confidences={})
+    quotes = tuple(replace(quote, part="", page=None) for quote in entry.quotes)
+    return replace(entry, quotes=quotes, confidences={}, pages=())
 
 
 class DocumentEntries(Struct):

@@ -1,15 +1,19 @@
 """Everything that the screen and the importers ask of one document's text."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache
 from heapq import merge
 from itertools import islice
 from math import log
 from typing import NamedTuple
 
+from labeller.core.boxes import PageBoxes
 from labeller.core.document import FrozenText, Span
+from labeller.core.entries import PageHint
 from labeller.core.field_types import show_value, type_of
 from labeller.core.field_types.base import ScoredCandidate, ranked_places
+from labeller.core.page_hints import hinted_stretches
 from labeller.core.part_places import MOST_SPANS, PartPlaces
 from labeller.core.parts import for_part
 from labeller.core.scanning.folding import Place, find_all, fold
@@ -42,14 +46,24 @@ def can_locate(field: Field) -> bool:
 class Finder:
     """Free to construct, and safe to share between threads. It scans the text when first asked."""
 
-    def __init__(self, frozen: FrozenText, conventions: Conventions = NO_CONVENTIONS) -> None:
+    def __init__(
+        self,
+        frozen: FrozenText,
+        conventions: Conventions = NO_CONVENTIONS,
+        read_boxes: Callable[[], PageBoxes | None] = lambda: None,
+    ) -> None:
         self.frozen = frozen
+        self._read_boxes = cache(read_boxes)
         self.scans = Scans(frozen.text, conventions)
 
     @property
     def conventions(self) -> Conventions:
         """The document's own, filled up with those given."""
         return self.scans.mentions.conventions
+
+    def hinted(self, hint: PageHint) -> list[list[Place]]:
+        """The stretches in a hint's box, and then those of its page."""
+        return hinted_stretches(self.frozen, self._read_boxes, hint)
 
     def locate(self, field: Field, value: Value) -> list[Span]:
         """The places that state the value, best first."""

@@ -94,7 +94,7 @@ def read_prediction(
     entry = with_read_paths(field, entry, conventions)
     # A ranked passage that is not in the value is a candidate, and no evidence that there is none.
     quotes = [quote for quote in entry.quotes if value is not None or quote.confidence is None]
-    anchor = resolve(finder, field, value, quotes, entry.citations, near)
+    anchor = resolve(finder, field, value, quotes, entry.citations, near, entry.pages)
     is_elsewhere = anchor.status == "missing" and not anchor.evidence and not type_of(field).is_verbatim
     if value is not None and is_elsewhere and any(quote.start is not None for quote in quotes):
         value, problem = None, "its offsets point at other text, and its quote is not in this document"

@@ -7,11 +7,12 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from labeller.core.entries import Entry, Quote, lowest
+from labeller.core.entries import Entry, PageHint, Quote, lowest
 from labeller.core.field_types import read_value, type_of
 from labeller.core.parts import joined
 from labeller.core.schema import Field
 from labeller.formats import keys
+from labeller.formats.page_hints import page_hint
 
 EntryStatus = Literal["stated", "not_stated", "failed"]
 
@@ -26,7 +27,7 @@ STATES = {word: status for status, text in _STATES.items() for word in keys.spel
 
 _FINE = frozenset(keys.spellings("gold ok success"))
 """States that a null may have too, since they do not say that there is a value."""
-_EVIDENCE = frozenset(("quote", "confidence", "citations", "not_found"))
+_EVIDENCE = frozenset(("quote", "confidence", "citations", "not_found", "page"))
 _CITATION = re.compile(r"[\w.-]+:\d+:([^\s:\]]+)")
 _SHARE = re.compile(r"(\d{1,9}(?:[.,]\d{0,30})?(?:[eE]-\d{1,2})?|[.,]\d{1,30})\s*(%?)")
 
@@ -102,7 +103,7 @@ def _composite(raw: dict[str, Any] | list[Any], field: Field | None, place: str)
     if isinstance(raw, dict) and field and field.keys:
         own = {keys.fold(key) for key in field.keys}
         beside = keys.parts_of(tuple(key for key in raw if keys.fold(key) not in own))
-        evidence = {part: key for part, key in beside.items() if part in (*_EVIDENCE, "start", "end")}
+        evidence = {part: key for part, key in beside.items() if part in (*_EVIDENCE, "start", "end", "box")}
         inner[""] = cited_entry(raw, evidence, place) or Entry()
         value = {key: part for key, part in value.items() if key not in evidence.values()}
     return Entry(
@@ -113,6 +114,7 @@ def _composite(raw: dict[str, Any] | list[Any], field: Field | None, place: str)
         confidence=lowest([entry.confidence for entry in inner.values() if entry.confidence is not None]),
         place=place,
         confidences=_confidences(inner),
+        pages=tuple(dict.fromkeys(page for entry in inner.values() for page in entry.pages)),
     )
 
 
@@ -135,8 +137,9 @@ def cited_entry(raw: dict[str, Any], parts: dict[str, str], place: str) -> Entry
     """None where the cell's state says that it holds no label."""
     got = {part: raw.get(key) for part, key in parts.items()}
     entry = Entry(got.get("value"), place=place)
+    page = page_hint(got.get("page"), got.get("box")) if "page" in got or "box" in got else None
     if quote := got.get("quote"):
-        entry.quotes = quotes_of(quote, got.get("start"), got.get("end"))
+        entry.quotes = quotes_of(quote, got.get("start"), got.get("end"), page)
         if "value" not in got and "start" in got:
             entry.value = quote
     if entry.value is None:
@@ -158,6 +161,8 @@ def cited_entry(raw: dict[str, Any], parts: dict[str, str], place: str) -> Entry
         cited = cited if isinstance(cited, list) else [cited]
         entry.quotes += quotes_of([item for item in cited if isinstance(item, dict)])
         entry.citations = tuple(_path(str(item)) for item in cited if item and not isinstance(item, dict))
+    if page and not entry.quotes:
+        entry.pages = (page,)
     if (confidence := got.get("confidence")) is not None:
         entry.confidence = confidence_of(str(confidence))
     for part in ("unit", "rule", "reason"):
@@ -171,17 +176,20 @@ def _path(citation: str) -> str:
     return found[1] if found else citation
 
 
-def quotes_of(raw: Any, start: Any = None, end: Any = None) -> tuple[Quote, ...]:
+def quotes_of(
+    raw: Any, start: Any = None, end: Any = None, page: PageHint | None = None
+) -> tuple[Quote, ...]:
     if isinstance(raw, list):
         if len(raw) == 1:
-            return quotes_of(raw[0], start, end)
-        return tuple(quote for item in raw for quote in quotes_of(item))
+            return quotes_of(raw[0], start, end, page)
+        return tuple(quote for item in raw for quote in quotes_of(item, page=page))
     if isinstance(raw, dict):
         got = {part: raw[key] for part, key in keys.parts_of(tuple(raw)).items()}
-        return quotes_of(got.get("quote"), got.get("start", start), got.get("end", end))
+        page = page_hint(got.get("page"), got.get("box")) or page
+        return quotes_of(got.get("quote"), got.get("start", start), got.get("end", end), page)
     if raw is None or isinstance(raw, bool) or not str(raw).strip():
         return ()
-    return (Quote(str(raw), offset(start), offset(end)),)
+    return (Quote(str(raw), offset(start), offset(end), page=page),)
 
 
 def offset(raw: Any) -> int | None:

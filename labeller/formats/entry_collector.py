@@ -82,6 +82,7 @@ class EntryCollector:
                 earlier.quotes += quotes_under(entry.quotes, str(len(earlier.value)))
                 earlier.value.append(entry.value)
                 earlier.citations += entry.citations
+                earlier.pages += entry.pages
                 return
         self.put(document, key, entry)
 

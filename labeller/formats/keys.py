@@ -73,6 +73,8 @@ PARTS = {
     "start": spellings("start char_start start_char start_pos start_offset start_index begin"),
     "end": spellings("end char_end end_char end_pos end_offset end_index"),
     "citations": spellings("citations citation clauses clause clause_path"),
+    "page": spellings("page page_number page_num page_no seite"),
+    "box": spellings("box boxes bbox bounding_box"),
     "status": spellings("state status"),
     "not_found": spellings("not_found not_stated absent"),
     "unit": spellings("unit"),

@@ -93,6 +93,7 @@ class PartRows:
             self.entry or Entry(value, place=self.place),
             quotes=tuple(dict.fromkeys(quotes)),
             citations=tuple(dict.fromkeys(path for entry in rows for path in entry.citations)),
+            pages=tuple(dict.fromkeys(page for entry in rows for page in entry.pages)),
             confidence=lowest(list(confidences.values())),
             confidences=confidences if any(confidences) else {},
             rule=next((entry.rule for entry in rows if entry.rule), None),

@@ -15,6 +15,7 @@ from labeller.core.plain_text import counted
 from labeller.core.release import Gold, GoldDocument
 from labeller.core.schema import Field, Schema, Value
 from labeller.formats.cells import confidence_of, entry_of, quotes_of
+from labeller.formats.page_hints import page_hint
 from labeller.ingest import freeze_text
 from labeller.ingest.options import ReadOptions
 from labeller.quality.score.gate import Verdict
@@ -46,6 +47,10 @@ class Cited:
     """A clause path. It is only a hint: the quote decides."""
     confidence: float | str | None = None
     """From 0 to 1, or a band such as "high"."""
+    page: int | None = None
+    """Counted from 1. Like `box`, it chooses among the places where the quote or the value stands."""
+    box: Sequence[float] | None = None
+    """Left, top, right and bottom, from the page's top left, in points or as shares of the page."""
 
 
 class ReleasedGold:
@@ -226,9 +231,12 @@ def _entry(given: Any, field: Field | None, place: str) -> Entry | None:
     entry = entry_of(_plain(cited.value, place), field, place)
     if entry is None:
         return None
+    page = page_hint(cited.page, list(cited.box or ()))
     for quote in cited.quote if isinstance(cited.quote, list | tuple) else [cited.quote or ""]:
         _expect(str, quote, f"{place}: a quote")
-        entry.quotes += quotes_of(quote)
+        entry.quotes += quotes_of(quote, page=page)
+    if page and not entry.quotes:
+        entry.pages += (page,)
     if cited.clause not in (None, ""):
         entry.citations += (str(cited.clause),)
     if cited.confidence is not None:

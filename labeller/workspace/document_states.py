@@ -12,6 +12,7 @@ from labeller.core.values import Conventions
 from labeller.db import derived, log
 from labeller.db.derived import Predictions
 from labeller.workspace.base import Workspace
+from labeller.workspace.originals import boxes_of
 
 AT_ONCE = 200
 
@@ -63,7 +64,10 @@ def each_state(
 
 
 def finder_for(ws: Workspace, info: DocumentInfo) -> Finder | None:
-    return Finder(log.frozen_text(ws.db, info.edition), ws.conventions) if info.edition else None
+    if not info.edition:
+        return None
+    frozen = log.frozen_text(ws.db, info.edition)
+    return Finder(frozen, ws.conventions, lambda: boxes_of(ws, info.id, info.edition))
 
 
 def read_runs(ws: Workspace, info: DocumentInfo, doc_type: DocumentType, earlier: Predictions) -> Predictions:

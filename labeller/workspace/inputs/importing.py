@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from labeller import formats
-from labeller.core.entries import Entries, Role, without_parts
+from labeller.core.entries import Entries, Role, as_format_1
 from labeller.core.errors import LabellerError
 from labeller.core.events import Origin
 from labeller.core.exact_json import dumps
@@ -99,7 +99,7 @@ def _digest(entries: Entries) -> str:
     for document in sorted(entries.documents, key=lambda document: document.id):
         for entry in document.entries.values():
             entry.place = ""
-        said = {name: without_parts(entry) for name, entry in document.entries.items()}
+        said = {name: as_format_1(entry) for name, entry in document.entries.items()}
         running.update(dumps([document.id, said], sort_keys=True).encode())
     return "sha256:" + running.hexdigest()
 

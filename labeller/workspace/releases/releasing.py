@@ -24,6 +24,7 @@ from labeller.workspace.counts import refresh_counts
 from labeller.workspace.log_writes import checked_batch
 from labeller.workspace.releases.comparing import GoldComparison, settings_of
 from labeller.workspace.releases.entries import worked_out
+from labeller.workspace.releases.evidence_pages import with_evidence_pages
 from labeller.workspace.releases.gold_sets import with_typed
 from labeller.workspace.releases.measurements import Measuring, has_news
 from labeller.workspace.releases.versions import all_releases, check_version, contents_of
@@ -106,11 +107,11 @@ def _freeze(
 
     def stored(documents: Iterable[GoldDocument]) -> Iterator[GoldDocument]:
         for document in documents:
-            body = dumps(document)
+            assert comparison.state is not None
+            body = dumps(with_evidence_pages(ws, document, comparison.state.info, inherited))
             digests[document.id] = digest(body)
             if inherited.get(document.id, ("",))[0] != digests[document.id]:
                 keep(releases.release_row(release_id, document.id, digests[document.id], body))
-            assert comparison.state is not None
             card.take(document, comparison.state)
             measuring.take(document, digests[document.id], comparison.state)
             yield document

@@ -1,20 +1,25 @@
 """A document and the log as plain data, for `show` and `log`."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from msgspec import structs
 
-from labeller.core.document import Span
+from labeller.core.boxes import PageBoxes
+from labeller.core.document import FrozenText, Span
 from labeller.core.events import Event
 from labeller.core.gold import Cell
 from labeller.core.parts import target_named
 from labeller.core.plain_text import listed
 from labeller.core.predictions import Prediction
+from labeller.core.span_pages import with_page
 from labeller.workspace.base import Workspace
-from labeller.workspace.originals import needs_reading_again, original_facts
+from labeller.workspace.originals import boxes_of, needs_reading_again, original_facts
 from labeller.workspace.review.document_views import FullView, open_view, text_of
 from labeller.workspace.visibility import hidden_from, visible_events, visible_state
+
+SpanReport = Callable[[Iterable[Span]], list[dict[str, Any]]]
 
 
 def document_report(ws: Workspace, doc: str) -> tuple[dict[str, Any], FullView | None]:
@@ -23,6 +28,7 @@ def document_report(ws: Workspace, doc: str) -> tuple[dict[str, Any], FullView |
     info = state.info
     view = open_view(ws, doc) if state.doc_type else None
     frozen = view.frozen if view else text_of(ws, info.edition, None)
+    spans = partial(_spans, frozen, boxes_of(ws, doc, info.edition))
     report = {
         "id": doc,
         "type": info.type,
@@ -42,31 +48,35 @@ def document_report(ws: Workspace, doc: str) -> tuple[dict[str, Any], FullView |
         "carried": info.carried,
         "predictions_hidden": bool(view and view.unassisted),
         "others_hidden": bool(view and view.independent),
-        "fields": {name: _field_with_keys(view, name) for name in view.whole_cells} if view else {},
+        "fields": {name: _field_with_keys(view, name, spans) for name in view.whole_cells} if view else {},
     }
     return report, view
 
 
-def _field_with_keys(view: FullView, name: str) -> dict[str, Any]:
-    report = _field(view.whole_cells[name], view.predictions(name))
+def _field_with_keys(view: FullView, name: str, spans: SpanReport) -> dict[str, Any]:
+    report = _field(view.whole_cells[name], view.predictions(name), spans)
     keys = {
-        ".".join(target.key_path): _field(view.cells[path], view.predictions(path))
+        ".".join(target.key_path): _field(view.cells[path], view.predictions(path), spans)
         for path, target in view.targets.items()
         if target.key_path and target.cell.name == name
     }
     return report | {"keys": keys} if keys else report
 
 
-def _spans(spans: Iterable[Span]) -> list[dict[str, Any]]:
-    return [structs.asdict(span) | {"part": span.part or ""} for span in spans]
+def _spans(frozen: FrozenText | None, boxes: PageBoxes | None, spans: Iterable[Span]) -> list[dict[str, Any]]:
+    paged = (with_page(span, frozen, boxes) if frozen else span for span in spans)
+    return [
+        structs.asdict(span) | {"part": span.part or "", "page": span.page or None, "boxes": span.boxes or ()}
+        for span in paged
+    ]
 
 
-def _field(cell: Cell, predictions: dict[str, Prediction]) -> dict[str, Any]:
+def _field(cell: Cell, predictions: dict[str, Prediction], spans: SpanReport) -> dict[str, Any]:
     label = cell.label or cell.gold_keys
     return {
         "state": cell.state,
         "value": label.value if label else None,
-        "evidence": _spans(label.evidence) if label else [],
+        "evidence": spans(label.evidence) if label else [],
         "citations": label.citations if label else [],
         "annotator": label.annotator if label else None,
         "origin": label.origin if label else None,
@@ -88,11 +98,11 @@ def _field(cell: Cell, predictions: dict[str, Prediction]) -> dict[str, Any]:
             for c in cell.labels
             if cell.state == "disputed"
         ],
-        "predictions": {run: _prediction(prediction) for run, prediction in predictions.items()},
+        "predictions": {run: _prediction(prediction, spans) for run, prediction in predictions.items()},
     }
 
 
-def _prediction(prediction: Prediction) -> dict[str, Any]:
+def _prediction(prediction: Prediction, spans: SpanReport) -> dict[str, Any]:
     return {
         "value": prediction.raw if prediction.status == "invalid" else prediction.value,
         "status": prediction.status,
@@ -105,7 +115,7 @@ def _prediction(prediction: Prediction) -> dict[str, Any]:
         "anchor_note": prediction.anchor.note or None,
         "missing": prediction.anchor.missing,
         "unsure": prediction.anchor.unsure,
-        "spans": _spans(prediction.anchor.spans),
+        "spans": spans(prediction.anchor.spans),
     }
 
 

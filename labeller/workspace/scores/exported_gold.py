@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from labeller import formats, ingest
-from labeller.core.document import DOCUMENT_EXTENSIONS, FrozenText, stem
+from labeller.core.document import DOCUMENT_EXTENSIONS, stem
 from labeller.core.entries import DocumentEntries
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest
@@ -105,13 +105,12 @@ class ExportRun:
         locale = Conventions.of_locale(self.export.schema.locale)
         for gold in self.export.documents:
             given, doc_type = self.given.get(gold.id), self.export.schema.types[gold.type]
-            frozen = None
+            finder = None
             if given and gold.text_hash and (gold.labels or isinstance(gold, WithTyped)):
-                frozen = self._text(gold, given)
-                if frozen is None:
+                finder = self._finder(gold, given, locale)
+                if finder is None:
                     self.lacking_text.append(gold.id)
-            finder = Finder(frozen, locale) if frozen else None
-            language = Conventions.of_text(frozen.text) if frozen else Conventions()
+            language = Conventions.of_text(finder.frozen.text) if finder else Conventions()
             predictions = {}
             for name, entry in given.entries.items() if given else ():
                 if known := doc_type.active.get(doc_type.current_names.get(name, "")):
@@ -119,14 +118,14 @@ class ExportRun:
                     predictions[known.name] = read_prediction(known, entry, finder, conventions)
             yield gold, predictions
 
-    def _text(self, gold: GoldDocument, given: DocumentEntries) -> FrozenText | None:
+    def _finder(self, gold: GoldDocument, given: DocumentEntries, locale: Conventions) -> Finder | None:
         """Only the very text that was labelled will do."""
         files = self.files.get(stem(gold.id), [])
-        for file in files:
-            if (frozen := ingest.read_document(file).frozen).hash == gold.text_hash:
-                return frozen
+        read = (ingest.read_document(file) for file in files)
+        if same := next((each for each in read if each.frozen.hash == gold.text_hash), None):
+            return Finder(same.frozen, locale, lambda: same.boxes)
         if given.text and digest(given.text) == gold.text_hash:
-            return ingest.freeze_text(given.text, verbatim=True)
+            return Finder(ingest.freeze_text(given.text, verbatim=True), locale)
         if files:
             self.warnings.append(f"{files[0]}: not the text that was labelled, so it is not used.")
         return None

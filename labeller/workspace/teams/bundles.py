@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 from msgspec import Struct
 
-from labeller.core.entries import without_parts
+from labeller.core.entries import as_format_1
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import decoder, digest, dumps, loads
 from labeller.core.field_types import type_of
@@ -77,10 +77,10 @@ def _format_of(row: Row) -> int:
     if row.table == "events":
         return 2 if '"key_path"' in body and decode_event(body).key_path else 1
     if row.table == "release_rows":
-        if '"part":' in body or '"accepted":' in body or '"parts":' in body:
+        if any(f'"{key}":' in body for key in ("part", "parts", "accepted", "page")):
             # Its export would leave these out, and so not match the release's hash.
             for label in decode_document(body).labels.values():
-                if label.parts or label.accepted or any(span.part for span in label.evidence):
+                if label.parts or label.accepted or any(span.part or span.page for span in label.evidence):
                     return 2
         document = decode_document(body) if '"withheld"' in body else None
         return 2 if document and any("." in path for path in document.withheld) else 1
@@ -137,7 +137,7 @@ def same_content(one: Row, other: Row) -> bool:
         return False
     if one.table == "predictions":
         read = (decode_entries(row.values[-1]) for row in (one, other))
-        ours, theirs = ({name: without_parts(entry) for name, entry in each.items()} for each in read)
+        ours, theirs = ({name: as_format_1(entry) for name, entry in each.items()} for each in read)
         return ours == theirs
     bodies = [loads(row.values[-1]) for row in (one, other)]
     if one.values[1] == "run":
