@@ -2,6 +2,7 @@
 
 import warnings
 from pathlib import Path
+from typing import BinaryIO
 
 from PIL import Image, ImageOps
 
@@ -25,7 +26,7 @@ def page_count(path: Path, name: str) -> int:
         return len(_frames(image, name))
 
 
-def page_picture(path: Path, index: int, name: str, dpi: float) -> Image.Image:
+def page_picture(path: Path | BinaryIO, index: int, name: str, dpi: float) -> Image.Image:
     """In grey or RGB, on white, with square pixels."""
     with _open(path, name) as image:
         image.seek(_frames(image, name)[index])
@@ -44,7 +45,7 @@ def page_picture(path: Path, index: int, name: str, dpi: float) -> Image.Image:
     return picture.resize(size, Image.Resampling.BICUBIC)
 
 
-def _open(path: Path, name: str) -> Image.Image:
+def _open(path: Path | BinaryIO, name: str) -> Image.Image:
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             return Image.open(path, formats=_FORMATS)

@@ -9,20 +9,25 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 from textual import events
 from textual.app import App, ComposeResult
+from textual.screen import Screen
 
 from labeller.tui.focus import Focus
-from labeller.tui.layout import Placement, fit_text, placements
+from labeller.tui.layout import Placement, fit_text, placements, wanted_picture
 from labeller.tui.modes.prompts import ask_to_quit
 from labeller.tui.mouse import Mouse
 from labeller.tui.session import Session
-from labeller.tui.terminal_input import UNREADABLE, key_names, patch_textual_parser
+from labeller.tui.terminal_input import REPLY, UNREADABLE, key_names, patch_textual_parser
 from labeller.tui.themes import THEMES
 from labeller.tui.widgets.base import PlacedWidget
 from labeller.workspace.review.cell_views import SearchResults
+
+if TYPE_CHECKING:
+    from labeller.tui.page.pictures import Pictures
 
 _SEARCHED_AT_ONCE = 15_000
 """Up to this many characters, finding candidates takes less time than painting twice would."""
@@ -60,6 +65,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         self._widgets: dict[tuple[str, type[PlacedWidget]], PlacedWidget] = {}
         self._unpainted: list[Placement] | None = None
         self._mouse = Mouse(session)
+        self._pictures: Pictures | None = None
         self._searcher = ThreadPoolExecutor(1)
         self._search: tuple[Focus, Future[SearchResults]] | None = None
         self._deaf_until = self._last_input = 0.0
@@ -91,15 +97,32 @@ class ReviewApp(App[None], inherit_bindings=False):
         self.exit()
 
     def on_resize(self) -> None:
+        if self._pictures:
+            self._pictures.measure()
         self.call_later(self._draw)
 
     def on_unmount(self) -> None:
         self._searcher.shutdown(wait=False, cancel_futures=True)
+        if self._pictures:
+            self._pictures.close()
+        if self.session.pages:
+            self.session.pages.close()
+
+    def _display(self, screen: Screen[object], renderable: RenderableType | None) -> None:
+        """Textual's own hook does not say which cells were written."""
+        super()._display(screen, renderable)
+        if self._pictures and renderable is not None and not self._batch_count:
+            self._pictures.repainted(renderable)
 
     async def on_event(self, event: events.Event) -> None:
         """Widgets have queues of their own, which would reorder keys that come in a burst."""
         if not isinstance(event, events.Key | events.Paste | events.MouseEvent):
             return await super().on_event(event)
+        if isinstance(event, events.Key) and event.key == REPLY:
+            if self._pictures and not self.session.finished:
+                self._pictures.take_reply(event.character or "")
+                await self._draw()
+            return None
         if event.time < self._deaf_until or self.session.finished:
             return None
         self._last_input = time.monotonic()
@@ -120,6 +143,7 @@ class ReviewApp(App[None], inherit_bindings=False):
             # Keys typed ahead were meant for the next cell, and this one is still open.
             self._deaf_until, self.session.save_failed = time.monotonic(), False
         if self.session.finished:
+            await asyncio.sleep(self._pictures.seconds_to_linger if self._pictures else 0)
             self.exit()
         # A burst paints only its last frame. Each is laid out, so that keys act as if typed slowly.
         self._lay_out()
@@ -158,6 +182,8 @@ class ReviewApp(App[None], inherit_bindings=False):
         await self._paint()
 
     def _lay_out(self) -> None:
+        if self._pictures:
+            self._pictures.collect()
         fit_text(self.session, *self.size)
         self._find_candidates()
         if self.session.mode.busy and not self._ticking:
@@ -176,6 +202,13 @@ class ReviewApp(App[None], inherit_bindings=False):
         if new := self._update_widgets(frame):
             with self.batch_update():
                 await self.screen.mount_all(new)
+        if self.session.pages and not self.session.finished:
+            if self._pictures is None:
+                from labeller.tui.page.pictures import Pictures
+
+                self._pictures = Pictures(self.session.pages, self, partial(self.call_later, self._draw))
+            self._pictures.ask()
+            self._pictures.want(wanted_picture(self.session, frame, self._theme_name))
 
     def _update_widgets(self, frame: list[Placement]) -> list[PlacedWidget]:
         """Returns those that are needed for the first time. One that is not needed is hidden, and kept."""
@@ -230,5 +263,10 @@ class ReviewApp(App[None], inherit_bindings=False):
         await self._draw()
 
     async def _between_keys(self) -> None:
+        if self._pictures:
+            self._pictures.between_keys()
+        if self.session.pages and (failure := self.session.pages.viewer_failure()):
+            self.session.say(failure, "warn")
+            await self._draw()
         if time.monotonic() - self._last_input > _IDLE_SECONDS / 2 and self.session.idle():
             await self._draw()

@@ -66,6 +66,15 @@ _BY_ROW = [_bind("j down", "down", "move a row down"), _bind("k up", "up", "move
 _CLAUSE = _bind("c", "clause", "take the clause; again, the next one too", "clause")
 _SENTENCE = _bind("s", "sentence", "take the sentence; again, the next one too", "sentence")
 _SELECT_HIT = _bind("/", "search", "search, and select the hit", "search")
+_PAGES = [
+    _bind("P", "page", "show the original's page in place of the text, or the text again", "page"),
+    _bind("}", "next_page", "turn to the next page"),
+    _bind("{", "previous_page", "turn to the previous page"),
+    _bind("z", "zoom_in", "zoom in on the page's picture"),
+    _bind("Z", "zoom_out", "zoom out, as far as the whole page"),
+    _bind("I", "pictures", "switch pictures of pages off or on; without them a page is laid out as text"),
+    _bind("V", "viewer", "open the original in the system's viewer"),
+]
 _IN_ROWS = [
     _bind("enter", "done", "go to what is still to check, or to the last step; there, save", "finish"),
     _bind("u", "undo", "undo my last change to this list", "undo"),
@@ -85,10 +94,11 @@ _IN_ROWS = [
     _bind("N", "previous_hit", "previous hit"),
     _bind("J", "line_down", "scroll the text a line down"),
     _bind("K", "line_up", "scroll the text a line up"),
-    _bind("L shift+right", "table_right", "scroll a wide table of the text a column to the right"),
-    _bind("H shift+left", "table_left", "scroll it a column to the left"),
+    _bind("L shift+right", "table_right", "scroll a wide table of the text, or the page, to the right"),
+    _bind("H shift+left", "table_left", "scroll it to the left"),
     _bind("space", "page_down", "scroll the text down"),
     _bind("b", "page_up", "scroll the text up"),
+    *_PAGES,
     _bind("g", "guidelines", "read and search the guidelines"),
     _bind("ctrl+z", "restart", "drop the draft, and start again from what the cell shows"),
     _bind("escape", "back", "clear the search, or else go back and keep the draft", "back"),
@@ -141,12 +151,13 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("v", "contest", "see the contenders side by side"),
         _bind("J", "line_down", "scroll the text a line down"),
         _bind("K", "line_up", "scroll the text a line up"),
-        _bind("right L", "table_right", "scroll a wide table of the text a column to the right"),
-        _bind("left H", "table_left", "scroll it a column to the left"),
+        _bind("right L", "table_right", "scroll a wide table of the text, or the page, to the right"),
+        _bind("left H", "table_left", "scroll it to the left"),
         _bind("space pagedown ctrl+d", "page_down", "scroll the text down"),
         _bind("b pageup ctrl+b", "page_up", "scroll the text up"),
         _bind("home", "text_start", "go to the start of the text"),
         _bind("end G", "text_end", "go to the end of the text"),
+        *_PAGES,
         _bind("g", "guidelines", "read and search the guidelines", "guidelines"),
         _bind("p", "precedents", "precedents under this field's rules"),
         _bind("h", "history", "this cell's history", "history"),

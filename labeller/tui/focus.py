@@ -1,6 +1,7 @@
 """The cell in focus: its candidates, and the evidence that would be saved with it."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from labeller.core.document import Span
@@ -8,7 +9,7 @@ from labeller.core.errors import LabellerError
 from labeller.core.field_types import type_of
 from labeller.core.guidelines import Rule
 from labeller.core.scanning.folding import fold
-from labeller.tui.text_pane import Highlight, TextPane, lit
+from labeller.tui.text_pane import Highlight, lit
 from labeller.workspace.review.cell_views import CellView, SearchResults
 
 
@@ -76,8 +77,8 @@ class Focus:
         spans, parts = self._ranked
         return spans[self.index : self.index + 1] if parts == 1 else spans[:parts]
 
-    def note_seen(self, pane: TextPane) -> None:
-        self.seen_spans.update(span for span in self.evidence if pane.shows(span.start))
+    def note_seen(self, shows: Callable[[int], bool]) -> None:
+        self.seen_spans.update(span for span in self.evidence if shows(span.start))
 
     @property
     def seen_evidence(self) -> tuple[Span, ...]:

@@ -1,6 +1,6 @@
 """Which widget stands where, and what it draws."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from textual.geometry import Region
 
@@ -15,7 +15,14 @@ from labeller.tui.widgets.base import LinesWidget, PlacedWidget
 from labeller.tui.widgets.panel import Panel, PanelWidget
 from labeller.workspace.review.document_views import FullView
 
+if TYPE_CHECKING:
+    from labeller.pictures.requests import PictureRequest
+
 SMALLEST = 60, 16
+_BESIDE_A_PAGE = 46
+"""The width of the fields, where a page needs the rest."""
+_PAGE_WIDTH = 80
+"""With less than this beside the fields, a page takes the whole width, over the cell in focus."""
 
 
 class Placement(NamedTuple):
@@ -45,6 +52,16 @@ def pane_areas(session: Session, width: int, height: int) -> PaneAreas:
     if session.mode.room == "wide":
         text, panel = body.split_horizontal(-min(session.mode.lines_wanted(height), height * 3 // 5))
         return PaneAreas(body, text, Region(), panel, Region(), panel)
+    if session.page and width - _BESIDE_A_PAGE < _PAGE_WIDTH:
+        text, panel = body.split_horizontal(
+            -max(8, height * (2 if session.mode.room == "detail" else 3) // 6)
+        )
+        return PaneAreas(body, text, Region(), panel, Region(), panel)
+    if session.page:
+        text, column = body.split_vertical(-max(_BESIDE_A_PAGE, width // 3))
+        above, rules = column.split_horizontal(-(height // 5)) if height >= 30 else (column, Region())
+        fields = 1 + min(len(session.view.outline), max(4, above.height // 3))
+        return PaneAreas(body, text, rules, above, *above.split_horizontal(fields))
     text, column = body.split_vertical(-min(max(width * 9 // 20, min(42, width // 2)), 96))
     fields = 1 + min(len(session.view.outline), max(4, height * 3 // 10 if height < 26 else height * 2 // 5))
     if height - fields < 34:
@@ -64,6 +81,8 @@ def fit_text(session: Session, width: int, height: int) -> None:
     session.pane_size = inside(pane_areas(session, width, height).text).size
     if session.pane:
         session.pane.resize(*session.pane_size)
+    if session.pages and session.page:
+        session.pages.resize(*session.pane_size)
 
 
 def placements(session: Session, width: int, height: int) -> list[Placement]:
@@ -86,6 +105,19 @@ def placements(session: Session, width: int, height: int) -> list[Placement]:
     ]
 
 
+def wanted_picture(
+    session: Session, frame: list[Placement], theme: str
+) -> "tuple[Region, PictureRequest] | None":
+    """A terminal draws a picture over all text, so it ends above a notice or a long message."""
+    area = next((inside(each.area) for each in frame if each.name == "page"), None)
+    if not (area and session.page):
+        return None
+    covering = (each.area for each in frame if each.layer in ("notice", "message"))
+    rows = min((cover.y - area.y for cover in covering if cover.overlaps(area)), default=area.height)
+    request = session.page.request(session.mode.highlights(), theme, rows) if rows > 0 else None
+    return request and (area._replace(height=rows), request)
+
+
 def _placed(name: str, area: Region, panel: Panel) -> list[Placement]:
     placed = [Placement(name, PanelWidget, area, panel)]
     if inset := panel.inset:
@@ -100,15 +132,19 @@ def _placed(name: str, area: Region, panel: Panel) -> list[Placement]:
 def _body(session: Session, areas: PaneAreas) -> list[Placement]:
     mode = session.mode
     area = {"body": areas.body, "detail": areas.detail}.get(mode.room, areas.column)
+    has_fields = mode.room == "detail" and bool(areas.fields)
     panel = mode.panel(*inside(area).size)
-    panel = panel._replace(active=len(session.modes) > 1, open_top=mode.room == "detail")
+    panel = panel._replace(active=len(session.modes) > 1, open_top=has_fields)
     placed = _placed("mode", area, panel)
     if mode.room == "body":
         return placed
-    if mode.room == "detail":
+    if has_fields:
         fields = fields_panel(session, areas.fields.width - 4, areas.fields.height - 1)
         placed += _placed("fields", areas.fields, fields)
-    placed += _placed("text", areas.text, _text(session, *inside(areas.text).size))
+    if page := session.page:
+        placed += _placed("page", areas.text, page.panel(mode.highlights()))
+    else:
+        placed += _placed("text", areas.text, _text(session, *inside(areas.text).size))
     if areas.rules:
         placed += _placed("rules", areas.rules, _rules(session, *inside(areas.rules).size))
     if session.notice:

@@ -4,7 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from labeller.core.document import Span
 from labeller.core.errors import LabellerError, NotSaved
@@ -24,6 +24,10 @@ from labeller.workspace.review.deciding import Decision
 from labeller.workspace.review.document_views import DocumentView
 from labeller.workspace.review.queues import Queue
 from labeller.workspace.review.reviews import FullReview, Position, Review
+
+if TYPE_CHECKING:
+    from labeller.tui.page.pane import PagePane
+    from labeller.tui.page.view import PageView
 
 CellKey = tuple[str, str | None, str]
 """A document, its edition and a field."""
@@ -56,6 +60,8 @@ class Session:
         self.finder: Finder | None = None
         self.pane: TextPane | None = None
         self.pane_size = 60, 20
+        self.pages: PagePane | None = None
+        """None until a page or an original is first asked for."""
         self.hits: Hits | None = None
         self.progress = 0, 0
         self.left = 0
@@ -149,6 +155,8 @@ class Session:
         if not self.modes or (view.id, view.edition) != (self.view.id, self.view.edition):
             self.finder = Finder(view.frozen, self.review.ws.conventions) if view.frozen else None
             self.pane = TextPane(view.frozen, *self.pane_size) if view.frozen and view.frozen.text else None
+            if self.pages:
+                self.pages.take_document(view, self.pane)
             self.hits = Hits(self.hits.query) if self.hits and self.hits.query else None
         self.view = view
         if self.pane:
@@ -191,9 +199,20 @@ class Session:
         if span and self.pane:
             self.pane.reveal(span)
 
+    @property
+    def page(self) -> "PageView | None":
+        """The page that stands in place of the text. A selection is made in the text itself."""
+        if self.pages is None or any(mode.selects for mode in self.modes):
+            return None
+        return self.pages.view
+
+    @property
+    def text_in_view(self) -> "PageView | TextPane | None":
+        return self.page or self.pane
+
     def scroll_text(self, rows: int) -> None:
-        if self.pane:
-            self.pane.scroll(rows)
+        if text := self.text_in_view:
+            text.scroll(rows)
 
     def search_task(self) -> Callable[[], SearchResults]:
         """It touches neither the database nor this session, so another thread may run it."""

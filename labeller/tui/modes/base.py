@@ -59,7 +59,9 @@ class SessionMode(Mode):
         self._scroll_table(1)
 
     def _scroll_table(self, by: int) -> None:
-        if not (self.session.pane and self.session.pane.scroll_sideways(by)):
+        if page := self.session.page:
+            page.scroll_sideways(by)
+        elif not (self.session.pane and self.session.pane.scroll_sideways(by)):
             self.session.say(f"No table in view has more columns to the {'left' if by < 0 else 'right'}.")
 
 

@@ -246,7 +246,7 @@ class GridEditor(RowsEditor):
             remarks.append([(f"{listed([path or 'this' for path in row.unreadable])} cannot be read", "bad")])
         if lacking := [c.path or "this" for c in self.rows.columns if self._lacks_evidence(row, c)]:
             remarks.append([(f"no place in the text for {listed(lacking)}", "warn")])
-        pane = self.session.pane
+        pane = self.session.text_in_view
         if pane and any(not row.is_lit(span) and not pane.shows(span.start) for span in row.evidence):
             remarks.append([(". shows evidence that is out of view, which is not saved unseen", "warn")])
         return remarks

@@ -10,7 +10,7 @@ from labeller.core.plain_text import counted
 from labeller.core.schema import Value
 from labeller.tui.bindings import ACTIONS, Binding
 from labeller.tui.detail_pane import detail_panel
-from labeller.tui.modes.base import SessionMode
+from labeller.tui.modes.page_keys import PageKeys
 from labeller.tui.modes.prompts import Searching, ask_to_quit, step_hit
 from labeller.tui.modes.rule_picker import ReasonPrompt, cite_and_save, save
 from labeller.tui.text_pane import Highlight
@@ -26,7 +26,7 @@ _REVIEW_ONLY = (
 )  # fmt: skip
 
 
-class Reviewing(SessionMode):
+class Reviewing(PageKeys):
     context = "review"
 
     def needs_findings(self, key: str) -> bool:
@@ -43,8 +43,8 @@ class Reviewing(SessionMode):
         return detail_panel(self.session, width, height, self.take)
 
     def highlights(self) -> list[Highlight]:
-        if self.session.pane:
-            self.session.focus.note_seen(self.session.pane)
+        if text := self.session.text_in_view:
+            self.session.focus.note_seen(text.shows)
         return super().highlights()
 
     # Deciding
@@ -202,12 +202,12 @@ class Reviewing(SessionMode):
         self.session.scroll_text(-1)
 
     def text_start(self) -> None:
-        if pane := self.session.pane:
-            pane.go_to(0)
+        if text := self.session.text_in_view:
+            text.go_to(0)
 
     def text_end(self) -> None:
-        if pane := self.session.pane:
-            pane.go_to(len(pane.frozen.text))
+        if (text := self.session.text_in_view) and (frozen := self.session.view.frozen):
+            text.go_to(len(frozen.text))
 
     def search(self) -> None:
         self.session.push(Searching(self.session))

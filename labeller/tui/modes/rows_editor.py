@@ -12,6 +12,7 @@ from labeller.core.schema import Field, Value
 from labeller.tui.grid_lines import gutter
 from labeller.tui.lines import Line, fit, joined, thumb_at, width_of, window, wrap
 from labeller.tui.modes.editor_base import Editor
+from labeller.tui.modes.page_keys import PageKeys
 from labeller.tui.modes.prompts import Searching, step_hit
 from labeller.tui.modes.rule_picker import cite_and_save, save
 from labeller.tui.session import Session
@@ -33,7 +34,7 @@ class InnerList(NamedTuple):
     then: Callable[[Value, tuple[Span, ...]], None]
 
 
-class RowsEditor(Editor):
+class RowsEditor(Editor, PageKeys):
     """Drawing notes what has been on screen, since only that can be accepted or saved as evidence."""
 
     room = "wide"
@@ -298,7 +299,8 @@ class RowsEditor(Editor):
         """Moves on to what has not been on screen of this row, if there is any."""
         unlit = [span for span in self._must_be_lit(row) if not row.is_lit(span)]
         if unlit and self.session.pane:
-            self.session.pane.go_to(self._read_to.get((row.id, unlit[0]), unlit[0].start))
+            self.session.pane.go_to(at := self._read_to.get((row.id, unlit[0]), unlit[0].start))
+            self.show_on_page(at)
         elif row.seen or not self._next_page:
             return False
         self._page = self._next_page
@@ -468,7 +470,7 @@ class RowsEditor(Editor):
         return Panel(self.field.name, lines, self._progress(), thumb, targets=targets)
 
     def _note_shown(self, shown: range, *, with_details: bool) -> None:
-        pane, rows = self.session.pane, self.rows
+        pane, rows = self.session.text_in_view, self.rows
         first, last = pane.extent if pane else (0, 0)
         for span in self._whole:
             self._whole[span] |= span.start < last and span.end > first
@@ -483,7 +485,7 @@ class RowsEditor(Editor):
 
     def _read_on(self, row: Row, span: Span, first: int, last: int) -> bool:
         """Whether the span has been on screen to its end, perhaps a page at a time."""
-        at, pane = self._read_to.get((row.id, span), span.start), self.session.pane
+        at, pane = self._read_to.get((row.id, span), span.start), self.session.text_in_view
         # Between those offsets, a table's column may be out of view.
         if not first <= at < last or (at == span.start and pane and not pane.shows(at)):
             return False

@@ -1,0 +1,60 @@
+"""The keys that show the original's page, which work while reviewing and while checking a list."""
+
+from typing import TYPE_CHECKING
+
+from labeller.core.errors import LabellerError
+from labeller.tui.modes.base import SessionMode
+
+if TYPE_CHECKING:
+    from labeller.tui.page.pane import PagePane
+    from labeller.tui.page.view import PageView
+
+
+class PageKeys(SessionMode):
+    def _page_pane(self) -> "PagePane":
+        if self.session.pages is None:
+            from labeller.tui.page.pane import PagePane
+
+            self.session.pages = PagePane(self.session.review)
+        return self.session.pages
+
+    def _shown_page(self) -> "PageView":
+        if self.session.page is None:
+            raise LabellerError("No page is shown. P shows it.")
+        return self.session.page
+
+    def page(self) -> None:
+        session, pages = self.session, self._page_pane()
+        if pages.view:
+            pages.hide()
+        else:
+            session.say(pages.show(session.view, session.pane))
+
+    def next_page(self) -> None:
+        self._shown_page().turn(1)
+
+    def previous_page(self) -> None:
+        self._shown_page().turn(-1)
+
+    def zoom_in(self) -> None:
+        self._shown_page()
+        self._page_pane().zoom(1)
+
+    def zoom_out(self) -> None:
+        self._shown_page()
+        self._page_pane().zoom(-1)
+
+    def pictures(self) -> None:
+        self.session.say(self._page_pane().switch_pictures())
+
+    def viewer(self) -> None:
+        self._page_pane().open_original(self.session.view)
+        self.session.say("Opening the original in the system's viewer…")
+
+    def show_on_page(self, offset: int) -> None:
+        """Words that have no place on a page can be read only in the text, which then comes back."""
+        if page := self.session.page:
+            page.go_to(offset)
+            first, last = page.extent
+            if not (first <= offset < last and page.shows(offset)):
+                self._page_pane().hide()
