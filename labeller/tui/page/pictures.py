@@ -12,6 +12,7 @@ from labeller.pictures.requests import PictureRequest
 from labeller.tui.page.graphics import QUESTIONS, Replies, is_multiplexed
 from labeller.tui.page.pane import PagePane
 from labeller.tui.page.renderer import Rendered, Renderer
+from labeller.tui.widgets.base import PlacedWidget
 from labeller.workspace.originals import Original
 
 _KITTY_REMOVE = "\x1b_Ga=d,d=I,i=1,q=2\x1b\\"
@@ -121,8 +122,10 @@ class Pictures:
         if shown and shown[1].protocol == "kitty":
             self._write(_KITTY_REMOVE)
         elif shown:
-            # Sixels go when their cells are written.
-            self._app.screen.refresh(shown[0])
+            # Sixels go when their cells are written. Refreshing the screen would drop other widgets' changes.
+            for widget in self._app.screen.query(PlacedWidget):
+                if widget.area.overlaps(shown[0]):
+                    widget.refresh()
 
     def close(self) -> None:
         self._renderer.stop()

@@ -1,5 +1,7 @@
 """A page measured in the terminal's cells: as a picture, or as its words laid out where they are printed."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 from math import ceil
@@ -17,7 +19,11 @@ from labeller.tui.wrapping import graphemes
 _COLUMN_GAP = 2.5
 """In characters' widths. A narrower gap is a space between words, however justified text stretches it."""
 _MOST_COLUMNS = 400
-_MOST_EMPTY_ROWS = 3
+_MOST_EMPTY_ROWS = 2
+_FILLED = 0.8
+"""Of the width. The rest is for lines that need more than their share."""
+_FIGURE = re.compile(r"[-–—(]?[$€£]?[\d,.]*\d ?%?\)?%?")
+"""It is set flush right, as in a table."""
 _MOST_PIXELS = 6_000
 
 
@@ -52,12 +58,13 @@ class PictureSheet(Sheet):
 
 
 class TextSheet(Sheet):
-    def __init__(self, text: str, words: Sequence[TextBox]) -> None:
+    def __init__(self, text: str, words: Sequence[TextBox], width: int) -> None:
+        """Its columns are drawn together as far as `width`, if the words allow it."""
         self._text = text
         self._rows: list[list[TextBox]] = []
         self.places = dict.fromkeys(words, Region())
         if words:
-            self._lay_out(words)
+            self._lay_out(words, width)
         self.size = Size(max((place.right for place in self.places.values()), default=0), len(self._rows))
 
     def place(self, word: TextBox, start: int, end: int) -> Region:
@@ -67,16 +74,12 @@ class TextSheet(Sheet):
     def _cells(self, word: TextBox) -> int:
         return cell_len(visible(self._text[word.start : word.end]))
 
-    def _lay_out(self, words: Sequence[TextBox]) -> None:
+    def _lay_out(self, words: Sequence[TextBox], width: int) -> None:
         lines = _printed_lines(words)
-        margin = min(word.box.left for word in words)
         widths = [(word.box.right - word.box.left) / max(1, self._cells(word)) for word in words]
         letter = max(median(widths), PAGE_UNITS / _MOST_COLUMNS)
         phrases = [_phrases(line, letter * _COLUMN_GAP) for line in lines]
-        # Spaces are narrower than letters, so the page needs more columns than its letters' width suggests.
-        measured = [phrase for line in phrases for phrase in line]
-        extent = sum(phrase[-1].box.right - phrase[0].box.left for phrase in measured)
-        column = max(extent / sum(self._cells(word) + 1 for word in words), PAGE_UNITS / _MOST_COLUMNS)
+        columns = self._columns(phrases, letter, width)
         middles = [median(word.box.top + word.box.bottom for word in line) / 2 for line in lines]
         gaps = [below - above for above, below in pairwise(middles)]
         height = median(word.box.bottom - word.box.top for word in words)
@@ -85,12 +88,36 @@ class TextSheet(Sheet):
             self._rows += [[] for _ in range(min(_MOST_EMPTY_ROWS, int(gap / pitch - 0.4)))]
             x = -2
             for phrase in line:
-                x = max(x + 2, round((phrase[0].box.left - margin) / column))
+                left = columns[phrase[0].box.left]
+                if _FIGURE.fullmatch(self._text, phrase[0].start, phrase[-1].end):
+                    left = columns[phrase[-1].box.right] - self._phrase_cells(phrase)
+                x = max(x + 2, left)
                 for before, word in pairwise([phrase[0], *phrase]):
                     x += word is not before and word.start != before.end
                     self.places[word] = Region(x, len(self._rows), self._cells(word), 1)
                     x = self.places[word].right
             self._rows.append([word for phrase in line for word in phrase])
+
+    def _phrase_cells(self, phrase: list[TextBox]) -> int:
+        spaces = sum(word.start != before.end for before, word in pairwise(phrase))
+        return spaces + sum(map(self._cells, phrase))
+
+    def _columns(self, lines: list[list[list[TextBox]]], letter: float, width: int) -> dict[int, int]:
+        """A column for each edge of a phrase, such that what is aligned on the page stays so, and all fits."""
+        needs: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        for line in lines:
+            for before, phrase in pairwise([[], *line]):
+                left = phrase[0].box.left
+                needs[left] += [(before[-1].box.right, 2)] if before else []
+                needs[phrase[-1].box.right].append((left, self._phrase_cells(phrase)))
+        edges = sorted(needs)
+        step = max(letter, (edges[-1] - edges[0]) / (width * _FILLED))
+        columns: dict[int, int] = {}
+        column = 0
+        for edge in edges:
+            needed = (columns.get(earlier, 0) + cells for earlier, cells in needs[edge])
+            column = columns[edge] = max(column, int((edge - edges[0]) / step), *needed)
+        return columns
 
     def lines(self, window: Region, highlights: Sequence[Highlight]) -> list[Line]:
         return [

@@ -57,7 +57,7 @@ class PageView:
     @property
     def _sheet(self) -> Sheet:
         graphics, words = self._graphics if self.is_picture else None, self._words[self.page]
-        key = self.page, graphics and (graphics, self._size, self.zoom)
+        key = self.page, self._size.width, graphics and (graphics, self._size.height, self.zoom)
         if self._made is None or self._made[0] != key:
             sheet: Sheet
             if graphics:
@@ -66,7 +66,7 @@ class PageView:
                 wanted = width * ZOOMS[self.zoom] or min(width, height * shape.width / max(shape.height, 1))
                 sheet = PictureSheet(shape, words, int(wanted), graphics.cell)
             else:
-                sheet = TextSheet(self.pane.frozen.text, words)
+                sheet = TextSheet(self.pane.frozen.text, words, self._size.width)
             self._made = key, sheet
         return self._made[1]
 
