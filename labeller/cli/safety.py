@@ -49,11 +49,12 @@ def _verify_database(database: Path, repair: bool, as_json: bool) -> bool:
     from labeller.workspace.maintenance import verifying
     from labeller.workspace.maintenance.faults import REPAIRABLE
 
-    repaired = 0
+    repaired = dropped = 0
     with ProgressLine(options.quiet) as progress:
         found = verifying.verify(database, progress)
         if repair and found.history_is_sound and (repaired := sum(found.counts[c] for c in REPAIRABLE)):
             verifying.repair(database, found, progress)
+            dropped = len(found.bad_originals)
             found = verifying.verify(database, progress)
     if as_json:
         findings = [finding._asdict() for finding in found.listed]
@@ -62,8 +63,11 @@ def _verify_database(database: Path, repair: bool, as_json: bool) -> bool:
         return found.ok
     if repaired:
         confirm_done(f"Rebuilt from the log, after {counted(repaired, 'finding')}.")
+    if dropped:
+        warn(f"Dropped {counted(dropped, 'damaged original')}; add the files again to attach them.")
     if found.ok:
         nouns = {"documents": "document", "events": "decision", "quotes": "quote", "releases": "release"}
+        nouns |= {"originals": "original"} if found.checked["originals"] else {}
         checked = ", ".join(counted(found.checked[key], noun) for key, noun in nouns.items())
         confirm_done(f"{database} is sound: {checked}.")
     else:
@@ -80,6 +84,8 @@ def _remedy(found: "Verification") -> str:
         return f"{words}. No repair can mend the log: keep a copy of this file, and restore a backup."
     if found.counts.keys() == {"purge"}:
         return f"{words}. The log is sound."
+    if "originals" in found.counts:
+        return f"{words}. The log is sound; run `labeller verify --repair`, then add those files again."
     return f"{words}. The log is sound; `labeller verify --repair` rebuilds the rest."
 
 
@@ -112,7 +118,7 @@ def purge(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would go, and purge nothing.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Remove documents for good: their text, quotes, labels and predictions."""
+    """Remove documents for good: their text, originals, quotes, labels and predictions."""
     from labeller.workspace.maintenance import purging
 
     with workspace(edits=False) as ws:

@@ -23,6 +23,7 @@ _NOUNS = {
     "guidelines": "guidelines version",
     "releases": "release",
     "records": "other record",
+    "originals": "original",
 }
 
 
@@ -94,6 +95,14 @@ def sync(
         list[str] | None, typer.Option(metavar="RUN", help="Leave this run out of syncs from now on.")
     ] = None,
     merge: Annotated[bool, typer.Option("--merge", help="Unite two workspaces that began apart.")] = False,
+    originals: Annotated[
+        bool | None,
+        typer.Option(
+            "--originals/--no-originals",
+            help="Send the original files this time, or from now on take none in.",
+            show_default=False,
+        ),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Exchange work with other copies through git. The repository gets the documents' text."""
@@ -101,7 +110,7 @@ def sync(
     from labeller.workspace.teams import syncing
     from labeller.workspace.teams.clashes import Choices
 
-    choices = Choices(keep.value if keep else None, renumber or (), merge, private_run or ())
+    choices = Choices(keep.value if keep else None, renumber or (), merge, private_run or (), originals)
     with workspace() as ws:
         done = syncing.sync(ws, remote, choices)
         disputed = status_of(ws).state("disputed")
@@ -117,7 +126,9 @@ def sync(
     confirm_done(
         f"Synced with {done.remote}: received {_in_words(done.received)}; sent {_in_words(done.sent)}."
     )
-    if done.sent["texts"]:
+    if done.sent["originals"]:
+        notify("Whoever can read that repository can read the originals, with all that is hidden in them.")
+    elif done.sent["texts"]:
         notify("Whoever can read that repository can read the documents' text.")
     if disputed:
         notify(f"{counted(disputed, 'cell is', 'cells are')} disputed; settle with `labeller reconcile`.")
@@ -128,13 +139,16 @@ def sync(
 def join(
     remote: Annotated[str, typer.Argument(metavar="REMOTE", help="The team's git repository.")],
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where your copy goes.")],
+    no_originals: Annotated[
+        bool, typer.Option("--no-originals", help="Take in no original files, now or in later syncs.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Get your own copy of a team's workspace."""
     from labeller.workspace.teams import syncing
 
     with ProgressLine(options.quiet) as progress:
-        done = syncing.join(remote, folder, options.annotator, progress)
+        done = syncing.join(remote, folder, options.annotator, progress, originals=not no_originals)
     if as_json:
         return print_json({"remote": done.remote, "workspace": str(folder), "received": dict(done.received)})
     confirm_done(f"Joined {done.remote}: received {_in_words(done.received)}.")

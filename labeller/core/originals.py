@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from labeller.core.boxes import PageBoxes
+
 READER = 2
 """The readers' version. Raise it whenever a released one would give some file another text."""
 
@@ -27,3 +29,13 @@ class Attachment(Struct, frozen=True):
     reader: int = READER
     differs: bool = False
     """Whether that reader made another text or layout of the file than the frozen one."""
+
+
+def boxes_fit(boxes: PageBoxes, length: int) -> bool:
+    """Whether each is on a page, and inside a text of this length."""
+    return all(
+        0 <= one.start <= one.end <= length
+        and 1 <= one.box.page <= len(boxes.pages)
+        and len(one.edges) in (0, one.end - one.start - 1)
+        for one in boxes.text_boxes
+    )

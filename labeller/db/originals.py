@@ -1,15 +1,17 @@
 """The files that documents were read from, and their boxes."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import msgpack, structs
 
 from labeller.core.boxes import PageBoxes
+from labeller.core.errors import LabellerError
+from labeller.core.exact_json import dumps
 from labeller.core.originals import Attachment
 from labeller.db.connection import Connection
-from labeller.db.log import PUBLISHED
+from labeller.db.log import AMONG, PUBLISHED
 
 PART_BYTES = 1_000_000
 _MOST_BOX_BYTES = 400_000_000
@@ -19,8 +21,14 @@ _EDITIONS = "SELECT id FROM texts WHERE doc = ?1 AND hash = (SELECT hash FROM te
 _LATEST = (
     f"FROM attachments WHERE doc = ?1 AND edition IN ({_EDITIONS}) AND {PUBLISHED} ORDER BY seq DESC LIMIT 1"
 )
+_KEPT = "EXISTS (SELECT 1 FROM originals WHERE originals.hash = attachments.hash)"
 
 Part = tuple[str, int, bytes]
+
+
+class Damaged(LabellerError):
+    def __init__(self, doc: str) -> None:
+        super().__init__(f"{doc}: its original is damaged; run `labeller verify --repair`, and add it again")
 
 
 def packed(boxes: PageBoxes | None) -> bytes | None:
@@ -55,9 +63,10 @@ def attachment(db: Connection, doc: str, edition: str) -> Attachment | None:
     return next(map(_attachment, db.rows(f"SELECT {_COLUMNS} {_LATEST}", doc, edition)), None)
 
 
-def attachments(db: Connection) -> list[Attachment]:
-    """The one that counts for each text."""
-    latest = f"SELECT max(seq) FROM attachments WHERE {PUBLISHED} GROUP BY doc, edition"
+def attachments(db: Connection, *, superseded: bool = False) -> list[Attachment]:
+    """The one that counts for each text, or all."""
+    each = "seq" if superseded else "doc, edition"
+    latest = f"SELECT max(seq) FROM attachments WHERE {PUBLISHED} GROUP BY {each}"
     return list(map(_attachment, db.rows(f"SELECT {_COLUMNS} FROM attachments WHERE seq IN ({latest})")))
 
 
@@ -84,6 +93,30 @@ def documents_with_notices(db: Connection) -> list[str]:
 
 def kept_hashes(db: Connection) -> list[str]:
     return db.column(f"SELECT DISTINCT hash FROM originals WHERE {PUBLISHED}")
+
+
+def size(db: Connection, file_hash: str) -> int:
+    return int(db.one("SELECT total(length(bytes)) FROM originals WHERE hash = ?", file_hash))
+
+
+def count_for(db: Connection, docs: Sequence[str]) -> int:
+    sql = f"SELECT count(DISTINCT hash) FROM attachments WHERE doc {AMONG} AND {PUBLISHED} AND {_KEPT}"
+    return int(db.one(sql, dumps(docs)))
+
+
+def documents_without(db: Connection) -> list[str]:
+    """Those with a text whose original is not kept."""
+    attached = "attachments JOIN texts AS own ON own.id = edition WHERE attachments.doc = texts.doc"
+    has_one = f"SELECT 1 FROM {attached} AND own.hash = texts.hash AND {_KEPT}"
+    return db.column(f"SELECT DISTINCT doc FROM texts WHERE NOT EXISTS ({has_one})")
+
+
+def drop(db: Connection, file_hash: str) -> list[str]:
+    """With its attachments, so that the file can be added afresh. Returns their documents."""
+    docs = db.column("SELECT DISTINCT doc FROM attachments WHERE hash = ?", file_hash)
+    for table in ("originals", "attachments"):
+        db.run(f"DELETE FROM {table} WHERE hash = ?", file_hash)
+    return docs
 
 
 def remove(db: Connection, doc: str) -> None:

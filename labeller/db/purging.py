@@ -22,7 +22,7 @@ def row_counts(db: Connection, docs: Sequence[str]) -> dict[str, int]:
     return {
         table: db.one(f"SELECT count(*) FROM {table} WHERE doc {AMONG} AND {log.PUBLISHED}", dumps(docs))
         for table in _TABLES
-    }
+    } | {"originals": originals.count_for(db, docs)}
 
 
 def remove(db: Connection, doc: str, remnant_of: Callable[[str], str] | None) -> dict[str, str]:

@@ -7,6 +7,8 @@ from labeller.core.purge_plan import PurgePlan
 def what_goes(plan: PurgePlan) -> str:
     nouns = {"texts": "text", "events": "decision", "predictions": "run result", "marks": "mark"}
     rows = ", ".join(counted(plan.removed[key], noun) for key, noun in nouns.items())
+    if kept := plan.removed.get("originals"):
+        rows += f", {counted(kept, 'original')}"
     where = "values and quotes" if plan.from_releases else "quotes"
     return f"{listed(plan.docs, 20)} ({rows})" + (f", with the {where} in releases" if plan.releases else "")
 

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from labeller.core.boxes import PageBoxes
-from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest
 from labeller.core.marks import DocumentInfo
 from labeller.core.originals import READER
@@ -27,7 +26,7 @@ def original_of(ws: Workspace, doc: str, edition: str | None = None) -> Original
     attached = originals.attachment(ws.db, doc, edition)
     if attached and (data := originals.file_bytes(ws.db, attached.hash)):
         if digest(data) != attached.hash:
-            raise LabellerError(f"{doc}: its original is damaged; run `labeller verify`")
+            raise originals.Damaged(doc)
         return Original(attached.hash, attached.kind, data, attached.differs)
     file_hash = attached.hash if attached else info.source.original
     # A plain file that is its own text is not stored twice.

@@ -82,7 +82,9 @@ def _repeated(label: Event) -> Event:
 
 def _aligned(new: FrozenText, alignment: Alignment | None, span: Span) -> Span | None:
     place = alignment.in_new(span.start, span.end) if alignment else None
-    return new.span(*place) if place else None
+    found = new.span(*place) if place else None
+    # A label may be on a still earlier text than the one that was aligned.
+    return found if found and found.quote.split() == span.quote.split() else None
 
 
 def _found_again(finder: Finder, field: Field, old: str, span: Span) -> Span | None:

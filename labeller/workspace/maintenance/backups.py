@@ -11,6 +11,7 @@ from labeller.workspace.base import FILES, Workspace, new_id, now
 from labeller.workspace.definitions import in_step
 from labeller.workspace.maintenance.faults import Verification
 from labeller.workspace.maintenance.log_checks import check_rows
+from labeller.workspace.maintenance.original_checks import check_originals
 
 _MADE = "backups"
 """The key, in this copy's own state, of where each backup went and when, so that a purge can name them."""
@@ -40,6 +41,8 @@ def back_up(ws: Workspace, target: Path, *, replace: bool = False) -> None:
             found = Verification()
             if target.exists():
                 check_rows(db, found, ws.progress)
+                if found.ok:
+                    check_originals(db, found, ws.progress)
             if not found.ok:
                 raise LabellerError(
                     f"{target}: not replaced, as the workspace is damaged; run `labeller verify`"

@@ -12,8 +12,10 @@ from labeller.core.errors import LabellerError
 from labeller.core.events import Event
 from labeller.core.plain_text import one_line
 
-Stage = Literal["file", "structure", "rows", "quotes", "releases", "purge", "gaps", "derived", "search"]
-REPAIRABLE = ("gaps", "derived", "search")
+Stage = Literal[
+    "file", "structure", "rows", "quotes", "releases", "purge", "gaps", "derived", "search", "originals"
+]
+REPAIRABLE = ("gaps", "derived", "search", "originals")
 MOST_LISTED = 50
 """For each check. The rest are only counted."""
 NONSENSE = (
@@ -45,6 +47,8 @@ class Verification:
     """Worth knowing, and no fault."""
     to_rebuild: set[str] = field(default_factory=set)
     """The documents whose derived rows are wrong."""
+    bad_originals: set[str] = field(default_factory=set)
+    """The hashes of those that a repair drops."""
 
     orphans: Counter[tuple[str, str]] = field(default_factory=Counter)
     """Decisions by document type and field, where the type has no such field."""

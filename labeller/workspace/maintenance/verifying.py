@@ -11,7 +11,7 @@ from labeller.core.document_state import DocumentState
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import decoder, dumps, loads
 from labeller.core.plain_text import counted, listed
-from labeller.db import derived, inspecting, log, opening, purging
+from labeller.db import derived, inspecting, log, opening, originals, purging
 from labeller.db.connection import Connection, DatabaseError
 from labeller.workspace.base import Progress, Workspace, busy
 from labeller.workspace.counts import count_document, recount
@@ -19,6 +19,7 @@ from labeller.workspace.document_states import AT_ONCE, load_states, read_runs
 from labeller.workspace.log_writes import append
 from labeller.workspace.maintenance import log_checks
 from labeller.workspace.maintenance.faults import NONSENSE, Verification
+from labeller.workspace.maintenance.original_checks import check_originals
 from labeller.workspace.row_checks import gap_row, recorded_gaps
 
 _tally = decoder(dict[str, int]).decode
@@ -40,6 +41,7 @@ def verify(database: Path, progress: Progress) -> Verification:
                 found.notes.append("The checks that rest on these were not made.")
                 return found
             with found.trying("rows", "the workspace's records"):
+                check_originals(db, found, progress)
                 _check_contents(Workspace(database.parent, db, "", progress), found)
         except DatabaseError as error:
             # Otherwise it is the machine that failed, as with no room for the temporary index.
@@ -130,6 +132,9 @@ def repair(database: Path, found: Verification, progress: Progress) -> None:
     with opening.bulk_lock(database), closing(opening.connect(database, partial(busy, progress))) as db:
         ws, done = Workspace(database.parent, db, "", progress), 0
         append(ws, [gap_row(ws, event) for event in found.new_gaps.values()])
+        for file_hash in sorted(found.bad_originals):
+            with db.writing():
+                recount(ws, list(log.infos(db, originals.drop(db, file_hash))))
         for docs in _chunks(sorted(found.to_rebuild)):
             with db.writing():
                 inspecting.drop_derived(db, docs)

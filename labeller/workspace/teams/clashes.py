@@ -7,17 +7,20 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from labeller.core.alignment import Alignment
 from labeller.core.errors import LabellerError
 from labeller.core.marks import DocumentInfo, Mark
 from labeller.core.plain_text import counted, listed, one_line
 from labeller.core.records import Renumbering
 from labeller.core.schema import Schema
-from labeller.db import exchange
+from labeller.db import exchange, log
 from labeller.db.log import COLUMNS, Row, decode_mark
 from labeller.workspace import files
 from labeller.workspace.base import FILES, Workspace, heads
 from labeller.workspace.definitions import lowered_revision, version_row
+from labeller.workspace.inputs.carrying import carried_labels
 from labeller.workspace.releases.versions import all_releases, check_version
+from labeller.workspace.teams.bundles import Damaged
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Choices:
     renumber: Sequence[str] = ()
     merge: bool = False
     private_runs: Sequence[str] = ()
+    originals: bool | None = None
+    """True sends them, and False takes none in."""
 
 
 def resolve_clashes(
@@ -54,11 +59,13 @@ def resolve_clashes(
             _refuse_lower_revision(merged.schema_at(kept.body.hash), merged.schema_at(lost.body.hash))
         rows.append(version_row(ws, kind, kept.body.text, [end.id for end in ends]))
     rivals = list(_rival_texts(ws, docs, sent))
-    if rivals:
-        clashes.append(f"here and there, other text was added as {listed([own.doc for own, _ in rivals])}")
+    clashes += _text_clashes(rivals)
     for here, there in rivals:
-        info = DocumentInfo(here.doc, clocks={"text": max(here.clock, there.clock)})
-        rows.append(ws.mark(info, "text", (there if keep == "theirs" else here).value))
+        kept_text, lost_text = (there, here) if keep == "theirs" else (here, there)
+        rows.append(_text_mark(ws, kept_text, lost_text))
+        if keep and _are_readings(here, there):
+            rows += _carried(merged, lost_text, kept_text)
+    rows += _newer_readings(ws, docs, sent)
     retyped = []
     for here, there in _rival_types(ws, types, sent):
         if here.value and there.value:
@@ -71,12 +78,66 @@ def resolve_clashes(
         clashes.append(f"another type was given to {listed(retyped)}")
     if clashes and not keep:
         stale = ", and labels on the other text become stale" if rivals else ""
+        if rivals and all(_are_readings(*pair) for pair in rivals):
+            stale = ", and labels whose quotes are in the kept text are carried over"
         raise LabellerError(
             f"not synced: {'; '.join(clashes)}; pass --keep mine or --keep theirs. History has both{stale}"
         )
     if keep:
         ws.notices.extend(f"Kept {keep}: {clash}." for clash in clashes)
     return rows
+
+
+def _reader(mark: Mark) -> int:
+    return int(mark.value.get("reader") or 1)
+
+
+def _are_readings(one: Mark, other: Mark) -> bool:
+    """Of one file, as far as can be told: format 1 gives only its name."""
+    hashes = [mark.value.get("original") for mark in (one, other)]
+    if all(hashes):
+        return bool(hashes[0] == hashes[1])
+    return any(hashes) and _reader(one) != _reader(other) and one.value["file"] == other.value["file"]
+
+
+def _text_clashes(rivals: Sequence[tuple[Mark, Mark]]) -> list[str]:
+    docs: dict[str, list[str]] = {}
+    for here, there in rivals:
+        if not _are_readings(here, there):
+            words = "here and there, other text was added as {}"
+        elif _reader(here) == _reader(there):
+            words = "{} was read with other options or another Tesseract here than there"
+        else:
+            newer = "mine" if _reader(here) > _reader(there) else "theirs"
+            words = (
+                f"two versions of labeller read {{}} differently (the newer reading is {newer}, "
+                "and whoever has the older version should upgrade)"
+            )
+        docs.setdefault(words, []).append(here.doc)
+    return [words.format(listed(each)) for words, each in docs.items()]
+
+
+def _text_mark(ws: Workspace, kept: Mark, lost: Mark) -> Row:
+    return ws.mark(DocumentInfo(kept.doc, clocks={"text": max(kept.clock, lost.clock)}), "text", kept.value)
+
+
+def _carried(merged: Workspace, lost: Mark, kept: Mark) -> list[Row]:
+    info = log.infos(merged.db, [lost.doc])[lost.doc]
+    info.edition, info.text_hash = lost.value["edition"], lost.value["hash"]
+    if not all(log.has_row(merged.db, "texts", mark.value["edition"]) for mark in (lost, kept)):
+        raise Damaged(f"the repository's data on {lost.doc}", "its text is missing")
+    old, new = (log.frozen_text(merged.db, mark.value["edition"]) for mark in (lost, kept))
+    events, _ = carried_labels(merged, info, new, Alignment(old.text, new.text))
+    return list(map(log.event_row, events))
+
+
+def _newer_readings(ws: Workspace, docs: Sequence[str], sent: exchange.Reach) -> Iterator[Row]:
+    """Where two versions gave a file one text, only the newer one's mark has its layout and notices."""
+    for only_here, there in exchange.text_marks(ws.db, docs, sent).values():
+        if len(only_here) == len(there) == 1:
+            first, last = sorted([*only_here, *there], key=rank)
+            if first.value["hash"] == last.value["hash"] and _reader(first) > _reader(last):
+                yield _text_mark(ws, first, last)
 
 
 def rank(mark: Mark) -> tuple[int, str]:

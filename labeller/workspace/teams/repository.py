@@ -138,8 +138,12 @@ class Repository:
                 "Your work is safe here, and the next sync sends it"
             ) from None
         self.tip = self._cached("for-each-ref", "--format=%(objectname)", _FETCHED).decode().strip() or None
-        listing = self._cached("ls-tree", "-rlz", self.tip, "bundles/") if self.tip else b""
-        entries = re.findall(r"\d+ blob (\w+) +(\d+)\t([^\0]*\.jsonl)\0", listing.decode(errors="replace"))
+        return [file for file in self.files("bundles/") if file.path.endswith(".jsonl")]
+
+    def files(self, *folders: str) -> list[Stored]:
+        """As last fetched."""
+        listing = self._cached("ls-tree", "-rlz", self.tip, *folders) if self.tip else b""
+        entries = re.findall(r"\d+ blob (\w+) +(\d+)\t([^\0]*)\0", listing.decode(errors="replace"))
         return [Stored(path, blob, int(size)) for blob, size, path in entries]
 
     def contents(self, files: Sequence[Stored], at_once: int) -> Iterator[tuple[Stored, bytes]]:
@@ -157,8 +161,8 @@ class Repository:
                 end = start + file.size
                 yield file, output[start:end]
 
-    def commit(self, files: Iterable[tuple[str, bytes]], author: str) -> list[str]:
-        """On top of what was fetched. Returns the blobs, and makes no commit without any."""
+    def commit(self, files: Iterable[tuple[str, bytes]], author: str) -> dict[str, str]:
+        """On top of what was fetched. Returns each path's blob, and makes no commit without any."""
         name = re.sub(r"[<>]", "", author)
         head = f"commit {_OUTGOING}\ncommitter {name} <> {int(time.time())} +0000\ndata 5\nSync\n\n"
         with tempfile.TemporaryFile(dir=self.cache) as script:
@@ -167,7 +171,7 @@ class Repository:
                 paths.append(path)
                 script.write(b"blob\nmark :%d\ndata %d\n%b\n" % (len(paths), len(content), content))
             if not paths:
-                return []
+                return {}
             lines = [f"get-mark :{mark}\n" for mark in range(1, len(paths) + 1)]
             lines.append(head[:-1])
             if self.tip:
@@ -175,7 +179,8 @@ class Repository:
             lines += [f"M 100644 :{mark} {path}\n" for mark, path in enumerate(paths, 1)]
             script.write("".join(lines).encode())
             script.seek(0)
-            return self._cached("fast-import", "--quiet", "--force", script=script).decode().split()
+            blobs = self._cached("fast-import", "--quiet", "--force", script=script).decode().split()
+            return dict(zip(paths, blobs, strict=True))
 
     def push(self) -> None:
         try:

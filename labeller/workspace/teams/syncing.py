@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from pathlib import Path
 
 from labeller.core.errors import LabellerError
@@ -20,10 +21,12 @@ from labeller.workspace.teams import bundles
 from labeller.workspace.teams.clashes import Choices
 from labeller.workspace.teams.receiving import count, identity, receive, stays_here
 from labeller.workspace.teams.repository import CACHES, CacheRemade, PushRefused, Repository, address
+from labeller.workspace.teams.sharing_originals import files_of, receive_originals, unsent_originals
 
 REMOTE, _PRIVATE_RUNS = "sync:remote", "sync:private-runs"
 _SHARED = "sync:shared"
 """Bundles that have been taken in, and the row numbers up to which they hold all of this copy's log."""
+_NO_ORIGINALS = "sync:no-originals"
 _ATTEMPTS = 10
 
 
@@ -45,6 +48,10 @@ def sync(ws: Workspace, remote: str | None = None, choices: Choices | None = Non
     for run in choices.private_runs:
         ws.run(run)
     private = sorted({*choices.private_runs, *(ws.db.local(_PRIVATE_RUNS) or ())})
+    if choices.originals is not None:
+        ws.db.set_local(_NO_ORIGINALS, not choices.originals)
+    elif ws.db.local(_NO_ORIGINALS):
+        choices = replace(choices, originals=False)
     with opening.bulk_lock(ws.db.path):
         take_in_edits(ws)
         ws.catch_up()
@@ -68,8 +75,13 @@ def _exchange(ws: Workspace, repository: Repository, choices: Choices) -> Synced
         take_in_edits(ws)
         upto, result.sent = exchange.reach(ws.db), Counter()
         rows = _outgoing(ws, sent, upto, choices, result.sent)
+        if choices.originals is not False:
+            result.received += Counter(originals=receive_originals(ws, repository))
+        originals = unsent_originals(ws, repository) if choices.originals else []
+        result.sent += Counter(originals=len(originals))
+        files = chain(bundles.pack(rows, identity(ws) or ""), files_of(ws, originals))
         try:
-            if written := repository.commit(bundles.pack(rows, identity(ws) or ""), ws.annotator):
+            if written := repository.commit(files, ws.annotator):
                 repository.push()
         except CacheRemade:
             stored = repository.fetch()
@@ -85,7 +97,8 @@ def _exchange(ws: Workspace, repository: Repository, choices: Choices) -> Synced
                 ) from None
             refused_before = True
             continue
-        _remember(ws, repository, sorted({*blobs, *written}), upto, choices)
+        blobs |= {blob for path, blob in written.items() if path.startswith("bundles/")}
+        _remember(ws, repository, sorted(blobs), upto, choices)
         return result
     raise LabellerError(f"{repository.name}: others kept pushing first, so nothing was sent; sync again")
 
@@ -108,7 +121,14 @@ def _remember(
         ws.db.set_local(_PRIVATE_RUNS, choices.private_runs)
 
 
-def join(remote: str, root: Path, annotator: str | None = None, progress: Progress | None = None) -> Synced:
+def join(
+    remote: str,
+    root: Path,
+    annotator: str | None = None,
+    progress: Progress | None = None,
+    *,
+    originals: bool = True,
+) -> Synced:
     """It only reads, so it works without the right to push."""
     remote, annotator, existed = address(remote), annotator_name(annotator), root.exists()
     if taken := next((name for name in (DATABASE, *FILES.values()) if (root / name).exists()), None):
@@ -123,6 +143,9 @@ def join(remote: str, root: Path, annotator: str | None = None, progress: Progre
             received = receive(ws, repository, stored, {}, Choices())
             if not ws.versions["schema"]:
                 raise bundles.Damaged(repository.name, "it has no schema")
+            if originals:
+                received += Counter(originals=receive_originals(ws, repository))
+            ws.db.set_local(_NO_ORIGINALS, not originals)
             # Rows that the repository lacks, such as a merge of two equal schemas, go with the next sync.
             whole = not any(exchange.unsent(ws.db, {}, exchange.reach(ws.db)))
             blobs = [file.blob for file in stored] if whole else []
