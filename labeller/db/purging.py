@@ -19,10 +19,11 @@ def purged_ids(db: Connection) -> set[str]:
 
 
 def row_counts(db: Connection, docs: Sequence[str]) -> dict[str, int]:
-    return {
+    counts = {
         table: db.one(f"SELECT count(*) FROM {table} WHERE doc {AMONG} AND {log.PUBLISHED}", dumps(docs))
         for table in _TABLES
-    } | {"originals": originals.count_for(db, docs)}
+    }
+    return counts | {"originals": kept} if (kept := originals.count_for(db, docs)) else counts
 
 
 def remove(db: Connection, doc: str, remnant_of: Callable[[str], str] | None) -> dict[str, str]:

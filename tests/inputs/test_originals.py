@@ -145,7 +145,7 @@ def test_an_older_text_is_kept_and_gets_the_original_and_its_boxes(project, save
 def test_replace_carries_a_label_whose_quote_and_surroundings_repeat(project, save):
     line = "The Tenant shall pay the Landlord a rent of exactly $2,400 for each and every month of the term."
     frozen_by_older_reader(project, "a.md", f"COPY\n\n1. Shop. {line}\n\n2. Yard. {line}")
-    project("label", "a.md", "base_rent_amount", "--value", "2400", "--quote", "$2,400", "--clause", "sec-2")
+    project("label", "a.md", "base_rent_amount", "--value", "2400", "--quote", "$2,400", "--clause", "2")
     path = save("a.md", f"Shop. {line}\n\nYard. {line}")
     assert project.json("add", path, "--replace")["labels_carried"] == 1
     shown = project.json("show", "a.md")
