@@ -12,33 +12,26 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from labeller.ingest.file_text import tidy
+from labeller.ingest.pdf_calls import INT, POINTER, address, by_address, rectangles
 from labeller.ingest.pdf_frame import Frame
 from labeller.ingest.pdf_lines import GAP
 from labeller.ingest.pdf_words import Word
 from labeller.ingest.symbol_fonts import from_symbol_font, is_symbol_font
 
 # pdfium writes U+FFFE or U+0002 for a hyphen that ends a line.
-_HYPHEN = re.compile("[\ufffe\x02]|\xad(?=[\r\n]|\\Z)")
-_SPACE = re.compile(r"[^\S ]")
-_UNSEEN = re.compile("[\0\xad\u200b\u2060\ufeff]")
+_HYPHENS = (0xFFFE, 0x02)
+_SOFT_HYPHEN = 0xAD
+_PLAIN = np.arange(0x10000, dtype=np.uint32)
+_PLAIN[[code for code in range(0x3001) if chr(code).isspace()]] = ord(" ")
+_PLAIN[[_SOFT_HYPHEN, 0x200B, 0x2060, 0xFEFF]] = 0
+_PLAIN[list(_HYPHENS)] = ord("-")
 _CONTROL = re.compile("[\x01-\x1f\x7f-\x9f]")
 _PRIVATE = re.compile("[\uf020-\uf0ff]")
 _SHORT = 3
 _SPACE_WIDTH = 0.15
 
 
-def by_address(function: Any, result: Any, *arguments: Any) -> Any:
-    """pdfium's function with plain numbers for its pointers, which is several times as fast to call."""
-    return ctypes.CFUNCTYPE(result, *arguments)(address(function))
-
-
-def address(pointer: Any) -> int:
-    return ctypes.cast(pointer, ctypes.c_void_p).value or 0
-
-
-_POINTER, _INT = ctypes.c_void_p, ctypes.c_int
-_loose_box = by_address(raw.FPDFText_GetLooseCharBox, _INT, _POINTER, _INT, _POINTER)
-_owner = by_address(raw.FPDFText_GetTextObject, ctypes.c_size_t, _POINTER, _INT)
+_owner = by_address(raw.FPDFText_GetTextObject, POINTER, POINTER, INT)
 
 
 class Characters:
@@ -50,29 +43,34 @@ class Characters:
             # pdfium left characters out or paired them, so positions in its text would not be its indexes.
             codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
             text = "".join(chr(code) if code < 0x110000 else "\0" for code in codes)
-        self.text = _SPACE.sub(" ", _UNSEEN.sub("\0", _HYPHEN.sub("-", text)))
-        codes_ = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), np.uint32)
-        self._spaces = np.cumsum(codes_ == 32)
-        self.inked: NDArray[np.bool_] = (codes_ != 32) & (codes_ != 0)
+        found = np.frombuffer(text.replace("\xad\r", "-\r").encode("utf-32-le", "surrogatepass"), np.uint32)
+        self._codes = points = np.where(found < len(_PLAIN), _PLAIN.take(found, mode="clip"), found)
+        self._spaces = np.cumsum(points == 32)
+        self.inked: NDArray[np.bool_] = (points != 32) & (points != 0)
         """Which characters are read."""
         inked = np.flatnonzero(self.inked)
-        angles = [self._angle(index) for index in inked[:: len(inked) // 15 + 1].tolist()]
+        angles = [self.angle(index) for index in inked[:: len(inked) // 9 + 1].tolist()]
         turns = [round(angle) % 4 for angle in angles if abs(angle - round(angle)) < 0.15]
         self.frame = Frame(page, max(turns, key=turns.count) if turns else -page.get_rotation() // 90 % 4)
         boxes = np.zeros((count, 4), np.float32)
-        places = (boxes.ctypes.data + 16 * inked).tolist()
-        list(map(_loose_box, repeat(address(self._handle)), inked.tolist(), places))
-        sides = np.nan_to_num(boxes.astype(float), posinf=0, neginf=0).T
+        boxes[inked] = rectangles(raw.FPDFText_GetLooseCharBox, self._handle, inked.tolist())
+        boxes[~np.isfinite(boxes)] = 0
+        sides = boxes.T.astype(float, order="C")
         (x0, y0), (x1, y1) = self.frame.point(sides[0], sides[1]), self.frame.point(sides[2], sides[3])
         self.left, self.right = np.minimum(x0, x1), np.maximum(x0, x1)
         self.top, self.bottom = np.minimum(y0, y1), np.maximum(y0, y1)
         self.sideways = np.zeros(count, bool)
-        self.baselines: dict[Word, float] = {}
 
-    def owners(self) -> NDArray[np.uint64]:
+    def owners(self) -> list[int | None]:
         """The address of the object that draws each character."""
-        count = len(self.text)
-        return np.fromiter(map(_owner, repeat(address(self._handle)), range(count)), np.uint64, count)
+        return list(map(_owner, repeat(address(self._handle)), range(len(self._codes))))
+
+    def stretches(self) -> list[NDArray[np.intp]]:
+        """The characters that stand level with the one before. Turned text has one in each stretch."""
+        kept = np.flatnonzero(self.inked)
+        moved = (abs(np.diff(self.top[kept])) > 0.2) | (abs(np.diff(self.bottom[kept])) > 0.2)
+        starts = [0, *(np.flatnonzero(moved) + 1).tolist(), len(kept)]
+        return [kept[start:end] for start, end in pairwise(starts) if start < end]
 
     def words(self) -> Iterator[Word]:
         """A word ends at a wide gap, and where the type's size or level changes."""
@@ -86,14 +84,15 @@ class Characters:
         moved = np.maximum(abs(np.diff(top)), abs(np.diff(bottom))) > 0.12 * height
         ends = moved | (gap > 0.6 * GAP) | (np.diff(left) < -0.5 * height)
         ends = np.where(sideways[1:] & sideways[:-1], abs(np.diff(left)) > height, ends | np.diff(sideways))
+        ends |= np.diff(np.cumsum(~self.inked & (self._codes > 32))[kept]) > 0
         spaced = np.diff(self._spaces[kept]) > 0
         # pdfium puts a line break around a raised mark, and nothing between texts that are drawn apart.
-        spaced = np.where(ends, (gap > _SPACE_WIDTH) | (spaced & ~moved), spaced)
+        spaced = np.where(ends, (gap > _SPACE_WIDTH) | (spaced & ~moved & (gap > 0.05)), spaced)
         starts = np.flatnonzero(np.r_[True, ends])
         inner = np.flatnonzero(spaced & ~ends) + 1
-        codes = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), np.uint32)[kept]
+        codes = self._codes[kept]
         text = np.insert(codes, inner, 32).tobytes().decode("utf-32-le", "surrogatepass")
-        edges = np.insert(left, inner, right[inner - 1]).tolist()
+        edges = np.insert(left, inner, right[inner - 1])
         offsets = [*(starts + np.searchsorted(inner, starts)).tolist(), len(text)]
         areas = zip(
             np.minimum.reduceat(left, starts).tolist(),
@@ -115,10 +114,10 @@ class Characters:
                 self._spell(word, indexes[start:end].tolist())
             if word.text:
                 raw.FPDFText_GetCharOrigin(self._handle, first, x, y)
-                self.baselines[word] = self.frame.point(x.value, y.value)[1]
+                word.baseline = self.frame.point(x.value, y.value)[1]
                 yield word
 
-    def _angle(self, index: int) -> float:
+    def angle(self, index: int) -> float:
         """In quarter turns. The matrix's first row is taken, as italics slant its second."""
         matrix = raw.FS_MATRIX()
         raw.FPDFText_GetMatrix(self._handle, index, matrix)
@@ -134,7 +133,7 @@ class Characters:
                 letters[at] = from_symbol_font(font, letters[at])
         shown = _CONTROL.sub("\ufffd", "".join(letters))
         text = tidy(shown.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
-        if len(text) != len(word.text) and word.edges:
+        if len(text) != len(word.text) and len(word.edges):
             spelled = zip(word.edges, letters, strict=True)
             edges = [edge for edge, letter in spelled for _ in tidy(letter) or " "]
             word.edges = edges if len(edges) == len(text) else ()

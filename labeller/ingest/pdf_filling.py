@@ -26,7 +26,8 @@ def fill_in(words: list[Word], value: str, area: Area) -> None:
                 right - left, area.right - area.left
             ):
                 typed.left, typed.right = left, right
-                return _put(words, word, blank.start(), blank.end(), typed)
+                _put(words, word, blank.start(), blank.end(), typed)
+                return
     # A value never parts a word.
     starts = [0, *(space.end() for space in re.finditer(" ", host.text))]
     at = next((start for start in starts if host.edge(start) >= area.left - 3), len(host.text))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from labeller.ingest.pdf_words import Word, WordPage
@@ -48,6 +49,9 @@ Block = PrintedLine | PrintedTable
 
 
 def line_of(words: list[Word], order: int = 0) -> PrintedLine:
+    if len(words) == 1:
+        [word] = words
+        return PrintedLine(words, word.text, word.left, word.top, word.right, word.bottom, order)
     # A bullet or a footnote mark is not of the line's size.
     main = max(words, key=lambda word: len(word.text))
     text = words[0].text + "".join(word.text if word.joined else f" {word.text}" for word in words[1:])
@@ -58,7 +62,14 @@ def line_of(words: list[Word], order: int = 0) -> PrintedLine:
 def joined(lines: list[PrintedLine]) -> PrintedLine:
     if len(lines) == 1:
         return lines[0]
-    return line_of([word for line in lines for word in line.words], min(line.order for line in lines))
+    words = [word for line in lines for word in line.words]
+    if any(second.left - first.right < 0.15 * second.height for first, second in pairwise(lines)):
+        # A correction is drawn after the rest of its line, and may be part of a word.
+        words.sort(key=lambda word: word.left)
+        for last, word in pairwise(words):
+            if word.baseline is not None:
+                word.joined = abs(word.left - last.right) < 0.15 * word.height
+    return line_of(words, min(line.order for line in lines))
 
 
 def printed_lines(page: WordPage) -> list[PrintedLine]:
@@ -90,9 +101,9 @@ def in_rows(lines: list[PrintedLine]) -> list[list[PrintedLine]]:
             rows[-1].append(line)
         else:
             rows.append([line])
-    return [sorted(row, key=lambda line: line.left) for row in rows]
+    return [sorted(row, key=lambda line: line.left) if len(row) > 1 else row for row in rows]
 
 
 def _level(first: PrintedLine, line: PrintedLine) -> bool:
-    near = line.middle - first.middle < 0.4 * min(first.height, line.height)
+    near = line.top < first.bottom and line.middle - first.middle < 0.4 * min(first.height, line.height)
     return near and not (first.words[0].sideways or line.words[0].sideways)

@@ -12,6 +12,7 @@ _OPENING = re.compile(
     r"(?:§|article|artikel|section|ziffer|anlage|annex|exhibit|schedule|第)\s?\d+(?![\d.]\d)|\d+\.\s", re.I
 )
 _PAGING = re.compile(r"(?:\b(?:page|seite|pg?\.|s\.)|[|·•–—]| -) ?\0|\0 ?(?:/|of|von) ?\d|^\0 ?[|·•]", re.I)
+_SIGNING = re.compile(r"\A(?:By|Name|Title|Its|Date):|:\Z|/s/")
 _MARGIN = 0.12
 _NEARBY_PAGES = 3
 
@@ -28,7 +29,8 @@ def without_running_text(
         [[_keys(row, foot, index) for row in side] for foot, side in enumerate(sides)]
         for index, sides in enumerate(edges)
     ]
-    counts = Counter(key for page in keys for key in {key for side in page for row in side for key in row})
+    found = [{key for side in page for row in side for key in row} for page in keys]
+    counts = Counter(key for page in found for key in page)
     numbers = [[{_page_number(row) for row in side} for side in sides] for sides in edges]
     kept, seen = [], set[_Key]()
     footers: dict[_Key, str] = {}
@@ -41,18 +43,15 @@ def without_running_text(
                 line = joined(row)
                 depth = (height - line.top if foot else line.bottom) / height
                 key = max(its_keys, key=counts.__getitem__, default=(False, "", 0))
-                needed = max(2, min(3, len(pages) / 2)) if depth < _MARGIN else max(3, len(pages) / 2)
+                nearby = range(max(0, index - _NEARBY_PAGES), min(len(pages), index + _NEARBY_PAGES + 1))
+                often = counts[key] >= max(3, len(pages) / 2) and depth < 1.5 * _MARGIN
+                in_a_run = sum(key in found[other] for other in nearby) >= max(2, min(3, len(pages) / 2))
                 if PAGE_NUMBER.fullmatch(line.text):
-                    nearby = range(max(0, index - _NEARBY_PAGES), min(len(pages), index + _NEARBY_PAGES + 1))
                     others = {other - index: numbers[other][foot] for other in nearby if other != index}
                     if not _numbers_the_page(row, index, others, depth < _MARGIN and bool(foot)):
                         break
                     running.update(row)
-                elif (
-                    depth < 1.5 * _MARGIN
-                    and counts[key] >= needed
-                    and not (sparse and len(row) == len(lines))
-                ):
+                elif (often or (in_a_run and depth < _MARGIN)) and not (sparse and len(row) == len(lines)):
                     if foot:
                         footers.setdefault(key, line.text)
                     if foot or key in seen:
@@ -99,7 +98,7 @@ def _numbers_the_page(row: _Row, index: int, others: dict[int, set[int | None]],
 def _keys(row: _Row, foot: int, page: int) -> list[_Key]:
     """What stays the same from page to page: the whole row, or all but a number that counts the pages."""
     text = " | ".join(line.text for line in row)
-    if len(text) > 250 or _OPENING.match(text.replace(" | ", " ")):
+    if len(text) > 250 or _SIGNING.search(text) or _OPENING.match(text.replace(" | ", " ")):
         return []
     keys = [(bool(foot), text, 0)]
     for number in _NUMBER.finditer(text):

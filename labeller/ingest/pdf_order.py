@@ -41,7 +41,8 @@ def _with_labels_joined(lines: list[PrintedLine]) -> list[PrintedLine]:
 def _columns(lines: list[PrintedLine]) -> list[list[PrintedLine]]:
     """The page's columns of prose, and the stretches across them, in reading order."""
     left, right = min(line.left for line in lines), max(line.right for line in lines)
-    for count in (2, 3):
+    later = [line for line in lines if line.left > left + 0.3 * (right - left)]
+    for count in (2, 3) if len(later) >= 4 else ():
         width = (right - left) / count
         gutters = [left + width * index for index in range(1, count)]
         stretches: list[tuple[bool, list[PrintedLine]]] = []

@@ -4,11 +4,12 @@ import re
 from bisect import bisect_left
 from itertools import pairwise
 
-from labeller.ingest.pdf_lines import GAP, LABEL, PrintedLine, PrintedTable, joined
-from labeller.ingest.pdf_words import WordPage
+from labeller.ingest.pdf_lines import GAP, LABEL, PrintedLine, PrintedTable, joined, line_of
+from labeller.ingest.pdf_words import Word, WordPage
 
 _BEFORE = re.compile(r"[$€£¥(☐☒☑·\-–o]|US\$|By:?")
 _CURRENCY = re.compile(r"(?:US)?[$€£¥]\(?")
+_SIGN = re.compile(r"\A[$ (]*[\d.,—]+[ )%]* \$")
 _AFTER = re.compile(r"[)%]{1,2}")
 _FIGURE = re.compile(r"[$€£¥(\-−– ]*(?!(?:19|20)\d\d\Z)\d[\d.,]*[ %)]*")
 _ROW_GAP = 4
@@ -38,6 +39,9 @@ def with_tables(rows: list[_Row], page: WordPage) -> list[_Row | PrintedTable]:
 
 def _cells(row: _Row) -> _Row:
     """A clause's number, a bullet or a currency sign stands apart from its words, and is no cell."""
+    if len(row) == 1:
+        return row
+    row = [part for line in row for part in _signs_apart(line)]
     cells = [row[0]]
     for line in row[1:]:
         last = cells[-1]
@@ -45,7 +49,7 @@ def _cells(row: _Row) -> _Row:
         numbered = LABEL.fullmatch(last.text) or (len(row) == 2 and last.text.isdecimal() and gap < 4)
         hung = len(cells) == 1 and (numbered or _BEFORE.fullmatch(last.text))
         if (
-            gap < GAP
+            (gap < GAP and not (line.text.startswith("$") and _SIGN.search(f"{last.text} {line.text}")))
             or (hung and not _FIGURE.fullmatch(line.text))
             or _CURRENCY.fullmatch(last.text)
             or _AFTER.fullmatch(line.text)
@@ -55,6 +59,20 @@ def _cells(row: _Row) -> _Row:
         else:
             cells.append(line)
     return cells
+
+
+def _signs_apart(line: PrintedLine) -> list[PrintedLine]:
+    """Accounts set a dollar sign at the left of its column, close to the figure of the column before."""
+    if not _SIGN.search(line.text):
+        return [line]
+    groups: list[list[Word]] = [[]]
+    for word in line.words:
+        starts = [0, *(found.start() for found in re.finditer(r"(?<= )\$", word.text)), len(word.text)]
+        for part in (part for start, end in pairwise(starts) for part in word.part(start, end)):
+            if part.text.startswith("$") and groups[-1]:
+                groups.append([])
+            groups[-1].append(part)
+    return [line_of(words, line.order) for words in groups]
 
 
 def _gaps(row: _Row) -> list[_Gap]:
@@ -144,7 +162,8 @@ def _table(rows: list[_Row], bounds: list[float], page: WordPage) -> PrintedTabl
             same = (
                 interleaved[index] or distance < -0.3 or (distance < 0.5 and _wraps(merged[-1], cells, edges))
             )
-        if same:
+        spanning = any(line.left < x < line.right for line in above for x in bounds)
+        if same and not (spanning and len(row) > len(above)):
             merged[-1] = [first + second for first, second in zip(merged[-1], cells, strict=True)]
         else:
             merged.append(cells)

@@ -2,9 +2,11 @@
 
 from itertools import groupby
 
+import numpy as np
+
 from labeller.core.boxes import PAGE_UNITS, Box, PageBoxes, PageShape, TextBox
 from labeller.core.layout import DoubtfulWord, Layout, Struck, Table
-from labeller.ingest.file_text import FileText
+from labeller.ingest.file_text import FileText, struck_notice
 from labeller.ingest.pdf_lines import PrintedLine, PrintedTable, printed_lines
 from labeller.ingest.pdf_margins import without_running_text
 from labeller.ingest.pdf_order import in_reading_order
@@ -80,6 +82,8 @@ class _Writer:
         # Struck words that end a paragraph stay in it. A whole struck paragraph stands before the next.
         if self._gap != _BREAK:
             self._close_struck()
+        elif self._striking and self._striking[-1] != _BREAK:
+            self._striking.append(_BREAK)
         self._gap = _BREAK
 
     def line(self, line: PrintedLine, previous: PrintedLine | None) -> None:
@@ -91,7 +95,8 @@ class _Writer:
             if spaced and not self._gap and self._length and self._pieces[-1][-1:] not in ("\t", "\n"):
                 self._gap = " "
             if word.struck:
-                self._striking += [" " if spaced and self._striking else "", word.text]
+                follows = bool(self._striking) and self._striking[-1] != _BREAK
+                self._striking += [" " * (spaced and follows), word.text]
             else:
                 self._word(word)
             self._last = word
@@ -118,8 +123,12 @@ class _Writer:
             self._tables.append(Table(start, self._length, min(table.header_rows, len(live) - 1)))
 
     def file_text(self, notices: tuple[str, ...]) -> FileText:
+        if self._striking and self._gap == _BREAK and self._length:
+            self._striking.insert(0, _BREAK)
         self._close_struck()
         self._start_pages()
+        if self._struck:
+            notices = (*notices, struck_notice(len(self._struck)))
         layout = Layout(tuple(self._struck), tuple(self._tables), tuple(self._doubtful))
         boxes = PageBoxes(tuple(self.shapes), tuple(self._boxes))
         return FileText(
@@ -134,8 +143,8 @@ class _Writer:
         self._put(word.text)
         across, down = PAGE_UNITS / shape.width, PAGE_UNITS / shape.height
         sides = (word.left * across, word.top * down, word.right * across, word.bottom * down)
-        box = Box(len(self.shapes), *[min(max(int(side), 0), PAGE_UNITS) for side in sides])
-        edges = tuple([int(edge * across) for edge in word.edges[1:]])
+        box = Box(len(self.shapes), *[0 if side < 0 else PAGE_UNITS if side > PAGE_UNITS else int(side) for side in sides])
+        edges = tuple(np.multiply(word.edges[1:], across).astype(int).tolist()) if len(word.edges) else ()
         self._boxes.append(TextBox(start, self._length, box, edges, word.confidence))
         if word.confidence is not None and word.confidence < DOUBTFUL_BELOW:
             self._doubtful.append(DoubtfulWord(start, self._length, word.confidence))

@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from labeller.core.boxes import PageShape
 
 
@@ -28,13 +31,14 @@ class Word:
     bottom: float
     confidence: int | None = None
     """From 0 to 100, where OCR read it."""
-    edges: Sequence[float] = ()
+    edges: Sequence[float] | NDArray[np.float64] = ()
     """Where each character begins. Without them the characters share the width evenly."""
     joined: bool = False
     """No space parts it from the word before."""
     struck: bool = False
     sideways: bool = False
     """It does not run the way that the page's other words do."""
+    baseline: float | None = None
 
     @property
     def height(self) -> float:
@@ -44,7 +48,7 @@ class Word:
         if index >= len(self.text):
             return self.right
         return (
-            self.edges[index] if self.edges else self.left + (self.right - self.left) * index / len(self.text)
+            float(self.edges[index]) if len(self.edges) else self.left + (self.right - self.left) * index / len(self.text)
         )
 
     def middle(self, index: int) -> float:
