@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from labeller.ingest.file_text import tidy
-from labeller.ingest.pdf_calls import INT, POINTER, address, by_address, rectangles
+from labeller.ingest.pdf_calls import rectangles, unchecked
 from labeller.ingest.pdf_frame import Frame
 from labeller.ingest.pdf_lines import GAP
 from labeller.ingest.pdf_words import Word
@@ -27,15 +27,20 @@ _PLAIN[[_SOFT_HYPHEN, 0x200B, 0x2060, 0xFEFF]] = 0
 _PLAIN[list(_HYPHENS)] = ord("-")
 _CONTROL = re.compile("[\x01-\x1f\x7f-\x9f]")
 _PRIVATE = re.compile("[\uf020-\uf0ff]")
-_SHORT = 3
+_UNUSUAL = re.compile(r"\A[^ ](?: |\Z)|[^ -~\xa0-\u017f\u2010-\u2027€]")
+"""A character alone, which may be a symbol, or one that may need spelling out."""
 _SPACE_WIDTH = 0.15
 
 
-_owner = by_address(raw.FPDFText_GetTextObject, POINTER, POINTER, INT)
+_loose_box = unchecked(raw.FPDFText_GetLooseCharBox)
+_origin = unchecked(raw.FPDFText_GetCharOrigin)
+_owner = unchecked(raw.FPDFText_GetTextObject, ctypes.c_void_p)
 
 
 class Characters:
     def __init__(self, page: Any, text_page: Any) -> None:
+        self._text_page = text_page
+        """pypdfium2 closes a text page that nothing refers to."""
         self._handle = text_page.raw
         count = max(text_page.count_chars(), 0)
         text = text_page.get_text_range(errors="replace") if count else ""
@@ -53,7 +58,7 @@ class Characters:
         turns = [round(angle) % 4 for angle in angles if abs(angle - round(angle)) < 0.15]
         self.frame = Frame(page, max(turns, key=turns.count) if turns else -page.get_rotation() // 90 % 4)
         boxes = np.zeros((count, 4), np.float32)
-        boxes[inked] = rectangles(raw.FPDFText_GetLooseCharBox, self._handle, inked.tolist())
+        boxes[inked] = rectangles(_loose_box, self._handle, inked.tolist())
         boxes[~np.isfinite(boxes)] = 0
         sides = boxes.T.astype(float, order="C")
         (x0, y0), (x1, y1) = self.frame.point(sides[0], sides[1]), self.frame.point(sides[2], sides[3])
@@ -63,7 +68,7 @@ class Characters:
 
     def owners(self) -> list[int | None]:
         """The address of the object that draws each character."""
-        return list(map(_owner, repeat(address(self._handle)), range(len(self._codes))))
+        return list(map(_owner, repeat(self._handle), range(len(self._codes))))
 
     def stretches(self) -> list[NDArray[np.intp]]:
         """The characters that stand level with the one before. Turned text has one in each stretch."""
@@ -109,11 +114,10 @@ class Characters:
             word = Word(text[start:end], *area, edges=edges[start:end], joined=joined)
             if self.sideways[first]:
                 word.sideways, word.edges = True, ()
-            lone = len(word.text.partition(" ")[0]) <= _SHORT
-            if lone or not (word.text.isascii() and word.text.isprintable()):
+            if _UNUSUAL.search(word.text):
                 self._spell(word, indexes[start:end].tolist())
             if word.text:
-                raw.FPDFText_GetCharOrigin(self._handle, first, x, y)
+                _origin(self._handle, first, ctypes.byref(x), ctypes.byref(y))
                 word.baseline = self.frame.point(x.value, y.value)[1]
                 yield word
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from pypdfium2 import PdfMatrix, raw
 
-from labeller.ingest.pdf_calls import INT, POINTER, address, by_address
+from labeller.ingest.pdf_calls import Handle, four_each, unchecked
 from labeller.ingest.pdf_frame import Frame
 from labeller.ingest.pdf_words import Area
 
@@ -17,14 +17,13 @@ WHITE = 245
 _THIN = 3.5
 _SEGMENTS = 2_000
 
-_page_object = by_address(raw.FPDFPage_GetObject, POINTER, POINTER, INT)
-_form_object = by_address(raw.FPDFFormObj_GetObject, POINTER, POINTER, ctypes.c_ulong)
-_kind = by_address(raw.FPDFPageObj_GetType, INT, POINTER)
-_bounds = by_address(raw.FPDFPageObj_GetBounds, INT, *[POINTER] * 5)
-_fill = by_address(raw.FPDFPageObj_GetFillColor, INT, *[POINTER] * 5)
-_stroke = by_address(raw.FPDFPageObj_GetStrokeColor, INT, *[POINTER] * 5)
-_draw_mode = by_address(raw.FPDFPath_GetDrawMode, INT, *[POINTER] * 3)
-_segments = by_address(raw.FPDFPath_CountSegments, INT, POINTER)
+_page_object = unchecked(raw.FPDFPage_GetObject, Handle)
+_kind = unchecked(raw.FPDFPageObj_GetType)
+_bounds = unchecked(raw.FPDFPageObj_GetBounds)
+_fill = unchecked(raw.FPDFPageObj_GetFillColor)
+_stroke = unchecked(raw.FPDFPageObj_GetStrokeColor)
+_draw_mode = unchecked(raw.FPDFPath_GetDrawMode)
+_segments = unchecked(raw.FPDFPath_CountSegments)
 
 
 class Patch(NamedTuple):
@@ -35,9 +34,9 @@ class Patch(NamedTuple):
 
 @dataclass
 class Drawing:
-    texts: list[int] = field(default_factory=list)
-    """The addresses of the text objects, in drawing order."""
-    forms: dict[int, range] = field(default_factory=dict)
+    texts: list[Handle] = field(default_factory=list)
+    """The text objects, in drawing order."""
+    forms: list[tuple[Handle, range]] = field(default_factory=list)
     """Which of the texts each form object holds."""
     rules: list[Area] = field(default_factory=list)
     patches: list[Patch] = field(default_factory=list)
@@ -47,54 +46,46 @@ class Drawing:
 def drawing_of(page: Any, frame: Frame) -> Drawing:
     drawing = Drawing()
     count = raw.FPDFPage_CountObjects(page.raw)
-    _add(drawing, list(map(_page_object, repeat(address(page.raw)), range(count))), frame, None)
+    _add(drawing, list(map(_page_object, repeat(ctypes.cast(page.raw, Handle)), range(count))), frame, None)
     return drawing
 
 
-def page_object(number: int) -> Any:
-    return ctypes.cast(number, raw.FPDF_PAGEOBJECT)
+def page_object(handle: Handle) -> Any:
+    return ctypes.cast(handle, raw.FPDF_PAGEOBJECT)
 
 
-def fill_colours(objects: list[int]) -> Any:
+def fill_colours(objects: list[Handle]) -> Any:
     """Red, green, blue and opacity, from 0 to 255, in a row for each object."""
-    return _four_each(_fill, objects, np.tile(np.array([0, 0, 0, 255], np.uint32), (len(objects), 1)))
+    return four_each(_fill, objects, 255)
 
 
-def _four_each(function: Any, objects: list[int], values: Any) -> Any:
-    start = values.ctypes.data
-    list(map(function, objects, *(range(start + at, start + values.nbytes, 16) for at in (0, 4, 8, 12))))
-    return values
-
-
-def _add(drawing: Drawing, objects: list[int], frame: Frame, matrix: Any) -> None:
-    shapes: list[tuple[int, int, int]] = []
+def _add(drawing: Drawing, objects: list[Handle], frame: Frame, matrix: Any) -> None:
+    shapes: list[tuple[Handle, int, int]] = []
     for one, kind in zip(objects, map(_kind, objects), strict=True):
         if kind == raw.FPDF_PAGEOBJ_TEXT:
             drawing.texts.append(one)
         elif kind == raw.FPDF_PAGEOBJ_FORM:
             first, count = len(drawing.texts), raw.FPDFFormObj_CountObjects(page_object(one))
-            _add(drawing, list(map(_form_object, repeat(one), range(count))), frame, _matrix(one, matrix))
-            drawing.forms[one] = range(first, len(drawing.texts))
+            parts = (raw.FPDFFormObj_GetObject(page_object(one), index) for index in range(count))
+            _add(drawing, [ctypes.cast(part, Handle) for part in parts], frame, _matrix(one, matrix))
+            drawing.forms.append((one, range(first, len(drawing.texts))))
         elif kind in (raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE):
             shapes.append((one, kind, len(drawing.texts)))
-    numbers = [one for one, _, _ in shapes]
-    if not numbers:
+    handles = [one for one, _, _ in shapes]
+    if not handles:
         return
-    bounds = np.nan_to_num(_four_each(_bounds, numbers, np.zeros((len(numbers), 4), np.float32))).tolist()
-    mode = (INT * 2)()
-    modes = ctypes.addressof(mode)
-    for (one, kind, before), sides, fill in zip(shapes, bounds, fill_colours(numbers).tolist(), strict=True):
+    bounds = four_each(_bounds, handles).view(np.float32)
+    bounds = np.where(np.isfinite(bounds), bounds, 0).tolist()
+    filled, stroked = ctypes.c_int(), ctypes.c_int()
+    for (one, kind, before), sides, fill in zip(shapes, bounds, fill_colours(handles).tolist(), strict=True):
         area = frame.area(*(matrix.on_rect(*sides) if matrix else sides))
         if kind == raw.FPDF_PAGEOBJ_IMAGE:
             drawing.images.append(Patch(area, before))
             continue
         if area.right - area.left < 2:
             continue
-        _draw_mode(one, modes, modes + 4)
-        filled, stroked = mode
-        inked = (filled and _shows(fill)) or (
-            stroked and _shows(_four_each(_stroke, [one], np.zeros(4, np.uint32)).tolist())
-        )
+        _draw_mode(one, ctypes.byref(filled), ctypes.byref(stroked))
+        inked = (filled and _shows(fill)) or (stroked and _shows(four_each(_stroke, [one], 255)[0].tolist()))
         if area.bottom - area.top <= _THIN:
             if inked:
                 drawing.rules.append(area)
@@ -109,14 +100,14 @@ def _shows(colour: list[int]) -> bool:
     return colour[3] > 0 and min(colour[:3]) < WHITE
 
 
-def _matrix(one: int, outer: Any) -> Any:
+def _matrix(one: Handle, outer: Any) -> Any:
     found = raw.FS_MATRIX()
     raw.FPDFPageObj_GetMatrix(page_object(one), found)
     matrix = PdfMatrix.from_raw(found)
     return matrix.multiply(outer) if outer else matrix
 
 
-def _rules_in(one: int, frame: Frame, matrix: Any) -> list[Area]:
+def _rules_in(one: Handle, frame: Frame, matrix: Any) -> list[Area]:
     """One path may draw many lines."""
     path, x, y = page_object(one), ctypes.c_float(), ctypes.c_float()
     parts: list[list[tuple[float, float]]] = []

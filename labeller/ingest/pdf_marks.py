@@ -135,4 +135,8 @@ def _is_raised(word: Word, neighbour: Word | None) -> bool:
         return False
     rise = (_baseline(neighbour) - _baseline(word)) / neighbour.height
     smaller = word.height < 0.9 * neighbour.height
-    return rise > 0.15 if smaller else 0.25 < rise < 0.6 and word.joined and word.height < 1.05 * neighbour.height
+    return (
+        rise > 0.15
+        if smaller
+        else 0.25 < rise < 0.6 and word.joined and word.height < 1.05 * neighbour.height
+    )

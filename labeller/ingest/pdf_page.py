@@ -67,7 +67,8 @@ def _word_page(page: Any, characters: Characters, index: int, fields: Callable[[
 def _pictured(drawing: Drawing, frame: Frame) -> float:
     width, height = frame.shape.width, frame.shape.height
     covered = sum(
-        max(min(area.right, width) - max(area.left, 0), 0) * max(min(area.bottom, height) - max(area.top, 0), 0)
+        max(min(area.right, width) - max(area.left, 0), 0)
+        * max(min(area.bottom, height) - max(area.top, 0), 0)
         for area, _ in drawing.images
     )
     return min(covered / (width * height), 1)

@@ -143,8 +143,11 @@ class _Writer:
         self._put(word.text)
         across, down = PAGE_UNITS / shape.width, PAGE_UNITS / shape.height
         sides = (word.left * across, word.top * down, word.right * across, word.bottom * down)
-        box = Box(len(self.shapes), *[0 if side < 0 else PAGE_UNITS if side > PAGE_UNITS else int(side) for side in sides])
-        edges = tuple(np.multiply(word.edges[1:], across).astype(int).tolist()) if len(word.edges) else ()
+        box = Box(
+            len(self.shapes),
+            *[0 if side < 0 else PAGE_UNITS if side > PAGE_UNITS else int(side) for side in sides],
+        )
+        edges = tuple(np.multiply(word.edges[1:], across).astype(int).tolist()) if len(word.edges) > 1 else ()
         self._boxes.append(TextBox(start, self._length, box, edges, word.confidence))
         if word.confidence is not None and word.confidence < DOUBTFUL_BELOW:
             self._doubtful.append(DoubtfulWord(start, self._length, word.confidence))

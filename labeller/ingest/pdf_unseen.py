@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from pypdfium2 import raw
 
-from labeller.ingest.pdf_calls import INT, POINTER, by_address
+from labeller.ingest.pdf_calls import Handle, unchecked
 from labeller.ingest.pdf_characters import Characters
 from labeller.ingest.pdf_drawing import WHITE, Drawing, fill_colours, page_object
 from labeller.ingest.pdf_words import Area
@@ -30,10 +30,8 @@ _NUDGE = 0.08
 _PIXELS = 1_400
 _NO_INK = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 
-_render_mode = by_address(raw.FPDFTextObj_GetTextRenderMode, INT, POINTER)
-_mark_count = by_address(raw.FPDFPageObj_CountMarks, INT, POINTER)
-_mark = by_address(raw.FPDFPageObj_GetMark, POINTER, POINTER, ctypes.c_ulong)
-_mark_name = by_address(raw.FPDFPageObjMark_GetName, INT, POINTER, POINTER, ctypes.c_ulong, POINTER)
+_render_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode)
+_mark_count = unchecked(raw.FPDFPageObj_CountMarks)
 
 
 def seen_characters(page: Any, characters: Characters, drawing: Drawing) -> tuple[Characters, list[str]]:
@@ -60,13 +58,21 @@ def seen_characters(page: Any, characters: Characters, drawing: Drawing) -> tupl
     return characters, _Page(page, characters, drawing).leave_out()
 
 
+def _mark_name(mark: Any) -> str:
+    """An artifact goes by its subtype."""
+    buffer, length = (ctypes.c_ushort * 32)(), ctypes.c_ulong()
+    raw.FPDFPageObjMark_GetName(mark, buffer, 64, length)
+    if buffer[0] == ord("A"):
+        raw.FPDFPageObjMark_GetParamStringValue(mark, b"Subtype", buffer, 64, length)
+    return bytes(buffer).decode("utf-16-le", "replace").partition("\0")[0]
+
+
 class _Page:
     def __init__(self, page: Any, characters: Characters, drawing: Drawing) -> None:
         self._page, self._characters, self._drawing = page, characters, drawing
         self._x, self._y = (characters.left + characters.right) / 2, (characters.top + characters.bottom) / 2
         self._notices: list[str] = []
         self.covered_objects: list[Any] = []
-        self._mark_names: dict[int, str] = {}
 
     def leave_out(self) -> list[str]:
         characters, drawing = self._characters, self._drawing
@@ -78,7 +84,9 @@ class _Page:
         self._drop(self._of(watermarks), WATERMARK)
         self._drop(self._of(lightness > _PALE, among=self._large()), WATERMARK)
         self._turned()
-        inkless = np.array([mode in _NO_INK for mode in map(_render_mode, drawing.texts)]) | (colours[:, 3] == 0)
+        inkless = np.array([mode in _NO_INK for mode in map(_render_mode, drawing.texts)]) | (
+            colours[:, 3] == 0
+        )
         suspects = self._of(inkless | (lightness >= WHITE) | layered)
         pictured = np.zeros_like(suspects)
         for image in drawing.images:
@@ -101,7 +109,7 @@ class _Page:
     @cached_property
     def _owners(self) -> Any:
         """Each character's text object, as its place in the drawing order."""
-        places = {one: place for place, one in enumerate(self._drawing.texts)}
+        places = {one.value: place for place, one in enumerate(self._drawing.texts)}
         return np.array([places.get(one, 0) for one in self._characters.owners()])
 
     def _of(self, objects: Any, among: Any = None) -> Any:
@@ -111,7 +119,9 @@ class _Page:
 
     def _within(self, area: Area) -> Any:
         x, y = self._x, self._y
-        return self._characters.inked & (area.left < x) & (x < area.right) & (area.top < y) & (y < area.bottom)
+        return (
+            self._characters.inked & (area.left < x) & (x < area.right) & (area.top < y) & (y < area.bottom)
+        )
 
     def _large(self) -> Any:
         return self._characters.inked & (self._characters.bottom - self._characters.top > _LARGE)
@@ -138,27 +148,19 @@ class _Page:
         """Which text objects may be on a layer that is switched off, and which are marked as watermarks."""
         texts, forms = self._drawing.texts, self._drawing.forms
         layered, watermarks = np.zeros(len(texts), bool), np.zeros(len(texts), bool)
-        holders: list[tuple[int, int | slice]] = [(one, at) for at, one in enumerate(texts) if _mark_count(one)]
-        for form, held in forms.items():
+        holders: list[tuple[Handle, int | slice]] = [
+            (one, at) for at, one in enumerate(texts) if _mark_count(one)
+        ]
+        for form, held in forms:
             holders.append((form, slice(held.start, held.stop)))
             # pdfium does not say whether a form is on a layer of its own.
             layered[held.start : held.stop] |= len(held) < len(texts)
         for one, where in holders:
             for index in range(_mark_count(one)):
-                name = self._mark_name(_mark(one, index))
+                name = _mark_name(raw.FPDFPageObj_GetMark(page_object(one), index))
                 layered[where] |= name == "OC"
                 watermarks[where] |= name == "Watermark"
         return layered, watermarks
-
-    def _mark_name(self, mark: int) -> str:
-        if mark not in self._mark_names:
-            buffer, length = (ctypes.c_ushort * 32)(), ctypes.c_ulong()
-            _mark_name(mark, buffer, 64, ctypes.byref(length))
-            handle = ctypes.cast(mark, raw.FPDF_PAGEOBJECTMARK) if buffer[0] == ord("A") else None
-            if handle:
-                raw.FPDFPageObjMark_GetParamStringValue(handle, b"Subtype", buffer, 64, length)
-            self._mark_names[mark] = bytes(buffer).decode("utf-16-le", "replace").partition("\0")[0]
-        return self._mark_names[mark]
 
     def _render(self, suspects: Any, covered: Any, pictured: Any) -> None:
         whole = self._picture()

@@ -48,7 +48,9 @@ class Word:
         if index >= len(self.text):
             return self.right
         return (
-            float(self.edges[index]) if len(self.edges) else self.left + (self.right - self.left) * index / len(self.text)
+            float(self.edges[index])
+            if len(self.edges)
+            else self.left + (self.right - self.left) * index / len(self.text)
         )
 
     def middle(self, index: int) -> float:

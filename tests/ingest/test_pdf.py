@@ -104,13 +104,11 @@ def test_an_empty_password_opens_and_another_is_named(tmp_path):
         read(tmp_path, "a.pdf", pdf([column(WRAPPED)], password="secret"))
 
 
-def test_pages_with_no_text_are_reported(tmp_path):
+def test_blank_pages_are_counted(tmp_path):
     document = read(tmp_path, "a.pdf", pdf([column(WRAPPED), [], [], column(["3. End", "It ends."]), []]))
-    [warning] = document.warnings
-    assert "pages 2-3, 5" in warning and "OCR" in warning
     assert document.frozen.clauses[-1].page == 4
     assert len(document.frozen.pages) == 5
-    with pytest.raises(LabellerError, match="OCR"):
+    with pytest.raises(LabellerError, match="has no text"):
         read(tmp_path, "a.pdf", pdf([[]]))
 
 
