@@ -116,7 +116,8 @@ def label(
         list[str] | None, typer.Option(metavar="Q", help="Evidence, copied from the text.")
     ] = None,
     clause: Annotated[
-        list[str] | None, typer.Option(metavar="PATH", help="Where a repeated quote is meant.")
+        list[str] | None,
+        typer.Option("--clause", metavar="CLAUSE", help="Where a repeated quote is meant: its name or path."),
     ] = None,
     rule: Annotated[
         str | None, typer.Option(metavar="R", help="The rule that decides it, or `none`.")

@@ -183,8 +183,20 @@ def show(
     if report["predictions_hidden"]:
         notify("Predictions are hidden until this document has been labelled unassisted.")
     for clause in report["clauses"] if text else []:
-        say("", f"── {one_line(clause['path'])}", report["text"][clause["start"] : clause["end"]].strip("\n"))
+        say(
+            "",
+            f"── {_clause_heading(view, clause['path'])}",
+            report["text"][clause["start"] : clause["end"]].strip("\n"),
+        )
     return None
+
+
+def _clause_heading(view: "FullView | None", path: str) -> str:
+    """With the path too, since a prediction cites that."""
+    from labeller.core.place_names import place_name
+
+    name = place_name(view.frozen if view else None, path)
+    return name if name == path else f"{name} [{one_line(path)}]"
 
 
 def _field_rows(view: "FullView") -> list[list[str]]:
@@ -193,7 +205,7 @@ def _field_rows(view: "FullView") -> list[list[str]]:
     return [
         row
         for path, cell in view.cells.items()
-        for row in cell_rows(path, view.targets[path].field, cell, view.predictions(path))
+        for row in cell_rows(path, view.targets[path].field, cell, view.predictions(path), view.frozen)
     ]
 
 
@@ -260,7 +272,7 @@ def search(
     if as_json:
         print_json(found)
     elif found:
-        say(table([[hit["doc"], hit["clause"] or "", one_line(hit["context"])] for hit in found]))
+        say(table([[h.doc, h.place, one_line(h.before + h.span.quote + h.after)] for h in hits[:limit]]))
     else:
         notify("No document has these words.")
     if len(hits) > limit:

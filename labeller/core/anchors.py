@@ -17,6 +17,7 @@ from labeller.core.parts import enclosing, for_part, within
 from labeller.core.scanning.folding import Place, find_all, fold, is_whole, same_hyphens
 from labeller.core.scanning.near_quotes import differences, digits_note, nearest
 from labeller.core.schema import Field, Value
+from labeller.core.struck_text import struck_uses
 from labeller.core.values.spelling import lower
 
 __all__ = ["Anchor", "AnchorStatus", "differences", "placed_quotes", "resolve"]
@@ -41,6 +42,8 @@ class Anchor(Struct, frozen=True, omit_defaults=True):
     """The paths of the parts of a list or an object that are not in the text, or not in their row."""
     unsure: tuple[str, ...] = ()
     """The paths of those whose place is ambiguous or approximate."""
+    struck: tuple[int, ...] = ()
+    """Where the struck text stood that a quote or the value rests on."""
 
     @property
     def evidence(self) -> tuple[Span, ...]:
@@ -66,6 +69,28 @@ def resolve(
     """A value with no quote is looked for first on its pages, in the cited clauses and `near` stretches."""
     if finder is None:
         return Anchor("none")
+    anchor = _in_live_text(finder, field, value, quotes, citations, near, pages)
+    passages = value if type_of(field).is_verbatim and isinstance(value, list) else []
+    uses = struck_uses(finder, field, value, [*(quote.text for quote in quotes), *map(str, passages)])
+    if not uses:
+        return anchor
+    # The nearest live words are what replaced the quote, and so no evidence for it.
+    kept = tuple(span for span in anchor.evidence if span.part)
+    note = "; ".join(use.note for use in uses[:_MOST_NOTES])
+    struck = tuple(dict.fromkeys(use.struck.at for use in uses))
+    missing = tuple(dict.fromkeys(anchor.missing + anchor.unsure))
+    return Anchor("missing", kept, note, max(1, len(kept)), missing, struck=struck)
+
+
+def _in_live_text(
+    finder: Finder,
+    field: Field,
+    value: Value,
+    quotes: Sequence[Quote],
+    citations: Sequence[str],
+    near: Sequence[Place],
+    pages: Sequence[PageHint],
+) -> Anchor:
     hints = _cited(finder, citations)
     if type_of(field).is_verbatim and isinstance(value, list):
         passages = _passage_quotes(value, quotes)

@@ -66,6 +66,10 @@ class FrozenText:
     def _starts(self) -> list[int]:
         return [clause.start for clause in self.clauses]
 
+    @cached_property
+    def clause_by_path(self) -> dict[str, Clause]:
+        return {clause.path: clause for clause in self.clauses}
+
     def clause_at(self, offset: int) -> Clause | None:
         index = bisect_right(self._starts, offset) - 1
         return self.clauses[index] if index >= 0 else None

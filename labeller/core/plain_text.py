@@ -51,5 +51,5 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def listed(names: list[str], limit: int = 5) -> str:
-    return ", ".join(names[:limit]) + (f" and {len(names) - limit:,} more" if len(names) > limit else "")
+def listed(names: list[str], limit: int = 5, between: str = ", ") -> str:
+    return between.join(names[:limit]) + (f" and {len(names) - limit:,} more" if len(names) > limit else "")

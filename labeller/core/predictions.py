@@ -96,7 +96,12 @@ def read_prediction(
     quotes = [quote for quote in entry.quotes if value is not None or quote.confidence is None]
     anchor = resolve(finder, field, value, quotes, entry.citations, near, entry.pages)
     is_elsewhere = anchor.status == "missing" and not anchor.evidence and not type_of(field).is_verbatim
-    if value is not None and is_elsewhere and any(quote.start is not None for quote in quotes):
+    if (
+        value is not None
+        and is_elsewhere
+        and not anchor.struck
+        and any(quote.start is not None for quote in quotes)
+    ):
         value, problem = None, "its offsets point at other text, and its quote is not in this document"
     status: Literal["stated", "not_stated", "failed", "invalid"] = (
         "invalid" if problem else "failed" if entry.status == "failed" else

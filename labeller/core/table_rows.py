@@ -7,12 +7,13 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from itertools import chain, combinations, permutations
+from itertools import chain, combinations, islice, pairwise, permutations, zip_longest
 from typing import Any, NamedTuple
 
 from labeller.core.document import FrozenText, Span
 from labeller.core.errors import Unreadable
 from labeller.core.field_types import read_value, type_of
+from labeller.core.layout import Table
 from labeller.core.parts import OMITTED, KeyPath, for_part, key_field, key_paths, put_at
 from labeller.core.scanning.folding import Place
 from labeller.core.schema import Field, Value
@@ -28,6 +29,8 @@ _LONGEST_VALUE = 6
 """Words."""
 _ROW_NUMBER = re.compile(r"\d{1,3}\.?")
 _RULED = re.compile(r"[\s|:=+_-]*")
+_LINE = re.compile(r"[^\n]+")
+_TABLE_CELL = re.compile(r" *([^\t]*?) *(?:\t|\Z)")
 _SIGN_ALONE = re.compile(r"[$€£]")
 
 Reading = dict[int, Place]
@@ -51,11 +54,19 @@ def rows_in(frozen: FrozenText, item: Field, span: Span, conventions: Convention
     reader = _Reader(frozen, item, conventions)
     rows, unread = [], 0
     for line in _lines(frozen.text, span):
-        if not _RULED.fullmatch(frozen.text, *line) and not reader.takes_heading(line):
-            if row := reader.row(line):
-                rows.append(row)
-            else:
-                unread += 1
+        if _RULED.fullmatch(frozen.text, *line):
+            continue
+        reader.enter(frozen.layout.table_at(line[0]))
+        if reader.takes_heading(line):
+            continue
+        row = reader.row(line)
+        # A line with a date or an amount is a row, even where the file sets it as a header.
+        if line[0] < reader.body_start and not (row and reader.is_typed):
+            continue
+        if row:
+            rows.append(row)
+        else:
+            unread += 1
     return TableRows(rows, unread)
 
 
@@ -79,6 +90,48 @@ class _Reader:
         """The cell that each column has, where a heading names it."""
         self._heading_size = 0
         self._read = cache(self._read_once)
+        self.is_typed = any(not type_of(field).is_free_text for _, field in self._columns)
+        self._table: Table | None = None
+        self.body_start = 0
+        self._under_header: dict[int, range] = {}
+        """The cells that each column has, where the header of the layout's table names it."""
+
+    def enter(self, table: Table | None) -> None:
+        """A table's header counts for its rows whether or not it is selected, and for no others."""
+        if table == self._table:
+            return
+        self._table, self._heading, self._under_header, self.body_start = table, {}, {}, 0
+        if table is None or not table.header_rows:
+            return
+        lines = list(islice(_LINE.finditer(self._text, table.start, table.end), table.header_rows))
+        self.body_start = lines[-1].end() if lines else 0
+        stacks = zip_longest(*(line[0].split("\t") for line in lines), fillvalue="")
+        cells = [_words(" ".join(stack)) for stack in stacks]
+        found = self._named(cells)
+        if len(set(found.values())) == len(self._columns):
+            # A heading that was merged over several cells stands in the first of them.
+            ends = dict(pairwise([*(index for index, cell in enumerate(cells) if cell), len(cells)]))
+            self._under_header = {column: range(index, ends[index]) for column, index in found.items()}
+
+    def _named(self, cells: list[list[str]]) -> dict[int, int]:
+        """The one cell of a heading that names each column, where there is one."""
+        found = {}
+        for column, (path, _) in enumerate(self._columns):
+            name = _words(path[-1]) if path else []
+            near = [n for n, cell in enumerate(cells) if name and set(name) <= set(cell)]
+            if len(fitting := [n for n in near if cells[n] == name] or near) == 1:
+                found[column] = fitting[0]
+        return found
+
+    def _by_header(self, line: Place) -> Reading:
+        cells = [cell.span(1) for cell in _TABLE_CELL.finditer(self._text, *line)]
+        reading = {}
+        for column, indexes in self._under_header.items():
+            filled = [cell for cell in cells[indexes.start : indexes.stop] if cell[0] < cell[1]]
+            if filled[1:] and _SIGN_ALONE.fullmatch(self._text, *filled[-1]):
+                filled.pop()  # It is the next column's.
+            reading[column] = (filled[0][0], filled[-1][1]) if filled else (line[1], line[1])
+        return reading
 
     def _read_once(self, column: int, place: Place) -> Any:
         with suppress(Unreadable):
@@ -90,9 +143,9 @@ class _Reader:
         """Empty cells are kept where tabs or bars show them."""
         text, (start, end) = self._text, line
         bare = text[start:end].strip(" ")
-        if bare.startswith("|") and bare.endswith("|") and len(bare) > 1:
+        if not self._table and bare.startswith("|") and bare.endswith("|") and len(bare) > 1:
             start, end = text.index("|", start) + 1, text.rindex("|", start, end)
-        apart = r"\t" if "\t" in bare else r"\|" if "|" in bare else r"(?<=\S)\s{2,}(?=\S)"
+        apart = r"\t" if self._table or "\t" in bare else r"\|" if "|" in bare else r"(?<=\S)\s{2,}(?=\S)"
         edges = [
             start,
             *(at for gap in re.compile(apart).finditer(text, start, end) for at in gap.span()),
@@ -111,15 +164,10 @@ class _Reader:
 
     def takes_heading(self, line: Place) -> bool:
         cells = [_words(self._text[slice(*cell)]) for cell in self._cells(line)]
-        names = [_words(path[-1]) if path else [] for path, _ in self._columns]
         if any(word.isdigit() for cell in cells for word in cell):
             return False
-        found = {}
-        for column, name in enumerate(names):
-            near = [n for n, cell in enumerate(cells) if name and set(name) <= set(cell)]
-            if len(fitting := [n for n in near if cells[n] == name] or near) == 1:
-                found[column] = fitting[0]
-        if len(found) < len(names) or not found:
+        found = self._named(cells)
+        if len(found) < len(self._columns) or not found:
             return False
         if len(set(found.values())) == len(found):
             self._heading, self._heading_size = found, len(cells)
@@ -154,6 +202,9 @@ class _Reader:
         cells, columns = self._cells(line), range(len(self._columns))
         if self._heading and len(cells) == self._heading_size:
             named = {column: cells[index] for column, index in self._heading.items()}
+            return iter([named] if self._fits(named) else [])
+        if self._under_header:
+            named = self._by_header(line)
             return iter([named] if self._fits(named) else [])
         if len(cells) == 1 and len(columns) > 1:
             words = [word.span() for word in re.compile(r"\S+").finditer(self._text, *line)]

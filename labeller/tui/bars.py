@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from labeller.core.plain_text import counted
 from labeller.tui.bindings import Binding, key_name
 from labeller.tui.cell_lines import shortened
 from labeller.tui.lines import Line, bar, fit, joined, width_of, wrap
@@ -34,7 +35,7 @@ def header(session: Session, width: int) -> Line:
 
 
 def _document_marks(view: DocumentView) -> list[str]:
-    marks = {"BLIND": bool(view.blind)}
+    marks = {"BLIND": bool(view.blind), f"{counted(len(view.notices), 'notice')} (i)": bool(view.notices)}
     if isinstance(view, FullView):
         info = view.info
         marks |= {

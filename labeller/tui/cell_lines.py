@@ -9,6 +9,7 @@ from labeller.core.events import Event
 from labeller.core.field_types import show_value, type_of
 from labeller.core.gold import Cell
 from labeller.core.guidelines import Rule
+from labeller.core.place_names import place_name
 from labeller.core.plain_text import one_line
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field, Value
@@ -31,7 +32,7 @@ _ANCHORS = {
     "approximate": ("≈", "warn"), "missing": ("✗", "bad"), "invalid": ("✗", "bad"), "failed": ("✗", "bad"),
 }  # fmt: skip
 _BRIEF_ITEMS = 6
-_PARTS = {"front-matter": "top", "praeambel": "preamble"}
+_LONGEST_PLACE = 20
 
 
 def cell_symbol(cell: Cell) -> tuple[str, str]:
@@ -74,7 +75,8 @@ def anchor_mark(prediction: Prediction, *, short: bool = False) -> Line:
     if status not in _ANCHORS:
         return []
     symbol, style = _ANCHORS[status]
-    return [(symbol if short else f"{symbol} {status}", style)]
+    words = "struck out" if prediction.usable and prediction.anchor.struck else status
+    return [(symbol if short else f"{symbol} {words}", style)]
 
 
 def confidence_mark(prediction: Prediction) -> Line:
@@ -91,14 +93,18 @@ def shortened(name: str, width: int) -> str:
     return name if len(name) <= width else f"{name[: width // 4]}…{name[width // 4 + 1 - width :]}"
 
 
-def clause_words(span: Span) -> str:
-    path = span.clause or ""
-    return f"§{path}" if path[:1].isdigit() else _PARTS.get(path, path)
+def clause_words(frozen: FrozenText | None, span: Span) -> str:
+    return signed(place_name(frozen, span.clause))
+
+
+def signed(place: str) -> str:
+    """A bare number would read as a part of the words beside it."""
+    return f"§{place}" if place[:1].isdigit() else place
 
 
 def in_context(frozen: FrozenText | None, span: Span, width: int, style: str = "", said: str = "") -> Line:
     """The clause, and the quote amid the words around it. One that only repeats `said` gives way to them."""
-    clause, quote = one_line(clause_words(span), 12), one_line(span.quote[: 4 * width])
+    clause, quote = one_line(clause_words(frozen, span), _LONGEST_PLACE), one_line(span.quote[: 4 * width])
     if frozen and quote.lower() == said[: 4 * width].lower() and len(quote) > (width - len(clause)) // 3:
         quote, style = "‹it›", "badge"
     lead = max(0, (width - len(clause) - len(quote) - 2) * 3 // 5)
@@ -118,13 +124,17 @@ def evidence_rows(
     if not spans:
         return [[("  no evidence", "dim")]]
     if len(spans) == 1 and len(spans[0].quote) > width - 12 and one_line(spans[0].quote) != said:
-        quote: Line = [("  " + clause_words(spans[0]) + " ", "accent"), (one_line(spans[0].quote[:2000]), "")]
+        quote: Line = [
+            ("  " + clause_words(frozen, spans[0]) + " ", "accent"),
+            (one_line(spans[0].quote[:2000]), ""),
+        ]
         return wrap(quote, width, 2, most)
     rows: list[Line] = [
         [("  ", ""), *in_context(frozen, span, width - 2, said=said)] for span in spans[:most]
     ]
     if len(spans) > most:
-        rows[-1] = [(f"  {len(spans)} spans: ", "dim"), (" ".join(map(clause_words, spans)), "accent")]
+        places = dict.fromkeys(clause_words(frozen, span) for span in spans)
+        rows[-1] = [(f"  {len(spans)} spans: ", "dim"), (" · ".join(places), "accent")]
     return rows
 
 

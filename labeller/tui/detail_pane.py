@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from labeller.core.part_names import item_noun, part_name
+from labeller.core.place_names import place_names
 from labeller.core.plain_text import counted, one_line
 from labeller.core.predictions import Prediction
 from labeller.core.scanning.near_quotes import differences
@@ -26,6 +27,7 @@ from labeller.tui.session import Session
 from labeller.tui.widgets.panel import ClickTarget, Panel
 from labeller.words.cell_rows import size_words
 from labeller.words.cells import prediction_words, rule_and_reason, when
+from labeller.words.doubtful_words import doubt_warning
 
 _DIFFERENCE_STYLES = {"same": "", "quote": "struck", "text": "warn"}
 
@@ -82,6 +84,8 @@ def _go_to_term_hit(session: Session, index: int) -> None:
 
 def _warnings(session: Session, width: int, spare: int) -> list[Line]:
     lines = session.review.warnings(session.view, session.focus.name)
+    if doubt := doubt_warning(session.view.frozen, session.focus.evidence):
+        lines = [*lines, f"{doubt}; P shows the page."]
     if session.focus.name in session.drafted():
         lines = [*lines, "You have a draft; a or c opens it."]
     most = max(1 + spare, 4 // max(1, len(lines)))
@@ -156,6 +160,8 @@ def _evidence(session: Session, width: int, spare: int) -> list[Line]:
     if not focus.places and focus.draft is None:
         label = cell_view.cell.label
         quotes = label.quotes if label else prediction.quotes if prediction else ()
+        if prediction and not label and prediction.anchor.struck:
+            return []  # The anchor's note has said it.
         if quotes:
             return wrap(
                 [(f"  not in the text: “{one_line(quotes[0].text, 300)}”", "warn")], width, 2, 1 + spare
@@ -163,7 +169,7 @@ def _evidence(session: Session, width: int, spare: int) -> list[Line]:
         if prediction and not label and prediction.anchor.status == "missing":
             return [[("  not found in the text; e selects evidence", "warn")]]
         if label and label.citations:
-            return [[("  cites " + ", ".join(label.citations), "dim")]]
+            return [[("  cites " + "; ".join(place_names(frozen, label.citations)), "dim")]]
     if (place := focus.place) and place.part:
         name = f"  {part_name(cell_view.field, place.part)} "
         lines = [[(name, "dim"), *in_context(frozen, place, width - len(name))]]

@@ -14,7 +14,7 @@ from labeller.tui.wrapping import row_starts
 
 _LINE = re.compile(r"[^\n]+")
 _BREAKS = re.compile(r"\n*")
-_FIGURE = re.compile(r"(?:\[-.*-\] ?)?[-+−–—$€£¥(\s]*[\d.,]*[\s)%x€]*")
+_FIGURE = re.compile(r"[-+−–—$€£¥()%x\[\]\d.,\s]+")
 _MEASURED_WHOLE = 40_000
 """Characters. A longer table's columns are measured on a sample of its lines."""
 _SAMPLE = 60

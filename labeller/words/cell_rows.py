@@ -3,28 +3,33 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from labeller.core.anchors import Anchor
-from labeller.core.document import Span
+from labeller.core.document import FrozenText, Span
 from labeller.core.field_types import show_value, type_of
 from labeller.core.gold import Cell
 from labeller.core.part_names import item_noun, part_name
 from labeller.core.parts import OMITTED
+from labeller.core.place_names import place_names
 from labeller.core.plain_text import counted, listed, one_line
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field, Value
 from labeller.words.cells import cell_words, prediction_words
 from labeller.words.differences import differences
+from labeller.words.doubtful_words import doubt_warning
 
 MOST_ITEMS = 50
 _WIDTH = 60
 _ITEM_WIDTH = 100
 
 
-def cell_rows(name: str, field: Field, cell: Cell, predictions: Mapping[str, Prediction]) -> list[list[str]]:
+def cell_rows(
+    name: str, field: Field, cell: Cell, predictions: Mapping[str, Prediction], frozen: FrozenText | None
+) -> list[list[str]]:
     """Only the first list has a row for each item. Any other is told by how it differs from that one."""
-    label, lists = cell.label, _Lists(field)
+    label, lists = cell.label, _Lists(field, frozen)
     if label:
         words, below = lists.told("the gold", label.value, label.evidence)
-        rows = [[name, cell.state, words, _clauses(label.evidence, label.citations)], *below]
+        rows = [[name, cell.state, words, _clauses(frozen, label.evidence, label.citations)], *below]
+        rows += _warning(doubt_warning(frozen, label.evidence))
     elif cell.state == "disputed" and type_of(field).has_items:
         rows = [[name, cell.state, "", ""]]
         for each in cell.labels:
@@ -37,10 +42,17 @@ def cell_rows(name: str, field: Field, cell: Cell, predictions: Mapping[str, Pre
         words, below = one_line(prediction_words(field, prediction), _WIDTH), []
         if prediction.usable:
             words, below = lists.told(run, prediction.value, prediction.evidence, anchor)
-        clause = (anchor.spans[0].clause or "") if anchor.spans else ""
+        clause = _clauses(frozen, anchor.spans[:1])
         status = f"{counted(len(anchor.missing), 'part')} missing" if anchor.missing else anchor.status
+        status = "struck out" if anchor.struck else status
         rows += [["", f"  {run}", words, "" if status == "none" else f"{clause} ({status})".strip()], *below]
+        rows += _warning(anchor.note if anchor.struck else "")
+        rows += _warning(doubt_warning(frozen, prediction.evidence))
     return rows
+
+
+def _warning(words: str) -> list[list[str]]:
+    return [["", "", f"  ! {one_line(words, _ITEM_WIDTH)}", ""]] if words else []
 
 
 def size_words(field: Field, value: Value) -> str:
@@ -49,8 +61,8 @@ def size_words(field: Field, value: Value) -> str:
 
 
 class _Lists:
-    def __init__(self, field: Field) -> None:
-        self._field = field
+    def __init__(self, field: Field, frozen: FrozenText | None) -> None:
+        self._field, self._frozen = field, frozen
         self._first: tuple[str, Value, tuple[Span, ...]] | None = None
 
     def told(
@@ -62,7 +74,7 @@ class _Lists:
             return one_line(show_value(field, value), _WIDTH), []
         if self._first is None:
             self._first = whose, value, evidence
-            return size_words(field, value), list(_item_rows(field, value, evidence, anchor))
+            return size_words(field, value), list(_item_rows(self._frozen, field, value, evidence, anchor))
         name, first, spans = self._first
         lines = differences(field, first, value, spans, evidence)
         words = f"{size_words(field, value)}, {'against' if lines else 'the same as'} {name}"
@@ -72,7 +84,11 @@ class _Lists:
 
 
 def _item_rows(
-    field: Field, items: list[Value], evidence: Iterable[Span], anchor: Anchor | None
+    frozen: FrozenText | None,
+    field: Field,
+    items: list[Value],
+    evidence: Iterable[Span],
+    anchor: Anchor | None,
 ) -> Iterator[list[str]]:
     spans: dict[str, list[Span]] = {}
     for span in evidence:
@@ -85,7 +101,7 @@ def _item_rows(
         yield ["", "", f" all  {one_line(show_value(field, [common]), _ITEM_WIDTH)}", ""]
         items = [{key: part for key, part in item.items() if key not in common} for item in items]
     for at, item in enumerate(items[:MOST_ITEMS]):
-        where = _clauses(spans.get(str(at), ()))
+        where = _clauses(frozen, spans.get(str(at), ()))
         if str(at) in doubts:
             where = f"{where} ({', '.join(doubts[str(at)])})".strip()
         yield ["", "", f"{at + 1:>4}  {one_line(show_value(field, [item]), _ITEM_WIDTH)}", where]
@@ -103,5 +119,6 @@ def _common_keys(items: list[Value]) -> dict[str, Value]:
     return common if all(len(item) > len(common) for item in items) else {}
 
 
-def _clauses(evidence: Iterable[Span], citations: Iterable[str] = ()) -> str:
-    return listed(list(dict.fromkeys([*citations, *(span.clause or "" for span in evidence)])))
+def _clauses(frozen: FrozenText | None, evidence: Iterable[Span], citations: Iterable[str] = ()) -> str:
+    names = place_names(frozen, [*citations, *(span.clause for span in evidence)])
+    return listed(names, between="; " if any("," in name for name in names) else ", ")

@@ -3,6 +3,7 @@
 import pytest
 
 from labeller.core.document import FrozenText
+from labeller.core.layout import Layout, Table
 from labeller.core.schema import Field
 from labeller.core.table_rows import rows_in
 from labeller.core.values import Conventions
@@ -33,3 +34,21 @@ def test_a_value_is_taken_only_where_one_column_can_have_it(keys, text, rows, un
     frozen = FrozenText(text, ())
     found = rows_in(frozen, item, frozen.span(0, len(text)), Conventions())
     assert ([row.value for row in found.rows], found.unread) == (rows, unread)
+
+
+@pytest.mark.parametrize(
+    ("lines", "header_rows", "rows"),
+    [
+        (["Start\tDeposit\tRent", "April 1, 2030\t$9\t$4,500"], 1, [ROW]),
+        (["Start\tDeposit\tRent", "April 1, 2030\t$9\t"], 1, [{"start": "2030-04-01"}]),
+        (["Start\tDeposit\t\tRent\t", "April 1, 2030\t$\t9\t$\t4,500"], 1, [ROW]),
+        (["\tYear 1\tMonthly", "Start\tdeposit\trent", "April 1, 2030\t$9\t$4,500"], 2, [ROW]),
+    ],
+)
+def test_the_layouts_header_names_the_columns_even_unselected(lines, header_rows, rows):
+    text = "\n\n".join(lines)
+    frozen = FrozenText(text, (), layout=Layout(tables=(Table(0, len(text), header_rows),)))
+    item = Field(type="object", keys={name: Field(type=kind) for name, kind in RENT.items()})
+    for start in (0, text.index("April")):
+        found = rows_in(frozen, item, frozen.span(start, len(text)), Conventions())
+        assert ([row.value for row in found.rows], found.unread) == (rows, 0)

@@ -16,6 +16,7 @@ from labeller.core.field_types import show_value, type_of
 from labeller.core.field_types.base import Part
 from labeller.core.finding import Finder
 from labeller.core.parts import OMITTED, Target, joined, targets_of
+from labeller.core.place_names import place_name
 from labeller.core.plain_text import one_line
 from labeller.core.predictions import Prediction
 from labeller.core.schema import DocumentType, Field, Value
@@ -180,5 +181,12 @@ class GoldCell(NamedTuple):
         return one_line(show_value(self.field, value), 80)
 
 
-def place_words(spans: Sequence[Span]) -> str:
-    return f"in clause {spans[0].clause}" if spans and spans[0].clause else "in the text"
+def place_words(cell: GoldCell, spans: Sequence[Span]) -> str:
+    return f"in {clause_words(cell, spans[0].clause)}" if spans and spans[0].clause else "in the text"
+
+
+def clause_words(cell: GoldCell, path: str) -> str:
+    name = place_name(cell.case.finder.frozen, path)
+    if name[:1].isdigit():
+        return f"clause {name}"
+    return {"top": "the opening words", "preamble": "the preamble"}.get(name, name)

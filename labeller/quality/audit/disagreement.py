@@ -34,7 +34,7 @@ def disagreement(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
             continue
         stated, spans = where_stated(cell, alternative)
         weight = alternative.strength * doubt * (NOT_IN_TEXT if stated is False else 1)
-        words = f"{alternative.said('give')} {cell.shown(best.value)}{place_of(stated, spans)}"
+        words = f"{alternative.said('give')} {cell.shown(best.value)}{place_of(cell, stated, spans)}"
         if isinstance(best.value, dict) and isinstance(cell.gold, dict):
             words = f"{alternative.said('differ')} in {why_not(cell.field, cell.gold, best.value)}"
         if likeness := _likeness(cell, best):
@@ -50,8 +50,8 @@ def disagreement(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
         yield Reason("disagreement", weight, f"{run} says that it is not stated", run)
 
 
-def place_of(stated: bool | None, spans: tuple[Span, ...]) -> str:
-    return {True: f" ({place_words(spans)})", None: "", False: " (not found in the text)"}[stated]
+def place_of(cell: GoldCell, stated: bool | None, spans: tuple[Span, ...]) -> str:
+    return {True: f" ({place_words(cell, spans)})", None: "", False: " (not found in the text)"}[stated]
 
 
 def _same_figure_in_another_unit(cell: GoldCell, survey: Survey) -> Iterator[Reason]:

@@ -9,7 +9,7 @@ from labeller.core.finding import Finder, can_locate
 from labeller.core.part_names import part_name
 from labeller.core.parts import enclosing
 from labeller.core.plain_text import listed, one_line
-from labeller.quality.audit.cases import GoldCell, has_rows, place_words, stated_parts
+from labeller.quality.audit.cases import GoldCell, clause_words, has_rows, place_words, stated_parts
 from labeller.quality.audit.findings import Reason
 from labeller.quality.audit.survey import Survey
 
@@ -41,11 +41,15 @@ def evidence(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     stretches = [(span.start, span.end) for span in label.evidence] or cited
     if not stretches or _stated_within(cell, stretches):
         return
-    backing = _quoted(label.evidence) if label.evidence else f"clause {listed(list(label.citations))}"
+    backing = (
+        _quoted(label.evidence)
+        if label.evidence
+        else listed([clause_words(cell, path) for path in label.citations])
+    )
     words = f"its evidence, {backing}, does not state {cell.shown(cell.gold)}"
     if (case.id, field.name) not in survey.not_in_text:
         spans = tuple(case.finder.locate(field, cell.gold)[:1])
-        yield Reason("evidence", WEIGHT, f"{words}, which is {place_words(spans)}", None, spans)
+        yield Reason("evidence", WEIGHT, f"{words}, which is {place_words(cell, spans)}", None, spans)
     elif survey.is_literal(cell.key) and label.evidence:
         yield Reason("evidence", ALREADY_COUNTED, words)
 
@@ -78,7 +82,7 @@ def _for_a_list(cell: GoldCell) -> Iterator[Reason]:
             spans = (finder.frozen.span(*places[0]),)
             words = (
                 f"{part_name(cell.field, path)}: its evidence, {_quoted(own)}, does not state "
-                f"{one_line(show_value(field, value), 80)}, which is {place_words(spans)}"
+                f"{one_line(show_value(field, value), 80)}, which is {place_words(cell, spans)}"
             )
             yield Reason("evidence", WEIGHT, words, None, spans, (path,))
 
@@ -99,6 +103,6 @@ def _for_a_choice(cell: GoldCell) -> Iterator[Reason]:
     elif not quotes.term_hits(cell.field) and (better := cell.case.finder.locate(cell.field, cell.gold)[:1]):
         words = (
             f"its evidence, {_quoted(spans)}, speaks neither of the field nor of {cell.shown(cell.gold)}, "
-            f"which is {place_words(better)}"
+            f"which is {place_words(cell, better)}"
         )
         yield Reason("evidence", OFF_TOPIC, words, None, tuple(better))

@@ -16,9 +16,9 @@ NOT_IN_TEXT = 0.5
 """It was worked out or made up."""
 
 
-def factor_and_place(stated: bool | None, spans: tuple[Span, ...]) -> tuple[float, str]:
+def factor_and_place(cell: GoldCell, stated: bool | None, spans: tuple[Span, ...]) -> tuple[float, str]:
     return {
-        True: (IN_TEXT, f", which is {place_words(spans)}"),
+        True: (IN_TEXT, f", which is {place_words(cell, spans)}"),
         None: (UNCHECKED, ""),
         False: (NOT_IN_TEXT, ", which was not found in the text"),
     }[stated]
@@ -32,7 +32,7 @@ def gaps(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
         stated, spans = where_stated(cell, alternative)
         if not (stated or len(alternative.answers) > 1 or survey.is_strong(run, cell.key)):
             continue
-        factor, where = factor_and_place(stated, spans)
+        factor, where = factor_and_place(cell, stated, spans)
         words = (
             f"the gold is {cell.shown(cell.label.value)}, "
             f"but {alternative.said('give')} {cell.shown(alternative.best.value)}{where}"

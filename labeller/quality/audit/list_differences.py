@@ -60,7 +60,7 @@ def _gap(cell: GoldCell, each: Difference, alternative: Alternative, is_backed: 
     stated, spans = _where_stated(cell, each, alternative.best)
     if not (stated or is_backed):
         return
-    factor, where = gaps.factor_and_place(stated, spans)
+    factor, where = gaps.factor_and_place(cell, stated, spans)
     given = f"{alternative.said('give')} {_shown(each, each.after)}{where}"
     if each.before_path is None:
         words = f"one {item_noun(cell.field)} is not in the gold: {given}"
@@ -82,7 +82,7 @@ def _disagreement(cell: GoldCell, each: Difference, alternative: Alternative, do
         return Reason("disagreement", weight * disagreement.SILENCE, words, run, (), (path,))
     stated, spans = _where_stated(cell, each, alternative.best)
     words = f"{gold}, but {alternative.said('give')} {_shown(each, each.after)}"
-    words += disagreement.place_of(stated, spans)
+    words += disagreement.place_of(cell, stated, spans)
     weight *= disagreement.NOT_IN_TEXT if stated is False else 1
     if each.is_passage:
         likeness: str | None = "which overlaps it"

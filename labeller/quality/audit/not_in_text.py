@@ -26,7 +26,9 @@ def not_in_text(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
         yield from _in_a_list(cell, survey)
         return
     if spans := swapped_in_text(cell, survey):
-        words = f"the gold is not in the text, but with day and month swapped it is {place_words(spans)}"
+        words = (
+            f"the gold is not in the text, but with day and month swapped it is {place_words(cell, spans)}"
+        )
         yield Reason("not_in_text", 2 * WEIGHT, words, None, spans)
         return
     if not survey.is_literal(cell.key):

@@ -23,7 +23,7 @@ def other_scale(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
             if spans := tuple(cell.case.finder.locate(cell.field, value)[:1]):
                 words = (
                     f"{run} gives the same, but {ratio:,g} times the gold in {times:,} other documents; "
-                    f"on their scale it is {cell.shown(value)}, which is {place_words(spans)}"
+                    f"on their scale it is {cell.shown(value)}, which is {place_words(cell, spans)}"
                 )
                 yield Reason("other_scale", WEIGHT, words, None, spans)
                 return

@@ -5,7 +5,7 @@ from functools import partial
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import one_line
 from labeller.tui.bindings import DIGITS
-from labeller.tui.cell_lines import clause_words, shortened
+from labeller.tui.cell_lines import shortened, signed
 from labeller.tui.lines import Line, apart, bar, fit
 from labeller.tui.mode import Mode
 from labeller.tui.modes.lists import ListMode, Menu, MenuItem
@@ -35,10 +35,9 @@ class Outline(ListMode):
         return len(self._clauses)
 
     def narrow(self, text: str) -> None:
-        clauses, words = self._pane.frozen.clauses, text.lower().split()
-        self._clauses = [
-            c for c in clauses if all(word in f"{c.path} {clause_title(c)}".lower() for word in words)
-        ]
+        frozen, words = self._pane.frozen, text.lower().split()
+        titles = ((c, f"{c.path} {clause_title(c)}".lower()) for c in frozen.clauses)
+        self._clauses = [c for c, title in titles if all(word in title for word in words)]
         self.first()
 
     def wheel(self, rows: int) -> None:
@@ -145,10 +144,12 @@ class CorpusSearch(ListMode):
 
     def lines(self, shown: range, width: int) -> list[Line]:
         names, lead = width // 3, width // 5
+        places = min(width // 5, max((len(signed(hit.place)) for hit in self._hits), default=0))
         return [
             [
                 *fit([(shortened(hit.doc, names - 1), "accent")], names),
-                *fit([(clause_words(hit.span), "dim")], 8),
+                *fit([(signed(hit.place), "dim")], places),
+                (" ", ""),
                 (hit.before[-lead:], "dim"),
                 (one_line(hit.span.quote), "hit"),
                 (hit.after, "dim"),

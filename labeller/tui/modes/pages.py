@@ -1,5 +1,6 @@
 """Pages to read: help, guidelines, a cell's history, precedents and the changelog."""
 
+from labeller.core.document import FrozenText
 from labeller.core.events import Event
 from labeller.core.field_types import type_of
 from labeller.core.gold import alive_events
@@ -15,6 +16,11 @@ from labeller.words.cells import event_words, when
 from labeller.words.differences import differences
 
 _MOST_SPANS = 12
+_IN_TEXT = (
+    ("[-words-]", "struck", "are struck out on the page: they are not in the text, and cannot be selected"),
+    ("words", "doubtful", "that OCR was unsure of"),
+    ("‹ ›", "key", "a table has more columns that way"),
+)
 
 
 def help_page(session: Session) -> TextPage:
@@ -32,6 +38,10 @@ def help_page(session: Session) -> TextPage:
         lines += [IndentedLine([]), IndentedLine([("Symbols", "strong")])]
         for symbol, style, meaning in SYMBOLS.values():
             lines.append(IndentedLine([(symbol.ljust(3), style), (meaning, "")], 3))
+        lines += [IndentedLine([]), IndentedLine([("In the text", "strong")])]
+        lines += [
+            IndentedLine([(words, style), (f" {meaning}", "")], 3) for words, style, meaning in _IN_TEXT
+        ]
     return TextPage(session, f"Keys: {TITLES[mode.context].lower()}", lines)
 
 
@@ -39,6 +49,12 @@ def guidelines_page(session: Session) -> TextPage:
     guidelines, own = session.view.guidelines, next(iter(session.governing()), None)
     title = " ".join(filter(None, ("Guidelines", guidelines.version)))
     return markdown_page(session, title, guidelines.text, own.line if own else 0)
+
+
+def notices_page(session: Session) -> TextPage:
+    lines = [IndentedLine([("! ", "warn"), (notice, "")], 2) for notice in session.view.notices]
+    nothing = [IndentedLine([("Nothing is known to have been left out of this document.", "dim")])]
+    return TextPage(session, "Notices from reading the file", lines or nothing, room="column")
 
 
 def history_page(session: Session) -> TextPage:
@@ -53,7 +69,9 @@ def history_page(session: Session) -> TextPage:
             fate = ""
         lines += [
             [(f"{when(event.time)} ", "dim"), (event.annotator, "accent"), (f" {fate}", "dim")],
-            *_event_lines(focus.cell_view.field, event, events, "strong" if event.id in standing else ""),
+            *_event_lines(
+                view.frozen, focus.cell_view.field, event, events, "strong" if event.id in standing else ""
+            ),
         ]
         if then := session.review.rule_as_cited(event):
             lines.append([(f"  Rule {then.id} then read: {then.title}. {then.text}", "warn")])
@@ -61,7 +79,9 @@ def history_page(session: Session) -> TextPage:
     return TextPage(session, f"History of {focus.name}", paragraphs, room="column")
 
 
-def _event_lines(field: Field, event: Event, history: list[Event], style: str) -> list[Line]:
+def _event_lines(
+    frozen: FrozenText | None, field: Field, event: Event, history: list[Event], style: str
+) -> list[Line]:
     """A list or a checklist is told by how it differs from the label that it replaced, or stands against."""
     earlier = [e for e in history[: history.index(event)] if e.kind == "label"]
     before = next(reversed([e for e in earlier if e.id in event.supersedes] or earlier), None)
@@ -80,7 +100,9 @@ def _event_lines(field: Field, event: Event, history: list[Event], style: str) -
         changes, spans = found, [span for span in spans if (span.start, span.end) not in known]
     lines: list[Line] = [[("  " + event_words(field, event, size), style)]]
     lines += [[(f"  {words}", "warn")] for words in changes]
-    lines += [[(f"  {clause_words(s)} “{one_line(s.quote, 200)}”", "dim")] for s in spans[:_MOST_SPANS]]
+    lines += [
+        [(f"  {clause_words(frozen, s)} “{one_line(s.quote, 200)}”", "dim")] for s in spans[:_MOST_SPANS]
+    ]
     if len(spans) > _MOST_SPANS:
         lines.append([(f"  and {len(spans) - _MOST_SPANS:,} more", "dim")])
     return lines

@@ -91,7 +91,8 @@ class PassagesEditor(RowsEditor):
         return []
 
     def _line(self, row: Row, *, marked: bool) -> Line:
-        clause = f"{one_line(clause_words(row.evidence[0]), 14)} " if row.evidence else ""
+        frozen = self.session.view.frozen
+        clause = f"{one_line(clause_words(frozen, row.evidence[0]), 20)} " if row.evidence else ""
         style = {"rejected": "struck", "offered": "dim italic"}.get(row.state, "")
         return [(clause, "accent"), (_both_ends(_words(row), self._width - len(clause)), style)]
 

@@ -214,5 +214,5 @@ class PassageSelection(ListSelection):
         ]
         return [
             joined(remarks),
-            [(clause_words(self.span) + " ", "accent"), (ends, "")],
+            [(clause_words(self._pane.frozen, self.span) + " ", "accent"), (ends, "")],
         ]

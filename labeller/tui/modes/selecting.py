@@ -12,6 +12,7 @@ from labeller.tui.modes.selection import LONGEST_READ, Selection
 from labeller.tui.session import Session
 from labeller.tui.text_pane import Highlight, lit
 from labeller.tui.widgets.panel import Panel
+from labeller.words.doubtful_words import doubt_warning
 
 
 class Selecting(Selection):
@@ -97,9 +98,14 @@ class Selecting(Selection):
 
     def panel(self, width: int, height: int) -> Panel:
         cell_view = self.session.focus.cell_view
-        quote: Line = [(clause_words(self.span) + " ", "dim"), (one_line(self.span.quote[:1000]), "strong")]
+        quote: Line = [
+            (clause_words(self._pane.frozen, self.span) + " ", "dim"),
+            (one_line(self.span.quote[:1000]), "strong"),
+        ]
         rows = wrap(quote, width, most=max(1, min(6, height - 5)))
         rows += wrap([("Enter ", "key"), self._outcome()], width, 2, 3)
+        if doubt := doubt_warning(self._pane.frozen, [self.span]):
+            rows += wrap([(f"! {doubt}", "warn")], width, 2, 2)
         if cell_view.shown:
             rows.append(
                 [("a ", "key"), ("keeps ", "dim"), (show_value(cell_view.field, cell_view.shown.value), "")]

@@ -57,6 +57,7 @@ class BlindReview(Review):
             cells_of(own, doc_type, ws.unit_history, info.text_hash, self.blind),
             ws.unit_history,
             self.blind,
+            info.source.notices,
         )
 
     def why_empty(self) -> str | None:

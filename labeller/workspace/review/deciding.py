@@ -14,6 +14,7 @@ from labeller.core.field_types import same, show_value, type_of
 from labeller.core.finding import Finder
 from labeller.core.gold import Cell
 from labeller.core.parts import for_part, key_field
+from labeller.core.place_names import paths_named, place_names
 from labeller.core.plain_text import listed, one_line
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field, Value
@@ -171,13 +172,16 @@ def evidence_from_quotes(
     if quotes and view.frozen is None:
         raise LabellerError(f"{view.id} has no text to quote; add its file first, or leave out --quote")
     finder = Finder(view.frozen) if view.frozen else None
-    spans = []
+    spans, clauses = [], paths_named(view.frozen, clauses)
     for quote in quotes:
         anchor = resolve(finder, view.target(name).field, None, [Quote(quote)], clauses)
         place = f"{view.id}: the quote {one_line(quote, 50)!r}"
         if anchor.status == "ambiguous":
-            paths = listed(list(dict.fromkeys(span.clause or "?" for span in anchor.spans)))
-            raise LabellerError(f"{place} is in clauses {paths}; quote more words, or add --clause PATH")
+            names = place_names(view.frozen, (span.clause for span in anchor.spans))
+            among = listed([f"'{name}'" if " " in name else name for name in names])
+            raise LabellerError(f"{place} is in clauses {among}; quote more words, or add --clause CLAUSE")
+        if anchor.struck:
+            raise LabellerError(f"{place} is struck out, wholly or in part, and so cannot be evidence")
         if anchor.status not in ("exact", "folded"):
             near = f" (the nearest is {one_line(anchor.spans[0].quote, 80)!r})" if anchor.spans else ""
             raise LabellerError(f"{place} is not in the text{near}; copy it from `labeller show DOC --text`")
@@ -191,6 +195,7 @@ def evidence_of_passages(
     """Each passage must be in the text, and in one place. `clauses` narrow the choice."""
     if view.frozen is None:
         return ()
+    clauses = paths_named(view.frozen, clauses)
     spans, unplaced = placed_quotes(Finder(view.frozen), view.target(name).field, passages, (), clauses)
     for quote in unplaced:
         evidence_from_quotes(view, name, [quote.text], clauses)  # It says why, unless one clause repeats it.

@@ -54,6 +54,8 @@ class DocumentView:
     whole_cells: dict[str, Cell]
     units: UnitHistory
     blind: str | None = None
+    notices: tuple[str, ...] = ()
+    """What the reader left out of the text, or could not read."""
 
     def __post_init__(self) -> None:
         self.targets: dict[str, Target] = {}
@@ -185,6 +187,7 @@ def open_view(ws: Workspace, doc: str, earlier: DocumentView | None = None) -> F
         [event for event in state.events if not event.blind],
         state.cells,
         ws.unit_history,
+        notices=info.source.notices,
         info=info,
         all_predictions=state.predictions,
         unassisted=state.unassisted,

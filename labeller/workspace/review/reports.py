@@ -115,6 +115,7 @@ def _prediction(prediction: Prediction, spans: SpanReport) -> dict[str, Any]:
         "anchor_note": prediction.anchor.note or None,
         "missing": prediction.anchor.missing,
         "unsure": prediction.anchor.unsure,
+        "struck": prediction.anchor.struck,
         "spans": spans(prediction.anchor.spans),
     }
 

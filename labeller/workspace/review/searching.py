@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from labeller.core.document import Span
+from labeller.core.place_names import place_name
 from labeller.core.plain_text import one_line
 from labeller.db import log, search
 from labeller.workspace.base import Workspace
@@ -18,6 +19,8 @@ class Hit:
     """The first place in the document."""
     before: str
     after: str
+    place: str
+    """As the contract names it."""
 
 
 def search_corpus(ws: Workspace, query: str, limit: int = 50) -> list[Hit]:
@@ -49,9 +52,8 @@ def search_corpus(ws: Workspace, query: str, limit: int = 50) -> list[Hit]:
             )
             start, end = next((match.span() for match in found if match), (0, 0))
             before, after = frozen.text[max(0, start - _CONTEXT) : start], frozen.text[end : end + _CONTEXT]
-            hits.append(
-                Hit(doc, frozen.span(start, end), one_line(f"…{before}.")[:-1], one_line(f".{after}…")[1:])
-            )
+            span, around = frozen.span(start, end), (one_line(f"…{before}.")[:-1], one_line(f".{after}…")[1:])
+            hits.append(Hit(doc, span, *around, place_name(frozen, span.clause)))
             if len(hits) == limit:
                 break
     return sorted(hits, key=lambda hit: hit.doc)
