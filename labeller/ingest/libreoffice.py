@@ -1,6 +1,7 @@
 """Have LibreOffice turn a .doc, .rtf or .odt file into a .docx."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -17,6 +18,7 @@ _OFF_THE_PATH = (
     r"C:\Program Files\LibreOffice\program\soffice.exe",
 )
 _SIGNATURES = {b"\xd0\xcf\x11\xe0": ".doc", b"{\\rtf": ".rtf", b"PK\3\4": ".odt"}
+_DELETED = re.compile(rb"\\\\|\\deleted(?![a-z])(\d*)")
 _SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Security/Scripting">
 <prop oor:name="DisableMacrosExecution"><value>true</value></prop>
@@ -43,7 +45,7 @@ def as_docx(data: bytes, name: str) -> bytes:
         (profile / "user").mkdir(parents=True)
         (profile / "user" / "registrymodifications.xcu").write_text(_SETTINGS, "utf-8")
         source, result = folder / f"document{extension}", folder / "document.docx"
-        source.write_bytes(data)
+        source.write_bytes(_guarded_rtf(data) if extension == ".rtf" else data)
         options = ["--headless", "--norestore", "--convert-to", "docx:MS Word 2007 XML", "--outdir", scratch]
         status = _run([program, f"-env:UserInstallation={profile.as_uri()}", *options, str(source)], scratch)
         if status is None:
@@ -58,6 +60,13 @@ def as_docx(data: bytes, name: str) -> bytes:
             )
         limits.check(name, result.stat().st_size, limits.FILE_BYTES, "bytes")
         return result.read_bytes()
+
+
+def _guarded_rtf(data: bytes) -> bytes:
+    """LibreOffice 7.4 loses some deletions that are not also struck, and the last paragraph's list level."""
+    data = _DELETED.sub(lambda word: word[0] if word[1] is None else rb"\strike" + word[1] + word[0], data)
+    body, brace, rest = data.rpartition(b"}")
+    return body + rb"\pard\plain\par" + brace + rest if body.rstrip().endswith(rb"\par") else data
 
 
 def _run(command: list[str], scratch: str) -> int | None:

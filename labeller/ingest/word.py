@@ -14,7 +14,7 @@ def read_word(data: bytes, name: str) -> FileText:
     """A .docx, .doc, .rtf or .odt file. Its bytes say which, since these often bear the wrong name."""
     if data.startswith(_OLD_CONTAINER) and "WordDocument".encode("utf-16-le") not in data:
         raise LabellerError(
-            f"{name}: has a password, or is not a Word file; save it as .docx with no password"
+            f"{name}: has a password, is damaged or is not a Word file; save it as .docx with no password"
         )
     is_docx = data.startswith(b"PK") and b"[Content_Types].xml" in data
     package = Package(data if is_docx else as_docx(data, name), name)
