@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -12,9 +12,6 @@ from labeller.core.layout import NO_LAYOUT, Layout, Struck, Table
 _INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff\ufffe\uffff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
-_LABEL = re.compile(
-    r"(?:(?:section|article|artikel|ziffer|§) ?)?\(?(?:[\d.]{1,9}|[a-z]{1,4}[.)]|[•$€£])\)?", re.I
-)
 
 PAGE_NUMBER = re.compile(
     r"[-–—\[( ]{0,3}(?:(?i:page|seite|p\.|s\.) ?)?(?:(?:[A-Z]-)?\d{1,3}|[ivx]{1,5})"
@@ -60,23 +57,6 @@ def tidy(text: str) -> str:
     text = _UNSTORABLE.sub("\ufffd", _INVISIBLE.sub("", text))
     text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
     return unicodedata.normalize("NFC", " ".join(text.split()))
-
-
-def table_row(cells: Iterable[list[Paragraph]]) -> list[Paragraph]:
-    """A row is one line with tabs between its cells, unless a cell has several paragraphs."""
-    rows: list[tuple[Paragraph, list[str]]] = []
-    filled = [cell for cell in cells if cell]
-    simple = all(len(cell) == 1 for cell in filled)
-    for first, *rest in filled:
-        # Tables also serve to hang a number beside its clause.
-        if rows and _LABEL.fullmatch(rows[-1][1][-1]):
-            rows[-1][1].extend((" ", first.text))
-        elif rows and simple:
-            rows[-1][1].extend(("\t", first.text))
-        else:
-            rows.append((first, [first.text]))
-        rows.extend((paragraph, [paragraph.text]) for paragraph in rest)
-    return [replace(paragraph, text="".join(pieces)) for paragraph, pieces in rows]
 
 
 def joined(paragraphs: Sequence[Paragraph], gaps: Sequence[str]) -> Paragraph:

@@ -1,179 +1,314 @@
 """HTML as a browser would show it, including EDGAR exhibits in their SGML wrapper."""
 
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
-
-from lxml import etree
 
 from labeller.core.errors import LabellerError
 from labeller.ingest import limits
-from labeller.ingest.file_text import PAGE_NUMBER, FileText, Paragraph, lay_out, table_row, tidy
-from labeller.ingest.number_styles import spell
+from labeller.ingest.css import NO_MATCH, Match, Stylesheet
+from labeller.ingest.file_text import PAGE_NUMBER, FileText, Paragraph, lay_out, tidy
+from labeller.ingest.html_counters import Counters, integer
+from labeller.ingest.html_look import Look, look_of
+from labeller.ingest.html_margins import without_margins
+from labeller.ingest.html_runs import FIELD_EDGE, Piece, paragraphs_of
+from labeller.ingest.html_source import Declarations, parse, unwrapped
+from labeller.ingest.symbol_fonts import UNKNOWN_SYMBOL, from_symbol_font
+from labeller.ingest.tables import Cell, table
 
-_WRAPPER = re.compile(r"<(?:TYPE|SEQUENCE|FILENAME|DESCRIPTION)>[^<\n]*|</?(?:DOCUMENT|TEXT)>")
-_CLOSERS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
-_HEADINGS = frozenset(f"h{level}" for level in range(1, 7))
-_BLOCKS = _HEADINGS | {
-    *("address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "details", "div", "dl"),
-    *("dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "li", "main"),
-    *("nav", "ol", "p", "page", "pre", "section", "summary", "table", "td", "th", "tr", "ul"),
-}
-_UNSEEN = frozenset(("title", "script", "style", "template", "del", "ix:header", "sec-header"))
-_HIDDEN = re.compile(r"display\s*:\s*none")
-_SPACED = re.compile(r"display\s*:\s*inline-block|(?:padding|margin)-(?:left|right)\s*:\s*[1-9]")
-_INLINE = re.compile(r"display\s*:\s*inline")
-_PAGE_BREAK = re.compile(r"break-(?:before|after)\s*:\s*(?:always|page)")
-_LIST_STYLE = re.compile(r"(lower|upper)-(alpha|latin|roman)")
-_FORMS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+_NOT_TEXT = frozenset(
+    ("title", "script", "style", "template", "datalist", "rt", "rp", "annotation", "ix:header", "sec-header")
+)
+_EMBEDDED = frozenset(("iframe", "frame", "object", "embed"))
+_NOT_FILLED_IN = frozenset(
+    ("hidden", "password", "submit", "reset", "button", "image", "file", "range", "color")
+)
+_NEW_PAGE = ("always", "page", "left", "right")
+_DECLARES = re.compile(r"<(?:style|link)\b", re.IGNORECASE)
 _BANNER = re.compile(r"(?i:exhibit|ex-) ?[\d.]+\w?")
+_PRIVATE_USE = re.compile("[\uf020-\uf0ff]")
+_PLAIN = Look()
 
 
-@dataclass
-class _List:
-    form: str | None
-    count: int
-
-
-def read_html(source: str, name: str) -> FileText:
+def read_html(source: str, name: str, notices: tuple[str, ...] = ()) -> FileText:
     limits.check(name, source.count("<"), limits.TAGS, "tags")
-    if "<TEXT>" in source:
-        source = _WRAPPER.sub("", source)
-        if not re.search(r"<(?:html|p|div|br)\b", source, re.IGNORECASE):
-            source = f"<pre>{source}</pre>"
-    # Events rather than a tree: libxml2 silently drops whatever a tree would nest too deeply.
-    page = _Page(name)
-    parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True, no_network=True)
-    etree.fromstring(f"<html>{_CLOSERS.sub('', source)}".encode(), parser)
-    paragraphs = page.paragraphs()
-    if page.images and all(_BANNER.fullmatch(p.text) or PAGE_NUMBER.fullmatch(p.text) for p in paragraphs):
-        raise LabellerError(f"{name}: has images and no text; OCR the images and add the result")
-    file_text = lay_out(paragraphs)
-    if page.images > 1 and len(file_text.text) < 100 * page.images:
-        warning = f"has {page.images} images and little text; if they are pages, OCR them"
-        return replace(file_text, notices=(warning,))
-    return file_text
+    source = unwrapped(source)
+    declarations = Declarations()
+    if _DECLARES.search(source):
+        parse(source, declarations)
+    limits.check(name, sum(map(len, declarations.sheets)), limits.MARKDOWN_BYTES, "characters of styles")
+    page = _Page(name, Stylesheet(declarations.sheets, name), declarations.links_a_sheet)
+    parse(source, page)
+    paragraphs, running = without_margins(page.flows[0], page.breaks)
+    texts = [paragraph.text for paragraph in paragraphs if paragraph.text]
+    if page.images and all(_BANNER.fullmatch(text) or PAGE_NUMBER.fullmatch(text) for text in texts):
+        raise LabellerError(f"{name}: has images and no text; add the images themselves, to be read by OCR")
+    if paragraphs and not texts:
+        raise LabellerError(f"{name}: all of its text is struck out; add the version that is in force")
+    repeated = (f"“{text}” repeats in the pages' margin, and is kept only once" for text in running)
+    return lay_out(paragraphs, (*notices, *_notices(page, sum(map(len, texts))), *repeated))
+
+
+@dataclass(slots=True)
+class _Element:
+    tag: str
+    attributes: Any
+    match: Match
+    look: Look
+    is_text: bool = True
+    children: int = 0
+    plain_before: int = 0
+    """How many pieces that are neither bold nor underlined were printed before it."""
 
 
 class _Page:
     """Receives the parser's events."""
 
-    def __init__(self, name: str) -> None:
-        self.images = 0
+    def __init__(self, name: str, styles: Stylesheet, links_a_sheet: bool) -> None:
+        self.styles = styles
+        self.links_a_sheet = links_a_sheet
+        self.counters = Counters()
+        self.flows: list[list[Paragraph]] = [[]]
+        """The page's paragraphs, then those of each open cell."""
+        self.breaks: dict[int, bool] = {}
+        self.hidden: list[str] = []
+        self.images = self.embedded = self.unknown_symbols = 0
+        self.has_text_layer = False
         self._name = name
-        self._open: list[tuple[str, bool, bool]] = []
-        self._flows: list[list[Paragraph]] = [[]]
-        self._rows: list[list[list[Paragraph]]] = []
-        self._lists: list[_List] = []
-        self._pieces: list[str] = []
-        self._label = ""
-        self._page_breaks: set[int] = set()
-        self._hidden = self._headings = self._preformatted = 0
+        unknown = links_a_sheet or styles.has_unknown_backgrounds
+        self._open = [_Element("", {}, NO_MATCH, Look(background=None) if unknown else _PLAIN)]
+        self._tables: list[list[list[Cell]]] = []
+        self._pieces: list[Piece] = []
+        self._marker: list[Piece] = []
+        self._options: list[tuple[bool, list[str]]] | None = None
+        self._after_image = False
+        self._break_waits = False
+        self._characters = self._plain = 0
 
     def start(self, tag: str, attributes: Any) -> None:
-        style = attributes.get("style", "").lower()
-        hidden = bool(self._hidden or tag in _UNSEEN or "hidden" in attributes or _HIDDEN.search(style))
-        block = tag in _BLOCKS and not (tag in ("div", "p") and _INLINE.search(style))
-        self._open.append((" " if _SPACED.search(style) else "", block, hidden))
+        parent = self._open[-1]
+        match = self.styles.match(parent.match, tag, attributes)
+        look = look_of(parent.look, tag, attributes, match.own)
+        parent.children += 1
+        if parent.tag == "msup" and parent.children == 2:
+            look = look._replace(raised=True)
+        element = _Element(tag, attributes, match, look, parent.is_text and tag not in _NOT_TEXT)
+        element.plain_before = self._plain
+        self._open.append(element)
         limits.check(self._name, len(self._open), limits.OPEN_TAGS, "tags inside one another")
-        if hidden:
-            self._hidden += 1
+        if tag == "option" and self._options is not None:
+            self._options.append(("selected" in attributes, []))
+        if look.hidden or not element.is_text:
             return
-        if block:
-            self._flush()
-        self._pieces.append(self._open[-1][0])
-        if tag in ("hr", "page") or _PAGE_BREAK.search(style):
-            self._page_breaks.add(len(self._flows[0]))
-        self._count(tag, 1)
-        if tag == "img":
-            self.images += 1
-        elif tag == "input" and attributes.get("type") in ("checkbox", "radio"):
-            self.data("☒ " if "checked" in attributes else "☐ ")
-        elif tag == "input" and attributes.get("type", "text") in ("text", "date", "number", "email"):
-            self.data(attributes.get("value", ""))
-        elif tag == "tr":
-            self._rows.append([])
-        elif tag in ("td", "th"):
-            self._flows.append([])
-        elif tag in ("ol", "ul"):
-            form = _list_form(attributes.get("type", ""), style) if tag == "ol" else None
-            self._lists.append(_List(form, _integer(attributes.get("start"), 1) - 1))
-        elif tag == "li" and self._lists:
-            items = self._lists[-1]
-            items.count = _integer(attributes.get("value"), items.count + 1)
-            stop = ")" if attributes.get("data-stop") == ")" else "."
-            self._label = f"{spell(items.count, items.form)}{stop} " if items.form else "• "
-            if re.search(r"list-style(?:-type)?\s*:\s*none", style) or items.form == "none":
-                self._label = ""
-        depth = max(len(self._flows), len(self._rows), len(self._lists))
-        limits.check(self._name, depth, limits.NESTING, "tables or lists inside one another")
+        self._edge(element, "break-before")
+        if parent.tag == "mfrac":
+            self._pieces.append(("/" if parent.children == 2 else FIELD_EDGE, look))
+        self._start_structure(element)
+        self._start_content(tag, attributes)
+        if match.parts:
+            self._generate(element, "before")
 
     def end(self, tag: str) -> None:
-        space, block, hidden = self._open.pop()
-        if hidden:
-            self._hidden -= 1
-            return
-        self._pieces.append(space)
-        if block:
-            self._flush()
-        self._count(tag, -1)
-        if tag in ("td", "th"):
-            cell = self._flows.pop()
-            if self._rows:
-                self._rows[-1].append(cell)
-            else:
-                self._flows[-1] += cell
-        elif tag == "tr":
-            self._flows[-1] += table_row(self._rows.pop())
-        elif tag in ("ol", "ul"):
-            self._lists.pop()
-        elif tag == "li":
-            self._label = ""
+        element = self._open[-1]
+        if element.is_text and not element.look.hidden:
+            if element.match.parts:
+                self._generate(element, "after")
+            self._end_content(element)
+            self._edge(element, "break-after")
+            self._end_structure(element)
+        self.counters.leave(len(self._open))
+        self._open.pop()
 
     def data(self, text: str) -> None:
-        if not self._hidden:
-            self._pieces.append(text)
+        element = self._open[-1]
+        look = element.look
+        if not element.is_text:
+            return
+        if self._options is not None:
+            if self._options:
+                self._options[-1][1].append(text)
+        elif text.isspace():
+            if not look.hidden:
+                self._pieces.append((text, look))
+        elif look.tiny and look.is_faint and self._after_image and not look.hidden:
+            # Filings that are pictures of pages carry each page's words below it in this way.
+            self.has_text_layer = True
+            self._pieces.append((text, look))
+        elif look.hidden or look.invisible or look.tiny or look.is_faint:
+            if words := tidy(text):
+                self.hidden.append(words)
+            # Unless it is taken out of the line, it leaves a gap.
+            if words and not look.hidden and not look.tiny:
+                self._pieces.append((" ", look))
+        else:
+            self._after_image = False
+            self._print(text, look)
 
     def close(self) -> None:
         self._flush()
 
-    def paragraphs(self) -> list[Paragraph]:
-        """Less page numbers, and with the sentences that a page break cut put together again."""
-        kept: list[tuple[Paragraph, list[str]]] = []
-        broken = False
-        for index, paragraph in enumerate(self._flows[0]):
-            broken = broken or index in self._page_breaks
-            if (broken or index + 1 in self._page_breaks) and PAGE_NUMBER.fullmatch(paragraph.text):
-                continue
-            carries_on = paragraph.text[0].islower() and paragraph.text[1:2] not in (".", ")")
-            if broken and kept and carries_on and not kept[-1][1][-1].endswith((".", ":")):
-                kept[-1][1].append(paragraph.text)
-            else:
-                kept.append((paragraph, [paragraph.text]))
-            broken = False
-        return [replace(paragraph, text=" ".join(pieces)) for paragraph, pieces in kept]
+    def _print(self, text: str, look: Look) -> None:
+        if look.symbol_font or _PRIVATE_USE.search(text):
+            text = from_symbol_font(look.symbol_font, text)
+            self.unknown_symbols += text.count(UNKNOWN_SYMBOL)
+        self._plain += not (look.bold or look.underlined)
+        self._pieces.append((self._counted(text), look))
 
-    def _count(self, tag: str, step: int) -> None:
-        if tag in _HEADINGS:
-            self._headings += step
-        elif tag == "pre":
-            self._preformatted += step
+    def _counted(self, text: str) -> str:
+        """Styles can print a long text any number of times."""
+        self._characters += len(text)
+        limits.check(self._name, self._characters, limits.HTML_BYTES, "characters")
+        return text
+
+    def _edge(self, element: _Element, page_break: str) -> None:
+        if element.look.is_block:
+            self._flush()
+        elif element.look.spaced:
+            self._pieces.append((" ", element.look))
+        new_page = element.tag == "page" or element.match.own.get(page_break) in _NEW_PAGE
+        if (new_page or element.tag == "hr") and len(self.flows) == 1:
+            index = len(self.flows[0])
+            self.breaks[index] = new_page or self.breaks.get(index, False)
+        elif new_page:
+            self._break_waits = True
+
+    def _start_structure(self, element: _Element) -> None:
+        display, style, depth = element.look.display, element.match.own, len(self._open)
+        if element.tag in ("ol", "ul"):
+            self.counters.open_list(element.tag, element.attributes, style, depth)
+        self.counters.count(style, depth)
+        if display == "list-item":
+            marker = self.counters.marker(element.attributes, style, depth)
+            if content := element.match.parts.get("marker", {}).get("content"):
+                marker = self.counters.content(content, element.attributes) + " "
+            self._marker += [(self._counted(marker), Look(struck=element.look.struck))]
+        elif display == "table":
+            self._tables.append([])
+        elif display == "table-row" and self._tables:
+            self._tables[-1].append([])
+        elif display == "table-cell":
+            self.flows.append([])
+        depth = max(len(self.flows), len(self._tables), len(self.counters.lists))
+        limits.check(self._name, depth, limits.NESTING, "tables or lists inside one another")
+
+    def _end_structure(self, element: _Element) -> None:
+        display = element.look.display
+        if element.tag in ("ol", "ul"):
+            self.counters.lists.pop()
+        if display == "list-item":
+            self._marker = []
+        elif display == "table":
+            self.flows[-1] += table(self._tables.pop(), self._name)
+            # Some filings put a page's number and the break after it in one table.
+            if self._break_waits and len(self.flows) == 1:
+                self.breaks[len(self.flows[0])], self._break_waits = True, False
+        elif display == "table-cell":
+            self._end_cell(element, self.flows.pop())
+
+    def _end_cell(self, element: _Element, paragraphs: list[Paragraph]) -> None:
+        if not self._tables:
+            self.flows[-1] += paragraphs
+            return
+        rows = self._tables[-1]
+        if not rows:
+            rows.append([])
+        columns, down = (integer(element.attributes.get(name), 1) for name in ("colspan", "rowspan"))
+        header = element.tag == "th" or any(above.tag == "thead" for above in self._open[-3:])
+        rows[-1].append(
+            Cell(paragraphs, columns, down or limits.TAGS, header, self._plain == element.plain_before)
+        )
+
+    def _start_content(self, tag: str, attributes: Any) -> None:
+        if tag in ("img", "svg", "canvas"):
+            if min(integer(attributes.get(side), 3) for side in ("width", "height")) > 2:
+                self.images += 1
+                self._after_image = True
+        elif tag in _EMBEDDED:
+            self.embedded += 1
+        elif tag == "select":
+            self._options = []
+        elif tag == "q":
+            self.data("“")
+        elif tag == "textarea":
+            self._gap()
+        elif tag == "mrow" and self._open[-2].tag == "mfrac":
+            self.data("(")
+        elif tag == "input":
+            kind = attributes.get("type", "").lower()
+            if kind in ("checkbox", "radio"):
+                self.data(" ☒ " if "checked" in attributes else " ☐ ")
+            elif kind not in _NOT_FILLED_IN:
+                self._fill(attributes.get("value", ""))
+
+    def _end_content(self, element: _Element) -> None:
+        if element.tag == "select" and self._options is not None:
+            options, self._options = self._options, None
+            chosen = [words for selected, words in options if selected]
+            if "multiple" not in element.attributes:
+                # A drop-down with no choice shows its first option.
+                chosen = chosen[-1:] or [words for _, words in options[:1]]
+            self._fill(", ".join(tidy("".join(words)) for words in chosen))
+        elif element.tag == "q":
+            self.data("”")
+        elif element.tag in ("textarea", "mfrac"):
+            self._gap()
+        elif element.tag == "mrow" and self._open[-2].tag == "mfrac":
+            self.data(")")
+
+    def _fill(self, value: str) -> None:
+        if value:
+            self._gap()
+            self.data(value)
+            self._gap()
+
+    def _gap(self) -> None:
+        self._pieces.append((FIELD_EDGE, self._open[-1].look))
+
+    def _generate(self, element: _Element, part: str) -> None:
+        style = element.match.parts.get(part, {})
+        look = look_of(element.look, "", {}, style)
+        if "content" in style and not look.hidden:
+            self.counters.count(style, len(self._open) + 1)
+            text = self.counters.content(style["content"], element.attributes)
+            is_number = element.tag == "li" or (element.look.is_block and "counter" in style["content"])
+            if part == "before" and is_number:
+                self._marker.append((self._counted(text) + " ", look))
+            elif text:
+                self._print(text, look)
 
     def _flush(self) -> None:
-        text = "".join(self._pieces)
-        self._pieces.clear()
-        for piece in re.split(r"\n[^\S\n]*\n", text) if self._preformatted else [text]:
-            if piece and (words := tidy(piece)):
-                nested = len(self._lists) > 1
-                self._flows[-1].append(Paragraph(self._label + words, self._headings > 0, nested))
-                self._label = ""
+        pieces, self._pieces = self._pieces, []
+        if all(text.isspace() for text, _ in pieces):
+            return
+        nested = len(self.counters.lists) > 1
+        paragraphs = paragraphs_of(pieces, nested, self._name)
+        if paragraphs and self._marker:
+            if not any(paragraph.text for paragraph in paragraphs):
+                self._marker = [(text, look._replace(struck=True)) for text, look in self._marker]
+            paragraphs, self._marker = paragraphs_of(self._marker + pieces, nested, self._name), []
+        self.flows[-1] += paragraphs
 
 
-def _list_form(kind: str, style: str) -> str:
-    if styled := _LIST_STYLE.search(style):
-        return styled[1] + ("Roman" if styled[2] == "roman" else "Letter")
-    return "none" if re.search(r"list-style(?:-type)?\s*:\s*none", style) else _FORMS.get(kind, "decimal")
-
-
-def _integer(value: str | None, default: int) -> int:
-    return int(value) if value and value.isdecimal() and len(value) < 10 else default
+def _notices(page: _Page, length: int) -> Iterator[str]:
+    if page.hidden:
+        words = " ".join(page.hidden[:60])
+        yield f"hidden text is left out: “{words[:60]}{'…' * (len(words) > 60)}”"
+    images = "1 image" if page.images == 1 else f"{page.images:,} images"
+    if page.has_text_layer:
+        yield f"has {images} of pages; the text is the hidden text filed with them, and may differ"
+    elif page.images > 1 and length < 100 * page.images:
+        yield f"has {images} and little text; if they are pages, add them to be read by OCR"
+    elif page.images:
+        yield f"{images} {'was' if page.images == 1 else 'were'} not read"
+    if page.embedded:
+        yield "embeds another page or file that was not read; add that too"
+    if page.unknown_symbols:
+        yield f"has symbols that are not known, which read as {UNKNOWN_SYMBOL}"
+    if page.counters.has_unknown_numbers:
+        yield "the numbers of a list that counts down were not read"
+    if page.links_a_sheet:
+        yield "its linked stylesheet was not read, so text that it hides or strikes is kept"
+    if page.styles.skipped:
+        selector = tidy(page.styles.skipped[0])[:60]
+        yield f"the style rule “{selector}” was not applied; check what it hides, strikes or numbers"

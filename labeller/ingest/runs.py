@@ -25,7 +25,7 @@ class Run(NamedTuple):
 
 
 def write_raised(text: str, before: str, after: str = "") -> str:
-    """A note's mark goes in square brackets: $2,400[1]. 1st, m² and 33 1/3 are written as people type them."""
+    """A note's mark goes in square brackets: $2,400[1]. 1st, m² and 33 1/3 are written as typed."""
     mark, before = tidy(text), before[-_CONTEXT:]
     if not mark:
         return text
@@ -63,7 +63,9 @@ def paragraph_of(runs: Iterable[Run], heading: bool = False, nested: bool = Fals
     length, before, space, struck_space = 0, "", False, False
     for index, run in enumerate(merged):
         text = run.text
-        if run.struck:
+        # Those who strike "4th" miss the raised ending.
+        is_ending = run.raised and index and merged[index - 1].struck and _ORDINAL.fullmatch(text.strip())
+        if run.struck or (is_ending and not before[-1:].isdecimal()):
             struck_space = struck_space or text[0].isspace() or text[-1].isspace()
             if not struck or struck[-1][0] < length:
                 struck.append((length + space, []))

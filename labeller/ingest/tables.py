@@ -19,6 +19,7 @@ _SUFFIX = re.compile(r"\)|\)? ?%\)?")
 _FIGURE = re.compile(r"[$€£¥(−–-]{0,3} ?(?!(?:19|20)\d\d$)\d[\d.,]*[ %)]{0,3}")
 _LONGEST_CELL = 1_500
 """Several paragraphs of this length are a part of the page, not a value."""
+_LONGEST_TITLE = 120
 _MOST_HEADER_ROWS = 4
 _MOST_CELLS = 5_000_000
 
@@ -29,6 +30,8 @@ class Cell(NamedTuple):
     rows: int = 1
     """As HTML's rowspan: the rows below have no cell of their own in its place."""
     header: bool = False
+    emphasised: bool = False
+    """All bold or underlined, as a header is that the file does not mark."""
 
 
 @dataclass(slots=True)
@@ -37,6 +40,7 @@ class _Placed:
     end: int
     paragraphs: Sequence[Paragraph]
     header: bool
+    emphasised: bool
     line: Paragraph
 
 
@@ -46,17 +50,31 @@ def table(rows: Sequence[Sequence[Cell]], name: str) -> list[Paragraph]:
     live = [cells for row in placed if (cells := [cell for cell in row if cell.line.text])]
     if all(map(_hangs, live)) or _frames(live):
         return [paragraph for row in placed for paragraph in _as_paragraphs(row)]
-    columns = _columns(placed)
+    inner = [index for index, row in enumerate(placed) if not _is_prose(row)]
+    above, below = (
+        [paragraph for row in part for paragraph in _as_paragraphs(row)]
+        for part in (placed[: inner[0]], placed[inner[-1] + 1 :])
+    )
+    return [*above, *_grid(placed[inner[0] : inner[-1] + 1]), *below]
+
+
+def _is_prose(row: list[_Placed]) -> bool:
+    """Whether the row is a paragraph across the table, such as an introduction or a note."""
+    return len(row) == 1 and row[0].start == 0 and row[0].end > 1 and len(row[0].line.text) > _LONGEST_TITLE
+
+
+def _grid(rows: list[list[_Placed]]) -> list[Paragraph]:
+    columns = _columns(rows)
     width = max(columns.values()) + 1
-    grid = []
-    for row in placed:
-        cells = [Paragraph("")] * width
-        for cell in row:
-            cells[columns[cell.start]] = cell.line
-        grid.append(cells)
+    grid = [[Paragraph("")] * width for _ in rows]
+    for row, cells in zip(rows, grid, strict=True):
+        for placed in row:
+            cells[columns[placed.start]] = placed.line
     texts = [[cell.text for cell in cells] for cells in grid if any(cell.text for cell in cells)]
+    live = [filled for row in rows if (filled := [cell for cell in row if cell.line.text])]
     marked = next((index for index, row in enumerate(live) if not all(cell.header for cell in row)), 0)
-    header_rows = marked or count_header_rows(texts)
+    emphasised = len(live) > 1 and len(live[0]) > 1 and all(cell.emphasised for cell in live[0])
+    header_rows = marked or count_header_rows(texts) or int(emphasised)
     lines, count = [], 0
     for cells in grid:
         if any(cell.text for cell in cells):
@@ -77,7 +95,8 @@ def count_header_rows(rows: Sequence[Sequence[str]]) -> int:
         if len(rows[0]) > 2 or figures == 1:
             return max(named, default=0)
     first = rows[0]
-    return int(len(rows) > 1 and len(first) > 2 and all(first[1:]) and not any(":" in cell for cell in first))
+    names = all(any(map(str.isalnum, cell)) for cell in first[1:]) and not any(":" in cell for cell in first)
+    return int(len(rows) > 1 and len(first) > 2 and names)
 
 
 def _place(rows: Sequence[Sequence[Cell]], name: str) -> list[list[_Placed]]:
@@ -93,7 +112,11 @@ def _place(rows: Sequence[Sequence[Cell]], name: str) -> list[list[_Placed]]:
             if cell.rows > 1:
                 above[column] = (end, index + cell.rows)
             if cell.paragraphs:
-                cells.append(_Placed(column, end, cell.paragraphs, cell.header, _one_line(cell.paragraphs)))
+                cells.append(
+                    _Placed(
+                        column, end, cell.paragraphs, cell.header, cell.emphasised, _one_line(cell.paragraphs)
+                    )
+                )
             column = end
         width = max(width, len(row), len(above))
         limits.check(name, width * len(rows), _MOST_CELLS, "cells in a table")
@@ -135,7 +158,7 @@ def _with_signs_joined(rows: list[list[_Placed]]) -> list[list[_Placed]]:
             suffix = _SUFFIX.fullmatch(right) and (cell.start, cell.end) not in named
             if (prefix and right and not _PREFIX.fullmatch(right)) or (suffix and left and len(left) < 40):
                 line = joined([last.line, cell.line], [""])
-                cells[-1] = _Placed(last.start, cell.end, [line], last.header, line)
+                cells[-1] = _Placed(last.start, cell.end, [line], last.header, last.emphasised, line)
             else:
                 cells.append(cell)
         result.append(cells)

@@ -1,6 +1,8 @@
 import json
 from functools import cache
 
+from lxml import html
+
 from labeller.core.errors import LabellerError
 from labeller.ingest import read_document
 from tests.ingest.files import assert_tiles, paths
@@ -67,3 +69,13 @@ def test_top_level_numbers_agree_with_the_outlines():
             clause.number for clause in frozen(CORPORA / document["path"]).clauses if clause.level == 1
         ]
         assert numbers == [entry["number"] for entry in document["outline"]], document["path"]
+
+
+def test_a_conformed_copy_has_no_struck_word_live_and_its_grid_is_a_table():
+    path = CORPORA / "edgar-html" / "kimco-amendment-redline.htm"
+    text, layout = frozen(path).text, frozen(path).layout
+    printed = "".join(html.parse(path).xpath("//strike//text()"))
+    set_aside = "".join(passage.text for passage in layout.struck).replace(", 4th Floor", ", 4 Floor")
+    assert "".join(set_aside.split()) == "".join(printed.split())
+    assert "550 S. Tryon Street Charlotte" in text
+    assert layout.table_at(text.index("Money Market Loans\t0.700%\t0.725%")).header_rows == 1

@@ -117,3 +117,10 @@ def test_tables_that_hang_a_number_or_frame_a_page_are_paragraphs():
 def test_a_vast_sparse_table_is_refused():
     with pytest.raises(LabellerError, match="cells in a table"):
         table([[Cell()] * 3000, *[[cell("a")]] * 3000], "a.html")
+
+
+def test_prose_across_the_top_of_a_table_is_a_paragraph():
+    prose = "These terms apply. " * 9 + "All of them."
+    read = lay_out(grid([cell(prose, columns=2)], ["Rent", "$5"]))
+    assert read.text == f"{prose}\n\nRent\t$5"
+    assert read.layout.tables == (Table(len(prose) + 2, len(read.text)),)
