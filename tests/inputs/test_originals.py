@@ -1,5 +1,6 @@
 """Originals and notices are kept, and adding a file again never disturbs its text."""
 
+import json
 import random
 import sqlite3
 from contextlib import closing
@@ -203,3 +204,13 @@ def test_an_aligned_span_has_the_same_words():
             found += 1
             assert new[slice(*place)].split() == old[start : start + 12].split()
     assert found > 50
+
+
+def test_another_cut_of_the_text_keeps_its_original_and_pages(project, save):
+    project("add", save("a.pdf", LEASE))
+    before = project.json("show", "a.pdf")
+    clause = {"doc": "a.pdf", "clause_path": "whole", "text": before["text"]}
+    project("import", "clauses", save("clauses.jsonl", json.dumps(clause)))
+    after = project.json("show", "a.pdf")
+    assert [clause["path"] for clause in after["clauses"]] == ["whole"]
+    assert (after["original"], after["pages"], kept(project, "a.pdf")) == (before["original"], [0], LEASE)

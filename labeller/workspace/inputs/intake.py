@@ -80,8 +80,10 @@ class Intake:
             if self._staged_texts[info.id] != frozen.hash:
                 raise LabellerError(f"two different texts would both be {info.id!r}; rename one")
             return "unchanged"
-        row = log.text_row(info.id, frozen)
-        edition = row.values[0]
+        if new_clauses and info.text_hash == frozen.hash and info.source.original:
+            read = log.frozen_text(self.ws.db, info.edition or "")
+            frozen = FrozenText(frozen.text, frozen.clauses, frozen.pages or read.pages, read.layout)
+        edition = log.text_row(info.id, frozen).values[0]
         if info.text_hash == frozen.hash and (not new_clauses or edition == info.edition):
             self._staged_texts[info.id] = frozen.hash
             return "unchanged"
