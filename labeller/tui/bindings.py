@@ -161,6 +161,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("g", "guidelines", "read and search the guidelines", "guidelines"),
         _bind("p", "precedents", "precedents under this field's rules"),
         _bind("h", "history", "this cell's history", "history"),
+        _bind("i", "notices", "what was left out of this document, or could not be read"),
         _bind("o", "outline", "clause outline", "outline"),
         _bind("l", "documents", "document list", "documents"),
         _bind("s", "search_corpus", "search every document"),

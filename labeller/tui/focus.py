@@ -45,6 +45,13 @@ class Focus:
         return () if prediction.evidence else prediction.anchor.spans
 
     @property
+    def struck(self) -> tuple[Span, ...]:
+        """Where the struck text stood on which the prediction rests. These spans are empty."""
+        prediction = self.cell_view.prediction
+        is_open = prediction and not self.cell_view.cell.label
+        return tuple(Span(at, at, "") for at in prediction.anchor.struck) if prediction and is_open else ()
+
+    @property
     def _ranked(self) -> tuple[tuple[Span, ...], int]:
         """The places that state the shown value, and how many of the first make up its evidence."""
         shown, prediction = self.cell_view.shown, self.cell_view.prediction
@@ -127,13 +134,13 @@ class Focus:
 
     def highlights(self) -> list[Highlight]:
         in_focus = lit([self.place], "unsure" if self.doubtful else "focus") if self.place else []
-        others = [*lit(self.other, "rival"), *lit(self.doubtful, "hit")]
+        others = [*lit(self.other, "rival"), *lit(self.doubtful, "hit"), *lit(self.struck, "quoted_struck")]
         return [*self.backdrop(), *others, *lit(self.evidence, "evidence"), *in_focus]
 
     def opening(self) -> Span | None:
         """Where the text goes on arrival: the field's own evidence, or else the likeliest place for it."""
-        if self.place or self.other or self.findings is None:
-            return self.place or next(iter(self.other), None)
+        if self.place or self.struck or self.other or self.findings is None:
+            return self.place or next(iter(self.struck or self.other), None)
         shown, candidates = self.cell_view.shown, self.findings.candidates
         said = next(
             (candidate.evidence[0] for candidate in candidates if candidate.sources and candidate.evidence),

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 
 from labeller.core.document import Clause, FrozenText, Span
+from labeller.core.place_names import place_name
 from labeller.tui.lines import thumb_at
 from labeller.tui.row_drawing import MARGIN, DrawnRow, Highlight, drawn_row
 from labeller.tui.shown_text import ShownText
@@ -18,10 +19,14 @@ def lit(spans: Sequence[Span], style: str) -> list[Highlight]:
     return [Highlight(span.start, span.end, style) for span in spans]
 
 
-def clause_title(clause: Clause | None) -> str:
+def clause_title(frozen: FrozenText, clause: Clause | None, *, short: bool = False) -> str:
+    """A `short` one does not name the annex that it is in."""
     if clause is None:
         return ""
-    return " ".join(filter(None, (clause.number, clause.heading))) or clause.path.replace("-", " ")
+    name = place_name(frozen, clause.path)
+    name = name.rpartition(", ")[2] if short and "/" in clause.path else name
+    is_named_by_heading = clause.heading and name.startswith(clause.heading[:20]) and not clause.number
+    return (clause.heading or name) if is_named_by_heading else f"{name} {clause.heading or ''}".strip()
 
 
 class TextPane:
@@ -201,7 +206,7 @@ class TextPane:
             "all" if end - start == length else f"{100 * end // length}%",
         ]
         return Panel(
-            clause_title(self.frozen.clause_at(at)),
+            clause_title(self.frozen, self.frozen.clause_at(at)),
             [drawn.line for drawn in self._drawn],
             " · ".join(filter(None, notes)),
             thumb_at(start, end, length, height),

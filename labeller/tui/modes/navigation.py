@@ -36,7 +36,7 @@ class Outline(ListMode):
 
     def narrow(self, text: str) -> None:
         frozen, words = self._pane.frozen, text.lower().split()
-        titles = ((c, f"{c.path} {clause_title(c)}".lower()) for c in frozen.clauses)
+        titles = ((c, f"{c.path} {clause_title(frozen, c)}".lower()) for c in frozen.clauses)
         self._clauses = [c for c, title in titles if all(word in title for word in words)]
         self.first()
 
@@ -46,11 +46,14 @@ class Outline(ListMode):
             self._pane.go_to(self._clauses[self.cursor].start)
 
     def lines(self, shown: range, width: int) -> list[Line]:
-        text = self._pane.frozen.text
+        frozen, text = self._pane.frozen, self._pane.frozen.text
         return [
             apart(
                 [
-                    ("  " * min(3, max(0, c.level - 1)) + clause_title(c), "strong" if c.level == 1 else ""),
+                    (
+                        "  " * min(3, max(0, c.level - 1)) + clause_title(frozen, c, short=True),
+                        "strong" if c.level == 1 else "",
+                    ),
                     (
                         "" if c.heading else " " + one_line(text[c.start : min(c.end, c.start + 2 * width)]),
                         "dim",

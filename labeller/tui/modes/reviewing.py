@@ -230,6 +230,11 @@ class Reviewing(PageKeys):
 
         self.session.push(precedents_page(self.session))
 
+    def notices(self) -> None:
+        from labeller.tui.modes.pages import notices_page
+
+        self.session.push(notices_page(self.session))
+
     def history(self) -> None:
         from labeller.tui.modes.pages import history_page
 
