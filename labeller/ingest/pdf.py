@@ -1,7 +1,7 @@
 """PDF: each page's words from pdfium, then a text from the words."""
 
 from contextlib import closing
-from dataclasses import replace
+from pathlib import Path
 
 import pypdfium2 as pdfium
 
@@ -11,15 +11,16 @@ from labeller.ingest.bounded import bounded
 from labeller.ingest.file_text import FileText
 from labeller.ingest.options import ReadOptions
 from labeller.ingest.pdf_page import word_pages
-from labeller.ingest.pdf_text import name_pages, page_text
-from labeller.ingest.pdf_words import WordPage
+from labeller.ingest.pdf_text import page_text
+from labeller.ingest.scanned_file import ScannedFile, may_be_scan
 
 
-def read_pdf(data: bytes, name: str, options: ReadOptions) -> FileText:
-    return bounded(lambda: _text(_pages(data, name), name), name)
+def read_pdf(data: bytes, path: Path, options: ReadOptions) -> FileText | ScannedFile:
+    return bounded(lambda: _read(data, path, options), path.name)
 
 
-def _pages(data: bytes, name: str) -> list[WordPage]:
+def _read(data: bytes, path: Path, options: ReadOptions) -> FileText | ScannedFile:
+    name = path.name
     try:
         document = pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
@@ -28,16 +29,15 @@ def _pages(data: bytes, name: str) -> list[WordPage]:
         raise
     with closing(document):
         limits.check(name, len(document), limits.PAGES, "pages")
-        return list(word_pages(document, data, name))
+        pages = list(word_pages(document, data, name))
+        scans = [
+            index + 1
+            for index, page in enumerate(pages)
+            if may_be_scan(page) and _draws_anything(document, index)
+        ]
+    return ScannedFile(path, options, scans, pages) if scans else page_text(pages)
 
 
-def _text(pages: list[WordPage], name: str) -> FileText:
-    blank = [number for number, page in enumerate(pages, 1) if not page.words]
-    if len(blank) == len(pages):
-        raise LabellerError(f"{name}: has no text layer; OCR it and add the result")
-    file_text = page_text(pages)
-    if not blank:
-        return file_text
-    where = f"{name_pages(blank)} {'has' if len(blank) == 1 else 'have'}"
-    notice = f"{where} no text layer; if scanned, OCR it and add the result"
-    return replace(file_text, notices=(*file_text.notices, notice))
+def _draws_anything(document: pdfium.PdfDocument, index: int) -> bool:
+    with closing(document[index]) as page:
+        return bool(pdfium.raw.FPDFPage_CountObjects(page.raw) or pdfium.raw.FPDFPage_GetAnnotCount(page.raw))

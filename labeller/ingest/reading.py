@@ -1,17 +1,21 @@
 """Choose a reader by extension, and freeze what it reads."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from labeller.core.boxes import PageBoxes
 from labeller.core.decoding import decode
-from labeller.core.document import DOCUMENT_EXTENSIONS, FrozenText
+from labeller.core.document import DOCUMENT_EXTENSIONS, IMAGE_EXTENSIONS, FrozenText
 from labeller.core.errors import LabellerError
 from labeller.ingest import limits
+from labeller.ingest.bounded import bounded
 from labeller.ingest.clauses import cut
 from labeller.ingest.file_text import FileText
 from labeller.ingest.options import USUAL_OPTIONS, ReadOptions
+from labeller.ingest.scanned_file import PageJob, PageReading, ScannedFile
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _VISIBLE = re.compile("[^\\s\0\ufeff]")
@@ -33,22 +37,56 @@ class ReadDocument:
 
 
 def read_document(path: Path, options: ReadOptions = USUAL_OPTIONS) -> ReadDocument:
+    file = open_document(path, options)
+    if isinstance(file, ScannedFile):
+        return finish_document(file, [read_scanned_page(job) for job in file.jobs()])
+    return file
+
+
+def open_document(path: Path, options: ReadOptions) -> ReadDocument | ScannedFile:
+    """Reads all but scanned pages, which take so long that the caller may share them out."""
     name, extension = path.name, path.suffix.lower()
     if extension not in DOCUMENT_EXTENSIONS:
         kinds = ", ".join(DOCUMENT_EXTENSIONS)
         raise LabellerError(f"{name}: not a kind of document that can be read; save it as one of {kinds}")
     data = _bytes(path)
+    with _as_damage(path):
+        read = _read(data, path, extension, options)
+    return replace(read, original=data) if isinstance(read, ScannedFile) else _frozen(read, name, data)
+
+
+def read_scanned_page(job: PageJob) -> PageReading:
+    from labeller.ingest.scanned_pages import read_page
+
+    with _as_damage(job.path):
+        return read_page(job)
+
+
+def finish_document(file: ScannedFile, readings: Sequence[PageReading]) -> ReadDocument:
+    from labeller.ingest.scanned_pages import scanned_text
+
+    if _bytes(file.path) != file.original:
+        raise LabellerError(f"{file.path.name}: changed while it was read; add it again")
+    with _as_damage(file.path):
+        return _frozen(scanned_text(file, readings), file.path.name, file.original)
+
+
+@contextmanager
+def _as_damage(path: Path) -> Iterator[None]:
     try:
-        file_text = _read(data, name, extension, options)
+        yield
     except LabellerError:
         raise
     except Exception as error:
         # Given a damaged file, the parsers raise anything from KeyError to zlib.error.
         raise LabellerError(
-            f"{name}: damaged, or not a {extension} file; open it and save it again"
+            f"{path.name}: damaged, or not a {path.suffix.lower()} file; open it and save it again"
         ) from error
+
+
+def _frozen(file_text: FileText, name: str, data: bytes) -> ReadDocument:
     if not _VISIBLE.search(file_text.text):
-        raise LabellerError(f"{name}: has no text; if it is a scan, OCR it and add the result")
+        raise LabellerError(f"{name}: has no text; if it holds scans, save it as a PDF and add that")
     limits.check(name, len(file_text.text), limits.CHARACTERS, "characters")
     frozen = FrozenText(file_text.text, cut(file_text), file_text.pages, file_text.layout)
     return ReadDocument(frozen, name, file_text.notices, file_text.boxes, file_text.ocr_pages, data)
@@ -76,13 +114,18 @@ def _bytes(path: Path) -> bytes:
         raise LabellerError(f"{path}: {error.strerror}; check the path and its permissions") from error
 
 
-def _read(data: bytes, name: str, extension: str, options: ReadOptions) -> FileText:
+def _read(data: bytes, path: Path, extension: str, options: ReadOptions) -> FileText | ScannedFile:
+    name = path.name
     if not data:
         raise LabellerError(f"{name}: is empty, so it has no text; save or copy it again")
     if extension == ".pdf":
         from labeller.ingest.pdf import read_pdf
 
-        return read_pdf(data, name, options)
+        return read_pdf(data, path, options)
+    if extension in IMAGE_EXTENSIONS:
+        from labeller.ingest.images import page_count
+
+        return ScannedFile(path, options, range(1, bounded(lambda: page_count(path, name), name) + 1))
     if extension == ".docx":
         from labeller.ingest.word import read_word
 

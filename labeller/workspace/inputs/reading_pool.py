@@ -8,12 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from labeller.core.errors import LabellerError
-from labeller.ingest import ReadDocument, read_document
 from labeller.ingest.options import USUAL_OPTIONS, ReadOptions
+from labeller.ingest.reading import open_document
+from labeller.workspace.base import Progress
+from labeller.workspace.inputs.ocr_pool import OpenResult, ReadResult, with_scans_read
 from labeller.workspace.inputs.pools import pool_of
-
-ReadResult = tuple[Path, ReadDocument | str]
-"""A file with its text, or with the line that says why it has none."""
 
 _SHARE = 125_000
 """The work in one task, in bytes of plain text. Any other kind of file is a task of its own."""
@@ -22,9 +21,16 @@ _TASKS_WORTH_A_POOL = 8
 
 
 def read_all(
-    paths: Sequence[Path], workers: int, options: ReadOptions = USUAL_OPTIONS
+    paths: Sequence[Path],
+    workers: int,
+    options: ReadOptions = USUAL_OPTIONS,
+    progress: Progress = lambda task, done, total: None,
 ) -> Iterator[ReadResult]:
-    """In the order given."""
+    """In the order given. `progress` is told of scanned pages."""
+    return with_scans_read(_open_all(paths, workers, options), workers, progress)
+
+
+def _open_all(paths: Sequence[Path], workers: int, options: ReadOptions) -> Iterator[OpenResult]:
     tasks = deque(_tasks(paths))
     if workers < 2 or len(tasks) < _TASKS_WORTH_A_POOL:
         for task in tasks:
@@ -45,10 +51,10 @@ def read_all(
                     )
 
 
-def _pooled(tasks: deque[list[Path]], workers: int, options: ReadOptions) -> Iterator[ReadResult]:
+def _pooled(tasks: deque[list[Path]], workers: int, options: ReadOptions) -> Iterator[OpenResult]:
     """A task leaves `tasks` only once its results are out. Few run ahead, so memory stays flat."""
     with pool_of(workers) as pool:
-        running: deque[Future[list[ReadResult]]] = deque()
+        running: deque[Future[list[OpenResult]]] = deque()
         while tasks:
             while len(running) < min(len(tasks), 3 * workers):
                 running.append(pool.submit(_read, tasks[len(running)], options))
@@ -76,11 +82,11 @@ def _work(path: Path) -> int:
     return _SHARE
 
 
-def _read(paths: list[Path], options: ReadOptions) -> list[ReadResult]:
-    results: list[ReadResult] = []
+def _read(paths: list[Path], options: ReadOptions) -> list[OpenResult]:
+    results: list[OpenResult] = []
     for path in paths:
         try:
-            results.append((path, read_document(path, options)))
+            results.append((path, open_document(path, options)))
         except LabellerError as error:
             results.append((path, str(error)))
     return results
