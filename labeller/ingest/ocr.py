@@ -1,9 +1,11 @@
 """A page's picture into words: turned upright, read by Tesseract, and set on level lines."""
 
+import math
 from statistics import median
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from labeller.ingest import tesseract
@@ -17,6 +19,11 @@ _EDGES_IN_A_CHARACTER = 12
 _SURE = 70
 _UPRIGHT_SHARE = 0.6
 _LEGIBLE_SHARE = 0.25
+_SLOPES = [step / 500 for step in range(-45, 46)]
+"""To five degrees either way."""
+_MOST_STROKES = 100_000
+
+_Ink = NDArray[np.bool]
 
 
 class OcrReading(NamedTuple):
@@ -37,8 +44,16 @@ def read_picture(picture: Image.Image, scale: float, language: str, name: str) -
 
     `scale` is the points in a pixel.
     """
+    ink = _ink(picture)
+    (across, slope), (down, mirrored) = _alignment(ink), _alignment(ink.T)
+    turns = (0, 180, 90, 270)
+    if down > across:
+        turns, slope = (90, 270, 0, 180), -mirrored
+    if slope:
+        degrees = math.degrees(math.atan(slope))
+        picture = picture.rotate(degrees, Image.Resampling.BICUBIC, fillcolor=paper_level(picture))
     best: tuple[int, int, list[SeenLine]] = (0, 0, [])
-    for turn in (90, 270, 0, 180) if _lies_sideways(picture) else (0, 180, 90, 270):
+    for turn in turns:
         lines = tesseract.read_lines(picture.rotate(-turn, expand=True), DPI, language, name)
         sure, every = _sure_characters(lines)
         if sure > max(best[0], _LEGIBLE_SHARE * every):
@@ -46,31 +61,34 @@ def read_picture(picture: Image.Image, scale: float, language: str, name: str) -
             if sure >= _UPRIGHT_SHARE * every:
                 break
     _, turn, lines = best
-    slope = _slope(lines)
-    width, height = picture.size[::-1] if turn % 180 else picture.size
-    return OcrReading(_words(lines, scale, slope, width / 2, height / 2), turn, slope)
+    return OcrReading(_words(lines, scale), turn, slope)
 
 
 def paper_level(picture: Image.Image) -> int:
     return int(np.median(np.asarray(picture)[::16, ::16]))
 
 
-def _ink(picture: Image.Image) -> "np.typing.NDArray[np.bool]":
+def _ink(picture: Image.Image) -> _Ink:
     levels = np.asarray(picture.reduce(DPI // _INK_DPI), np.int16)
     paper = paper_level(picture)
-    ink: np.typing.NDArray[np.bool] = (levels < paper - 40) | (levels > paper + 40)
+    ink: _Ink = (levels < paper - 40) | (levels > paper + 40)
     return ink
 
 
-def _lies_sideways(picture: Image.Image) -> bool:
-    """Across lines of print, ink and paper alternate. Along them, the ink is even."""
-    ink = _ink(picture)
-    rows, columns = ink.sum(axis=1), ink.sum(axis=0)
-    # Four pixels apart is more than a stroke's width, and less than a line's height.
-    down, across = (
-        np.abs(np.diff(np.convolve(sums, np.ones(4))[::4])).sum() for sums in (rows, columns)
-    )
-    return bool(across > 1.2 * down)
+def _alignment(ink: _Ink) -> tuple[float, float]:
+    """How sharply the strokes gather in lines across the page, and the slope at which they do so best."""
+    rows, columns = np.nonzero(ink[:, 1:] > ink[:, :-1])
+    step = len(rows) // _MOST_STROKES + 1
+    rows, columns = rows[::step], columns[::step]
+
+    def sharpness(slope: float) -> float:
+        # Lines of print are thicker than these bands, and the columns of a typewriter's letters are not.
+        counts = np.bincount((rows - slope * columns + ink.shape[1]).astype(int) // 3, minlength=3)
+        return float(np.square(counts[2:] - counts[:-2]).sum()) / max(len(rows), 1) ** 2
+
+    scores = {slope: sharpness(slope) for slope in _SLOPES}
+    best = max(scores, key=scores.__getitem__)
+    return scores[best], best if scores[best] > 1.05 * scores[0] else 0
 
 
 def _sure_characters(lines: list[SeenLine]) -> tuple[int, int]:
@@ -80,24 +98,17 @@ def _sure_characters(lines: list[SeenLine]) -> tuple[int, int]:
     return sum(count for count, sure in counts if sure and count > 1), sum(count for count, _ in counts)
 
 
-def _slope(lines: list[SeenLine]) -> float:
-    longest = sorted((line for line in lines if line.level), key=lambda line: -len(line.words))[:9]
-    return median(line.slope for line in longest) if longest else 0.0
-
-
-def _words(lines: list[SeenLine], scale: float, slope: float, middle_x: float, middle_y: float) -> list[Word]:
+def _words(lines: list[SeenLine], scale: float) -> list[Word]:
     sizes = [line.size for line in lines for _ in line.words]
     usual = median(sizes) if sizes else 0
     words = []
     for line in lines:
         # A line's measured size wavers with its letters, and a change of size would open a paragraph.
         size = usual if 0.7 * usual < line.size < 1.35 * usual else line.size
-        centre = (line.left + line.words[-1].right) / 2
-        baseline = line.baseline + line.slope * (centre - line.left) - slope * (centre - middle_x)
-        top, bottom = (baseline - 0.95 * size) * scale, (baseline + 0.25 * size) * scale
-        shift = slope * (baseline - middle_y)
-        for word in line.words:
-            if text := tidy(word.text):
-                left, right = (word.left + shift) * scale, (word.right + shift) * scale
-                words.append(Word(text, left, top, right, bottom, word.confidence))
+        top, bottom = (line.baseline - 0.95 * size) * scale, (line.baseline + 0.25 * size) * scale
+        words += [
+            Word(text, word.left * scale, top, word.right * scale, bottom, word.confidence)
+            for word in line.words
+            if (text := tidy(word.text))
+        ]
     return words

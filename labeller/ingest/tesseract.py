@@ -38,10 +38,7 @@ class SeenLine(NamedTuple):
     """In pixels, from the top left."""
 
     words: list[SeenWord]
-    left: float
     baseline: float
-    """At the left end."""
-    slope: float
     size: float
     """From the descenders to the ascenders."""
     level: bool
@@ -114,10 +111,10 @@ def _line(element: Any) -> SeenLine:
             known = _properties(word)
             words.append(SeenWord(text, known["bbox"][0], known["bbox"][2], int(known["x_wconf"][0])))
     known = _properties(element)
-    left, top, _, bottom = known["bbox"]
+    left, top, right, bottom = known["bbox"]
     slope, offset = known.get("baseline", (0.0, 0.0))
     [size] = known.get("x_size", [bottom - top])
-    return SeenLine(words, left, bottom + offset, slope, size, "textangle" not in known)
+    return SeenLine(words, bottom + offset + slope * (right - left) / 2, size, "textangle" not in known)
 
 
 def _properties(element: Any) -> dict[str, list[float]]:
