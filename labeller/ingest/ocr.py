@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from labeller.ingest import tesseract
 from labeller.ingest.file_text import tidy
+from labeller.ingest.pdf_text import DOUBTFUL_BELOW
 from labeller.ingest.pdf_words import Word
 from labeller.ingest.tesseract import SeenLine
 
@@ -61,7 +62,46 @@ def read_picture(picture: Image.Image, scale: float, language: str, name: str) -
             if sure >= _UPRIGHT_SHARE * every:
                 break
     _, turn, lines = best
+    if lines:
+        lines = _with_strays(lines, picture.rotate(-turn, expand=True), language, name)
     return OcrReading(_words(lines, scale), turn, slope)
+
+
+def _with_strays(lines: list[SeenLine], picture: Image.Image, language: str, name: str) -> list[SeenLine]:
+    """Tesseract drops or garbles what stands apart, such as a clause's number. On its own it is read well."""
+    rest, paper = picture.copy(), paper_level(picture)
+    pen = ImageDraw.Draw(rest)
+    for line in lines:
+        top, bottom = line.baseline - line.size, line.baseline + 0.35 * line.size
+        for index, word in enumerate(line.words):
+            if index or word.confidence >= DOUBTFUL_BELOW:
+                pen.rectangle((word.left - line.size / 4, top, word.right + line.size / 4, bottom), paper)
+    if not printed_characters(rest):
+        return lines
+    for stray in tesseract.read_lines(rest, DPI, language, name, as_one_block=True):
+        for word in stray.words:
+            if word.confidence >= DOUBTFUL_BELOW and any(map(str.isalnum, word.text)):
+                _insert(lines, stray._replace(words=[word]))
+    return lines
+
+
+def _insert(lines: list[SeenLine], stray: SeenLine) -> None:
+    """Into the nearest line that is level with it, in place of a less certain word there."""
+    [word] = stray.words
+    level = [line for line in lines if abs(line.baseline - stray.baseline) < 0.5 * line.size]
+    if not level:
+        below = (index for index, line in enumerate(lines) if line.baseline > stray.baseline)
+        lines.insert(next(below, len(lines)), stray)
+        return
+    words = min((line.words for line in level), key=lambda words: abs(words[0].left - word.right))
+    there = [other for other in words if other.left < word.right and word.left < other.right]
+    # A part of a word would be surer than the whole, and wrong.
+    if all(
+        other.confidence < DOUBTFUL_BELOW and word.right - word.left > 0.8 * (other.right - other.left)
+        for other in there
+    ):
+        kept = [other for other in words if other not in there]
+        words[:] = sorted([*kept, word], key=lambda each: each.left)
 
 
 def paper_level(picture: Image.Image) -> int:
@@ -106,9 +146,9 @@ def _words(lines: list[SeenLine], scale: float) -> list[Word]:
         # A line's measured size wavers with its letters, and a change of size would open a paragraph.
         size = usual if 0.7 * usual < line.size < 1.35 * usual else line.size
         top, bottom = (line.baseline - 0.95 * size) * scale, (line.baseline + 0.25 * size) * scale
-        words += [
-            Word(text, word.left * scale, top, word.right * scale, bottom, word.confidence)
-            for word in line.words
-            if (text := tidy(word.text))
-        ]
+        for word in line.words:
+            if text := tidy(word.text):
+                # A bar is a table's rule or the word I, however sure Tesseract is of it.
+                confidence = 0 if text == "|" else word.confidence
+                words.append(Word(text, word.left * scale, top, word.right * scale, bottom, confidence))
     return words

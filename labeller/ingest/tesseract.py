@@ -77,14 +77,14 @@ def languages(asked: str | None, name: str) -> str:
     return "+".join(dict.fromkeys(codes))
 
 
-def read_lines(picture: "Image", dpi: int, language: str, name: str) -> list[SeenLine]:
+def read_lines(picture: "Image", dpi: int, language: str, name: str, *, as_one_block: bool = False) -> list[SeenLine]:
     from lxml import etree
 
     file = BytesIO()
     picture.save(file, "PPM")
     # hOCR is the one output that has baselines. Asked for like this, it needs no configuration file.
     arguments = ["stdin", "stdout", "-l", language, "--dpi", str(dpi), "-c", "tessedit_create_hocr=1"]
-    done = _run(arguments, file.getvalue())
+    done = _run([*arguments, "--psm", "6" if as_one_block else "3"], file.getvalue())
     if done.returncode < 0:
         raise LabellerError(
             f"{name}: OCR of a page needs more than {limits.PDF_SECONDS} seconds or "
