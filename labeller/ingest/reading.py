@@ -8,7 +8,7 @@ from pathlib import Path
 
 from labeller.core.boxes import PageBoxes
 from labeller.core.decoding import decode
-from labeller.core.document import DOCUMENT_EXTENSIONS, IMAGE_EXTENSIONS, FrozenText
+from labeller.core.document import DOCUMENT_EXTENSIONS, IMAGE_EXTENSIONS, WORD_EXTENSIONS, FrozenText
 from labeller.core.errors import LabellerError
 from labeller.ingest import limits
 from labeller.ingest.bounded import bounded
@@ -126,7 +126,7 @@ def _read(data: bytes, path: Path, extension: str, options: ReadOptions) -> File
         from labeller.ingest.images import page_count
 
         return ScannedFile(path, options, range(1, bounded(lambda: page_count(path, name), name) + 1))
-    if extension == ".docx":
+    if extension in WORD_EXTENSIONS:
         from labeller.ingest.word import read_word
 
         return read_word(data, name)

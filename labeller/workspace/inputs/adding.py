@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from labeller import formats, ingest
-from labeller.core.document import DOCUMENT_EXTENSIONS
+from labeller.core.document import DOCUMENT_EXTENSIONS, IMAGE_EXTENSIONS
 from labeller.core.errors import LabellerError, NotSaved
 from labeller.ingest.options import USUAL_OPTIONS, ReadOptions
 from labeller.workspace.base import FILES, Workspace
@@ -49,16 +49,20 @@ def add_documents(
         files = list(dict.fromkeys(_files(ws, paths, result)))
     tables = [path for path in files if path.suffix.lower() in formats.ROW_EXTENSIONS]
     documents = [path for path in files if path.suffix.lower() not in formats.ROW_EXTENSIONS]
+    # An image that was only found in a folder may be a logo or a photograph, and no contract at all.
+    found_images = {path for path in documents if path.suffix.lower() in IMAGE_EXTENSIONS} - set(paths)
+    unread_images: list[str] = []
     with intake(ws, "add", workers) as taken:
         files_taken = FileIntake(taken, options, replace=replace, keep_originals=keep_originals)
         documents = list(_to_read(taken, files_taken, documents, type_name, result))
-        for done, (path, read) in enumerate(read_all(documents, workers, options), 1):
+        for done, (path, read) in enumerate(read_all(documents, workers, options, ws.progress), 1):
             ws.progress("Reading documents", done, len(documents))
+            failed = unread_images if path in found_images else result.failed
             if isinstance(read, str):
                 if files_taken.take_refused(path, read):
                     result.outcomes["unchanged"] += 1
                 else:
-                    result.failed.append(read)
+                    failed.append(read)
                 continue
             try:
                 info = taken.info(taken.directory.home_for_file(path.name))
@@ -67,13 +71,14 @@ def add_documents(
             except NotSaved:
                 raise
             except LabellerError as error:
-                result.failed.append(f"{path}: {error}")
+                failed.append(f"{path}: {error}")
         result.warnings += files_taken.warnings
         result.read_differently = files_taken.read_differently
         result.originals_attached = files_taken.attached
         for path in tables:
             _add_rows(taken, path, type_name, replace, result)
         result.labels_carried, result.labels_stale = taken.carried, taken.stale
+    (result.warnings if result.outcomes else result.failed).extend(unread_images)
     return result
 
 
