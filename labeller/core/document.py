@@ -10,7 +10,10 @@ from msgspec import UNSET, Struct, UnsetType
 from labeller.core.exact_json import digest
 from labeller.core.layout import NO_LAYOUT, Layout
 
-DOCUMENT_EXTENSIONS = (".pdf", ".docx", ".html", ".htm", ".md", ".markdown", ".txt", ".text")
+WORD_EXTENSIONS = (".docx", ".doc", ".rtf", ".odt")
+IMAGE_EXTENSIONS = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
+_TEXT_EXTENSIONS = (".html", ".htm", ".md", ".markdown", ".txt", ".text")
+DOCUMENT_EXTENSIONS = (".pdf", *WORD_EXTENSIONS, *_TEXT_EXTENSIONS, *IMAGE_EXTENSIONS)
 
 
 class Clause(Struct, frozen=True, array_like=True, gc=False):

@@ -16,7 +16,7 @@ def fill_in(words: list[Word], value: str, area: Area) -> None:
     if not level:
         above = [index for index, word in enumerate(words) if word.top < area.top]
         words.insert(above[-1] + 1 if above else 0, typed)
-        return None
+        return
     host = min(level, key=lambda word: (max(word.left - area.right, area.left - word.right, 0), word.top))
     typed.top, typed.bottom = host.top, host.bottom
     for word in level:

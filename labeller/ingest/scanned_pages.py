@@ -36,7 +36,9 @@ def _read(job: PageJob) -> PageReading:
         page = WordPage([], PageShape(picture.width * 72 / ocr.DPI, picture.height * 72 / ocr.DPI))
     unread = ocr.printed_characters(_without(page, picture))
     allowed = _SHARE_OF_HANDWRITING * characters(page)
-    if unread < max(_FEWEST_CHARACTERS, allowed if is_one_picture(page) else min(allowed, _CHARACTERS_OF_A_LOGO)):
+    if unread < max(
+        _FEWEST_CHARACTERS, allowed if is_one_picture(page) else min(allowed, _CHARACTERS_OF_A_LOGO)
+    ):
         return PageReading(page)
     if not job.options.ocr or not tesseract.is_installed():
         return PageReading(page, unread)
@@ -147,5 +149,9 @@ def _as_scanned(one: TextBox, slope: float, shapes: Sequence[PageShape]) -> Text
     aspect = shapes[page - 1].width / shapes[page - 1].height
     across = round(-slope * (top + bottom - PAGE_UNITS) / 2 / aspect)
     down = round(slope * (left + right - PAGE_UNITS) / 2 * aspect)
-    sides = (min(max(side, 0), PAGE_UNITS) for side in (left + across, top + down, right + across, bottom + down))
-    return msgspec.structs.replace(one, box=Box(page, *sides), edges=tuple(edge + across for edge in one.edges))
+    sides = (
+        min(max(side, 0), PAGE_UNITS) for side in (left + across, top + down, right + across, bottom + down)
+    )
+    return msgspec.structs.replace(
+        one, box=Box(page, *sides), edges=tuple(edge + across for edge in one.edges)
+    )

@@ -71,13 +71,17 @@ def languages(asked: str | None, name: str) -> str:
         if code not in installed:
             here = f"choose from {', '.join(installed.values())}" if installed else "check TESSDATA_PREFIX"
             if re.fullmatch(r"[a-z]{3}(_[a-z]+)*", code):
-                raise LabellerError(f"{name}: Tesseract lacks the language {code}; {how_to_install(code)}, or {here}")
+                raise LabellerError(
+                    f"{name}: Tesseract lacks the language {code}; {how_to_install(code)}, or {here}"
+                )
             raise LabellerError(f"{name}: --language {given} is not a language's code; {here}")
         codes.append(installed[code])
     return "+".join(dict.fromkeys(codes))
 
 
-def read_lines(picture: "Image", dpi: int, language: str, name: str, *, as_one_block: bool = False) -> list[SeenLine]:
+def read_lines(
+    picture: "Image", dpi: int, language: str, name: str, *, as_one_block: bool = False
+) -> list[SeenLine]:
     from lxml import etree
 
     file = BytesIO()
