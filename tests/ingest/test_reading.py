@@ -78,7 +78,7 @@ def test_reading_text_imports_no_other_reader(tmp_path):
 
 
 REFUSED = [
-    ("a.rtf", b"x", "save it as one of"),
+    ("a.pages", b"x", "save it as one of"),
     ("a.txt", b"", "no text"),
     ("a.txt", b" \n\t", "no text"),
     ("a.txt", b"%PDF-1.7", "rename it"),

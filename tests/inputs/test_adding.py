@@ -25,16 +25,25 @@ def test_a_pool_reads_pdfs_and_lists_the_bad_ones(project, save, monkeypatch):
         result = loads(attempt.out)
         assert (attempt.code, result[outcome]) == (2, 10)
         assert [line.partition(":")[0] for line in result["failed"]] == ["cut.pdf", "scan.pdf"]
-        assert "OCR" in attempt.err
+        assert "scan.pdf: has no text" in attempt.err
     assert project.json("show", "7")["text"] == "This is lease number 7."
+
+
+def test_an_unreadable_image_fails_only_if_it_was_named_or_is_all_there_is(project, save):
+    logo = save("in/logo.png", b"not a picture")
+    assert project.attempt("add", logo.parent).code == 2
+    save("in/lease.txt", OLD)
+    attempt = project.attempt("add", logo.parent)
+    assert attempt.code == 0 and "logo.png: damaged" in attempt.err
+    assert project.attempt("add", logo.parent, logo).code == 2
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker sees the patched reader")
 def test_a_crashing_reader_costs_only_its_own_file(save, monkeypatch):
     monkeypatch.setattr(threading, "active_count", lambda: 1)
-    read = reading_pool.read_document
+    read = reading_pool.open_document
     monkeypatch.setattr(
-        reading_pool, "read_document", lambda p, *_: os._exit(9) if p.stem == "4" else read(p)
+        reading_pool, "open_document", lambda p, *rest: os._exit(9) if p.stem == "4" else read(p, *rest)
     )
     paths = [save(f"{number}.md", "A lease.") for number in range(10)]
     results = list(reading_pool.read_all(paths, 2))
