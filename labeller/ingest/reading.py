@@ -86,7 +86,8 @@ def _as_damage(path: Path) -> Iterator[None]:
 
 def _frozen(file_text: FileText, name: str, data: bytes) -> ReadDocument:
     if not _VISIBLE.search(file_text.text):
-        raise LabellerError(f"{name}: has no text; if it holds scans, save it as a PDF and add that")
+        advice = "check that it is the right file" if file_text.pages else "if it is a scan, save it as a PDF"
+        raise LabellerError(f"{name}: has no text; {advice}")
     limits.check(name, len(file_text.text), limits.CHARACTERS, "characters")
     frozen = FrozenText(file_text.text, cut(file_text), file_text.pages, file_text.layout)
     return ReadDocument(frozen, name, file_text.notices, file_text.boxes, file_text.ocr_pages, data)

@@ -139,18 +139,7 @@ def test_a_stamped_scan_inside_a_text_pdf_is_read(tmp_path):
 def test_a_value_typed_onto_a_scan_stands_in_its_line(tmp_path):
     form = picture(["The monthly rent is          and falls due in advance."])
     document = read(tmp_path, "a.pdf", mixed((form, [(194, 700, "$2,400")])))
-    assert document.frozen.text.split() == [
-        "The",
-        "monthly",
-        "rent",
-        "is",
-        "$2,400",
-        "and",
-        "falls",
-        "due",
-        "in",
-        "advance.",
-    ]
+    assert " ".join(document.frozen.text.split()) == "The monthly rent is $2,400 and falls due in advance."
 
 
 @needs_tesseract

@@ -60,10 +60,10 @@ class _Pages:
         path, file = opened
         if not isinstance(file, ScannedFile):
             return path, file
-        before, readings = self.done, []
+        readings: list[PageReading] = []
         try:
             for page in running:
-                self._progress(_TASK, before + len(readings), self.total)
+                self._progress(_TASK, self.done + len(readings), self.total)
                 readings.append(page.result())
             return path, finish_document(file, readings)
         except LabellerError as error:
