@@ -10,10 +10,10 @@ from labeller.ingest import limits
 from labeller.ingest.css import NO_MATCH, Match, Stylesheet
 from labeller.ingest.file_text import PAGE_NUMBER, FileText, Paragraph, lay_out, tidy
 from labeller.ingest.html_counters import Counters, integer
-from labeller.ingest.html_look import Look, look_of
+from labeller.ingest.html_look import LOOK_ATTRIBUTES, Look, look_of
 from labeller.ingest.html_margins import without_margins
 from labeller.ingest.html_runs import FIELD_EDGE, Piece, paragraphs_of
-from labeller.ingest.html_source import Declarations, parse, unwrapped
+from labeller.ingest.html_source import STRIKE_END, Declarations, parse, unwrapped, with_strike_ends
 from labeller.ingest.symbol_fonts import UNKNOWN_SYMBOL, from_symbol_font
 from labeller.ingest.tables import Cell, table
 
@@ -28,7 +28,8 @@ _NEW_PAGE = ("always", "page", "left", "right")
 _DECLARES = re.compile(r"<(?:style|link)\b", re.IGNORECASE)
 _BANNER = re.compile(r"(?i:exhibit|ex-) ?[\d.]+\w?")
 _PRIVATE_USE = re.compile("[\uf020-\uf0ff]")
-_PLAIN = Look()
+_AS_BYTES = {ord(bytes([code]).decode("cp1252", "replace")): code for code in range(0x80, 0xA0)}
+"""A symbol font's codes from 128 to 159 arrive as the characters that Windows-1252 has there."""
 
 
 def read_html(source: str, name: str, notices: tuple[str, ...] = ()) -> FileText:
@@ -38,8 +39,9 @@ def read_html(source: str, name: str, notices: tuple[str, ...] = ()) -> FileText
     if _DECLARES.search(source):
         parse(source, declarations)
     limits.check(name, sum(map(len, declarations.sheets)), limits.MARKDOWN_BYTES, "characters of styles")
-    page = _Page(name, Stylesheet(declarations.sheets, name), declarations.links_a_sheet)
-    parse(source, page)
+    marked = with_strike_ends(source)
+    page = _Page(name, Stylesheet(declarations.sheets, name), declarations.links_a_sheet, bool(marked))
+    parse(marked or source, page)
     paragraphs, running = without_margins(page.flows[0], page.breaks)
     texts = [paragraph.text for paragraph in paragraphs if paragraph.text]
     if page.images and all(_BANNER.fullmatch(text) or PAGE_NUMBER.fullmatch(text) for text in texts):
@@ -65,7 +67,7 @@ class _Element:
 class _Page:
     """Receives the parser's events."""
 
-    def __init__(self, name: str, styles: Stylesheet, links_a_sheet: bool) -> None:
+    def __init__(self, name: str, styles: Stylesheet, links_a_sheet: bool, has_strike_ends: bool) -> None:
         self.styles = styles
         self.links_a_sheet = links_a_sheet
         self.counters = Counters()
@@ -77,11 +79,16 @@ class _Page:
         self.has_text_layer = False
         self._name = name
         unknown = links_a_sheet or styles.has_unknown_backgrounds
-        self._open = [_Element("", {}, NO_MATCH, Look(background=None) if unknown else _PLAIN)]
+        self._open = [_Element("", {}, NO_MATCH, Look(background=None) if unknown else Look())]
         self._tables: list[list[list[Cell]]] = []
         self._pieces: list[Piece] = []
         self._marker: list[Piece] = []
         self._options: list[tuple[bool, list[str]]] | None = None
+        self._feet: dict[int, range] = {}
+        """For each open table by its depth, the rows that are printed last wherever they are written."""
+        self._strikes: list[tuple[int, bool]] | None = [] if has_strike_ends else None
+        """For each <s> that has not met its </s>, how many cells are open, and whether it strikes."""
+        self._looks: dict[tuple[object, ...], Look] = {}
         self._after_image = False
         self._break_waits = False
         self._characters = self._plain = 0
@@ -89,7 +96,19 @@ class _Page:
     def start(self, tag: str, attributes: Any) -> None:
         parent = self._open[-1]
         match = self.styles.match(parent.match, tag, attributes)
-        look = look_of(parent.look, tag, attributes, match.own)
+        key = (
+            parent.look,
+            tag,
+            id(match),
+            *(pair for pair in attributes.items() if pair[0] in LOOK_ATTRIBUTES),
+        )
+        look = self._looks.get(key) or self._looks.setdefault(
+            key, look_of(parent.look, tag, attributes, match.own)
+        )
+        if self._strikes is not None and tag in ("s", "strike"):
+            self._strikes.append((len(self.flows), look.struck))
+        elif self._strikes and tag == STRIKE_END:
+            self._strikes.pop()
         parent.children += 1
         if parent.tag == "msup" and parent.children == 2:
             look = look._replace(raised=True)
@@ -150,8 +169,10 @@ class _Page:
 
     def _print(self, text: str, look: Look) -> None:
         if look.symbol_font or _PRIVATE_USE.search(text):
-            text = from_symbol_font(look.symbol_font, text)
+            text = from_symbol_font(look.symbol_font, text.translate(_AS_BYTES) if look.symbol_font else text)
             self.unknown_symbols += text.count(UNKNOWN_SYMBOL)
+        if self._strikes and self._strikes[-1][1]:
+            look = look._replace(struck=True)
         self._plain += not (look.bold or look.underlined)
         self._pieces.append((self._counted(text), look))
 
@@ -178,6 +199,8 @@ class _Page:
         if element.tag in ("ol", "ul"):
             self.counters.open_list(element.tag, element.attributes, style, depth)
         self.counters.count(style, depth)
+        if element.tag == "tfoot" and self._tables:
+            self._feet[len(self._tables)] = range(len(self._tables[-1]), 0)
         if display == "list-item":
             marker = self.counters.marker(element.attributes, style, depth)
             if content := element.match.parts.get("marker", {}).get("content"):
@@ -196,10 +219,14 @@ class _Page:
         display = element.look.display
         if element.tag in ("ol", "ul"):
             self.counters.lists.pop()
+        if element.tag == "tfoot" and (foot := self._feet.get(len(self._tables))) is not None:
+            self._feet[len(self._tables)] = range(foot.start, len(self._tables[-1]))
         if display == "list-item":
             self._marker = []
         elif display == "table":
-            self.flows[-1] += table(self._tables.pop(), self._name)
+            foot, rows = self._feet.pop(len(self._tables), range(0)), self._tables.pop()
+            rows = rows[: foot.start] + rows[foot.stop :] + rows[foot.start : foot.stop]
+            self.flows[-1] += table(rows, self._name)
             # Some filings put a page's number and the break after it in one table.
             if self._break_waits and len(self.flows) == 1:
                 self.breaks[len(self.flows[0])], self._break_waits = True, False
@@ -207,6 +234,8 @@ class _Page:
             self._end_cell(element, self.flows.pop())
 
     def _end_cell(self, element: _Element, paragraphs: list[Paragraph]) -> None:
+        while self._strikes and self._strikes[-1][0] > len(self.flows):
+            self._strikes.pop()
         if not self._tables:
             self.flows[-1] += paragraphs
             return

@@ -10,8 +10,8 @@ from tinycss2.color3 import parse_color
 from labeller.ingest.css import Style
 from labeller.ingest.symbol_fonts import is_symbol_font
 
-HEADINGS = frozenset(f"h{level}" for level in range(1, 7))
-_BLOCKS = HEADINGS | {
+_HEADINGS = frozenset(f"h{level}" for level in range(1, 7))
+_BLOCKS = _HEADINGS | {
     *("address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "details", "div", "dl"),
     *("dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "hr", "legend", "main", "nav"),
     *("ol", "p", "page", "pre", "section", "summary", "ul"),
@@ -24,6 +24,7 @@ _BOLD = re.compile(r"bold|^[6-9]00\b")
 _SPACING = ("padding-left", "padding-right", "margin-left", "margin-right")
 _WHITE = (1.0, 1.0, 1.0, 1.0)
 _FAR_OFF = -2000
+LOOK_ATTRIBUTES = frozenset(("hidden", "size", "face", "text", "color", "href", "background", "bgcolor"))
 
 Colour = tuple[float, ...]
 
@@ -40,6 +41,7 @@ class Look(NamedTuple):
     bold: bool = False
     raised: bool = False
     resized: bool = False
+    lowered: bool = False
     tiny: bool = False
     colour: Colour | None = None
     background: Colour | None = _WHITE
@@ -84,11 +86,12 @@ def look_of(parent: Look, tag: str, attributes: Mapping[str, str], style: Style)
         bold=parent.bold or tag in ("b", "strong") or bool(_BOLD.search(weight)),
         raised=inline and (parent.raised or tag == "sup" or _is_raised(style, bool(size))),
         resized=inline and (parent.resized or bool(size) or tag in ("small", "sub")),
+        lowered=inline and (parent.lowered or tag == "sub" or style.get("vertical-align") == "sub"),
         tiny=_is_tiny(size, parent.tiny),
         colour=_colour(colour) if colour else None if tag == "a" and "href" in attributes else parent.colour,
         background=_background(parent, attributes, style),
         symbol_font=(family if is_symbol_font(family) else "") if family else parent.symbol_font,
-        heading=parent.heading or tag in HEADINGS,
+        heading=parent.heading or tag in _HEADINGS,
         preformatted=parent.preformatted or tag == "pre",
     )
 

@@ -28,7 +28,8 @@ def paragraphs_of(pieces: list[Piece], nested: bool, name: str) -> list[Paragrap
             at_edge = True
             continue
         fraction = look.resized and not look.raised and last.isdecimal() and _FRACTION.match(text)
-        if fraction or (at_edge and last.isalnum() and text[:1].isalnum()):
+        index = look.lowered and last.isdecimal() and text[:1].isdecimal()
+        if fraction or index or (at_edge and last.isalnum() and text[:1].isalnum()):
             text = " " + text
         first, *others = _EMPTY_LINE.split(text) if look.preformatted else [text]
         blocks[-1].append(Run(first, look.struck, look.raised))

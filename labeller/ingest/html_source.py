@@ -12,6 +12,9 @@ from labeller.ingest.plain_text import Decoded, decoded
 
 _WRAPPER = re.compile(r"<(?:TYPE|SEQUENCE|FILENAME|DESCRIPTION)>[^<\n]*|</?(?:DOCUMENT|TEXT)>")
 _CLOSERS = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
+_STRIKE = re.compile(r"<(?:s|strike)[\s/>]", re.IGNORECASE)
+_STRIKE_CLOSER = re.compile(r"</(?:s|strike)\s*>", re.IGNORECASE)
+STRIKE_END = "strike-end"
 _CHARSET = re.compile(r"(?:charset|encoding)\s*=\s*[\"']?([\w:.-]+)", re.IGNORECASE)
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
@@ -88,6 +91,15 @@ def unwrapped(source: str) -> str:
         if not re.search(r"<(?:html|p|div|br)\b", source, re.IGNORECASE):
             return f"<pre>{source}</pre>"
     return source
+
+
+def with_strike_ends(source: str) -> str | None:
+    """With an element at each </s>, or None where the tags do not pair up.
+
+    libxml2 ends <s> at the next paragraph and then ignores </s>. Browsers strike all that lies between.
+    """
+    marked, count = _STRIKE_CLOSER.subn(rf"\g<0><{STRIKE_END}></{STRIKE_END}>", source)
+    return marked if count and count == len(_STRIKE.findall(source)) else None
 
 
 def parse(source: str, target: object) -> None:
