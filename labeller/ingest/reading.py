@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from labeller.core.boxes import PageBoxes
-from labeller.core.decoding import decode
 from labeller.core.document import DOCUMENT_EXTENSIONS, IMAGE_EXTENSIONS, WORD_EXTENSIONS, FrozenText
 from labeller.core.errors import LabellerError
 from labeller.ingest import limits
@@ -15,9 +14,9 @@ from labeller.ingest.bounded import bounded
 from labeller.ingest.clauses import cut
 from labeller.ingest.file_text import FileText
 from labeller.ingest.options import USUAL_OPTIONS, ReadOptions
+from labeller.ingest.plain_text import decoded, plain
 from labeller.ingest.scanned_file import PageJob, PageReading, ScannedFile
 
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _VISIBLE = re.compile("[^\\s\0\ufeff]")
 
 
@@ -95,13 +94,8 @@ def _frozen(file_text: FileText, name: str, data: bytes) -> ReadDocument:
 
 def freeze_text(text: str, *, verbatim: bool = False) -> FrozenText:
     """Freeze text that came inside another file. `verbatim` keeps another tool's offsets true."""
-    file_text = FileText(text if verbatim else _plain(text))
+    file_text = FileText(text if verbatim else plain(text))
     return FrozenText(file_text.text, cut(file_text))
-
-
-def _plain(text: str) -> str:
-    """As little as possible, because users' offsets refer to this text."""
-    return _UNSTORABLE.sub("\ufffd", text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _bytes(path: Path) -> bytes:
@@ -135,16 +129,19 @@ def _read(data: bytes, path: Path, extension: str, options: ReadOptions) -> File
         raise LabellerError(f"{name}: is a PDF or Word file, not text; rename it to .pdf or .docx")
     if extension in (".html", ".htm"):
         from labeller.ingest.html import read_html
+        from labeller.ingest.html_source import decoded_html
 
         limits.check(name, len(data), limits.HTML_BYTES, "bytes of HTML")
-        return read_html(_plain(decode(data, name)), name)
+        text, notices = decoded_html(data, name, options.encoding)
+        return read_html(plain(text), name, notices)
     if extension in (".md", ".markdown"):
         from labeller.ingest.markdown import read_markdown
 
         limits.check(name, len(data), limits.MARKDOWN_BYTES, "bytes of Markdown")
-        return read_markdown(_plain(decode(data, name)), name)
+        text, notices = decoded(data, name, options.encoding)
+        return read_markdown(plain(text), name, notices)
     limits.check(name, len(data), 4 * limits.CHARACTERS, "bytes of text")
-    text = decode(data, name)
+    text, notices = decoded(data, name, options.encoding)
     if text.count("\0") > max(3, len(text) // 4):
         raise LabellerError(f"{name}: is binary, or UTF-16 with no byte-order mark; save it as UTF-8")
-    return FileText(_plain(text))
+    return FileText(plain(text), notices=notices)

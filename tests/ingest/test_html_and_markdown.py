@@ -1,6 +1,8 @@
 import pytest
 
 from labeller.core.errors import LabellerError
+from labeller.ingest.options import ReadOptions
+from labeller.ingest.reading import read_document
 from tests.ingest.files import paths, read
 
 
@@ -145,12 +147,43 @@ def test_html_keeps_what_is_printed(tmp_path, source, expected):
         ("a.html", "<link rel=stylesheet href=a.css>Rent", "linked stylesheet was not read"),
         ("a.html", "<style>p+p{display:none}</style>Rent", "“p+p” was not applied"),
         ("a.html", "<img src=1.jpg><font style='font-size:1pt;color:white'>Rent</font>", "filed with them"),
+        ("a.html", b"<meta charset=utf-8>Gr\xf6\xdfe", "says that it is utf-8"),
+        ("a.html", "<meta charset=latin1>Größe".encode(), "looks like UTF-8"),
         ("a.md", "|a|b|\n|-|-|\n|c|d|e|", "first on line 3"),
+        ("a.txt", "Größe".encode("cp1252"), "was read as Windows-1252"),
+        ("a.md", "Größe".encode("utf-16"), "was read as UTF-16"),
     ],
 )
 def test_what_was_not_read_is_a_notice(tmp_path, name, source, notice):
     (said,) = read(tmp_path, name, source).notices
     assert notice in said
+
+
+@pytest.mark.parametrize(
+    ("head", "text", "encoding"),
+    [
+        ("<meta charset=iso-8859-2>", "Łucja", "iso-8859-2"),
+        ("<meta http-equiv=Content-Type content='text/html; charset=Shift_JIS'>", "①青葉商店", "cp932"),
+        ("<?xml version='1.0' encoding='ISO-8859-15'?>", "950 €", "iso-8859-15"),
+        ("<meta charset=iso-8859-1>", "“950 €”", "cp1252"),
+        ("<meta charset=iso-8859-1>", "Łucja", "utf-8-sig"),
+        ("<meta charset=utf-16>", "Łucja", "utf-8"),
+    ],
+)
+def test_html_is_decoded_as_it_declares(tmp_path, head, text, encoding):
+    document = read(tmp_path, "a.html", f"{head}<p>{text}".encode(encoding))
+    assert (document.frozen.text, document.notices) == (text, ())
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html"])
+def test_a_named_encoding_is_taken(tmp_path, name):
+    path = tmp_path / name
+    path.write_bytes("Łucja".encode("cp1250"))
+    document = read_document(path, ReadOptions(encoding="cp1250"))
+    assert (document.frozen.text, document.notices) == ("Łucja", ())
+    for encoding, message in (("utf-8", "not text in utf-8"), ("polish", "no encoding is called polish")):
+        with pytest.raises(LabellerError, match=message):
+            read_document(path, ReadOptions(encoding=encoding))
 
 
 def test_markdown_keeps_notes_ticks_and_empty_cells(tmp_path):
