@@ -13,6 +13,8 @@ from labeller.core.boxes import PageBoxes, TextBox
 _WORD = re.compile(r"\S+")
 _SHORTEST_RUN = 3
 """Fewer words in a row may agree by chance, as where two columns were read in another order."""
+_LONG_WORD = 20
+"""In scripts without spaces, one such word is a whole phrase."""
 
 
 def _steps(old: Sequence[str], new: Sequence[str]) -> list[Opcode]:
@@ -33,12 +35,11 @@ class Alignment:
         self._old, self._new = old, new
         self._old_words, self._new_words = ([m.span() for m in _WORD.finditer(text)] for text in (old, new))
         self._steps = _steps(old.split(), new.split())
-        self._runs = [
-            step
-            for step in self._steps
-            if step.tag == "equal"
-            and (step.src_end - step.src_start >= _SHORTEST_RUN or len(self._steps) == 1)
-        ]
+        self._runs = [step for step in self._steps if step.tag == "equal" and self._is_sure(step)]
+
+    def _is_sure(self, run: Opcode) -> bool:
+        length = self._old_words[run.src_end - 1][1] - self._old_words[run.src_start][0]
+        return run.src_end - run.src_start >= _SHORTEST_RUN or length >= _LONG_WORD or len(self._steps) == 1
 
     def in_new(self, start: int, end: int) -> tuple[int, int] | None:
         """Where a span of the old text is now. None unless all its words are there, side by side."""

@@ -5,6 +5,7 @@ import json
 import pytest
 
 import labeller
+from labeller.db import derived
 from tests.driving import Project
 from tests.released.playing import file_hashes, inside, log_rows, lost, parsed, unpack
 from tests.shared_data import SHARED
@@ -99,3 +100,20 @@ def test_the_api_reads_the_same(seen):
             ]
             for document in gold.documents()
         ] == then["documents"]
+
+
+@pytest.mark.parametrize("name", ["leases", "offers"])
+def test_adding_the_files_again_changes_no_text_until_they_replace_it(seen, name):
+    project, rows = Project(name), log_rows(name)
+    with project.open() as ws:
+        files = {file: doc for doc, file in derived.document_files(ws.db) if file}
+    paths = list({path.name: path for path in SHARED.glob("[ch]*/**/*") if path.name in files}.values())
+    assert len(paths) == project.json("status")["older_reader"] > 0
+    added = project.json("add", *paths, "--no-ocr")
+    assert added["unchanged"] == len(paths)
+    assert log_rows(name)["texts"] == rows["texts"]
+    assert all(project.json("show", doc)["original"]["kept"] for doc in files.values())
+    assert project.json("status")["older_reader"] == len(added["read_differently"])
+    assert project.json("add", *paths, "--no-ocr", "--replace")["replaced"] == len(added["read_differently"])
+    assert project.json("status")["older_reader"] == 0
+    assert project.json("verify")["ok"]

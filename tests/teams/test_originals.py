@@ -65,8 +65,9 @@ def test_two_versions_reading_one_file_are_named_and_the_labels_carried(team, le
     bob("sync")
     team.ann("add", lease)
     assert "the newer reading is mine" in refused_whole(team, team.ann)
-    team.ann("sync", "--keep", "mine")
+    team.ann("sync", "--keep", "mine", "--originals")
     bob("sync")
+    assert team.ann.json("sync")["received"] == bob.json("sync")["received"] == {}
     for each in (team.ann, bob):
         assert each.json("show", "x.pdf")["fields"]["rent"]["state"] == "gold"
         assert each.json("status")["older_reader"] == 0

@@ -89,8 +89,7 @@ class FileIntake:
         outcome = self._taken.set_text(
             info, read.frozen, read.name, replace=self._replace, source=source, alignment=alignment
         )
-        # A plain file that is its own text needs no attachment.
-        if outcome != "unchanged" and source.original != info.text_hash:
+        if outcome != "unchanged":
             self._attach(info, read.name, read.original, read.boxes)
         self.warnings += read.warnings
         return outcome
@@ -144,6 +143,8 @@ class FileIntake:
     ) -> bool:
         """Whether this copy has gained the original."""
         new = Attachment(info.id, info.edition or "", digest(data), _kind(name), READER, differs)
+        if new.hash == info.text_hash == info.source.original and not info.by_older_reader:
+            return False  # A plain file that is its own text needs no attachment.
         held = originals.attachment(self._db, info.id, new.edition)
         if held and not held.differs and differs and held.hash == new.hash:
             return self._keep(info, new.hash, data)  # The boxes of the reading that was frozen are better.

@@ -73,7 +73,9 @@ def receive_originals(ws: Workspace, repository: Repository) -> int:
         return 0
     wanted, purged = {}, purging.purged_ids(ws.db)
     for info in log.infos(ws.db, originals.documents_without(ws.db)).values():
-        if (path := _attachment_path(info.id, info.text_hash or "")) in there and info.id not in purged:
+        path = _attachment_path(info.id, info.text_hash or "")
+        held = originals.attachment(ws.db, info.id, info.edition or "") if path in there else None
+        if path in there and info.id not in purged and not (held and originals.is_kept(ws.db, held.hash)):
             wanted[path] = info
     taken, bad = 0, []
     with staging(ws.db, "sync") as batch:
