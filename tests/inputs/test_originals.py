@@ -214,3 +214,11 @@ def test_another_cut_of_the_text_keeps_its_original_and_pages(project, save):
     after = project.json("show", "a.pdf")
     assert [clause["path"] for clause in after["clauses"]] == ["whole"]
     assert (after["original"], after["pages"], kept(project, "a.pdf")) == (before["original"], [0], LEASE)
+
+
+@pytest.mark.parametrize(("old", "state"), [("A  lease of a shop.", "gold"), ("A lease of a", "stale")])
+def test_a_label_without_quotes_is_carried_only_to_the_same_words(project, save, old, state):
+    frozen_by_older_reader(project, "a.md", old)
+    project("label", "a.md", "base_rent_amount", "--absent")
+    project("add", save("a.md", "A lease of a shop."), "--replace")
+    assert project.json("show", "a.md")["fields"]["base_rent_amount"]["state"] == state

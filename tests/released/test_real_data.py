@@ -1,6 +1,7 @@
 """Workspaces of real contracts that commit 245864e made, and what it printed of them."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -104,7 +105,7 @@ def test_the_api_reads_the_same(seen):
 
 @pytest.mark.parametrize("name", ["leases", "offers"])
 def test_adding_the_files_again_changes_no_text_until_they_replace_it(seen, name):
-    project, rows = Project(name), log_rows(name)
+    project, rows = Project(Path(name)), log_rows(name)
     with project.open() as ws:
         files = {file: doc for doc, file in derived.document_files(ws.db) if file}
     paths = list({path.name: path for path in SHARED.glob("[ch]*/**/*") if path.name in files}.values())

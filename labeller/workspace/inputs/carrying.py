@@ -26,12 +26,14 @@ def carried_labels(
     """The events to write, and how many labels become stale.
 
     A label whose quotes are all found again is repeated on the new text. Any other goes stale, even one
-    with no quotes: nothing shows that it still holds. Two readings of one file come with their `alignment`.
+    with no quotes: nothing shows that it still holds. Two readings of one file come with their `alignment`,
+    and where they have the same words, a label needs no quotes.
     """
     doc_type = ws.schema.types.get(info.type or "")
     if doc_type is None or info.edition is None:
         return [], 0
     old, finder = log.frozen_text(ws.db, info.edition).text, Finder(new)
+    same_words = alignment is not None and alignment.first_difference() is None
     repeated, stale = [], 0
     for name, events in by_field(log.events(ws.db, [info.id])[info.id], doc_type).items():
         for label in standing_decisions(events, doc_type.fields[name]) if name in doc_type.fields else ():
@@ -47,6 +49,9 @@ def carried_labels(
                     for_part(s, was.part or "") for s, was in zip(spans, label.evidence, strict=True) if s
                 )
                 repeated.append(structs.replace(copy, evidence=found, citations=(), text=new.hash))
+                continue
+            if same_words and not spans and label.text in (None, info.text_hash):
+                repeated.append(structs.replace(copy, text=new.hash))
                 continue
             stale += 1
             if label.text is None:
