@@ -89,7 +89,7 @@ class TextSheet(Sheet):
             x = -2
             for phrase in line:
                 left = columns[phrase[0].box.left]
-                if _FIGURE.fullmatch(self._text, phrase[0].start, phrase[-1].end):
+                if self._is_figure(phrase):
                     left = columns[phrase[-1].box.right] - self._phrase_cells(phrase)
                 x = max(x + 2, left)
                 for before, word in pairwise([phrase[0], *phrase]):
@@ -97,6 +97,9 @@ class TextSheet(Sheet):
                     self.places[word] = Region(x, len(self._rows), self._cells(word), 1)
                     x = self.places[word].right
             self._rows.append([word for phrase in line for word in phrase])
+
+    def _is_figure(self, phrase: list[TextBox]) -> bool:
+        return bool(_FIGURE.fullmatch(self._text, phrase[0].start, phrase[-1].end))
 
     def _phrase_cells(self, phrase: list[TextBox]) -> int:
         spaces = sum(word.start != before.end for before, word in pairwise(phrase))
@@ -109,14 +112,16 @@ class TextSheet(Sheet):
             for before, phrase in pairwise([[], *line]):
                 left = phrase[0].box.left
                 needs[left] += [(before[-1].box.right, 2)] if before else []
-                needs[phrase[-1].box.right].append((left, self._phrase_cells(phrase)))
+                # Words that end their line push nothing aside, or one long line would spread a whole table.
+                is_free = phrase is line[-1] and not self._is_figure(phrase)
+                needs[phrase[-1].box.right] += [] if is_free else [(left, self._phrase_cells(phrase))]
         edges = sorted(needs)
         step = max(letter, (edges[-1] - edges[0]) / (width * _FILLED))
         columns: dict[int, int] = {}
         column = 0
         for edge in edges:
             needed = (columns.get(earlier, 0) + cells for earlier, cells in needs[edge])
-            column = columns[edge] = max(column, int((edge - edges[0]) / step), *needed)
+            column = columns[edge] = max(column, round((edge - edges[0]) / step), *needed)
         return columns
 
     def lines(self, window: Region, highlights: Sequence[Highlight]) -> list[Line]:
@@ -134,8 +139,8 @@ class TextSheet(Sheet):
         for word in words:
             x, text = self.places[word].x, visible(self._text[word.start : word.end])
             for first, last, size in graphemes(text):
-                # One cell past the window is kept, so that a line that goes on ends in an ellipsis.
-                if window.x <= x <= window.right:
+                # One character past the window is kept, so that a line that goes on ends in an ellipsis.
+                if window.x <= x and used <= window.right:
                     is_between = before and not first and 0 < word.start - before.end <= 2
                     cells.append(
                         (" " * (x - used), style(word.start - 1, word.start + 1) if is_between else "")

@@ -1,0 +1,55 @@
+"""How soon a page appears, in a pseudo-terminal that says it draws sixels: `python -m benchmarks.pages`.
+
+The time runs from the key to the picture's last byte. What a terminal takes to draw it comes on top.
+"""
+
+import tempfile
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+from benchmarks.screen import answer, shown
+from tests.screen.samples import workspace_with
+from tests.shared_data import CORPORA
+from tests.terminal import Terminal, labeller
+
+FILES = (
+    "extract-bench/credit/amzn_credit_agreement_2014_09_05.pdf",
+    "extract-bench/10q/nke_10q_fy2025q2.pdf",
+    "scans/texamericas-resolution-ocr-layer.pdf",
+)
+ROUNDS = 5
+REPLIES = "\x1b[6;19;9t\x1b[?62;4c"
+PICTURE_END = "\x1b\\"
+
+
+def times_of(root: Path, doc: str) -> dict[str, float]:
+    with Terminal(labeller(root, "review", doc), (160, 45), TMUX="") as terminal:
+        terminal.wait_for("seller").settle(1.5)
+        after, since = len(terminal.output), perf_counter()
+        shown(terminal.press("P"), "\x1b[c", since, after)
+        terminal.send(REPLIES)
+        times = {"first picture": shown(terminal, PICTURE_END, since, after)}
+        times["zoom"] = answer(terminal.settle(0.3), "z", PICTURE_END)
+        answer(terminal.settle(0.3), "Z", PICTURE_END)
+        times["scroll"] = median(answer(terminal.settle(0.2), key, PICTURE_END) for key in "KJK")
+        if "of 1 " not in terminal.text:
+            times["turn"] = median(answer(terminal.settle(0.2), "}", PICTURE_END) for _ in range(3))
+            times["a key during a turn"] = answer(terminal.settle(0.2).press("{").settle(0.02), "w", "nothing")
+    with Terminal(labeller(root, "review", doc), (160, 45), TMUX="1") as terminal:
+        times["first as text"] = answer(terminal.wait_for("seller").settle(1.5), "P", "as text")
+    return times
+
+
+def main() -> None:
+    for file in FILES:
+        with tempfile.TemporaryDirectory() as folder:
+            project = workspace_with(Path(folder), {})
+            project("add", CORPORA / file)
+            rounds = [times_of(project.root, Path(file).name) for _ in range(ROUNDS)]
+        figures = (f"{name} {median(each[name] for each in rounds):.0f}" for name in rounds[0])
+        print(f"{Path(file).name}, in ms: {'; '.join(figures)}")
+
+
+if __name__ == "__main__":
+    main()
