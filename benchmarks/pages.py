@@ -3,12 +3,13 @@
 The time runs from the key to the picture's last byte. What a terminal takes to draw it comes on top.
 """
 
+import re
 import tempfile
 from pathlib import Path
 from statistics import median
 from time import perf_counter
 
-from benchmarks.screen import answer, shown
+from benchmarks.screen import answer
 from tests.screen.samples import workspace_with
 from tests.shared_data import CORPORA
 from tests.terminal import Terminal, labeller
@@ -20,21 +21,29 @@ FILES = (
 )
 ROUNDS = 5
 REPLIES = "\x1b[6;19;9t\x1b[?62;4c"
-PICTURE_END = "\x1b\\"
+PICTURE = re.compile(rb"\x1bP[^\x1b]*\x1b\\")
+
+
+def new_picture(terminal: Terminal, key: str) -> float:
+    """The picture before it may be sent once more meanwhile, and does not count."""
+    before = PICTURE.findall(terminal.settle(0.3).output)[-1:]
+    after, since = len(terminal.output), perf_counter()
+    terminal.press(key).wait_until(
+        lambda: b"\x1b\\" in terminal.output[-70_000:]
+        and any(picture not in before for picture in PICTURE.findall(terminal.output, after))
+    )
+    return (terminal.read_at - since) * 1000
 
 
 def times_of(root: Path, doc: str) -> dict[str, float]:
     with Terminal(labeller(root, "review", doc), (160, 45), TMUX="") as terminal:
-        terminal.wait_for("seller").settle(1.5)
-        after, since = len(terminal.output), perf_counter()
-        shown(terminal.press("P"), "\x1b[c", since, after)
-        terminal.send(REPLIES)
-        times = {"first picture": shown(terminal, PICTURE_END, since, after)}
-        times["zoom"] = answer(terminal.settle(0.3), "z", PICTURE_END)
-        answer(terminal.settle(0.3), "Z", PICTURE_END)
-        times["scroll"] = median(answer(terminal.settle(0.2), key, PICTURE_END) for key in "KJK")
-        if "of 1 " not in terminal.text:
-            times["turn"] = median(answer(terminal.settle(0.2), "}", PICTURE_END) for _ in range(3))
+        terminal.wait_until(lambda: b"\x1b[c" in terminal.output).send(REPLIES).settle(1.5)
+        times = {"first picture": new_picture(terminal, "P")}
+        times["zoom"] = new_picture(terminal, "z")
+        new_picture(terminal, "Z")
+        times["scroll"] = median(new_picture(terminal, key) for key in "JKJ")
+        if b"Page 1 of 1\x1b" not in terminal.output:
+            times["turn"] = median(new_picture(terminal, "}") for _ in range(3))
             times["a key during a turn"] = answer(terminal.settle(0.2).press("{").settle(0.02), "w", "nothing")
     with Terminal(labeller(root, "review", doc), (160, 45), TMUX="1") as terminal:
         times["first as text"] = answer(terminal.wait_for("seller").settle(1.5), "P", "as text")

@@ -47,3 +47,12 @@ def test_looking_imports_no_screen_and_no_reader(root, command):
 
 def test_adding_imports_the_readers_under_the_name_that_is_watched(root):
     assert imported_by("-w", root, "add", root.parent / "lease.txt") & READERS
+
+
+def test_the_screen_starts_without_pages_and_shows_them_without_an_imaging_library():
+    def imported(module):
+        command = [sys.executable, "-c", f"import sys, {module}; print(*sys.modules)"]
+        return set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+
+    assert not imported("labeller.tui") & {"labeller.tui.page", "labeller.pictures"}
+    assert not imported("labeller.tui.page.pictures") & {"PIL", *READERS}

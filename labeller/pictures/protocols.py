@@ -14,7 +14,8 @@ _COLOURS = 16
 _TILE_PIXELS = 1000
 """xterm cuts off a larger picture."""
 _CHUNK = 4096
-_RUN = re.compile(rb"\?{4,}|~{4,}")
+_RUNS = {b"?": re.compile(rb"(\?\?\?\?+)"), b"~": re.compile(rb"(~~~~+)")}
+"""Of empty and of full columns, which are most of a page."""
 _AS_SIXEL = bytes((63 + bits) % 256 for bits in range(256))
 
 
@@ -62,9 +63,15 @@ def _sixels(indexed: Image.Image) -> str:
         bits = (
             plane.point([0] * colour + [1 << row] + [0] * (255 - colour)) for row, plane in enumerate(planes)
         )
-        columns = reduce(ImageChops.add, bits).tobytes().translate(_AS_SIXEL)
+        columns = reduce(ImageChops.add_modulo, bits).tobytes().translate(_AS_SIXEL)
         for index, band in enumerate(bands):
             if drawn := columns[index * width : (index + 1) * width].rstrip(b"?"):
                 band += b"#%d%b$" % (colour, drawn)
-    body = _RUN.sub(lambda run: b"!%d%c" % (len(run[0]), run[0][0]), b"-".join(bands))
+    body = b"-".join(bands)
+    for sixel, run in _RUNS.items():
+        # Quicker than `sub` with a function.
+        counted = [b"!%d%b" % (length, sixel) for length in range(width + 1)]
+        pieces = run.split(body)
+        pieces[1::2] = map(counted.__getitem__, map(len, pieces[1::2]))
+        body = b"".join(pieces)
     return f'\x1bP0;1q"1;1;{width};{height}{registers}{body.decode()}\x1b\\'

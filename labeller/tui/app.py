@@ -203,12 +203,15 @@ class ReviewApp(App[None], inherit_bindings=False):
             with self.batch_update():
                 await self.screen.mount_all(new)
         if self.session.pages and not self.session.finished:
-            if self._pictures is None:
-                from labeller.tui.page.pictures import Pictures
+            self._prepare_pictures().want(wanted_picture(self.session, frame, self._theme_name))
 
-                self._pictures = Pictures(self.session.pages, self, partial(self.call_later, self._draw))
-            self._pictures.ask()
-            self._pictures.want(wanted_picture(self.session, frame, self._theme_name))
+    def _prepare_pictures(self) -> "Pictures":
+        if self._pictures is None:
+            from labeller.tui.page.pictures import Pictures
+
+            self._pictures = Pictures(self.session.page_pane(), self, partial(self.call_later, self._draw))
+        self._pictures.ask()
+        return self._pictures
 
     def _update_widgets(self, frame: list[Placement]) -> list[PlacedWidget]:
         """Returns those that are needed for the first time. One that is not needed is hidden, and kept."""
@@ -263,10 +266,14 @@ class ReviewApp(App[None], inherit_bindings=False):
         await self._draw()
 
     async def _between_keys(self) -> None:
+        is_idle, frozen = time.monotonic() - self._last_input > _IDLE_SECONDS / 2, self.session.view.frozen
         if self._pictures:
             self._pictures.between_keys()
+        elif is_idle and self._warm and frozen and frozen.pages and not self.session.finished:
+            # Starting the rendering process takes longer than drawing a page, so it is not left to P.
+            self._prepare_pictures()
         if self.session.pages and (failure := self.session.pages.viewer_failure()):
             self.session.say(failure, "warn")
             await self._draw()
-        if time.monotonic() - self._last_input > _IDLE_SECONDS / 2 and self.session.idle():
+        if is_idle and self.session.idle():
             await self._draw()

@@ -61,7 +61,7 @@ class Session:
         self.pane: TextPane | None = None
         self.pane_size = 60, 20
         self.pages: PagePane | None = None
-        """None until a page or an original is first asked for."""
+        """None until it is first needed."""
         self.hits: Hits | None = None
         self.progress = 0, 0
         self.left = 0
@@ -198,6 +198,13 @@ class Session:
     def reveal(self, span: Span | None) -> None:
         if span and self.pane:
             self.pane.reveal(span)
+
+    def page_pane(self) -> "PagePane":
+        if self.pages is None:
+            from labeller.tui.page.pane import PagePane
+
+            self.pages = PagePane(self.review)
+        return self.pages
 
     @property
     def page(self) -> "PageView | None":

@@ -6,25 +6,17 @@ from labeller.core.errors import LabellerError
 from labeller.tui.modes.base import SessionMode
 
 if TYPE_CHECKING:
-    from labeller.tui.page.pane import PagePane
     from labeller.tui.page.view import PageView
 
 
 class PageKeys(SessionMode):
-    def _page_pane(self) -> "PagePane":
-        if self.session.pages is None:
-            from labeller.tui.page.pane import PagePane
-
-            self.session.pages = PagePane(self.session.review)
-        return self.session.pages
-
     def _shown_page(self) -> "PageView":
         if self.session.page is None:
             raise LabellerError("No page is shown. P shows it.")
         return self.session.page
 
     def page(self) -> None:
-        session, pages = self.session, self._page_pane()
+        session, pages = self.session, self.session.page_pane()
         if pages.view:
             pages.hide()
         else:
@@ -38,17 +30,17 @@ class PageKeys(SessionMode):
 
     def zoom_in(self) -> None:
         self._shown_page()
-        self._page_pane().zoom(1)
+        self.session.page_pane().zoom(1)
 
     def zoom_out(self) -> None:
         self._shown_page()
-        self._page_pane().zoom(-1)
+        self.session.page_pane().zoom(-1)
 
     def pictures(self) -> None:
-        self.session.say(self._page_pane().switch_pictures())
+        self.session.say(self.session.page_pane().switch_pictures())
 
     def viewer(self) -> None:
-        self._page_pane().open_original(self.session.view)
+        self.session.page_pane().open_original(self.session.view)
         self.session.say("Opening the original in the system's viewer…")
 
     def show_on_page(self, offset: int) -> None:
@@ -57,4 +49,4 @@ class PageKeys(SessionMode):
             page.go_to(offset)
             first, last = page.extent
             if not (first <= offset < last and page.shows(offset)):
-                self._page_pane().hide()
+                self.session.page_pane().hide()

@@ -1,1 +1,1 @@
-"""The original's page, shown in place of the text. None of it is imported until it is asked for."""
+"""The original's page, shown in place of the text. None of it is imported at start-up."""

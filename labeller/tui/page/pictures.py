@@ -41,7 +41,7 @@ class Pictures:
     # Asking the terminal
 
     def ask(self) -> None:
-        if self._asked_at is None and self._pane.view and self._pane.wants_pictures and not is_multiplexed():
+        if self._asked_at is None and self._pane.wants_pictures and not is_multiplexed():
             self._asked_at = time.monotonic()
             self._write(QUESTIONS)
 
@@ -57,7 +57,7 @@ class Pictures:
     @property
     def seconds_to_linger(self) -> float:
         """A reply that came after the screen had closed would be typed into the shell."""
-        if self._asked_at is None or self._replies.are_complete:
+        if self._asked_at is None or self._replies.are_complete or self._app.is_headless:
             return 0
         return max(0, self._asked_at + _SECONDS_FOR_A_REPLY - time.monotonic())
 
