@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from labeller.core.document import stem
+from labeller.core.document import WORD_EXTENSIONS, stem
 from labeller.core.entries import DocumentEntries, Entries
 from labeller.core.errors import LabellerError
 from labeller.core.field_types import type_of
@@ -57,7 +57,7 @@ Choose the shortest passage that states the value.
 
 def read_sample(path: Path) -> Entries:
     """All that a file says, where it holds predictions, gold, or the two side by side."""
-    if path.suffix.lower() in (".pdf", ".docx", ".html", ".htm", ".toml"):
+    if path.suffix.lower() in (".pdf", *WORD_EXTENSIONS, ".html", ".htm", ".toml"):
         raise LabellerError(f"{name_of(path)}: --from takes predictions or gold; else use --pack or --schema")
     if _is_json_schema(path):
         raise LabellerError(f"{name_of(path)}: is a JSON Schema; pass it with --schema")
