@@ -29,7 +29,7 @@ _CONTROL = re.compile("[\x01-\x1f\x7f-\x9f]")
 _PRIVATE = re.compile("[\uf020-\uf0ff]")
 _UNUSUAL = re.compile(r"\A[^ ](?: |\Z)|[^ -~\xa0-\u017f\u2010-\u2027€]")
 """A character alone, which may be a symbol, or one that may need spelling out."""
-_SPACE_WIDTH = 0.15
+_SPACE_WIDTH = 0.17
 
 
 _loose_box = unchecked(raw.FPDFText_GetLooseCharBox)
@@ -50,7 +50,7 @@ class Characters:
             text = "".join(chr(code) if code < 0x110000 else "\0" for code in codes)
         found = np.frombuffer(text.replace("\xad\r", "-\r").encode("utf-32-le", "surrogatepass"), np.uint32)
         self._codes = points = np.where(found < len(_PLAIN), _PLAIN.take(found, mode="clip"), found)
-        self._spaces = np.cumsum(points == 32)
+        self._spaces = np.cumsum((points == 32) & (found != 10) & (found != 13))
         self.inked: NDArray[np.bool_] = (points != 32) & (points != 0)
         """Which characters are read."""
         inked = np.flatnonzero(self.inked)
@@ -84,7 +84,7 @@ class Characters:
             return
         left, top, right, bottom = self.left[kept], self.top[kept], self.right[kept], self.bottom[kept]
         sideways = self.sideways[kept]
-        height = np.maximum(bottom - top, 1)[1:]
+        height = np.maximum(np.maximum((bottom - top)[1:], (bottom - top)[:-1]), 1)
         gap = (left[1:] - right[:-1]) / height
         moved = np.maximum(abs(np.diff(top)), abs(np.diff(bottom))) > 0.12 * height
         ends = moved | (gap > 0.6 * GAP) | (np.diff(left) < -0.5 * height)
@@ -92,7 +92,7 @@ class Characters:
         ends |= np.diff(np.cumsum(~self.inked & (self._codes > 32))[kept]) > 0
         spaced = np.diff(self._spaces[kept]) > 0
         # pdfium puts a line break around a raised mark, and nothing between texts that are drawn apart.
-        spaced = np.where(ends, (gap > _SPACE_WIDTH) | (spaced & ~moved & (gap > 0.05)), spaced)
+        spaced = np.where(ends | (np.diff(kept) > 2), gap > np.where(spaced, 0.03, _SPACE_WIDTH), spaced)
         starts = np.flatnonzero(np.r_[True, ends])
         inner = np.flatnonzero(spaced & ~ends) + 1
         codes = self._codes[kept]

@@ -1,8 +1,8 @@
-"""What a page draws: its text objects, level rules, filled areas and images."""
+"""What a page draws: its text objects, rules, filled areas and images."""
 
 import ctypes
 from dataclasses import dataclass, field
-from itertools import repeat
+from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,6 +39,8 @@ class Drawing:
     forms: list[tuple[Handle, range]] = field(default_factory=list)
     """Which of the texts each form object holds."""
     rules: list[Area] = field(default_factory=list)
+    walls: list[Area] = field(default_factory=list)
+    """The upright rules."""
     patches: list[Patch] = field(default_factory=list)
     images: list[Patch] = field(default_factory=list)
 
@@ -82,18 +84,27 @@ def _add(drawing: Drawing, objects: list[Handle], frame: Frame, matrix: Any) -> 
         if kind == raw.FPDF_PAGEOBJ_IMAGE:
             drawing.images.append(Patch(area, before))
             continue
-        if area.right - area.left < 2:
+        if max(area.right - area.left, area.bottom - area.top) < 2:
             continue
         _draw_mode(one, ctypes.byref(filled), ctypes.byref(stroked))
         inked = (filled and _shows(fill)) or (stroked and _shows(four_each(_stroke, [one], 255)[0].tolist()))
-        if area.bottom - area.top <= _THIN:
+        if min(area.right - area.left, area.bottom - area.top) <= _THIN:
             if inked:
-                drawing.rules.append(area)
+                _add_line(drawing, area)
             continue
         if filled and fill[3] == 255:
             drawing.patches.append(Patch(area, before))
         if inked and (stroked or _segments(one) > 5):
-            drawing.rules += _rules_in(one, frame, _matrix(one, matrix))
+            for line in _lines_in(one, frame, _matrix(one, matrix), bool(stroked)):
+                _add_line(drawing, line)
+
+
+def _add_line(drawing: Drawing, area: Area) -> None:
+    width, height = area.right - area.left, area.bottom - area.top
+    if height <= _THIN and width >= 2:
+        drawing.rules.append(area)
+    elif width <= _THIN < height:
+        drawing.walls.append(area)
 
 
 def _shows(colour: list[int]) -> bool:
@@ -107,7 +118,7 @@ def _matrix(one: Handle, outer: Any) -> Any:
     return matrix.multiply(outer) if outer else matrix
 
 
-def _rules_in(one: Handle, frame: Frame, matrix: Any) -> list[Area]:
+def _lines_in(one: Handle, frame: Frame, matrix: Any, stroked: bool) -> list[Area]:
     """One path may draw many lines."""
     path, x, y = page_object(one), ctypes.c_float(), ctypes.c_float()
     parts: list[list[tuple[float, float]]] = []
@@ -120,9 +131,6 @@ def _rules_in(one: Handle, frame: Frame, matrix: Any) -> list[Area]:
             parts.append([])
         raw.FPDFPathSegment_GetPoint(segment, x, y)
         parts[-1].append(frame.point(*matrix.on_point(x.value, y.value)))
-    rules = []
-    for points in parts:
-        xs, ys = zip(*points, strict=True)
-        if max(ys) - min(ys) <= _THIN and max(xs) - min(xs) >= 2:
-            rules.append(Area(min(xs), min(ys), max(xs), max(ys)))
-    return rules
+    sides = [list(pair) for points in parts for pair in pairwise(points)] if stroked else parts
+    spreads = (list(zip(*points, strict=True)) for points in sides)
+    return [Area(min(xs), min(ys), max(xs), max(ys)) for xs, ys in spreads]

@@ -67,7 +67,7 @@ def joined(lines: list[PrintedLine]) -> PrintedLine:
         # A correction is drawn after the rest of its line, and may be part of a word.
         words.sort(key=lambda word: word.left)
         for last, word in pairwise(words):
-            if word.baseline is not None:
+            if word.baseline and last.baseline and abs(word.baseline - last.baseline) < 0.1 * word.height:
                 word.joined = abs(word.left - last.right) < 0.15 * word.height
     return line_of(words, min(line.order for line in lines))
 
@@ -89,7 +89,7 @@ def _follows(last: Word, word: Word) -> bool:
     return (
         shared > 0.4 * min(last.height, word.height)
         and -0.6 * height < word.left - last.right < GAP * height
-        and not (last.sideways or word.sideways)
+        and not (last.sideways or word.sideways or word.walled)
     )
 
 
@@ -97,13 +97,17 @@ def in_rows(lines: list[PrintedLine]) -> list[list[PrintedLine]]:
     """The lines that are level with each other, from the top down and from left to right."""
     rows: list[list[PrintedLine]] = []
     for line in sorted(lines, key=lambda line: line.middle):
-        if rows and _level(rows[-1][0], line):
+        if rows and _level(rows[-1], line):
             rows[-1].append(line)
         else:
             rows.append([line])
     return [sorted(row, key=lambda line: line.left) if len(row) > 1 else row for row in rows]
 
 
-def _level(first: PrintedLine, line: PrintedLine) -> bool:
-    near = line.top < first.bottom and line.middle - first.middle < 0.4 * min(first.height, line.height)
-    return near and not (first.words[0].sideways or line.words[0].sideways)
+def _level(row: list[PrintedLine], line: PrintedLine) -> bool:
+    first = row[0]
+    if line.top >= first.bottom or first.words[0].sideways or line.words[0].sideways:
+        return False
+    # Blocks that stand side by side are often a little out of step.
+    apart = all(line.left > other.right or line.right < other.left for other in row)
+    return line.middle - first.middle < (0.65 if apart else 0.4) * min(first.height, line.height)

@@ -15,6 +15,7 @@ _PAGING = re.compile(r"(?:\b(?:page|seite|pg?\.|s\.)|[|·•–—]| -) ?\0|\0 ?
 _SIGNING = re.compile(r"\A(?:By|Name|Title|Its|Date):|:\Z|/s/")
 _MARGIN = 0.12
 _NEARBY_PAGES = 3
+_COUNTED_PAGES = 8
 
 _Key = tuple[bool, str, int]
 _Row = list[PrintedLine]
@@ -39,15 +40,18 @@ def without_running_text(
     for index, (lines, height) in enumerate(zip(pages, heights, strict=True)):
         running: set[PrintedLine] = set()
         for foot, side in enumerate(edges[index]):
-            for row, its_keys in zip(side, keys[index][foot], strict=True):
+            numbered = [bool(PAGE_NUMBER.fullmatch(joined(row).text)) for row in side]
+            for at, (row, its_keys) in enumerate(zip(side, keys[index][foot], strict=True)):
                 line = joined(row)
                 depth = (height - line.top if foot else line.bottom) / height
                 key = max(its_keys, key=counts.__getitem__, default=(False, "", 0))
                 nearby = range(max(0, index - _NEARBY_PAGES), min(len(pages), index + _NEARBY_PAGES + 1))
-                often = counts[key] >= max(3, len(pages) / 2) and depth < 1.5 * _MARGIN
+                # A page that was printed onto a longer sheet has its margin where its number is.
+                marginal = depth < 1.5 * _MARGIN or "\0" in key[1] or any(numbered[at:])
+                often = marginal and counts[key] >= max(3, len(pages) / 2)
                 in_a_run = sum(key in found[other] for other in nearby) >= max(2, min(3, len(pages) / 2))
-                if PAGE_NUMBER.fullmatch(line.text):
-                    others = {other - index: numbers[other][foot] for other in nearby if other != index}
+                if numbered[at]:
+                    others = {other - index: set().union(*numbers[other]) for other in range(max(0, index - _COUNTED_PAGES), min(len(pages), index + _COUNTED_PAGES)) if other != index}
                     if not _numbers_the_page(row, index, others, depth < _MARGIN and bool(foot)):
                         break
                     running.update(row)

@@ -1,8 +1,10 @@
-"""What the places of words say about them: printed twice, struck through, or raised."""
+"""What the places of words say about them: printed twice, struck through, raised, or in cells."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
+
+import numpy as np
 
 from labeller.ingest.pdf_words import Area, Word
 from labeller.ingest.runs import write_raised
@@ -11,6 +13,8 @@ CROSSED = "a long line runs through words on {pages}; they are kept, so compare 
 
 _LOWEST, _HIGHEST = 0.11, 0.45
 """Where a strike lies above the baseline, in line heights. An underline lies below, and a rule above."""
+_STRAY, _STRAYS = 5, 200
+"""The longest mark that is looked for away from its line, and how many on a page."""
 _OVERHANG = 3
 """In line heights: how far a strike may reach beyond its words. A table's rule reaches further."""
 
@@ -58,7 +62,7 @@ def with_strikes(
             for word in level[bisect_left(baselines, y) : bisect_right(baselines, y + _HIGHEST * tallest)]
             if _LOWEST < (_baseline(word) - y) / word.height < _HIGHEST and (under := _under(word, rule))
         }
-        if not any(word.text[at] not in "_.-–— " for word, under in crossed.items() for at in under):
+        if not any(word.text[at] not in "_.-‐‑‒–—− " for word, under in crossed.items() for at in under):
             continue
         left = min(word.edge(under[0]) for word, under in crossed.items())
         right = max(word.edge(under[-1] + 1) for word, under in crossed.items())
@@ -108,16 +112,73 @@ def _parted(word: Word, struck: set[int] | None) -> list[Word]:
     return parts
 
 
+def with_walls(words: list[Word], walls: Sequence[Area]) -> list[Word]:
+    """The words, parted at the upright rules between them."""
+    if not walls:
+        return words
+    tops, bottoms = np.array([(wall.top, wall.bottom) for wall in walls]).T
+    places = np.array([(wall.left + wall.right) / 2 for wall in walls])
+    parts: list[Word] = []
+    for word in words:
+        y = (word.top + word.bottom) / 2
+        near = (word.left - word.height < places) & (places < word.right)
+        beside = places[near & (tops < y) & (y < bottoms) & (bottoms - tops > 0.9 * word.height)].tolist()
+        word.walled = any(x < word.middle(0) for x in beside)
+        spaces = {at for x in beside if (at := _space_at(word, x)) is not None}
+        for start, end in pairwise([0, *sorted(spaces), len(word.text)]):
+            for part in word.part(start, end) if spaces else [word]:
+                part.walled |= start > 0
+                parts.append(part)
+    return parts
+
+
+def _space_at(word: Word, x: float) -> int | None:
+    if not word.left < x < word.right:
+        return None
+    spaces = (at for at, letter in enumerate(word.text) if letter == " ")
+    return next((at for at in spaces if word.edge(at) - 1 <= x <= word.edge(at + 1) + 1), None)
+
+
+def _put_in_place(words: list[Word]) -> None:
+    """A raised mark may be drawn long before or after the line that it belongs in."""
+    strays = [
+        word
+        for last, word in pairwise([*words[-1:], *words])
+        if len(word.text) <= _STRAY and not _beside(last, word) and not word.sideways
+    ]
+    for mark in strays[: _STRAYS]:
+        for host in words:
+            if not (host.top - 0.25 * host.height < mark.bottom < host.bottom and host.left < mark.left):
+                continue
+            ends = -0.1 < (mark.left - host.right) / host.height < 0.25
+            at = len(host.text) if ends else _space_at(host, (mark.left + mark.right) / 2)
+            if at is not None and mark.height < 0.9 * host.height and mark in words:
+                before, after = host.part(0, at), host.part(at, len(host.text))
+                mark.joined = mark.left - before[0].right < 0.17 * host.height
+                mark.bottom = max(mark.bottom, host.top + 0.1 * host.height)
+                for word in after:
+                    word.joined = word.left - mark.right < 0.17 * host.height
+                words.remove(mark)
+                index = words.index(host)
+                words[index : index + 1] = [*before, mark, *after]
+                break
+
+
 def write_raised_marks(words: list[Word]) -> None:
+    _put_in_place(words)
     for index, word in enumerate(words):
         if len(word.text) > 12 or word.sideways:
             continue
         before = words[index - 1] if index and _beside(words[index - 1], word) else None
         after = words[index + 1] if index + 1 < len(words) and _beside(word, words[index + 1]) else None
-        if not _is_raised(word, before or after):
+        neighbour = before or after
+        if neighbour is None or not _is_raised(word, neighbour):
             continue
+        word.bottom = neighbour.bottom
         text_before = before.text + " " * (not word.joined) if before else ""
-        written = write_raised(word.text, text_before, " " * (not after.joined) + after.text if after else "")
+        following = words[index + 1 : index + 3] if after else []
+        text_after = "".join(" " * (not one.joined) + one.text for one in following)
+        written = write_raised(word.text, text_before, text_after)
         word.joined &= not written.startswith(" ")
         if after and (written.endswith(" ") or not before):
             after.joined = False
@@ -130,9 +191,7 @@ def _beside(first: Word, second: Word) -> bool:
     return level and -0.4 < (second.left - first.right) / max(first.height, second.height) < 0.8
 
 
-def _is_raised(word: Word, neighbour: Word | None) -> bool:
-    if neighbour is None:
-        return False
+def _is_raised(word: Word, neighbour: Word) -> bool:
     rise = (_baseline(neighbour) - _baseline(word)) / neighbour.height
     smaller = word.height < 0.9 * neighbour.height
     return (

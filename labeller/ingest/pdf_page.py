@@ -14,7 +14,7 @@ from labeller.ingest.pdf_characters import Characters
 from labeller.ingest.pdf_drawing import Drawing, drawing_of
 from labeller.ingest.pdf_filling import fill_in
 from labeller.ingest.pdf_frame import Frame
-from labeller.ingest.pdf_marks import with_strikes, without_overprinting, write_raised_marks
+from labeller.ingest.pdf_marks import with_strikes, with_walls, without_overprinting, write_raised_marks
 from labeller.ingest.pdf_unseen import seen_characters
 from labeller.ingest.pdf_words import WordPage
 
@@ -51,6 +51,8 @@ def _word_page(page: Any, characters: Characters, index: int, fields: Callable[[
     words = without_overprinting(list(characters.words()))
     write_raised_marks(words)
     words, crossed = with_strikes(words, drawing.rules + added.rules, added.strike_outs)
+    # A line down the whole page is a margin's.
+    words = with_walls(words, [wall for wall in drawing.walls if wall.top > 20 or wall.bottom < frame.shape.height - 20])
     typed = added.typed
     if added.has_fields:
         if (filled := fields()) is None:

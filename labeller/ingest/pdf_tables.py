@@ -7,7 +7,8 @@ from itertools import pairwise
 from labeller.ingest.pdf_lines import GAP, LABEL, PrintedLine, PrintedTable, joined, line_of
 from labeller.ingest.pdf_words import Word, WordPage
 
-_BEFORE = re.compile(r"[$€£¥(☐☒☑·\-–o]|US\$|By:?")
+_BEFORE = re.compile(r"[^\w\s—]|o|US\$")
+_SIGNING = re.compile(r"(?i)(?:By|(?:Print(?:ed)? )?Name|Title|Its|Dated?):|(?:By: )?/s/|[☐☒☑]")
 _CURRENCY = re.compile(r"(?:US)?[$€£¥]\(?")
 _SIGN = re.compile(r"\A[$ (]*[\d.,—]+[ )%]* \$")
 _AFTER = re.compile(r"[)%]{1,2}")
@@ -30,6 +31,10 @@ def with_tables(rows: list[_Row], page: WordPage) -> list[_Row | PrintedTable]:
             at += 1
             continue
         bounds = _bounds(rows[at:end])
+        if len(bounds) > 1.5 * max(map(len, rows[at:end])):
+            # Its gaps do not line up.
+            at = end
+            continue
         while at > done and _belongs_above(rows[at - 1], rows[at], bounds):
             at -= 1
         blocks += [*rows[done:at], _table(rows[at:end], bounds, page)]
@@ -41,6 +46,8 @@ def _cells(row: _Row) -> _Row:
     """A clause's number, a bullet or a currency sign stands apart from its words, and is no cell."""
     if len(row) == 1:
         return row
+    if _is_justified(row):
+        return [joined(row)]
     row = [part for line in row for part in _signs_apart(line)]
     cells = [row[0]]
     for line in row[1:]:
@@ -48,17 +55,26 @@ def _cells(row: _Row) -> _Row:
         gap = (line.left - last.right) / max(line.height, last.height)
         numbered = LABEL.fullmatch(last.text) or (len(row) == 2 and last.text.isdecimal() and gap < 4)
         hung = len(cells) == 1 and (numbered or _BEFORE.fullmatch(last.text))
-        if (
+        if not line.words[0].walled and (
             (gap < GAP and not (line.text.startswith("$") and _SIGN.search(f"{last.text} {line.text}")))
             or (hung and not _FIGURE.fullmatch(line.text))
             or _CURRENCY.fullmatch(last.text)
             or _AFTER.fullmatch(line.text)
-            or (last.text in ("☐", "☒", "☑", "By:") and gap < 3)
+            or (_SIGNING.fullmatch(last.text) and gap < 5 and not _SIGNING.match(line.text))
         ):
             cells[-1] = joined([last, line])
         else:
             cells.append(line)
     return cells
+
+
+def _is_justified(row: _Row) -> bool:
+    """A line of prose with its words spread out, as justified text and OCR layers have."""
+    widths = [(right - left) / row[0].height for left, right in _gaps(row)]
+    if len(row) < 3 or _is_walled(row):
+        return False
+    even = len(row) > 3 and max(widths) - min(widths) < 0.05 and all(line.text[-2:-1].isalpha() for line in row)
+    return max(widths) < 2.5 and (even or 3 * sum(line.text[0].islower() for line in row[1:]) >= len(row))
 
 
 def _signs_apart(line: PrintedLine) -> list[PrintedLine]:
@@ -83,7 +99,12 @@ def _clear(gaps: list[_Gap], row: _Row) -> list[_Gap]:
     """What the row leaves of the gaps."""
     free = [(-1e9, row[0].left), *_gaps(row), (row[-1].right, 1e9)]
     shared = ((max(a, c), min(b, d)) for a, b in gaps for c, d in free)
-    return [(left, right) for left, right in shared if right - left > 0.5 * row[0].height]
+    least = 0 if _is_walled(row) else 0.5 * row[0].height
+    return [(left, right) for left, right in shared if right - left > least]
+
+
+def _is_walled(row: _Row) -> bool:
+    return any(line.words[0].walled for line in row[1:])
 
 
 def _end(rows: list[_Row], start: int) -> int:
@@ -109,7 +130,7 @@ def _is_table(rows: list[_Row]) -> bool:
     """The spaces of justified or typewritten prose may line up by chance, but are narrow and few."""
     gapped = [row for row in rows if len(row) > 1]
     wide = any(right - left > 2 * row[0].height for row in gapped for left, right in _gaps(row))
-    return len(gapped) >= (2 if wide else 3)
+    return len(gapped) >= (2 if wide or any(map(_is_walled, rows)) else 3)
 
 
 def _bounds(rows: list[_Row]) -> list[float]:
@@ -202,6 +223,8 @@ def _wraps(above: _Cells, cells: _Cells, edges: list[float]) -> bool:
     pairs = [(a[-1], b[0], edge) for a, b, edge in zip(above, cells, edges, strict=True) if a and b]
     if not pairs or _both_have_figures(above, cells):
         return False
+    if not cells[0] and all(len(cell) > 1 for cell, below in zip(above, cells, strict=True) if below):
+        return all(line.order == last.order + 1 for last, line, _ in pairs)
     if all(line.text[0].islower() and " " in last.text for last, line, _ in pairs):
         return True
     full = all(

@@ -6,6 +6,7 @@ the suspects, and those that change nothing are left out.
 
 import ctypes
 import math
+from collections.abc import Sequence
 from contextlib import closing
 from functools import cached_property
 from typing import Any
@@ -98,6 +99,7 @@ class _Page:
             elif inside.any():
                 suspects &= ~self._of(inkless, among=inside)
                 pictured |= inside & (self._owners < image.texts_before)
+        suspects &= ~self._outlined(self._of(inkless, among=suspects))
         covered = np.zeros_like(suspects)
         for patch in drawing.patches:
             if patch.texts_before and (inside := self._within(patch.area)).any():
@@ -162,18 +164,26 @@ class _Page:
                 watermarks[where] |= name == "Watermark"
         return layered, watermarks
 
+    def _outlined(self, inkless: Any) -> Any:
+        """Letters may be drawn as shapes, with unseen text on top for searching."""
+        if not inkless.any():
+            return inkless
+        bare = self._picture(without=self._drawing.texts)
+        inked = abs(bare - np.median(bare)) > 100
+        outlined = inkless.copy()
+        outlined[inkless] = [self._touches(inked, index) for index in np.flatnonzero(inkless).tolist()]
+        count = len(self._drawing.texts)
+        drawn, all_of_them = (np.bincount(self._owners[some], minlength=count) for some in (outlined, inkless))
+        return self._of(2 * drawn > all_of_them, among=inkless)
+
     def _render(self, suspects: Any, covered: Any, pictured: Any) -> None:
         whole = self._picture()
         for chosen, notice in ((suspects, HIDDEN), (covered, COVERED), (pictured, PICTURED)):
             chosen = chosen & self._characters.inked
             if not chosen.any():
                 continue
-            objects = [page_object(self._drawing.texts[at]) for at in set(self._owners[chosen].tolist())]
-            for one in objects:
-                raw.FPDFPageObj_SetIsActive(one, False)
-            changed = abs(self._picture() - whole) > 8
-            for one in objects:
-                raw.FPDFPageObj_SetIsActive(one, True)
+            objects = [self._drawing.texts[at] for at in set(self._owners[chosen].tolist())]
+            changed = abs(self._picture(without=objects) - whole) > 8
             unseen = chosen.copy()
             unseen[chosen] = [not self._touches(changed, index) for index in np.flatnonzero(chosen).tolist()]
             if notice == HIDDEN:
@@ -187,12 +197,17 @@ class _Page:
             elif unseen.any():
                 self._notices.append(notice)
 
-    def _picture(self) -> Any:
+    def _picture(self, without: Sequence[Handle] = ()) -> Any:
         shape = self._characters.frame.shape
         scale = _PIXELS / max(shape.width, shape.height)
         options = {"rotation": shape.turn, "grayscale": True, "draw_annots": False, "may_draw_forms": False}
+        for one in without:
+            raw.FPDFPageObj_SetIsActive(page_object(one), False)
         with closing(self._page.render(scale, **options)) as bitmap:
-            return bitmap.to_numpy().astype(np.int16)
+            picture = bitmap.to_numpy().astype(np.int16)
+        for one in without:
+            raw.FPDFPageObj_SetIsActive(page_object(one), True)
+        return picture
 
     def _touches(self, changed: Any, index: int) -> bool:
         characters = self._characters

@@ -38,6 +38,8 @@ class Word:
     struck: bool = False
     sideways: bool = False
     """It does not run the way that the page's other words do."""
+    walled: bool = False
+    """An upright rule stands just before it, as between a table's cells."""
     baseline: float | None = None
 
     @property
@@ -65,7 +67,8 @@ class Word:
         end = start + len(text)
         joined = self.text[start - 1] != " " if start else self.joined
         left, right, edges = self.edge(start), self.edge(end), self.edges[start:end]
-        return [replace(self, text=text, left=left, right=right, edges=edges, joined=joined)]
+        walled = self.walled and not start
+        return [replace(self, text=text, left=left, right=right, edges=edges, joined=joined, walled=walled)]
 
 
 @dataclass
