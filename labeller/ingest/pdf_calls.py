@@ -33,7 +33,7 @@ def rectangles(function: Any, handle: Any, indexes: list[int]) -> Any:
 
 
 def four_each(function: Any, handles: Sequence[Handle], last: int = 0) -> Any:
-    """What `function(handle, a, b, c, d)` gives, in a row for each handle. Where it fails: 0, 0, 0, `last`."""
+    """What `function(handle, a, b, c, d)` gives, in a row for each handle, or else 0, 0, 0, `last`."""
     return _rows(function, [], handles, _columns, last)
 
 

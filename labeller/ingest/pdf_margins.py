@@ -51,7 +51,13 @@ def without_running_text(
                 often = marginal and counts[key] >= max(3, len(pages) / 2)
                 in_a_run = sum(key in found[other] for other in nearby) >= max(2, min(3, len(pages) / 2))
                 if numbered[at]:
-                    others = {other - index: set().union(*numbers[other]) for other in range(max(0, index - _COUNTED_PAGES), min(len(pages), index + _COUNTED_PAGES)) if other != index}
+                    others = {
+                        other - index: set().union(*numbers[other])
+                        for other in range(
+                            max(0, index - _COUNTED_PAGES), min(len(pages), index + _COUNTED_PAGES)
+                        )
+                        if other != index
+                    }
                     if not _numbers_the_page(row, index, others, depth < _MARGIN and bool(foot)):
                         break
                     running.update(row)
@@ -63,6 +69,11 @@ def without_running_text(
                     seen.add(key)
                 elif depth >= _MARGIN:
                     break
+            # A line that only opens or closes a block of the page's own is part of that block.
+            for row, inner in reversed(list(pairwise(side))):
+                close = abs(inner[0].top - row[0].top) <= 1.5 * row[0].height
+                if close and not foot and inner[0] not in running and _page_number(row) is None:
+                    running.difference_update(row)
         kept.append([line for line in lines if line not in running])
     return kept, list(footers.values())
 

@@ -112,6 +112,21 @@ def _parted(word: Word, struck: set[int] | None) -> list[Word]:
     return parts
 
 
+def write_underlined_signs(words: list[Word], rules: Sequence[Area]) -> None:
+    """Pricing grids underline > and < for want of ≥ and ≤."""
+    for word in words:
+        if ">" not in word.text and "<" not in word.text:
+            continue
+        for rule in rules:
+            if (
+                -0.05 < (rule.top - _baseline(word)) / word.height < 0.3
+                and rule.right - rule.left < word.height
+            ):
+                under = _under(word, rule)
+                if len(under) == 1 and (sign := {">": "≥", "<": "≤"}.get(word.text[under[0]])):
+                    word.text = word.text[: under[0]] + sign + word.text[under[0] + 1 :]
+
+
 def with_walls(words: list[Word], walls: Sequence[Area]) -> list[Word]:
     """The words, parted at the upright rules between them."""
     if not walls:
@@ -146,7 +161,7 @@ def _put_in_place(words: list[Word]) -> None:
         for last, word in pairwise([*words[-1:], *words])
         if len(word.text) <= _STRAY and not _beside(last, word) and not word.sideways
     ]
-    for mark in strays[: _STRAYS]:
+    for mark in strays[:_STRAYS]:
         for host in words:
             if not (host.top - 0.25 * host.height < mark.bottom < host.bottom and host.left < mark.left):
                 continue

@@ -14,7 +14,13 @@ from labeller.ingest.pdf_characters import Characters
 from labeller.ingest.pdf_drawing import Drawing, drawing_of
 from labeller.ingest.pdf_filling import fill_in
 from labeller.ingest.pdf_frame import Frame
-from labeller.ingest.pdf_marks import with_strikes, with_walls, without_overprinting, write_raised_marks
+from labeller.ingest.pdf_marks import (
+    with_strikes,
+    with_walls,
+    without_overprinting,
+    write_raised_marks,
+    write_underlined_signs,
+)
 from labeller.ingest.pdf_unseen import seen_characters
 from labeller.ingest.pdf_words import WordPage
 
@@ -33,7 +39,7 @@ def word_pages(document: Any, data: bytes, name: str) -> Iterator[WordPage]:
 
     if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
         raise LabellerError(
-            f"{name}: is an XFA form, whose pages only Adobe Reader draws; print it to a new PDF there and add that"
+            f"{name}: is an XFA form, which only Adobe Reader draws; print it to a PDF there and add that"
         )
     count = 0
     for index in range(len(document)):
@@ -50,9 +56,12 @@ def _word_page(page: Any, characters: Characters, index: int, fields: Callable[[
     notices += added.notices
     words = without_overprinting(list(characters.words()))
     write_raised_marks(words)
+    write_underlined_signs(words, drawing.rules)
     words, crossed = with_strikes(words, drawing.rules + added.rules, added.strike_outs)
     # A line down the whole page is a margin's.
-    words = with_walls(words, [wall for wall in drawing.walls if wall.top > 20 or wall.bottom < frame.shape.height - 20])
+    words = with_walls(
+        words, [wall for wall in drawing.walls if wall.top > 20 or wall.bottom < frame.shape.height - 20]
+    )
     typed = added.typed
     if added.has_fields:
         if (filled := fields()) is None:

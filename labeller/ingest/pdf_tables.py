@@ -73,7 +73,9 @@ def _is_justified(row: _Row) -> bool:
     widths = [(right - left) / row[0].height for left, right in _gaps(row)]
     if len(row) < 3 or _is_walled(row):
         return False
-    even = len(row) > 3 and max(widths) - min(widths) < 0.05 and all(line.text[-2:-1].isalpha() for line in row)
+    even = (
+        len(row) > 3 and max(widths) - min(widths) < 0.05 and all(line.text[-2:-1].isalpha() for line in row)
+    )
     return max(widths) < 2.5 and (even or 3 * sum(line.text[0].islower() for line in row[1:]) >= len(row))
 
 
@@ -99,7 +101,7 @@ def _clear(gaps: list[_Gap], row: _Row) -> list[_Gap]:
     """What the row leaves of the gaps."""
     free = [(-1e9, row[0].left), *_gaps(row), (row[-1].right, 1e9)]
     shared = ((max(a, c), min(b, d)) for a, b in gaps for c, d in free)
-    least = 0 if _is_walled(row) else 0.5 * row[0].height
+    least = 0 if _is_walled(row) else 0.25 * row[0].height
     return [(left, right) for left, right in shared if right - left > least]
 
 
@@ -116,7 +118,9 @@ def _end(rows: list[_Row], start: int) -> int:
         if distance > _ROW_GAP or not clear or index - end > 8:
             break
         if len(row) > 1:
-            if not any(left < d and c < right for left, right in clear for c, d in _gaps(row)):
+            shares_gap = any(left < d and c < right for left, right in clear for c, d in _gaps(row))
+            under = any(a.left < b.right and b.left < a.right for a in row[1:] for b in rows[start])
+            if not (shares_gap or (under and len(clear) >= len(gaps))):
                 break
             gaps, end = clear + [gap for gap in _gaps(row) if gap[1] < clear[0][0]], index + 1
         elif row[0].left < gaps[0][0] and row[0].right > gaps[0][1] and len(gaps) < 3:

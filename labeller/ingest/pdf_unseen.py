@@ -60,12 +60,12 @@ def seen_characters(page: Any, characters: Characters, drawing: Drawing) -> tupl
 
 
 def _mark_name(mark: Any) -> str:
-    """An artifact goes by its subtype."""
+    """pdfium does not give an artifact's subtype: a watermark, or else a header or a footer."""
     buffer, length = (ctypes.c_ushort * 32)(), ctypes.c_ulong()
     raw.FPDFPageObjMark_GetName(mark, buffer, 64, length)
-    if buffer[0] == ord("A"):
-        raw.FPDFPageObjMark_GetParamStringValue(mark, b"Subtype", buffer, 64, length)
-    return bytes(buffer).decode("utf-16-le", "replace").partition("\0")[0]
+    name = bytes(buffer).decode("utf-16-le", "replace").partition("\0")[0]
+    typed = name == "Artifact" and raw.FPDFPageObjMark_GetParamValueType(mark, b"Subtype")
+    return "Watermark" if typed else name
 
 
 class _Page:
@@ -82,7 +82,9 @@ class _Page:
         colours = fill_colours(drawing.texts)
         lightness = 255 - (255 - colours[:, :3].min(axis=1)) * colours[:, 3] / 255
         layered, watermarks = self._marked()
-        self._drop(self._of(watermarks), WATERMARK)
+        if watermarks.any():
+            body = self._within(Area(0, 0.2 * shape.height, shape.width, 0.8 * shape.height))
+            self._drop(self._of(watermarks, among=body), WATERMARK)
         self._drop(self._of(lightness > _PALE, among=self._large()), WATERMARK)
         self._turned()
         inkless = np.array([mode in _NO_INK for mode in map(_render_mode, drawing.texts)]) | (
@@ -173,7 +175,9 @@ class _Page:
         outlined = inkless.copy()
         outlined[inkless] = [self._touches(inked, index) for index in np.flatnonzero(inkless).tolist()]
         count = len(self._drawing.texts)
-        drawn, all_of_them = (np.bincount(self._owners[some], minlength=count) for some in (outlined, inkless))
+        drawn, all_of_them = (
+            np.bincount(self._owners[some], minlength=count) for some in (outlined, inkless)
+        )
         return self._of(2 * drawn > all_of_them, among=inkless)
 
     def _render(self, suspects: Any, covered: Any, pictured: Any) -> None:

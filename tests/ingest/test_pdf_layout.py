@@ -68,7 +68,10 @@ def test_text_at_the_edge_of_a_page_is_kept_unless_it_runs(tmp_path):
     body = [f"Point {letter} is agreed." for letter in "abcdefgh"]
     spaces = read(tmp_path, "a.pdf", pdf([column([*body, "Parking spaces:", "", "12"])]))
     assert spaces.frozen.text.endswith("12")
-    pages = [[(72, 750, f"Order Form {n}"), *column(body), (72, 60, "Title:"), (300, 30, str(n))] for n in (1, 2, 3)]
+    pages = [
+        [(72, 750, f"Order Form {n}"), *column(body), (72, 60, "Title:"), (300, 30, str(n))]
+        for n in (1, 2, 3)
+    ]
     paragraphs = read(tmp_path, "a.pdf", pdf(pages)).frozen.text.split("\n\n")
     assert [one for one in paragraphs if not one.startswith("Point")] == [
         one for n in (1, 2, 3) for one in (f"Order Form {n}", "Title:")

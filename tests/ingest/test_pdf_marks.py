@@ -11,7 +11,11 @@ def drawn(content, *, page="", catalog="", resources="", objects=()):
     """A page of that content. Further objects are numbered from 5."""
     fonts = "".join(
         f"/{key}<</Type/Font/Subtype/Type1/BaseFont/{name}>>"
-        for key, name in (("F", "Courier"), ("W", "Wingdings"), ("Z", "ZapfDingbats"))
+        for key, name in (
+            ("F", "Courier"),
+            ("W", "Wingdings/Encoding/WinAnsiEncoding"),
+            ("Z", "ZapfDingbats"),
+        )
     )
     parts = [
         f"<</Type/Catalog/Pages 2 0 R{catalog}>>",
@@ -68,11 +72,17 @@ def test_struck_characters_are_set_aside(tmp_path, file):
 
 
 @pytest.mark.parametrize(
-    "line", ["72 698.5 m 174 698.5 l S", "72 709 m 174 709 l S", "40 703 m 560 703 l S", "1 G 72 703 m 174 703 l S"]
+    "line",
+    ["72 698.5 m 174 698.5 l S", "72 709 m 174 709 l S", "40 703 m 560 703 l S", "1 G 72 703 m 174 703 l S"],
 )
 def test_an_underline_or_a_rule_strikes_nothing(tmp_path, line):
     frozen = read(tmp_path, "a.pdf", drawn(line + " " + RENT)).frozen
     assert (frozen.text, frozen.layout.struck) == ("The rent is $950.", ())
+
+
+def test_an_underlined_sign_means_or_equal(tmp_path):
+    content = text("Rated >AA or <B.") + "108 698.5 m 114 698.5 l S"
+    assert read(tmp_path, "a.pdf", drawn(content)).frozen.text == "Rated ≥AA or <B."
 
 
 def test_a_struck_paragraph_leaves_no_gap(tmp_path):
@@ -161,7 +171,9 @@ def test_symbols_are_what_they_show(tmp_path):
 
 @pytest.mark.parametrize("entries", ["/FreeText/Contents(Orla Fenwick)", "/Widget/FT/Tx/V(Orla Fenwick)"])
 def test_typed_text_fills_its_blank(tmp_path, entries):
-    page = f"/Annots[<</Subtype{entries}/Rect[120 696 220 712]>><</Subtype/Text/Contents(Why?)/Rect[0 0 9 9]>>]"
+    page = (
+        f"/Annots[<</Subtype{entries}/Rect[120 696 220 712]>><</Subtype/Text/Contents(Why?)/Rect[0 0 9 9]>>]"
+    )
     document = read(tmp_path, "a.pdf", drawn(text("Tenant: ________________, of Leeds."), page=page))
     assert document.frozen.text == "Tenant: Orla Fenwick, of Leeds."
     assert document.notices == ("comments on page 1 are left out",)
