@@ -135,11 +135,11 @@ def overlay_times(root: Path, words: str) -> str:
     return "; ".join(times)
 
 
-def leases(folder: Path, *texts: str) -> Path:
+def leases(folder: Path, *texts: str, suffix: str = "txt") -> Path:
     project = new_project(folder / "ws")
     for number, text in enumerate(texts):
-        (folder / f"{number}.txt").write_text(text)
-        project("add", folder / f"{number}.txt")
+        (folder / f"{number}.{suffix}").write_text(text)
+        project("add", folder / f"{number}.{suffix}")
     return folder / "ws"
 
 
@@ -168,6 +168,11 @@ def main() -> None:
             "2 MB, one line": huge.replace("\n", " "),
         }.items():
             print(f"{name}: {long_document(leases(folder(), TEXT, text), 'Quill', 'Zanzibar')}")
+        cells = "".join(f"<td>{column},000.00</td>" for column in range(1, 9))
+        rows = "".join(f"<tr><td>Row {n} <del>{n + 1}</del></td>{cells}</tr>" for n in range(20_000))
+        table = f"<table><tr><th>Zanzibar</th>{'<th>Year</th>' * 8}</tr>{rows}</table>"
+        root = leases(folder(), TEXT, table, suffix="html")
+        print(f"a redlined table of 20,000 rows: {long_document(root, 'Quill', 'Zanzibar')}")
         fast, slow = burst_log(folder(), at_once=True), burst_log(folder(), at_once=False)
         print(f"200 keys at once: {len(fast)} events, {'the same as' if fast == slow else 'NOT as'} slowly")
     print(f"OptionList: {asyncio.run(list_costs())}")

@@ -21,6 +21,7 @@ PICTURES = {
     "keys": ((120, 32), [*GROUND_LEASE, "a"]),
     "list-preview": ((120, 40), [*GROUND_LEASE, *"jjj"]),
     "grid": ((120, 36), [*GROUND_LEASE, *"jjjcaaaa"]),
+    "redline": ((132, 40), [*"l/redline", "enter", "enter", *"jjjjjj"]),
     "passages": ((120, 32), [*GROUND_LEASE, *"jjjjc"]),
 }
 

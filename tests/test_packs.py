@@ -1,5 +1,6 @@
 """The starter packs, the demo material and the schema's reference page."""
 
+import html
 import json
 import re
 import runpy
@@ -43,6 +44,8 @@ def words(contract):
         text = " ".join(page.extract_text() for page in pypdf.PdfReader(path).pages)
     elif path.suffix == ".docx":
         text = " ".join(paragraph.text for paragraph in docx.Document(str(path)).paragraphs)
+    elif path.suffix == ".html":
+        text = html.unescape(re.sub(r"<del>.*?</del>|<.*?>", "", read(path)))
     else:
         text = read(path)
     return " ".join(text.split())
@@ -80,14 +83,14 @@ def test_a_pack_assumes_no_country(name):
 @pytest.mark.parametrize("run", ["model-a.jsonl", "model-b.jsonl"])
 def test_a_demo_run_covers_every_cell(run):
     fields = list(pack("lease")[1].fields)
-    *leases, ground_lease = [(line["doc"], list(line["fields"])) for line in lines(run)]
-    assert leases == [(contract, fields) for contract in CONTRACTS]
+    *leases, ground_lease, redline = [(line["doc"], list(line["fields"])) for line in lines(run)]
+    assert [*leases, redline] == [(contract, fields) for contract in CONTRACTS]
     declared = parse_schema(read(DEMO / "ground_lease" / "schema.toml")).type("ground_lease")
     assert ground_lease == ("07-sunmeadow-ground-lease.md", list(declared.fields))
 
 
-def test_the_demo_gold_covers_the_last_two_contracts():
-    cells = [(doc, name) for doc in CONTRACTS[-2:] for name in pack("lease")[1].fields]
+def test_the_demo_gold_covers_two_contracts():
+    cells = [(doc, name) for doc in CONTRACTS[4:6] for name in pack("lease")[1].fields]
     assert [(line["doc"], line["field"]) for line in lines("gold.jsonl")] == cells
 
 
@@ -97,12 +100,17 @@ def test_demo_contracts_say_that_they_are_fictional():
 
 def test_only_the_planted_quotes_are_not_in_their_contract():
     absent = set()
-    for line in lines("model-a.jsonl")[: len(CONTRACTS)]:
+    for line in (each for each in lines("model-a.jsonl") if each["doc"] in CONTRACTS):
         text = words(line["doc"])
         absent |= {
             (line["doc"][:2], n) for n, p in line["fields"].items() if p["verbatim_anchor"] not in text
         }
-    assert absent == {("04", "premises_area_sqft"), ("04", "lease_end_date"), ("04", "base_rent_amount")}
+    assert absent == {
+        ("04", "premises_area_sqft"),
+        ("04", "lease_end_date"),
+        ("04", "base_rent_amount"),
+        ("08", "lease_end_date"),
+    }
 
 
 def test_the_binary_contracts_hold_their_sources():

@@ -102,9 +102,15 @@ def signed(place: str) -> str:
     return f"§{place}" if place[:1].isdigit() else place
 
 
+def _fitted_place(place: str, width: int) -> str:
+    """Where the words around the quote need the room, "Exhibit A, 1.1" is "A, 1.1"."""
+    room = min(_LONGEST_PLACE, max(10, width // 3))
+    return one_line(re.sub(r"^\S+ (?=\S+, )", "", place) if len(place) > room else place, room)
+
+
 def in_context(frozen: FrozenText | None, span: Span, width: int, style: str = "", said: str = "") -> Line:
     """The clause, and the quote amid the words around it. One that only repeats `said` gives way to them."""
-    clause, quote = one_line(clause_words(frozen, span), _LONGEST_PLACE), one_line(span.quote[: 4 * width])
+    clause, quote = _fitted_place(clause_words(frozen, span), width), one_line(span.quote[: 4 * width])
     if frozen and quote.lower() == said[: 4 * width].lower() and len(quote) > (width - len(clause)) // 3:
         quote, style = "‹it›", "badge"
     lead = max(0, (width - len(clause) - len(quote) - 2) * 3 // 5)

@@ -95,11 +95,11 @@ class _Pen:
 
 def _table_row(pen: _Pen, row: Row, columns: TableColumns, table_line: TableLine) -> DrawnRow:
     index, is_header = row.position - table_line.start, table_line.start < columns.body_start
-    shown, (left, right) = ([0], (0, 0)) if table_line.is_across else (columns.in_view(), columns.hidden())
+    left, right = (0, 0) if table_line.is_across else columns.hidden()
     line: Line = []
     pieces: list[Piece] = []
     used = edge = 0
-    for number, column in enumerate(shown):
+    for number, (column, width, is_right) in enumerate(columns.slots(table_line)):
         cell_start, padding = used, columns.gap // 2
         if number:
             bar = ("‹", "key") if left and number == 1 else ("┆" if index else "│", "border")
@@ -108,8 +108,7 @@ def _table_row(pen: _Pen, row: Row, columns: TableColumns, table_line: TableLine
             edge += columns.gap
         start, end = table_line.piece(column, index) or (table_line.cells[: column + 1][-1][-1],) * 2
         words, end, badges = pen.styled(start, end)
-        size, width = width_of(words), columns.widths[column]
-        is_right = columns.is_figures[column] and not table_line.is_across
+        size = width_of(words)
         at = max(used, edge + width - size if is_right else edge - min(padding, len(badges)))
         line += [(" " * (at - used), ""), *words]
         pieces.append(Piece(cell_start, at, start, end, badges))

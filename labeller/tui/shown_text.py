@@ -44,7 +44,8 @@ class ShownText:
     def struck_in(self, start: int, end: int) -> list[Place]:
         indexes = range(max(0, bisect_right(self._starts, start) - 1), bisect_left(self._starts, end))
         places = ((self._starts[index], self._at[index] + self._added[index + 1]) for index in indexes)
-        return [place for place in places if place[1] > start]
+        find, last = self.text.find, self.text.rfind
+        return [(find("[-", *place), last("-]", *place) + 2) for place in places if place[1] > start]
 
 
 def _flowed(frozen: FrozenText) -> str:

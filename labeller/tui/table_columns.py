@@ -21,6 +21,14 @@ _SAMPLE = 60
 _NARROW, _NARROW_PROSE, _PROSE, _LONGEST_WORD, _UNMEASURED = 12, 20, 60, 24, 6
 
 
+class Slot(NamedTuple):
+    """A cell that is in view, and the room that it has."""
+
+    column: int
+    width: int
+    is_right: bool = False
+
+
 class TableLine(NamedTuple):
     """One row of the table, which may take several rows of the screen."""
 
@@ -62,6 +70,7 @@ class TableColumns:
         self._numbers = {} if self._is_sampled else {line.start(): n for n, line in enumerate(found)}
         header = found[: table.header_rows] if table.header_rows < len(found) else []
         self.body_start = found[len(header)].start() if found else table.start
+        self._last_header = header[-1].start() if header else table.start
         body = [line[0] for line in found[len(header) :]]
         if self._is_sampled:
             step = (table.end - table.start) // _SAMPLE
@@ -81,26 +90,31 @@ class TableColumns:
             ]
             for lines in (header, body)
         )
-        self.is_figures = [
+        own_heads = header[-1] if header and not _is_across(header[-1]) else []
+        self._is_figures = [
             2 * sum(len(cell) < 40 and bool(_FIGURE.fullmatch(cell)) for cell in cells[:40]) > len(cells[:40])
             for cells in columns
         ]
-        full, least, roomy = [], [], []
-        for head, cells in zip(heads, columns, strict=True):
+        full, unwrapped, least, roomy = [], [], [], []
+        for head, cells, own_head in zip_longest(heads, columns, own_heads, fillvalue=""):
             own = max(map(_size, cells), default=0)
             # Lines outside the sample may have more in this column.
             own = max(own + 1, _UNMEASURED) if self._is_sampled else own
             word = min(_LONGEST_WORD, max(map(_size, " ".join([*head, *cells]).split()), default=0))
             narrow = _NARROW if own < _PROSE else _NARROW_PROSE
-            full.append(min(width, max([own, *map(_size, head)])))
+            full.append(min(width, max(own, word, _size(str(own_head).strip()))))
+            unwrapped.append(min(width, max(own, word)))
             least.append(min(width, max(word, min(own, narrow))))
             roomy.append(min(width, max(word, min(own, max(narrow, min(36, width * 2 // 5))))))
         self._used = [column for column in range(count) if full[column]] or [0]
         gaps = len(self._used) - 1
         self.gap = 3 if sum(least) + 3 * gaps <= width else 1
         room = width - self.gap * gaps
-        self.widths = _shared_out(least, full, room) if sum(least) <= room else roomy
-        self._wraps = self.widths != full
+        # The header wraps before the body does.
+        self._wraps = sum(unwrapped) > room
+        self.widths = _shared_out(*((least, unwrapped) if self._wraps else (unwrapped, full)), room)
+        self.widths = self.widths if sum(least) <= room else roomy
+        self._wraps &= self.widths != unwrapped
 
     def _bounds(self, offset: int) -> Place:
         """Of the line, without the breaks after it."""
@@ -122,12 +136,38 @@ class TableColumns:
     def _line(self, start: int, end: int) -> TableLine:
         texts = self._text[start:end].split("\t", len(self.widths) - 1)
         is_across, cells, at = _is_across(texts), [], start
-        for words, width in zip(texts, self.widths, strict=False):
-            starts = row_starts(words, self._width if is_across else width) if words.strip() else [0]
+        widths = dict(enumerate(self.widths))
+        if is_across or start < self._last_header:
+            slots = self._slots(start, [bool(words.strip()) for words in texts], is_across=is_across)
+            widths = {slot.column: slot.width for slot in slots}
+        for column, words in enumerate(texts):
+            starts = row_starts(words, widths.get(column, self._width)) if words.strip() else [0]
             cells.append([*(at + each for each in starts), at + len(words)])
             at += len(words) + 1
         breaks = _BREAKS.match(self._text, end, max(end + 1, self.table.end))
         return TableLine(start, breaks.end() if breaks else end, cells, max(map(len, cells)) - 1, is_across)
+
+    def slots(self, line: TableLine) -> list[Slot]:
+        cells = line.cells if line.start < self._last_header else []
+        filled = [bool(self._text[edges[0] : edges[-1]].strip()) for edges in cells]
+        return self._slots(line.start, filled, is_across=line.is_across)
+
+    def _slots(self, start: int, filled: list[bool], *, is_across: bool) -> list[Slot]:
+        if is_across:
+            return [Slot(0, self._width)]
+        if start >= self._last_header:
+            return [Slot(column, self.widths[column], self._is_figures[column]) for column in self.in_view()]
+        # In a header's upper lines, a cell stands over the empty ones after it.
+        owners = [column for column, has_words in enumerate(filled) if has_words and column]
+        slots: list[Slot] = []
+        for column in self.in_view():
+            index = bisect_right(owners, column)
+            owner, width = owners[index - 1] if index else column, self.widths[column]
+            if slots and slots[-1].column == owner:
+                slots[-1] = Slot(owner, slots[-1].width + self.gap + width)
+            else:
+                slots.append(Slot(owner, width, self._is_figures[column]))
+        return slots
 
     def is_banded(self, line: TableLine) -> bool:
         """Every other line, where cells wrap and it would be hard to see where a line ends."""
@@ -152,7 +192,7 @@ class TableColumns:
 
     def shows(self, line: TableLine, offset: int) -> bool:
         column = line.cell_at(offset)[0]
-        return line.is_across or column in self.in_view() or column not in self._used
+        return column not in self._used or any(slot.column == column for slot in self.slots(line))
 
     def hidden(self) -> tuple[int, int]:
         """How many columns are out of view to the left, and to the right."""
@@ -167,6 +207,7 @@ class TableColumns:
             return False
         while self.in_view() == before:
             self.first += by
+        self._lines = {start: line for start, line in self._lines.items() if start >= self._last_header}
         return True
 
     def reveal(self, column: int) -> None:

@@ -110,7 +110,7 @@ class TextPane:
             start = first.table[1].start if first.table else first.position
             if start <= at < (last.table[1].end if last.table else last.next):
                 row = self.rows.holding(at)
-                if first.position <= row.position <= last.position:
+                if any(row.position == each.position for each in rows):
                     return row.table is None or row.table[0].shows(row.table[1], at)
         return False
 
@@ -130,7 +130,9 @@ class TextPane:
 
     def scroll_sideways(self, by: int) -> bool:
         """Each table in view, by a column. Returns whether any had one more that way."""
-        return sum(table.scroll(by) for table in self._wide_tables()) > 0
+        moved = [table.scroll(by) for table in self._wide_tables()]
+        self._view = None, [], []  # A header wraps to the columns in view.
+        return any(moved)
 
     def go_to(self, offset: int) -> None:
         """Put this offset's row at the top, as far as the end of the text allows."""
@@ -150,11 +152,12 @@ class TextPane:
         self.target, self.reveals = span, self.reveals + 1
         start, end = self._shown.at(span.start), self._shown.before(span.end)
         start, end = min(start, end), max(start, end)
-        first, last = self.rows.holding(start), self.rows.holding(max(start, end - 1))
-        if first.table:
-            columns, line = first.table
+        if table := self.rows.at(start).table:
+            columns, line = table
             for at in (min(max(start, end - 1), line.end - 1), start):
                 columns.reveal(line.cell_at(at)[0] if not line.is_across else -1)
+            self._view = None, [], []
+        first, last = self.rows.holding(start), self.rows.holding(max(start, end - 1))
         rows = self._in_view()[1]
         top = rows[context and self.position > 0 and len(rows) > 1].position
         bottom = rows[-1].position if context and rows[-1].next < len(self._shown.text) else rows[-1].next

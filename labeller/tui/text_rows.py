@@ -16,6 +16,15 @@ class Row(NamedTuple):
     table: tuple[TableColumns, TableLine] | None = None
 
     @property
+    def names_columns(self) -> bool:
+        """Whether it has words in view beyond a table's first column."""
+        if self.table is None:
+            return False
+        columns, line = self.table
+        pieces = (line.piece(slot.column, self.position - line.start) for slot in columns.slots(line)[1:])
+        return any(piece and piece[0] < piece[1] for piece in pieces)
+
+    @property
     def extent(self) -> tuple[int, int]:
         """From the first offset that is drawn in it to the last."""
         if self.table is None:
@@ -74,12 +83,14 @@ class TextRows:
         return position
 
     def header_above(self, position: int, most: int) -> list[Row]:
-        """The rows of a table's header that have gone off the top. Of a tall one, the last."""
+        """The rows of a table's header that have gone off the top. Of a tall one, those that say most."""
         columns = self._table_at(position)
         rows: list[Row] = []
         if columns:
             position = min(position, columns.body_start)
-            while position > columns.table.start and len(rows) < most:
+            while position > columns.table.start and len(rows) < 3 * most:
                 rows.insert(0, self.at(position - 1))
                 position = rows[0].position
-        return rows
+        if len(rows) > most:
+            rows = [row for row in rows if row.names_columns] or rows
+        return rows[len(rows) - most :] if len(rows) > most else rows

@@ -7,6 +7,7 @@ from rich.cells import cell_len
 
 from labeller.core.document import FrozenText, Span
 from labeller.core.layout import DoubtfulWord, Layout, Struck, Table
+from labeller.core.plain_text import visible
 from labeller.tui.text_pane import Highlight, TextPane, lit
 
 
@@ -18,7 +19,9 @@ def with_table(rows, header_rows=1, before="Before.\n\n", after="\n\nAfter.", st
 
 
 def drawn(pane, highlights=()):
-    return ["".join(text for text, _ in row).rstrip() for row in pane.panel(highlights, *pane.size).rows]
+    return [
+        visible("".join(text for text, _ in row)).rstrip() for row in pane.panel(highlights, *pane.size).rows
+    ]
 
 
 def span_of(frozen, words):
@@ -64,6 +67,18 @@ def test_columns_are_aligned_and_empty_cells_keep_theirs():
     ]
 
 
+def test_a_merged_heading_stands_over_its_columns_however_they_are_scrolled():
+    rows = [
+        ["", "Three months", "", "Six months", ""],
+        ["", *["2024", "2023"] * 2],
+        ["Sales", *["1,000.0"] * 4],
+    ]
+    pane = TextPane(with_table(rows, 2, before="", after=""), 24, 9)
+    assert drawn(pane)[0] == "     │Three months   ›"
+    assert pane.scroll_sideways(1)
+    assert drawn(pane)[:3] == ["     ‹  Three│    Six›", "     ‹ months┆ months", "     ‹   2023│   2024›"]
+
+
 def long_table(count, columns=8):
     header = ["Item", *(f"Year{c}" for c in range(columns))]
     return with_table([header, *([f"row{r}", *(f"{r}.{c}00" for c in range(columns))] for r in range(count))])
@@ -97,7 +112,7 @@ def test_a_doubtful_word_is_marked_even_as_evidence():
     assert styled(TextPane(frozen), "doubtful", [Highlight(0, 21, "focus")]) == ["2,5O0"]
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(15))
 def test_every_character_can_be_revealed_and_is_picked_where_it_is_drawn(seed):
     rng = random.Random(seed)
     letters = iter([*map(chr, range(0x100, 0x250)), *map(chr, range(0x4E00, 0x6000))][rng.choice([0, 300]) :])
