@@ -68,14 +68,13 @@ def read_picture(picture: Image.Image, scale: float, language: str, name: str) -
 
 
 def _with_strays(lines: list[SeenLine], picture: Image.Image, language: str, name: str) -> list[SeenLine]:
-    """Tesseract drops or garbles what stands apart, such as a clause's number. On its own it is read well."""
+    """Tesseract drops what stands apart, such as a clause's number, so the ink that is left is read again."""
     rest, paper = picture.copy(), paper_level(picture)
     pen = ImageDraw.Draw(rest)
     for line in lines:
         top, bottom = line.baseline - line.size, line.baseline + 0.35 * line.size
-        for index, word in enumerate(line.words):
-            if index or word.confidence >= DOUBTFUL_BELOW:
-                pen.rectangle((word.left - line.size / 4, top, word.right + line.size / 4, bottom), paper)
+        for word in line.words:
+            pen.rectangle((word.left - line.size / 4, top, word.right + line.size / 4, bottom), paper)
     if not printed_characters(rest):
         return lines
     for stray in tesseract.read_lines(rest, DPI, language, name, as_one_block=True):
@@ -86,7 +85,7 @@ def _with_strays(lines: list[SeenLine], picture: Image.Image, language: str, nam
 
 
 def _insert(lines: list[SeenLine], stray: SeenLine) -> None:
-    """Into the nearest line that is level with it, in place of a less certain word there."""
+    """Into the nearest line that is level with it."""
     [word] = stray.words
     level = [line for line in lines if abs(line.baseline - stray.baseline) < 0.5 * line.size]
     if not level:
@@ -94,14 +93,8 @@ def _insert(lines: list[SeenLine], stray: SeenLine) -> None:
         lines.insert(next(below, len(lines)), stray)
         return
     words = min((line.words for line in level), key=lambda words: abs(words[0].left - word.right))
-    there = [other for other in words if other.left < word.right and word.left < other.right]
-    # A part of a word would be surer than the whole, and wrong.
-    if all(
-        other.confidence < DOUBTFUL_BELOW and word.right - word.left > 0.8 * (other.right - other.left)
-        for other in there
-    ):
-        kept = [other for other in words if other not in there]
-        words[:] = sorted([*kept, word], key=lambda each: each.left)
+    if not any(other.left < word.right and word.left < other.right for other in words):
+        words.insert(sum(other.left < word.left for other in words), word)
 
 
 def paper_level(picture: Image.Image) -> int:

@@ -11,12 +11,15 @@ from labeller.core.errors import LabellerError
 from labeller.ingest import images, ocr, tesseract
 from labeller.ingest.bounded import bounded
 from labeller.ingest.file_text import FileText
+from labeller.ingest.options import ReadOptions
 from labeller.ingest.pdf_text import name_pages, page_text
 from labeller.ingest.pdf_words import Word, WordPage
 from labeller.ingest.scanned_file import PageJob, PageReading, ScannedFile, characters, is_one_picture
 
 _FEWEST_CHARACTERS = 5
 _CHARACTERS_OF_A_LOGO = 80
+_CHARACTERS_OF_A_STAMP = 300
+_DOUBTFUL_SHARE_OF_A_POOR_SCAN = 0.1
 _SHARE_OF_HANDWRITING = 0.25
 """A text layer leaves out signatures and specks, up to this share of its own size."""
 
@@ -116,29 +119,36 @@ def scanned_text(file: ScannedFile, readings: Sequence[PageReading]) -> FileText
     pages = list(every.values())
     by_ocr = [number for number, reading in read.items() if reading.by_ocr]
     unread = [number for number, reading in read.items() if reading.unread]
-    if not options.ocr:
-        why = "add it without --no-ocr"
-    elif not tesseract.is_installed():
-        why = f"OCR needs Tesseract: {tesseract.how_to_install()}"
-    else:
-        why = "OCR found no text that it could read; check --language, or scan it again"
-    # A stamp on a scan is not the contract's text.
-    if unread and all(
-        characters(page) <= (read[number].unread if number in read else 0)
-        for number, page in enumerate(pages, 1)
-    ):
-        raise LabellerError(f"{name}: is a scan or a picture, and was not read; {why}")
+    if unread and not by_ocr and all(_has_at_most_a_stamp(read.get(n, PageReading(every[n]))) for n in every):
+        raise LabellerError(f"{name}: is a scan or a picture, and was not read; {_remedy(options)}")
+    file_text = bounded(lambda: page_text(pages), name)
     notices = []
     if by_ocr:
         notices.append(f"{name_pages(by_ocr)} read by OCR ({tesseract.languages(options.language, name)})")
+        seen = sum(word.confidence is not None for page in pages for word in page.words)
+        if (doubtful := len(file_text.layout.doubtful)) > _DOUBTFUL_SHARE_OF_A_POOR_SCAN * seen:
+            notices.append(f"OCR doubts {doubtful:,} of {seen:,} words; check --language, or scan it again")
     if unread:
+        why = f"{_remedy(options)}, then add it with --replace"
         notices.append(f"a scan or a picture on {name_pages(unread)} was not read; {why}")
-    file_text = bounded(lambda: page_text(pages), name)
     if boxes := file_text.boxes:
         slopes = {number: read[number].slope for number in by_ocr}
         placed = [_as_scanned(one, slopes.get(one.box.page, 0), boxes.pages) for one in boxes.text_boxes]
         boxes = msgspec.structs.replace(boxes, text_boxes=placed)
     return replace(file_text, notices=(*notices, *file_text.notices), boxes=boxes, ocr_pages=tuple(by_ocr))
+
+
+def _remedy(options: ReadOptions) -> str:
+    if not options.ocr:
+        return "leave out --no-ocr"
+    if not tesseract.is_installed():
+        return f"OCR needs Tesseract: {tesseract.how_to_install()}"
+    return "OCR found nothing legible: if it has words, check --language or scan it again"
+
+
+def _has_at_most_a_stamp(reading: PageReading) -> bool:
+    stamp = _CHARACTERS_OF_A_STAMP if is_one_picture(reading.page) else 0
+    return characters(reading.page) <= max(stamp, reading.unread)
 
 
 def _as_scanned(one: TextBox, slope: float, shapes: Sequence[PageShape]) -> TextBox:

@@ -118,7 +118,23 @@ def _line(element: Any) -> SeenLine:
     left, top, right, bottom = known["bbox"]
     slope, offset = known.get("baseline", (0.0, 0.0))
     [size] = known.get("x_size", [bottom - top])
-    return SeenLine(words, bottom + offset + slope * (right - left) / 2, size, "textangle" not in known)
+    baseline, level = bottom + offset + slope * (right - left) / 2, "textangle" not in known
+    return SeenLine(_apart(words, size), baseline, size, level)
+
+
+def _apart(words: list[SeenWord], size: float) -> list[SeenWord]:
+    """Now and then Tesseract stretches a word's box over its neighbours. Their order is right."""
+    space, placed = size / 4, list(words)
+    if not words or words[0].left > words[-1].left:
+        return words
+    for index, after in enumerate(words[1:]):
+        word = placed[index]
+        if after.left < word.right:
+            if after.left - word.left > space * (len(word.text) + 1):
+                placed[index] = word._replace(right=after.left - space)
+            elif word.right + space < after.right:
+                placed[index + 1] = after._replace(left=word.right + space)
+    return placed
 
 
 def _properties(element: Any) -> dict[str, list[float]]:

@@ -172,7 +172,8 @@ def test_a_missing_language_says_how_to_install_it(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", ["a.pdf", "a.jpeg"])
 def test_without_tesseract_a_scan_is_refused_in_one_line(tmp_path, no_tesseract, name):
-    content = mixed(*[(picture(), STAMP)] * 2) if name == "a.pdf" else saved(picture(), "JPEG")
+    stamped = mixed((picture(["Signed in Dayton."]), STAMP), (picture([]), STAMP))
+    content = stamped if name == "a.pdf" else saved(picture(), "JPEG")
     with pytest.raises(LabellerError, match=r"^a\.\w+: is a scan.*needs Tesseract: run `.*install.*$"):
         read(tmp_path, name, content)
 
@@ -180,7 +181,8 @@ def test_without_tesseract_a_scan_is_refused_in_one_line(tmp_path, no_tesseract,
 def test_without_ocr_the_scanned_pages_of_a_text_pdf_are_named(tmp_path):
     content = mixed((None, column(LINES)), (picture(), []), (picture(), STAMP))
     document = read_with(tmp_path, "a.pdf", content, ocr=False)
-    assert document.notices == ("a scan or a picture on pages 2-3 was not read; add it without --no-ocr",)
+    [notice] = document.notices
+    assert "pages 2-3 was not read; leave out --no-ocr, then add it with --replace" in notice
     assert document.ocr_pages == ()
 
 
