@@ -98,7 +98,7 @@ def add(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Add documents: PDF, Word, HTML, Markdown, text, or a table with one in each row."""
+    """Add documents: PDF, Word, HTML, Markdown, text, scans, or a table with one in each row."""
     from labeller.ingest.options import ReadOptions
     from labeller.workspace.inputs.adding import add_documents
 

@@ -4,7 +4,7 @@ from functools import cache
 from lxml import html
 
 from labeller.core.errors import LabellerError
-from labeller.ingest import read_document
+from labeller.ingest import read_document, tesseract
 from tests.ingest.files import assert_tiles, paths
 from tests.shared_data import CONTRACTIX, CORPORA, LEASELENS, needs_shared
 
@@ -52,7 +52,8 @@ def test_offsets_into_plain_text_hold():
         assert frozen(path).text == path.read_bytes().decode()
 
 
-def test_every_contract_with_text_is_read():
+def test_every_contract_with_text_is_read(monkeypatch):
+    monkeypatch.setattr(tesseract, "is_installed", lambda: False)
     refused = set()
     for path in CORPORA.glob("*/**/*"):
         if path.suffix in (".pdf", ".docx", ".htm", ".md"):
