@@ -3,6 +3,7 @@
 import warnings
 from pathlib import Path
 from typing import BinaryIO
+from typing import BinaryIO
 
 from PIL import Image, ImageOps
 
@@ -20,7 +21,7 @@ _ORIENTATION = 274
 
 
 def page_count(path: Path, name: str) -> int:
-    with _open(path, name) as image:
+    with path.open("rb") as file, _open(file, name) as image:
         if max(image.size) < _FEWEST_PIXELS:
             raise LabellerError(f"{name}: too small to be a page; scan it at 200 dpi or more")
         return len(_frames(image, name))
@@ -28,7 +29,7 @@ def page_count(path: Path, name: str) -> int:
 
 def page_picture(path: Path | BinaryIO, index: int, name: str, dpi: float) -> Image.Image:
     """In grey or RGB, on white, with square pixels."""
-    with _open(path, name) as image:
+    with path.open("rb") as file, _open(file, name) as image:
         image.seek(_frames(image, name)[index])
         across, down = (float(each) for each in image.info.get("dpi", (0, 0)))
         if image.getexif().get(_ORIENTATION) in (5, 6, 7, 8):
@@ -48,7 +49,7 @@ def page_picture(path: Path | BinaryIO, index: int, name: str, dpi: float) -> Im
 def _open(path: Path | BinaryIO, name: str) -> Image.Image:
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            return Image.open(path, formats=_FORMATS)
+            return Image.open(file, formats=_FORMATS)
     except Image.DecompressionBombError:
         raise limits.exceeded(name, limits.PIXELS, "pixels on a page") from None
 

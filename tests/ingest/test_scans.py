@@ -86,10 +86,11 @@ def test_a_page_askew_keeps_its_lines_and_its_boxes_follow_the_print(tmp_path):
 
 
 @needs_tesseract
-def test_a_photograph_is_turned_as_its_camera_says(tmp_path):
+@pytest.mark.parametrize("kind", ["JPEG", "TIFF"])
+def test_a_photograph_is_turned_as_its_camera_says(tmp_path, kind):
     exif = Image.Exif()
     exif[274] = 6
-    document = read(tmp_path, "a.jpg", saved(picture().rotate(90, expand=True), "JPEG", exif=exif))
+    document = read(tmp_path, f"a.{kind}", saved(picture().rotate(90, expand=True), kind, exif=exif))
     assert (document.frozen.text, document.boxes.pages[0].turn) == (TEXT, 0)
 
 
@@ -191,6 +192,12 @@ def test_blank_sheets_logos_and_scans_with_a_text_layer_need_no_ocr(tmp_path, no
     pages = (picture(), column(LINES)), (picture([]), []), (None, []), (logo, column(["Signed."]))
     document = read(tmp_path, "a.pdf", mixed(*pages))
     assert (document.frozen.text, document.notices) == (TEXT + "\n\nSigned.", ())
+
+
+def test_a_word_whose_box_overlaps_its_neighbours_keeps_its_place():
+    sides = [("No", 322, 370), ("Contract", 326, 812), ("of", 550, 586)]
+    first, middle, last = tesseract._apart([tesseract.SeenWord(*word, 95) for word in sides], 38)
+    assert first.right == 370 < middle.left < middle.right < last.left == 550
 
 
 def test_images_past_a_limit_are_refused(tmp_path, monkeypatch):
