@@ -17,7 +17,6 @@ from labeller.core.parts import enclosing, for_part, within
 from labeller.core.scanning.folding import Place, find_all, fold, is_whole, same_hyphens
 from labeller.core.scanning.near_quotes import differences, digits_note, nearest
 from labeller.core.schema import Field, Value
-from labeller.core.struck_text import struck_uses
 from labeller.core.values.spelling import lower
 
 __all__ = ["Anchor", "AnchorStatus", "differences", "placed_quotes", "resolve"]
@@ -70,6 +69,10 @@ def resolve(
     if finder is None:
         return Anchor("none")
     anchor = _in_live_text(finder, field, value, quotes, citations, near, pages)
+    if not finder.frozen.layout.struck:
+        return anchor
+    from labeller.core.struck_text import struck_uses  # Most documents have none, and start-up is short.
+
     passages = value if type_of(field).is_verbatim and isinstance(value, list) else []
     uses = struck_uses(finder, field, value, [*(quote.text for quote in quotes), *map(str, passages)])
     if not uses:

@@ -76,8 +76,6 @@ def _readings(finder: Finder) -> list[_Restored]:
 
 def struck_uses(finder: Finder, field: Field, value: Value, quotes: Sequence[str]) -> list[StruckUse]:
     """One for each quote, and each part of the value, that stands only in struck text."""
-    if not finder.frozen.layout.struck:
-        return []
     quoted = (_quoted(finder, words) for words in dict.fromkeys(quotes) if words.strip())
     uses = [StruckUse(each, f"it quotes struck text: {_shown(each)}") for each in quoted if each]
     if value is None or type_of(field).is_verbatim:

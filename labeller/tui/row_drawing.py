@@ -3,12 +3,14 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from labeller.tui.lines import Line, width_of
-from labeller.tui.table_columns import TableColumns, TableLine
 from labeller.tui.text_rows import Row
 from labeller.tui.wrapping import graphemes
+
+if TYPE_CHECKING:
+    from labeller.tui.table_columns import TableColumns, TableLine
 
 MARGIN = 2
 """Cells kept free at the right, so that candidates' numbers never move the line breaks."""
@@ -93,7 +95,7 @@ class _Pen:
         return line, end, [h.start for h in numbered]
 
 
-def _table_row(pen: _Pen, row: Row, columns: TableColumns, table_line: TableLine) -> DrawnRow:
+def _table_row(pen: _Pen, row: Row, columns: "TableColumns", table_line: "TableLine") -> DrawnRow:
     index, is_header = row.position - table_line.start, table_line.start < columns.body_start
     left, right = (0, 0) if table_line.is_across else columns.hidden()
     line: Line = []

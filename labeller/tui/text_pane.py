@@ -2,15 +2,18 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from labeller.core.document import Clause, FrozenText, Span
 from labeller.core.place_names import place_name
 from labeller.tui.lines import thumb_at
 from labeller.tui.row_drawing import MARGIN, DrawnRow, Highlight, drawn_row
 from labeller.tui.shown_text import ShownText
-from labeller.tui.table_columns import TableColumns
 from labeller.tui.text_rows import Row, TextRows
 from labeller.tui.widgets.panel import Panel
+
+if TYPE_CHECKING:
+    from labeller.tui.table_columns import TableColumns
 
 __all__ = ["Highlight", "TextPane", "clause_title", "lit"]
 
@@ -124,7 +127,7 @@ class TextPane:
             rows = max(1, rows - self.header_height)
         self._move_to(self.rows.moved(self.position, rows))
 
-    def _wide_tables(self) -> list[TableColumns]:
+    def _wide_tables(self) -> list["TableColumns"]:
         tables = dict.fromkeys(row.table[0] for row in self._in_view()[1] if row.table)
         return [table for table in tables if any(table.hidden())]
 

@@ -1,11 +1,15 @@
 """The rows of the text pane, of prose and of tables alike, worked out only where they are looked at."""
 
+from __future__ import annotations
+
 from bisect import bisect_right
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from labeller.tui.shown_text import ShownText
-from labeller.tui.table_columns import TableColumns, TableLine
 from labeller.tui.wrapping import Wrapping
+
+if TYPE_CHECKING:
+    from labeller.tui.table_columns import TableColumns, TableLine
 
 
 class Row(NamedTuple):
@@ -47,6 +51,8 @@ class TextRows:
         if index < 0 or offset > tables[index].end:
             return None
         if index not in self._columns:
+            from labeller.tui.table_columns import TableColumns
+
             self._columns[index] = TableColumns(self._shown.text, tables[index], self.width)
         return self._columns[index]
 
