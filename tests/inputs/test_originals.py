@@ -222,3 +222,8 @@ def test_a_label_without_quotes_is_carried_only_to_the_same_words(project, save,
     project("label", "a.md", "base_rent_amount", "--absent")
     project("add", save("a.md", "A lease of a shop."), "--replace")
     assert project.json("show", "a.md")["fields"]["base_rent_amount"]["state"] == state
+
+
+def test_a_bad_option_is_refused_for_a_known_file_too(project, save):
+    project("add", save("a.txt", "A lease."))
+    assert "nonesuch" in project.refused("add", save("a.txt", "A lease."), "--encoding", "nonesuch")

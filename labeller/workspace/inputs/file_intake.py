@@ -36,19 +36,22 @@ class FileIntake:
         if self._replace or self._options != ReadOptions() or not (info := self._stored(doc)):
             return None
         attached = originals.attachment(self._db, doc, info.edition or "")
-        if not attached or attached.reader < READER or attached.differs:
-            return None
-        if digest(data := _bytes(path)) != attached.hash:
+        if attached:
+            known = None if attached.reader < READER or attached.differs else attached.hash
+        else:
+            known = info.text_hash if _is_its_own_text(info) else None
+        if known is None or digest(data := _bytes(path)) != known:
             return None
         self._taken.keep_text(info)
-        self.attached += self._keep(info, attached.hash, data)
+        self.attached += self._keep(info, known, data)
         self.warnings += [f"{path.name}: {notice}" for notice in info.source.notices]
         return info
 
     def take_refused(self, path: Path, refusal: str) -> bool:
         """Whether it is a scan that was read before, by an older reader or on a copy with Tesseract."""
-        info = None if self._replace else self._stored(self._taken.directory.home_for_file(path.name))
-        if info is None:
+        if self._replace or self._options.encoding or self._options.language:
+            return False  # Another reading was asked for, and the option may be what was refused.
+        if not (info := self._stored(self._taken.directory.home_for_file(path.name))):
             return False
         data = _bytes(path)
         if digest(data) != info.source.original and not self._may_be_older_scan(info, path.name, data):
@@ -143,8 +146,8 @@ class FileIntake:
     ) -> bool:
         """Whether this copy has gained the original."""
         new = Attachment(info.id, info.edition or "", digest(data), _kind(name), READER, differs)
-        if new.hash == info.text_hash == info.source.original and not info.by_older_reader:
-            return False  # A plain file that is its own text needs no attachment.
+        if new.hash == info.text_hash and _is_its_own_text(info):
+            return False
         held = originals.attachment(self._db, info.id, new.edition)
         if held and not held.differs and differs and held.hash == new.hash:
             return self._keep(info, new.hash, data)  # The boxes of the reading that was frozen are better.
@@ -157,6 +160,11 @@ class FileIntake:
             return False
         self._taken.batch.keep_original(file_hash, data)
         return True
+
+
+def _is_its_own_text(info: DocumentInfo) -> bool:
+    """Such a plain file needs no attachment."""
+    return info.source.original == info.text_hash and not info.by_older_reader
 
 
 def _kind(name: str | None) -> str:
