@@ -3,7 +3,6 @@
 import warnings
 from pathlib import Path
 from typing import BinaryIO
-from typing import BinaryIO
 
 from PIL import Image, ImageOps
 
@@ -27,9 +26,9 @@ def page_count(path: Path, name: str) -> int:
         return len(_frames(image, name))
 
 
-def page_picture(path: Path | BinaryIO, index: int, name: str, dpi: float) -> Image.Image:
+def page_picture(file: BinaryIO, index: int, name: str, dpi: float) -> Image.Image:
     """In grey or RGB, on white, with square pixels."""
-    with path.open("rb") as file, _open(file, name) as image:
+    with _open(file, name) as image:
         image.seek(_frames(image, name)[index])
         across, down = (float(each) for each in image.info.get("dpi", (0, 0)))
         if image.getexif().get(_ORIENTATION) in (5, 6, 7, 8):
@@ -46,7 +45,8 @@ def page_picture(path: Path | BinaryIO, index: int, name: str, dpi: float) -> Im
     return picture.resize(size, Image.Resampling.BICUBIC)
 
 
-def _open(path: Path | BinaryIO, name: str) -> Image.Image:
+def _open(file: BinaryIO, name: str) -> Image.Image:
+    """Given a path instead, Pillow scrambles an uncompressed TIFF that is stored on its side."""
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             return Image.open(file, formats=_FORMATS)

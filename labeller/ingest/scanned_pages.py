@@ -35,7 +35,8 @@ def _read(job: PageJob) -> PageReading:
 
         picture = picture_without_text(job.path, job.number - 1, page, ocr.DPI)
     else:
-        picture = images.page_picture(job.path, job.number - 1, name, ocr.DPI).convert("L")
+        with job.path.open("rb") as file:
+            picture = images.page_picture(file, job.number - 1, name, ocr.DPI).convert("L")
         page = WordPage([], PageShape(picture.width * 72 / ocr.DPI, picture.height * 72 / ocr.DPI))
     unread = ocr.printed_characters(_without(page, picture))
     allowed = _SHARE_OF_HANDWRITING * characters(page)
