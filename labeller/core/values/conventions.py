@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeVar
 
+from labeller.core.languages import Language, vocabulary
 from labeller.core.values.dates import dates_in_digits
 from labeller.core.values.numerals import from_digits
 from labeller.core.values.spelling import lazy, plain
@@ -26,6 +27,13 @@ class Conventions:
     decimal: str | None = None
     """The decimal mark, "." or ","."""
     day_first: bool | None = None
+    languages: tuple[str, ...] = ()
+    """Those of the document and the locale. Empty where they are not known."""
+
+    @property
+    def vocabulary(self) -> Language:
+        """The words to look for in a text."""
+        return vocabulary(self.languages)
 
     @staticmethod
     def of_locale(locale: str | None) -> "Conventions":

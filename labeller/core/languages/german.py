@@ -1,0 +1,70 @@
+from labeller.core.languages.table import Language, counted, meaning, words
+
+_ADJECTIVE = "(?:e[mnrs]?)?"
+
+TABLE = Language(
+    codes=("de",),
+    common_words=words(
+        "der die und das ist wird dem von für mit nicht eine einer zum zur vom oder auf im beträgt werden"
+    ),
+    number_stems=words(
+        "ein eins eine einem einen einer eines zwei drei vier fünf fuenf sechs sieben acht neun zehn elf "
+        "zwölf zwoelf dreizehn vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn zwanzig dreißig "
+        "dreissig vierzig fünfzig sechzig siebzig achtzig neunzig hundert"
+    ),
+    number_forms={**meaning(1, "eine einem einen einer eines"), "fuenf": 5, "zwoelf": 12, "dreissig": 30},
+    number_links=words("und"),
+    articles=words("ein eine einem einen einer eines"),
+    scales={
+        "tausend": 10**3,
+        **meaning(10**6, "million millionen"),
+        **meaning(10**9, "milliarde milliarden"),
+    },
+    short_scales={
+        **meaning(10**3, "k tsd tsd."),
+        **meaning(10**6, "mio mio. mill."),
+        **meaning(10**9, "mrd mrd."),
+    },
+    false_scales=words("billion trillion"),
+    fractions={
+        **counted("halb/halbe/halben/halbes drittel viertel fünftel sechstel siebtel achtel", 2),
+        **{"zehntel": 10, "zwölftel": 12, "hundertstel": 100},
+    },
+    and_a_half=words("einhalb undeinhalb und_ein_halb und_ein_halbes"),
+    half_year=words("halbes_jahr ein_halbes_jahr"),
+    ands=words("und"),
+    ranges=words("bis oder"),
+    signs=words("minus plus"),
+    changers=words("dutzend promille billionen anderthalb"),
+    about=words("ca ca. circa rund etwa"),
+    per=words("pro je im"),
+    rates=words("monatlich jährlich brutto netto"),
+    units={
+        "years": rf"(?:kalender|vertrags)?jahr(?:e[ns]?)?|jährig{_ADJECTIVE}",
+        "months": rf"(?:kalender)?monat(?:e[ns]?|s|ig{_ADJECTIVE})?",
+        "weeks": rf"(?:kalender)?wochen?|wöchig{_ADJECTIVE}",
+        "business days": r"(?:werk|arbeits|bankarbeits)tag(?:e[ns]?)?",
+        "days": rf"(?:kalender|urlaubs)?tag(?:e[ns]?)?|tägig{_ADJECTIVE}",
+        "hours": r"(?:wochen)?stunden?|std\.?",
+        "sqft": r"quadratfuß",
+        "sqm": r"quadratmetern?|qm",
+        "acres": r"acres",
+        "percent": r"prozent|v\.\s?h\.",
+        "basis points": r"basispunkte?n?",
+    },
+    unit_qualifiers=words("weitere weiteren weiteres volle vollen volles"),
+    unit_endings=words("jährig monatig wöchig tägig"),
+    currencies={
+        **meaning("EUR", "euro euros"),
+        **meaning("CHF", "franken schweizer_franken fr. sfr. sfr"),
+        **{"dollar": "$", "us-dollar": "USD", "yen": "JPY", "yuan": "CNY"},
+    },
+    scaled_currencies={
+        **meaning(("EUR", 10**3), "t€ teur teuro"),
+        **{"tchf": ("CHF", 10**3), "tusd": ("USD", 10**3)},
+    },
+    references=words("ziffer ziff. artikel art. absatz abs. anlage seite nr."),
+    months={"jänner": 1, "jän": 1, "feber": 2, "maerz": 3, "mrz": 3},
+    ordinals=meaning(1, "ersten erster"),
+    date_leads=words("am zum den"),
+)

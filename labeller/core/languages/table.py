@@ -1,0 +1,89 @@
+"""What a language's table holds. Words are in lower case, with typewriter quotes and dashes."""
+
+from typing import TypeVar
+
+from msgspec import Struct
+
+Words = tuple[str, ...]
+_Meaning = TypeVar("_Meaning")
+
+
+class Language(Struct, frozen=True, eq=False, kw_only=True):
+    """The words of one language, or of several together. A grammar caches its patterns by this object."""
+
+    codes: Words
+    """As babel and text2num name the languages."""
+    common_words: Words = ()
+    """Frequent in its contracts and rare in those of the other languages, so that they show the language."""
+    script: Words = ()
+    """Patterns for letters that show the language, where it puts no spaces between words."""
+
+    # Numbers
+    number_stems: Words = ()
+    """The pieces that its number words are made of, to find them. text2num says what they come to."""
+    number_forms: dict[str, int] = {}
+    """Inflected and respelt number words that text2num lacks."""
+    number_links: Words = ()
+    """What joins the pieces of one number."""
+    articles: Words = ()
+    """They mean one in front of a unit, and are mere words elsewhere."""
+    scales: dict[str, int] = {}
+    short_scales: dict[str, int] = {}
+    """Only ever after digits."""
+    false_scales: Words = ()
+    """Another language's scale words that mean something else in this one, and so are not read."""
+    fractions: dict[str, int] = {}
+    """The word for a part, with its denominator."""
+    and_a_half: Words = ()
+    """After a number or its unit."""
+    half_year: Words = ()
+    ands: Words = ()
+    ranges: Words = ()
+    """Between two numbers, they make a range or a choice."""
+    signs: Words = ()
+    changers: Words = ()
+    """Other words that change the number beside them, and are not read."""
+    about: Words = ()
+    per: Words = ()
+    rates: Words = ()
+    """They may follow an amount and leave it as it is."""
+
+    # Units
+    units: dict[str, str] = {}
+    """A pattern, without groups, for each unit."""
+    unit_qualifiers: Words = ()
+    """They may stand between a number and its unit."""
+    unit_endings: Words = ()
+    """Units that are written as one word with their number."""
+    currencies: dict[str, str] = {}
+    scaled_currencies: dict[str, tuple[str, int]] = {}
+    references: Words = ()
+    """The number after one of these names something, and counts nothing."""
+
+    # Dates. The names of months and weekdays come from babel.
+    months: dict[str, int] = {}
+    """Spellings that babel lacks."""
+    ordinals: dict[str, int] = {}
+    ordinal_endings: Words = ()
+    date_links: Words = ()
+    """Between a day and its month, or a month and its year."""
+    date_leads: Words = ()
+    date_marks: Words = ()
+    """After the year, the month and the day, in a date that starts with its year."""
+    eras: dict[str, int] = {}
+    """Each with its first year."""
+    anniversaries: Words = ()
+
+
+def words(text: str) -> Words:
+    """Split at spaces. An underscore is a space inside a phrase."""
+    return tuple(word.replace("_", " ") for word in text.split())
+
+
+def meaning(value: _Meaning, text: str) -> dict[str, _Meaning]:
+    return dict.fromkeys(words(text), value)
+
+
+def counted(text: str, first: int = 1) -> dict[str, int]:
+    """Words for consecutive numbers, with a slash between the forms of one."""
+    return {form: number for number, forms in enumerate(words(text), first) for form in forms.split("/")}
