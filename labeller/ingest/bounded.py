@@ -4,6 +4,7 @@ A PDF of 2 KB can ask pdfium to draw a billion things, and nothing can interrupt
 """
 
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -64,6 +65,8 @@ def _outcome(work: Callable[[], Result]) -> Result | Exception:
 def _restrict() -> None:
     import resource
 
+    # Collecting the parent's objects would copy every page of memory that holds one.
+    gc.freeze()
     # What a dying library prints is no use to the user.
     faulthandler.disable()
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)

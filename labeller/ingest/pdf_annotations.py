@@ -14,6 +14,14 @@ from labeller.ingest.pdf_words import Area
 COMMENTS = "comments on {pages} are left out"
 DRAWN = "stamps or drawings added to {pages} could not be read"
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
+_DRAWINGS = (
+    raw.FPDF_ANNOT_STAMP,
+    raw.FPDF_ANNOT_INK,
+    raw.FPDF_ANNOT_FREETEXT,
+    raw.FPDF_ANNOT_SQUARE,
+    raw.FPDF_ANNOT_CIRCLE,
+    raw.FPDF_ANNOT_REDACT,
+)
 _SILENT = (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
 
 
@@ -46,7 +54,7 @@ def _add(found: Annotations, annotation: Any, kind: int, frame: Frame) -> None:
         found.has_fields = True
     elif kind == raw.FPDF_ANNOT_FREETEXT and words:
         found.typed.append((words, area))
-    elif kind in (raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_FREETEXT):
+    elif kind in _DRAWINGS:
         found.notices.append(DRAWN)
     elif words:
         found.notices.append(COMMENTS)

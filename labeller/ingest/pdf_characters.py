@@ -27,8 +27,8 @@ _PLAIN[[_SOFT_HYPHEN, 0x200B, 0x2060, 0xFEFF]] = 0
 _PLAIN[list(_HYPHENS)] = ord("-")
 _CONTROL = re.compile("[\x01-\x1f\x7f-\x9f]")
 _PRIVATE = re.compile("[\uf020-\uf0ff]")
-_UNUSUAL = re.compile(r"\A[^ ](?: |\Z)|[^ -~\xa0-\u017f\u2010-\u2027€]")
-"""A character alone, which may be a symbol, or one that may need spelling out."""
+_UNUSUAL = re.compile(r"[^ -~\xa0-\u017f\u2010-\u2027€]")
+"""A character that may need spelling out."""
 _SPACE_WIDTH = 0.17
 
 
@@ -114,7 +114,8 @@ class Characters:
             word = Word(text[start:end], *area, edges=edges[start:end], joined=joined)
             if self.sideways[first]:
                 word.sideways, word.edges = True, ()
-            if _UNUSUAL.search(word.text):
+            # A character that stands alone may be a symbol.
+            if word.text[1:2] in " " or _UNUSUAL.search(word.text):
                 self._spell(word, indexes[start:end].tolist())
             if word.text:
                 _origin(self._handle, first, ctypes.byref(x), ctypes.byref(y))

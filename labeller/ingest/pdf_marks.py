@@ -156,14 +156,18 @@ def _space_at(word: Word, x: float) -> int | None:
 
 def _put_in_place(words: list[Word]) -> None:
     """A raised mark may be drawn long before or after the line that it belongs in."""
+    usual = sorted(word.bottom - word.top for word in words)[len(words) * 3 // 4] if words else 0
     strays = [
         word
         for last, word in pairwise([*words[-1:], *words])
-        if len(word.text) <= _STRAY and not _beside(last, word) and not word.sideways
+        if len(word.text) <= _STRAY
+        and word.height < 0.9 * usual
+        and not _beside(last, word)
+        and not word.sideways
     ]
     for mark in strays[:_STRAYS]:
-        for host in words:
-            if not (host.top - 0.25 * host.height < mark.bottom < host.bottom and host.left < mark.left):
+        for host in [word for word in words if mark.bottom < word.bottom and word.left < mark.left]:
+            if mark.bottom <= 1.25 * host.top - 0.25 * host.bottom:
                 continue
             ends = -0.1 < (mark.left - host.right) / host.height < 0.25
             at = len(host.text) if ends else _space_at(host, (mark.left + mark.right) / 2)

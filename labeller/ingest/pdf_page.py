@@ -12,7 +12,7 @@ from labeller.ingest import limits
 from labeller.ingest.pdf_annotations import annotations_of
 from labeller.ingest.pdf_characters import Characters
 from labeller.ingest.pdf_drawing import Drawing, drawing_of
-from labeller.ingest.pdf_filling import fill_in
+from labeller.ingest.pdf_filling import fill_in, lies_over_text, move_into_blanks
 from labeller.ingest.pdf_frame import Frame
 from labeller.ingest.pdf_marks import (
     with_strikes,
@@ -26,6 +26,7 @@ from labeller.ingest.pdf_words import WordPage
 
 _Fields = dict[int, list[tuple[str, list[float]]]] | None
 _UNREAD_FIELDS = "the form fields on {pages} could not be read; print it to a new PDF and add that"
+_TYPED_OVER = "text was typed over other text on {pages}; both are kept, so compare them with the page"
 _UNREAD_CHARACTERS = "some characters on {pages} could not be read, and stand as \ufffd"
 
 
@@ -62,7 +63,10 @@ def _word_page(page: Any, characters: Characters, index: int, fields: Callable[[
     words = with_walls(
         words, [wall for wall in drawing.walls if wall.top > 20 or wall.bottom < frame.shape.height - 20]
     )
+    move_into_blanks(words)
     typed = added.typed
+    if any(lies_over_text(words, area) for _, area in typed):
+        notices.append(_TYPED_OVER)
     if added.has_fields:
         if (filled := fields()) is None:
             notices.append(_UNREAD_FIELDS)

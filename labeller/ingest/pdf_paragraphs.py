@@ -30,6 +30,8 @@ def opens(previous: PrintedLine, line: PrintedLine, pitch: float, new_page: bool
         return False
     ended = bool(_ENDED.search(previous.text[-8:]))
     item = bool(ITEM.match(line.text))
+    if not (ended or item) and line.text[0].islower() and (new_page or step <= pitch + 0.3):
+        return False
     word = min(len(line.text.partition(" ")[0]), 20) + 1
     # Had the paragraph gone on, the next word would have fitted on the line.
     room = previous.edge - previous.right - 1.3 * word * (line.right - line.left) / len(line.text)
@@ -38,14 +40,12 @@ def opens(previous: PrintedLine, line: PrintedLine, pitch: float, new_page: bool
     dangling = len(previous.text) > 45 and (last.endswith(",") or (last.isalpha() and last.islower()))
     carries_on = not ended and not item and line.text[0].islower()
     if new_page or step < 0:
-        if carries_on or (dangling and not item and len(line.text) > 45):
+        if dangling and not item and len(line.text) > 45:
             return False
         capitals = line.text.isupper() and (len(line.text) < 40 or not previous.text.isupper())
         return ended or item or capitals or (short and len(previous.text) < 80) or len(previous.text) < 30
     if step > pitch + 0.3:
         return short or not carries_on
-    if carries_on:
-        return False
     if abs(line.height - previous.height) > 0.15 * line.height:
         return True
     if item and (ended or (ITEM.match(previous.text) and not dangling and last not in _REFERRING)):

@@ -179,6 +179,20 @@ def test_typed_text_fills_its_blank(tmp_path, entries):
     assert document.notices == ("comments on page 1 are left out",)
 
 
+def test_values_printed_onto_blanks_take_their_places(tmp_path):
+    content = (
+        text("From ____________ to __________, rent free.") + text("1 May", 104, 701) + text("9 June", 200)
+    )
+    frozen = read(tmp_path, "a.pdf", drawn(content)).frozen
+    assert frozen.text == "From 1 May to 9 June, rent free."
+
+
+def test_text_typed_over_text_is_a_notice(tmp_path):
+    page = "/Annots[<</Subtype/FreeText/Contents($970)/Rect[143 696 170 712]>>]"
+    document = read(tmp_path, "a.pdf", drawn(RENT, page=page))
+    assert "$970" in document.frozen.text and "typed over" in document.notices[0]
+
+
 def test_the_placeholder_of_an_xfa_form_is_refused(tmp_path):
     catalog = "/NeedsRendering true/AcroForm<</Fields[]/XFA 5 0 R>>"
     with pytest.raises(LabellerError, match="is an XFA form"):
