@@ -78,7 +78,7 @@ def printed_lines(page: WordPage) -> list[PrintedLine]:
         if groups and _follows(groups[-1][-1], word):
             groups[-1].append(word)
         else:
-            word.joined = False
+            word.joined &= word.text[0] in ".,;)" and not word.text[1:2].isdecimal()
             groups.append([word])
     return [line_of(words, order) for order, words in enumerate(groups)]
 

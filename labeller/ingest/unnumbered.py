@@ -20,7 +20,8 @@ def passages(file_text: FileText, end: int) -> list[tuple[int, str | None]]:
         start: text[start : start + 200].partition("\n")[0] for start in file_text.headings if start < end
     }
     if len(headings) < 2:
-        headings |= _typed_headings(text)
+        typed = _typed_headings(text).items()
+        headings |= {start: words for start, words in typed if not file_text.layout.table_at(start)}
     starts = sorted({0, *headings})
     cuts: list[tuple[int, str | None]] = []
     for start, stop in zip(starts, [*starts[1:], end], strict=True):
