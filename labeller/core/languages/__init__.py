@@ -11,6 +11,13 @@ __all__ = ["CODES", "NAMES", "USUAL", "Language", "every_language", "table", "vo
 NAMES = {
     "en": "English",
     "de": "German",
+    "fr": "French",
+    "es": "Spanish",
+    "it": "Italian",
+    "pt": "Portuguese",
+    "nl": "Dutch",
+    "ja": "Japanese",
+    "zh": "Chinese",
 }
 CODES = tuple(NAMES)
 USUAL = ("en", "de")

@@ -1,0 +1,41 @@
+from labeller.core.languages.table import Language, counted, meaning, words
+
+TABLE = Language(
+    codes=("nl",),
+    common_words=words("het een van voor niet zijn wordt deze aan bij uit zal bedraagt overeenkomst jaar"),
+    number_stems=words(
+        "nul een één twee drie vier vijf zes zeven acht negen tien elf twaalf dertien veertien vijftien "
+        "zestien zeventien achttien negentien twintig dertig veertig vijftig zestig zeventig tachtig "
+        "negentig honderd"
+    ),
+    number_links=words("en ën"),
+    articles=words("een"),
+    scales={"duizend": 10**3, "miljoen": 10**6, "miljard": 10**9},
+    short_scales={"k": 10**3, **meaning(10**6, "mln mln."), **meaning(10**9, "mld mld.")},
+    fractions={**counted("half/halve derde kwart/vierde vijfde zesde", 2), "tiende": 10, "twaalfde": 12},
+    and_a_half=words("en_een_half eneenhalf ëneenhalf"),
+    half_year=words("half_jaar een_half_jaar"),
+    ands=words("en"),
+    ranges=words("tot à"),
+    signs=words("min minus plus"),
+    changers=words("dozijn biljoen promille anderhalf anderhalve komma"),
+    about=words("ongeveer circa ca."),
+    per=words("per"),
+    rates=words("maandelijks jaarlijks bruto netto"),
+    units={
+        "years": r"(?:kalender)?ja(?:ar|ren)",
+        "months": r"(?:kalender)?maand(?:en)?",
+        "weeks": r"weken|week",
+        "business days": r"werkdag(?:en)?",
+        "days": r"(?:kalender|vakantie)?dag(?:en)?",
+        "hours": r"uur|uren",
+        "sqm": r"vierkante\s{1,3}meters?",
+        "percent": r"procent",
+        "basis points": r"basispunt(?:en)?",
+    },
+    currencies={**meaning("EUR", "euro euro's"), "dollar": "$"},
+    references=words("artikel art. lid bijlage pagina nr."),
+    ordinals={"eerste": 1},
+    ordinal_endings=words("e ste de"),
+    date_leads=words("op per de d.d."),
+)

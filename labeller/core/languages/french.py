@@ -1,0 +1,53 @@
+from labeller.core.languages.table import Language, counted, meaning, words
+
+TABLE = Language(
+    codes=("fr",),
+    common_words=words("les est une dans pour sur au aux et sont être sera cette par qui loyer contrat"),
+    number_stems=words(
+        "zéro un une deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize "
+        "vingt vingts trente quarante cinquante soixante septante huitante octante nonante cent cents"
+    ),
+    number_links=words("et"),
+    articles=words("un une"),
+    scales={"mille": 10**3, **meaning(10**6, "million millions"), **meaning(10**9, "milliard milliards")},
+    short_scales={"k": 10**3, **meaning(10**6, "mio mio."), **meaning(10**9, "md mds mrd")},
+    false_scales=words("billion billions trillion"),
+    fractions={
+        **counted("demi/demie tiers quart/quarts cinquième/cinquièmes sixième/sixièmes", 2),
+        **meaning(10, "dixième dixièmes"),
+        **meaning(12, "douzième douzièmes"),
+    },
+    and_a_half=words("et_demi et_demie"),
+    half_year=words("un_semestre une_demi-année"),
+    ands=words("et"),
+    ranges=words("à ou"),
+    signs=words("moins plus"),
+    changers=words("douzaine douzaines dizaines centaines milliers pour_mille virgule"),
+    about=words("environ env."),
+    per=words("par"),
+    rates=words("mensuel mensuels annuel annuels brut bruts net nets ht ttc hors_taxes"),
+    units={
+        "years": r"ann[ée]es?|ans?",
+        "months": r"mois",
+        "weeks": r"semaines?",
+        "business days": r"jours?\s{1,3}ouvr(?:és?|ables?)",
+        "days": r"jours?(?:\s{1,3}calendaires?)?",
+        "hours": r"heures?",
+        "sqft": r"pieds?\s{1,3}carrés?",
+        "sqm": r"mètres?\s{1,3}carrés?",
+        "percent": r"pour\s?cent",
+        "basis points": r"points?\sde\sbase",
+    },
+    currencies={
+        **meaning("EUR", "euro euros d'euros"),
+        **meaning("CHF", "francs_suisses de_francs_suisses fr."),
+        **meaning("$", "dollar dollars de_dollars"),
+        "livres sterling": "GBP",
+    },
+    scaled_currencies={**meaning(("EUR", 10**3), "k€ keur"), **meaning(("EUR", 10**6), "m€ meur")},
+    references=words("article articles art. alinéa paragraphe annexe page n°"),
+    months={"fevrier": 2, "fév": 2, "aout": 8, "decembre": 12},
+    ordinals={"premier": 1},
+    ordinal_endings=words("er"),
+    date_leads=words("le du au ce"),
+)

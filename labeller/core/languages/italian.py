@@ -1,0 +1,52 @@
+from labeller.core.languages.table import Language, counted, meaning, words
+
+TABLE = Language(
+    codes=("it",),
+    common_words=words("di che della delle dei degli è nel nella alla dal sono gli contratto canone anni"),
+    number_stems=words(
+        "zero un uno una due tre tré quattro cinque sei sette otto nove dieci undici dodici tredici "
+        "quattordici quindici sedici diciassette diciotto diciannove venti ventuno ventotto trenta trentuno "
+        "trentotto quaranta quarantuno quarantotto cinquanta cinquantuno cinquantotto sessanta sessantuno "
+        "sessantotto settanta settantuno settantotto ottanta ottantuno ottantotto novanta novantuno "
+        "novantotto cento centottanta mille"
+    ),
+    number_links=words("e"),
+    articles=words("un uno una"),
+    scales={"mila": 10**3, **meaning(10**6, "milione milioni"), **meaning(10**9, "miliardo miliardi")},
+    short_scales={**meaning(10**6, "mln mio"), **meaning(10**9, "mld mrd")},
+    fractions={
+        **counted("mezzo/mezza terzo/terzi quarto/quarti quinto/quinti sesto/sesti", 2),
+        **meaning(10, "decimo decimi"),
+    },
+    and_a_half=words("e_mezzo e_mezza"),
+    half_year=words("mezzo_anno un_semestre"),
+    ands=words("e"),
+    ranges=words("a o"),
+    signs=words("meno più"),
+    changers=words("dozzina dozzine migliaia bilione bilioni per_mille virgola"),
+    about=words("circa"),
+    per=words("per al ogni"),
+    rates=words("mensile mensili annuo annui annuali lordi netti"),
+    units={
+        "years": r"ann[oi]",
+        "months": r"mes[ei]",
+        "weeks": r"settiman[ae]",
+        "business days": r"giorn[oi]\s{1,3}lavorativ[oi]",
+        "days": r"giorn[oi]|gg\.?",
+        "hours": r"or[ae]",
+        "sqm": r"metr[oi]\s{1,3}quadr(?:at)?[oi]|mq",
+        "percent": r"per\s?cento",
+        "basis points": r"punt[oi]\sbase",
+    },
+    currencies={
+        **meaning("EUR", "euro di_euro"),
+        **meaning("$", "dollaro dollari di_dollari"),
+        **meaning("CHF", "franchi_svizzeri fr."),
+    },
+    references=words("articolo articoli art. comma clausola allegato pagina n."),
+    months={"sett": 9},
+    ordinals={"primo": 1},
+    ordinal_endings=words("º °"),
+    date_links=words("del"),
+    date_leads=words("il dal al lì in_data"),
+)

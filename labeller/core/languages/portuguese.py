@@ -1,0 +1,50 @@
+from labeller.core.languages.table import Language, counted, meaning, words
+
+TABLE = Language(
+    codes=("pt",),
+    common_words=words("não são ao aos pelo pela uma um em os com é até prazo renda aluguel anos qualquer"),
+    number_stems=words(
+        "zero um uma dois duas três quatro cinco seis sete oito nove dez onze doze treze catorze quatorze "
+        "quinze dezasseis dezesseis dezassete dezessete dezoito dezanove dezenove vinte trinta quarenta "
+        "cinquenta sessenta setenta oitenta noventa cem cento centos centas duzentos duzentas trezentos "
+        "trezentas quinhentos quinhentas"
+    ),
+    number_links=words("e"),
+    articles=words("um uma"),
+    scales={"mil": 10**3, **meaning(10**6, "milhão milhões"), **meaning(10**9, "bilhão bilhões")},
+    short_scales={"mi": 10**6, "bi": 10**9},
+    fractions={
+        **counted("meio/meia terço/terços quarto/quartos quinto/quintos sexto/sextos", 2),
+        **meaning(10, "décimo décimos"),
+    },
+    and_a_half=words("e_meio e_meia"),
+    half_year=words("meio_ano um_semestre"),
+    ands=words("e"),
+    ranges=words("a ou até"),
+    signs=words("menos mais"),
+    changers=words("dúzia dúzias milhares bilião biliões por_mil vírgula"),
+    about=words("aproximadamente aprox. cerca_de"),
+    per=words("por ao cada"),
+    rates=words("mensal mensais anual anuais bruto brutos líquido líquidos"),
+    units={
+        "years": r"anos?",
+        "months": r"meses|m[êe]s",
+        "weeks": r"semanas?",
+        "business days": r"dias?\s{1,3}[úu]t(?:il|eis)",
+        "days": r"dias?(?:\s{1,3}corridos)?",
+        "hours": r"horas?",
+        "sqm": r"metros?\s{1,3}quadrados?",
+        "percent": r"por\s?cento",
+        "basis points": r"pontos?[\s-]base",
+    },
+    currencies={
+        **meaning("EUR", "euro euros de_euros"),
+        **meaning("BRL", "r$ reais de_reais"),
+        **meaning("$", "dólar dólares de_dólares"),
+    },
+    references=words("artigo artigos art. cláusula parágrafo anexo página n.º nº"),
+    ordinals={"primeiro": 1},
+    ordinal_endings=words("º ° .º"),
+    date_links=words("de dias_do_mês_de do_ano_de"),
+    date_leads=words("em a aos no dia"),
+)

@@ -1,0 +1,53 @@
+from labeller.core.languages.table import Language, counted, meaning, words
+
+TABLE = Language(
+    codes=("es",),
+    common_words=words("el los las y sus hasta cualquier según arrendatario plazo renta años fecha es"),
+    number_stems=words(
+        "cero un uno una dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince "
+        "dieciséis dieciseis diecisiete dieciocho diecinueve veinte veintiún veintiuno veintiuna veintidós "
+        "veintidos veintitrés veintitres veinticuatro veinticinco veintiséis veintiseis veintisiete "
+        "veintiocho veintinueve treinta cuarenta cincuenta sesenta setenta ochenta noventa cien ciento "
+        "cientos cientas quinientos quinientas setecientos setecientas novecientos novecientas"
+    ),
+    number_forms={"veintiún": 21},
+    number_links=words("y"),
+    articles=words("un una"),
+    scales={"mil": 10**3, **meaning(10**6, "millón millon millones")},
+    short_scales=meaning(10**6, "mill."),
+    fractions={
+        **counted("medio/media tercio/tercios cuarto/cuartos quinto/quintos sexto/sextos", 2),
+        **meaning(10, "décimo décimos"),
+    },
+    and_a_half=words("y_medio y_media"),
+    half_year=words("medio_año un_semestre"),
+    ands=words("y"),
+    ranges=words("a o hasta"),
+    signs=words("menos más"),
+    changers=words("docena docenas miles millardo millardos billón billones por_mil coma"),
+    about=words("aproximadamente aprox. unos"),
+    per=words("por al cada"),
+    rates=words("mensual mensuales anual anuales bruto brutos neto netos"),
+    units={
+        "years": r"años?",
+        "months": r"mes(?:es)?",
+        "weeks": r"semanas?",
+        "business days": r"d[ií]as?\s{1,3}(?:hábil(?:es)?|laborables?)",
+        "days": r"d[ií]as?(?:\s{1,3}(?:natural(?:es)?|calendario|corridos))?",
+        "hours": r"horas?",
+        "sqm": r"metros?\s{1,3}cuadrados?",
+        "percent": r"por\s?ciento",
+        "basis points": r"puntos?\sbásicos?",
+    },
+    currencies={
+        **meaning("EUR", "euro euros de_euros"),
+        **meaning("$", "dólar dólares de_dólares"),
+        "pesos mexicanos": "MXN",
+    },
+    references=words("artículo artículos art. cláusula apartado anexo página núm. nº"),
+    months={"setiembre": 9, "sep": 9},
+    ordinals={"primero": 1},
+    ordinal_endings=words("º ° .º ro"),
+    date_links=words("de del días_del_mes_de del_año"),
+    date_leads=words("el a día los"),
+)
