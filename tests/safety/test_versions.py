@@ -24,7 +24,9 @@ RECORDS = "blind blind-closed blind-revealed guidelines purge release renumberin
 @pytest.mark.parametrize("format", RELEASED)
 def test_a_workspace_of_every_format_opens_whole(tmp_path, format):
     project = unpacked(FOLDER / f"format-{format}.db.xz", tmp_path / "ws")
-    assert observed(project, tmp_path) == json.loads((FOLDER / f"format-{format}.json").read_text())
+    now, then = observed(project, tmp_path), json.loads((FOLDER / f"format-{format}.json").read_text())
+    # An export format that was added since has nothing recorded.
+    assert now | {"exports": {name: now["exports"].get(name) for name in then["exports"]}} == then
     assert findings(project) == []
     for line in ("status", "log", "agreement", "audit", "score first", "changelog", "search tenant"):
         assert project(*line.split())
