@@ -67,6 +67,8 @@ def _restrict() -> None:
 
     # Collecting the parent's objects would copy every page of memory that holds one.
     gc.freeze()
+    # A worker of a pool ignores Ctrl+C, and Tesseract would inherit that.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     # What a dying library prints is no use to the user.
     faulthandler.disable()
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)

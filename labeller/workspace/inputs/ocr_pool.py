@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing import active_children
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 from labeller.core.errors import LabellerError
@@ -36,6 +38,9 @@ def with_scans_read(files: Iterable[OpenResult], workers: int, progress: Progres
                 yield pages.finish(*waiting.popleft())
         while waiting:
             yield pages.finish(*waiting.popleft())
+    except KeyboardInterrupt:
+        pages.interrupt()
+        raise
     finally:
         pages.close()
 
@@ -45,14 +50,17 @@ class _Pages:
         self.done = self.total = 0
         self._workers, self._progress = workers, progress
         self._pool: ProcessPoolExecutor | None = None
+        self._processes: set[BaseProcess] = set()
 
     def start(self, file: ScannedFile) -> list[Future[PageReading]]:
         self._pool = self._pool or pool_of(self._workers)
+        others = set(active_children())
         try:
             running = [self._pool.submit(read_scanned_page, job) for job in file.jobs()]
         except BrokenProcessPool:
             self.close()
             return self.start(file)
+        self._processes |= set(active_children()) - others
         self.total += len(running)
         return running
 
@@ -75,6 +83,11 @@ class _Pages:
                 page.cancel()
             self.done += len(running)
             self._progress(_TASK, self.done, self.total)
+
+    def interrupt(self) -> None:
+        """Closing alone would first read the pages that the pool has queued."""
+        for process in self._processes:
+            process.terminate()
 
     def close(self) -> None:
         if self._pool:
