@@ -41,6 +41,7 @@ def times_of(root: Path, doc: str) -> dict[str, float]:
         times = {"first picture": new_picture(terminal, "P")}
         times["zoom"] = new_picture(terminal, "z")
         new_picture(terminal, "Z")
+        terminal.send("\x1b[H").settle(0.5)
         times["scroll"] = median(new_picture(terminal, key) for key in "JKJ")
         if b"Page 1 of 1\x1b" not in terminal.output:
             times["turn"] = median(new_picture(terminal, "}") for _ in range(3))
@@ -57,7 +58,7 @@ def main() -> None:
             project("add", CORPORA / file)
             rounds = [times_of(project.root, Path(file).name) for _ in range(ROUNDS)]
         figures = (f"{name} {median(each[name] for each in rounds):.0f}" for name in rounds[0])
-        print(f"{Path(file).name}, in ms: {'; '.join(figures)}")
+        print(f"{Path(file).name}, in ms: {'; '.join(figures)}", flush=True)
 
 
 if __name__ == "__main__":
