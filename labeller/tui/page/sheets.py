@@ -20,6 +20,7 @@ _COLUMN_GAP = 2.5
 """In characters' widths. A narrower gap is a space between words, however justified text stretches it."""
 _MOST_COLUMNS = 400
 _MOST_EMPTY_ROWS = 2
+_CURRENCIES = ("$", "€", "£")
 _FILLED = 0.8
 """Of the width. The rest is for lines that need more than their share."""
 _FIGURE = re.compile(r"[-–—(]?[$€£]?[\d,.]*\d ?%?\)?%?")
@@ -78,7 +79,7 @@ class TextSheet(Sheet):
         lines = _printed_lines(words)
         widths = [(word.box.right - word.box.left) / max(1, self._cells(word)) for word in words]
         letter = max(median(widths), PAGE_UNITS / _MOST_COLUMNS)
-        phrases = [_phrases(line, letter * _COLUMN_GAP) for line in lines]
+        phrases = [_phrases(self._text, line, letter * _COLUMN_GAP) for line in lines]
         columns = self._columns(phrases, letter, width)
         middles = [median(word.box.top + word.box.bottom for word in line) / 2 for line in lines]
         gaps = [below - above for above, below in pairwise(middles)]
@@ -171,10 +172,12 @@ def _is_level(one: TextBox, other: TextBox) -> bool:
     return 3 * shared >= min(word.box.bottom - word.box.top for word in (one, other))
 
 
-def _phrases(line: list[TextBox], gap: float) -> list[list[TextBox]]:
+def _phrases(text: str, line: list[TextBox], gap: float) -> list[list[TextBox]]:
     phrases = [line[:1]]
     for before, word in pairwise(line):
-        if word.box.left - before.box.right > gap:
+        # A table's currency sign often stands nearer to the figure before it than to its own.
+        is_cell = text[word.start - 1 : word.start] == "\t" or text[word.start : word.end] in _CURRENCIES
+        if word.box.left - before.box.right > gap or (is_cell and text[before.end - 1] in "0123456789)%"):
             phrases.append([])
         phrases[-1].append(word)
     return phrases
