@@ -3,8 +3,10 @@
 The time runs from the key to the picture's last byte. What a terminal takes to draw it comes on top.
 """
 
+import os
 import re
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 from time import perf_counter
@@ -19,9 +21,20 @@ FILES = (
     "extract-bench/10q/nke_10q_fy2025q2.pdf",
     "scans/texamericas-resolution-ocr-layer.pdf",
 )
-ROUNDS = 5
+ROUNDS = 3
 REPLIES = "\x1b[6;19;9t\x1b[?62;4c"
 PICTURE = re.compile(rb"\x1bP[^\x1b]*\x1b\\")
+
+
+def cpu_time(terminal: Terminal) -> float:
+    """In milliseconds, of the screen, the rendering process, and the children that drew its pages."""
+    ticks = 0
+    for status in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            fields = status.read_text().rpartition(")")[2].split()
+            if str(terminal.process.pid) in (status.parent.name, fields[1]):
+                ticks += sum(map(int, fields[11:15]))
+    return 1000 * ticks / os.sysconf("SC_CLK_TCK")
 
 
 def new_picture(terminal: Terminal, key: str) -> float:
@@ -37,8 +50,9 @@ def new_picture(terminal: Terminal, key: str) -> float:
 
 def times_of(root: Path, doc: str) -> dict[str, float]:
     with Terminal(labeller(root, "review", doc), (160, 45), TMUX="") as terminal:
-        terminal.wait_until(lambda: b"\x1b[c" in terminal.output).send(REPLIES).settle(1.5)
-        times = {"first picture": new_picture(terminal, "P")}
+        terminal.wait_until(lambda: b"\x1b[c" in terminal.output).send(REPLIES).settle(3)
+        before = cpu_time(terminal)
+        times = {"first picture": new_picture(terminal, "P"), "its CPU time": cpu_time(terminal) - before}
         times["zoom"] = new_picture(terminal, "z")
         new_picture(terminal, "Z")
         terminal.send("\x1b[H").settle(0.5)
