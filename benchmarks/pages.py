@@ -42,8 +42,10 @@ def new_picture(terminal: Terminal, key: str) -> float:
     before = PICTURE.findall(terminal.settle(0.3).output)[-1:]
     after, since = len(terminal.output), perf_counter()
     terminal.press(key).wait_until(
-        lambda: b"\x1b\\" in terminal.output[-70_000:]
-        and any(picture not in before for picture in PICTURE.findall(terminal.output, after))
+        lambda: (
+            b"\x1b\\" in terminal.output[-70_000:]
+            and any(picture not in before for picture in PICTURE.findall(terminal.output, after))
+        )
     )
     return (terminal.read_at - since) * 1000
 
@@ -59,7 +61,9 @@ def times_of(root: Path, doc: str) -> dict[str, float]:
         times["scroll"] = median(new_picture(terminal, key) for key in "JKJ")
         if b"Page 1 of 1\x1b" not in terminal.output:
             times["turn"] = median(new_picture(terminal, "}") for _ in range(3))
-            times["a key during a turn"] = answer(terminal.settle(0.2).press("{").settle(0.02), "w", "nothing")
+            times["a key during a turn"] = answer(
+                terminal.settle(0.2).press("{").settle(0.02), "w", "nothing"
+            )
     with Terminal(labeller(root, "review", doc), (160, 45), TMUX="1") as terminal:
         times["first as text"] = answer(terminal.wait_for("seller").settle(1.5), "P", "as text")
     return times

@@ -15,7 +15,19 @@ from labeller.workspace.demo import open_demo
 from tests.terminal import labeller
 
 PICTURE = Path(__file__).parent / "images" / "page.png"
-XTERM = ["xterm", "-ti", "vt340", "-fa", "DejaVu Sans Mono", "-fs", "11", "-geometry", "140x36+0+0", "-bw", "0"]
+XTERM = [
+    "xterm",
+    "-ti",
+    "vt340",
+    "-fa",
+    "DejaVu Sans Mono",
+    "-fs",
+    "11",
+    "-geometry",
+    "140x36+0+0",
+    "-bw",
+    "0",
+]
 LEASE = "02-lantern-market-retail-lease.pdf"
 KEYS = "aajjjjP"
 

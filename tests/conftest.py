@@ -1,4 +1,5 @@
 import math
+import os
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,6 +17,18 @@ def no_progress_lines():
     """Whether one is printed depends on the machine's speed. A test of them asks for `progress_at_once`."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ProgressLine, "_DELAY", math.inf)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_viewer(tmp_path_factory):
+    """Some tests press every key, and V would open a window."""
+    folder = tmp_path_factory.mktemp("openers")
+    for name in ("xdg-open", "open"):
+        (folder / name).write_text("#!/bin/sh\n")
+        (folder / name).chmod(0o755)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATH", str(folder), prepend=os.pathsep)
         yield
 
 

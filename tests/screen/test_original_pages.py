@@ -110,7 +110,7 @@ def test_without_the_original_the_page_is_still_laid_out(tmp_path):
     with reviewing(with_file(tmp_path, "a.pdf", None, "--no-originals")) as screen:
         assert "Page 1 of 3" in screen.press("P")
         assert "A picture needs the original" in screen.press("z")
-        screen.press("V").wait_for("original is not kept here. `labeller add FILE`")
+        assert "original is not kept here. `labeller add FILE`" in screen.press("V")
 
 
 @pytest.fixture
@@ -120,7 +120,7 @@ def viewer(tmp_path, monkeypatch):
     folder.mkdir()
     for name in ("xdg-open", "open"):
         (folder / name).write_text(
-            f'#!/bin/sh\ncd "{folder}"\ncp "$1" copy\nprintf "%s\\n" "$@" > part\nmv part given\nexit $FAILS\n'
+            f'#!/bin/sh\ncd "{folder}"\ncp "$1" copy\nprintf "%s\\n" "$@" > new\nmv new given\nexit $FAILS\n'
         )
         (folder / name).chmod(0o755)
     monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")

@@ -17,7 +17,7 @@ from labeller.workspace.base import Workspace
 from labeller.workspace.error_messages import explained
 from labeller.workspace.originals import Original
 from labeller.workspace.review.document_views import DocumentView
-from labeller.workspace.review.pages import ATTACH, kept_original, pages_of
+from labeller.workspace.review.pages import ATTACH, check_kept, kept_original, pages_of
 from labeller.workspace.review.reviews import Review
 
 
@@ -90,6 +90,7 @@ class PagePane:
         return (self.view and self._why_no_picture()) or "Pages are pictures, where the terminal draws them."
 
     def open_original(self, document: DocumentView) -> None:
+        check_kept(self._review.ws, document.id, document.edition)
         self._copies = self._copies or TemporaryDirectory(prefix="labeller-", ignore_cleanup_errors=True)
         folder, doc, edition = Path(self._copies.name), document.id, document.edition
 

@@ -107,7 +107,7 @@ class TextSheet(Sheet):
         return spaces + sum(map(self._cells, phrase))
 
     def _columns(self, lines: list[list[list[TextBox]]], letter: float, width: int) -> dict[int, int]:
-        """A column for each edge of a phrase, such that what is aligned on the page stays so, and all fits."""
+        """A column for each edge of a phrase, so that what is aligned stays so, and all fits."""
         needs: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for line in lines:
             for before, phrase in pairwise([[], *line]):

@@ -33,6 +33,13 @@ def pages_of(ws: Workspace, view: DocumentView) -> Pages:
     raise LabellerError(f"This document's original is not kept here. {ATTACH}")
 
 
+def check_kept(ws: Workspace, doc: str, edition: str | None) -> None:
+    """Refuses as `kept_original` would, without reading a large file."""
+    attached = originals.attachment(ws.db, doc, edition or "")
+    if not (attached and originals.is_kept(ws.db, attached.hash)):
+        kept_original(ws, doc, edition)
+
+
 def kept_original(ws: Workspace, doc: str, edition: str | None) -> Original:
     original = original_of(ws, doc, edition)
     if original is None:
