@@ -50,6 +50,7 @@ def test_the_page_follows_the_evidence_while_cells_are_decided(tmp_path, size):
     project = with_file(tmp_path)
     with reviewing(project, size) as screen:
         assert "Page 1 of 3" in screen.press("P")
+        assert "zoom" not in screen
         assert lit(screen) == "Quill Supply LLC"
         assert "Page 2 of 3" in screen.press("a")
         assert lit(screen) == "$2,500.00"

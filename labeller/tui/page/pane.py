@@ -45,7 +45,10 @@ class PagePane:
         self.view = PageView(pane, pages.boxes, pages.original)
         if pages.differs:
             return "This text was frozen by an older reader, so some of its words have no place on the page."
-        return "} { turn pages · z Z zoom · I picture or text · V viewer · P closes"
+        if self.graphics and pages.original and self.wants_pictures:
+            return "} { turn pages · z Z zoom · I as text · V viewer · P closes"
+        switch = "" if self.wants_pictures else " · I as a picture"
+        return f"}} {{ turn pages · H L sideways{switch} · V viewer · P closes"
 
     def hide(self) -> None:
         self.is_on, self.view = False, None
