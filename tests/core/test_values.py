@@ -189,16 +189,22 @@ def test_a_part_keeps_its_kind_of_error_and_is_named():
 def test_a_column_settles_only_what_its_values_agree_on():
     assert conventions_of_column(MONEY, ["1,200", "7.25", None, D("1.5")]) == Conventions(".")
     assert conventions_of_column(MONEY, ["7,25", "7.25"]) == Conventions()
-    assert conventions_of_column(PAY, [{"amount": "1,5"}, '{"from": "25/12/2024"}', "{"]) == GERMAN
+    assert conventions_of_column(PAY, [{"amount": "1,5"}, '{"from": "25/12/2024"}', "{"]) == Conventions(
+        ",", True
+    )
     assert conventions_of_column(TEXT, ["7,25"]) == Conventions()
 
 
 def test_a_text_settles_by_its_numbers_then_its_language():
     english = "The rent is due and the term of the lease is fixed in Section 2.1"
-    assert Conventions.of_text(english) == Conventions(".")
-    assert Conventions.of_text(english + " at 1.200,50 € from 12/31/2024") == Conventions(",", False)
-    assert Conventions.of_text("Nach 2.1 ist die Miete und die Kaution fällig") == GERMAN
-    assert Conventions.of_locale("en_GB").or_else(US) == Conventions(".", True)
+    assert Conventions.of_text(english) == Conventions(".", written_in=("en",))
+    assert Conventions.of_text(english + " at 1.200,50 € from 12/31/2024") == Conventions(
+        ",", False, None, ("en",)
+    )
+    assert Conventions.of_text("Nach 2.1 ist die Miete und die Kaution fällig") == Conventions(
+        ",", True, "never", ("de",)
+    )
+    assert Conventions.of_locale("en_GB").or_else(US) == Conventions(".", True, "never", (), ("en",))
 
 
 def test_keys_tell_values_apart():

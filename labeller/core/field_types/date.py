@@ -20,7 +20,7 @@ class DateType(MentionedType):
     is_date = True
 
     def read(self, field: Field, raw: Any, conventions: Conventions) -> str:
-        return read_date(raw, conventions.day_first)
+        return read_date(raw, conventions.day_first, conventions.year_first, conventions.languages)
 
     def _conventions_of(self, text: str) -> Conventions:
         return Conventions.of_date(text)

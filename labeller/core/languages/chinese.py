@@ -2,6 +2,7 @@ from labeller.core.languages.table import Language, meaning, words
 
 TABLE = Language(
     codes=("zh",),
+    locales=("zh",),
     # Characters that Japanese does not use.
     script=("[为应这们个约赁务违币议签订應與這幣將]",),
     short_scales={
@@ -23,6 +24,6 @@ TABLE = Language(
         "日元": "JPY",
     },
     references=words("第"),
-    date_marks=words("年 月 日"),
+    date_marks=words("年 月 日 号 號"),
     eras=meaning(1912, "民國 民国 中華民國"),
 )

@@ -1,7 +1,10 @@
 from labeller.core.languages.table import Language, counted, meaning, words
 
+_ONE_TO_NINE = "een/één twee drie vier vijf zes zeven acht negen"
+
 TABLE = Language(
     codes=("nl",),
+    locales=("nl",),
     common_words=words("het een van voor niet zijn wordt deze aan bij uit zal bedraagt overeenkomst jaar"),
     number_stems=words(
         "nul een één twee drie vier vijf zes zeven acht negen tien elf twaalf dertien veertien vijftien "
@@ -36,6 +39,18 @@ TABLE = Language(
     currencies={**meaning("EUR", "euro euro's"), "dollar": "$"},
     references=words("artikel art. lid bijlage pagina nr."),
     ordinals={"eerste": 1},
+    days={
+        **counted(_ONE_TO_NINE),
+        **counted(
+            "tien elf twaalf dertien veertien vijftien zestien zeventien achttien negentien twintig", 10
+        ),
+        **{
+            f"{word}{link}twintig": n
+            for word, n in counted(_ONE_TO_NINE, 21).items()
+            for link in ("en", "ën")
+        },
+        **counted("dertig eenendertig", 30),
+    },
     ordinal_endings=words("e ste de"),
     date_leads=words("op per de d.d."),
 )

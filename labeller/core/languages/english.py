@@ -4,6 +4,7 @@ _FIRST_NINE = "first second third fourth fifth sixth seventh eighth ninth"
 
 TABLE = Language(
     codes=("en",),
+    locales=("en", "en_GB", "en_CA"),
     common_words=words("the and shall this with that which any by from are be for to or"),
     number_stems=words(
         "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
@@ -76,7 +77,7 @@ TABLE = Language(
     },
     months={"sept": 9},
     ordinal_endings=words("st nd rd th"),
-    date_links=words("of day day_of the"),
+    date_links=words("of day day_of"),
     date_leads=words("on the this"),
     anniversaries=words("anniversary"),
 )

@@ -1,8 +1,11 @@
 from labeller.core.languages.table import Language, counted, meaning, words
 
+_ONE_TO_NINE = "un deux trois quatre cinq six sept huit neuf"
+
 TABLE = Language(
     codes=("fr",),
-    common_words=words("les est une dans pour sur au aux et sont être sera cette par qui loyer contrat"),
+    locales=("fr",),
+    common_words=words("les est une dans sur au aux et sont être sera cette qui du durée le loyer contrat"),
     number_stems=words(
         "zéro un une deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze seize "
         "vingt vingts trente quarante cinquante soixante septante huitante octante nonante cent cents"
@@ -48,6 +51,18 @@ TABLE = Language(
     references=words("article articles art. alinéa paragraphe annexe page n°"),
     months={"fevrier": 2, "fév": 2, "aout": 8, "decembre": 12},
     ordinals={"premier": 1},
+    days={
+        **counted(_ONE_TO_NINE),
+        **counted(
+            "dix onze douze treize quatorze quinze seize dix-sept/dix_sept dix-huit/dix_huit "
+            "dix-neuf/dix_neuf "
+            "vingt",
+            10,
+        ),
+        **{f"vingt{gap}{word}": n for word, n in counted(_ONE_TO_NINE, 21).items() for gap in "- "},
+        **meaning(21, "vingt_et_un vingt-et-un"),
+        **counted("trente trente_et_un/trente-et-un", 30),
+    },
     ordinal_endings=words("er"),
     date_leads=words("le du au ce"),
 )

@@ -1,9 +1,16 @@
 from labeller.core.languages.table import Language, counted, meaning, words
 
 _ADJECTIVE = "(?:e[mnrs]?)?"
+_DAYS = counted(
+    "erst zweit dritt viert fünft sechst siebt/siebent acht neunt zehnt elft zwölft dreizehnt vierzehnt "
+    "fünfzehnt sechzehnt siebzehnt achtzehnt neunzehnt zwanzigst einundzwanzigst zweiundzwanzigst "
+    "dreiundzwanzigst vierundzwanzigst fünfundzwanzigst sechsundzwanzigst siebenundzwanzigst "
+    "achtundzwanzigst neunundzwanzigst dreißigst/dreissigst einunddreißigst/einunddreissigst"
+)
 
 TABLE = Language(
     codes=("de",),
+    locales=("de",),
     common_words=words(
         "der die und das ist wird dem von für mit nicht eine einer zum zur vom oder auf im beträgt werden"
     ),
@@ -66,5 +73,6 @@ TABLE = Language(
     references=words("ziffer ziff. artikel art. absatz abs. anlage seite nr."),
     months={"jänner": 1, "jän": 1, "feber": 2, "maerz": 3, "mrz": 3},
     ordinals=meaning(1, "ersten erster"),
+    days={stem + ending: day for stem, day in _DAYS.items() for ending in ("e", "en", "er")},
     date_leads=words("am zum den"),
 )

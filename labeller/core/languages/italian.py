@@ -1,8 +1,14 @@
 from labeller.core.languages.table import Language, counted, meaning, words
 
+_ONE_TO_NINE = "uno due tre quattro cinque sei sette otto nove"
+
 TABLE = Language(
     codes=("it",),
-    common_words=words("di che della delle dei degli è nel nella alla dal sono gli contratto canone anni"),
+    locales=("it",),
+    common_words=words(
+        "il di che durata mesi giorni della delle dei degli è nel nella alla dal sono gli contratto "
+        "canone anni"
+    ),
     number_stems=words(
         "zero un uno una due tre tré quattro cinque sei sette otto nove dieci undici dodici tredici "
         "quattordici quindici sedici diciassette diciotto diciannove venti ventuno ventotto trenta trentuno "
@@ -46,6 +52,15 @@ TABLE = Language(
     references=words("articolo articoli art. comma clausola allegato pagina n."),
     months={"sett": 9},
     ordinals={"primo": 1},
+    days={
+        **counted(_ONE_TO_NINE),
+        **counted(
+            "dieci undici dodici tredici quattordici quindici sedici diciassette diciotto diciannove venti",
+            10,
+        ),
+        **counted("ventuno ventidue ventitré/ventitre ventiquattro venticinque ventisei ventisette", 21),
+        **counted("ventotto ventinove trenta trentuno", 28),
+    },
     ordinal_endings=words("º °"),
     date_links=words("del"),
     date_leads=words("il dal al lì in_data"),

@@ -2,7 +2,8 @@ from labeller.core.languages.table import Language, meaning, words
 
 TABLE = Language(
     codes=("ja",),
-    script=("[ぁ-ん]",),
+    locales=("ja",),
+    script=("[ぁ-ん円]",),
     short_scales={"千": 10**3, "万": 10**4, "百万": 10**6, "千万": 10**7, "億": 10**8, "兆": 10**12},
     ranges=words("~ 〜 ～ から"),
     signs=words("△ ▲ マイナス"),
@@ -12,4 +13,5 @@ TABLE = Language(
     references=words("第"),
     date_marks=words("年 月 日"),
     eras={"昭和": 1926, "平成": 1989, "令和": 2019},
+    first_years=words("元"),
 )

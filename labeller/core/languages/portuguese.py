@@ -1,7 +1,10 @@
 from labeller.core.languages.table import Language, counted, meaning, words
 
+_ONE_TO_NINE = "um dois três quatro cinco seis sete oito nove"
+
 TABLE = Language(
     codes=("pt",),
+    locales=("pt",),
     common_words=words("não são ao aos pelo pela uma um em os com é até prazo renda aluguel anos qualquer"),
     number_stems=words(
         "zero um uma dois duas três quatro cinco seis sete oito nove dez onze doze treze catorze quatorze "
@@ -44,6 +47,16 @@ TABLE = Language(
     },
     references=words("artigo artigos art. cláusula parágrafo anexo página n.º nº"),
     ordinals={"primeiro": 1},
+    days={
+        **counted(_ONE_TO_NINE),
+        **counted(
+            "dez onze doze treze catorze/quatorze quinze dezasseis/dezesseis dezassete/dezessete dezoito "
+            "dezanove/dezenove vinte",
+            10,
+        ),
+        **{f"vinte e {word}": n for word, n in counted(_ONE_TO_NINE, 21).items()},
+        **counted("trinta trinta_e_um", 30),
+    },
     ordinal_endings=words("º ° .º"),
     date_links=words("de dias_do_mês_de do_ano_de"),
     date_leads=words("em a aos no dia"),

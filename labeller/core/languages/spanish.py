@@ -1,8 +1,14 @@
 from labeller.core.languages.table import Language, counted, meaning, words
 
+_ONE_TO_NINE = "uno dos tres cuatro cinco seis siete ocho nueve"
+
 TABLE = Language(
     codes=("es",),
-    common_words=words("el los las y sus hasta cualquier según arrendatario plazo renta años fecha es"),
+    locales=("es", "es_MX"),
+    common_words=words(
+        "el y sus días duración mensual arrendador hasta cualquier según arrendatario plazo renta años "
+        "fecha es"
+    ),
     number_stems=words(
         "cero un uno una dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince "
         "dieciséis dieciseis diecisiete dieciocho diecinueve veinte veintiún veintiuno veintiuna veintidós "
@@ -47,6 +53,18 @@ TABLE = Language(
     references=words("artículo artículos art. cláusula apartado anexo página núm. nº"),
     months={"setiembre": 9, "sep": 9},
     ordinals={"primero": 1},
+    days={
+        **counted(_ONE_TO_NINE),
+        **counted(
+            "diez once doce trece catorce quince dieciséis/dieciseis diecisiete dieciocho diecinueve veinte",
+            10,
+        ),
+        **{f"veinti{word}": n for word, n in counted(_ONE_TO_NINE, 21).items()},
+        "veintidós": 22,
+        "veintitrés": 23,
+        "veintiséis": 26,
+        **counted("treinta treinta_y_uno", 30),
+    },
     ordinal_endings=words("º ° .º ro"),
     date_links=words("de del días_del_mes_de del_año"),
     date_leads=words("el a día los"),

@@ -13,6 +13,8 @@ class Language(Struct, frozen=True, eq=False, kw_only=True):
 
     codes: Words
     """As babel and text2num name the languages."""
+    locales: Words = ()
+    """Where it is written. Its decimal mark and order of dates count only if these agree on them."""
     common_words: Words = ()
     """Frequent in its contracts and rare in those of the other languages, so that they show the language."""
     script: Words = ()
@@ -64,14 +66,18 @@ class Language(Struct, frozen=True, eq=False, kw_only=True):
     months: dict[str, int] = {}
     """Spellings that babel lacks."""
     ordinals: dict[str, int] = {}
+    days: dict[str, int] = {}
+    """Days of the month in words, beside the ordinals."""
     ordinal_endings: Words = ()
     date_links: Words = ()
     """Between a day and its month, or a month and its year."""
     date_leads: Words = ()
     date_marks: Words = ()
-    """After the year, the month and the day, in a date that starts with its year."""
+    """After the year, after the month, and then those after the day."""
     eras: dict[str, int] = {}
     """Each with its first year."""
+    first_years: Words = ()
+    """In place of the 1 of an era's first year."""
     anniversaries: Words = ()
 
 

@@ -7,16 +7,18 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from labeller.core.errors import Unreadable
+from labeller.core.languages import vocabulary
 from labeller.core.scanning.once import once
 from labeller.core.schema import Value
 from labeller.core.values.conventions import Conventions
-from labeller.core.values.dates import ORDINALS, Dated, dates
+from labeller.core.values.dates import Dated, dates
 from labeller.core.values.durations import spell_duration
 from labeller.core.values.numerals import Number
 from labeller.core.values.quantities import Quantity, are_one_period, possible_numbers, quantities
 from labeller.core.values.spelling import any_of, lazy
 from labeller.core.values.units import TIME_UNITS, convert, same_currency
 
+ORDINALS = vocabulary().ordinals
 _LONGEST_NUMBER = 20
 _MOST_REPEATS = 5000
 
@@ -53,7 +55,7 @@ class Mentions:
 
     @once
     def _dates(self) -> list[Dated]:
-        return list(dates(self._text))
+        return list(dates(self._text, self.conventions.vocabulary, self.conventions.year_first))
 
     @once
     def quantities(self) -> list[Quantity]:
@@ -93,7 +95,7 @@ class Mentions:
 
     def dates(self) -> Iterator[Mention]:
         for dated in self._dates:
-            days = dated.possible_days(self.conventions.day_first) if dated.days[1:] else dated.days
+            days = dated.possible_days(self.conventions.day_first)
             yield from (Mention(dated.start, dated.end, day) for day in days)
 
     @once

@@ -1,21 +1,18 @@
-"""The decimal mark and the order of day and month, for numbers and dates that could be read two ways."""
+"""How a document, a column or a locale writes: its decimal mark, its order of dates and its languages."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from typing import TypeVar
 
-from labeller.core.languages import Language, vocabulary
+from labeller.core.languages import CODES, USUAL, Language, table, vocabulary
+from labeller.core.languages.detection import detect, pieces_of
 from labeller.core.values.dates import dates_in_digits
+from labeller.core.values.locales import YearFirst, date_order_of, decimal_of
 from labeller.core.values.numerals import from_digits
 from labeller.core.values.spelling import lazy, plain
 
 _SAMPLE = 20_000
-_COMMA_LANGUAGES = "bg ca cs da de el es et fi fr hr hu id it lt lv nb nl nn no pl pt ro ru sk sl sv tr uk vi"
-_POINT_LANGUAGES = "en he hi ja ko th zh"
-_POINT_PLACES = ("de_ch", "de_li", "it_ch", "es_mx", "es_us")
-_ENGLISH = (" the ", " and ", " of ", " shall ", " is ")
-_GERMAN = (" der ", " die ", " und ", " das ", " ist ", " wird ")
 
 _marked_number = lazy(r"[0-9](?<![0-9.,][0-9])[0-9]*+(?:[.,][0-9]+)++")
 _money_sign = lazy(r"[$€£%]|eur|usd|chf")
@@ -27,36 +24,43 @@ class Conventions:
     decimal: str | None = None
     """The decimal mark, "." or ","."""
     day_first: bool | None = None
-    languages: tuple[str, ...] = ()
-    """Those of the document and the locale. Empty where they are not known."""
+    """Where the year is last."""
+    year_first: YearFirst | None = None
+    """Whether a year of two digits stands first."""
+    written_in: tuple[str, ...] = ()
+    """The document's languages. Empty where they are not known."""
+    locale_languages: tuple[str, ...] = ()
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """Those of a typed or imported value. Empty where it could be in any."""
+        return self.written_in and self.written_in + self.locale_languages
 
     @property
     def vocabulary(self) -> Language:
-        """The words to look for in a text."""
-        return vocabulary(self.languages)
+        """The words to look for in the document."""
+        return vocabulary(self.written_in, () if self.written_in else USUAL + self.locale_languages)
 
     @staticmethod
     def of_locale(locale: str | None) -> "Conventions":
-        name = (locale or "").lower().replace("-", "_").partition(".")[0]
-        language, _, place = name.partition("_")
-        if language in _COMMA_LANGUAGES.split():
-            return Conventions(
-                "." if name in _POINT_PLACES else ",", None if language in ("hu", "lt") else True
-            )
-        if language not in _POINT_LANGUAGES.split():
-            return Conventions()
-        if language != "en" or place in ("", "ca"):
-            return Conventions(".")
-        return Conventions(".", place not in ("us", "ph"))
+        if not locale:
+            return NO_CONVENTIONS
+        name = locale.replace("-", "_").partition(".")[0]
+        code = name.partition("_")[0].lower()
+        if code not in CODES:
+            return _of_place(name)
+        # "en" alone does not say which country's order is meant.
+        is_bare = name.lower() == code and _of_language(code).day_first is None
+        return replace(_of_language(code) if is_bare else _of_place(name), locale_languages=(code,))
 
     @staticmethod
     def of_text(text: str) -> "Conventions":
-        """What the opening pages show by their own numbers and dates or, failing that, by their language."""
-        return Conventions._of_sample(plain(text[:_SAMPLE]))
+        """What the opening pages show by their own numbers and dates or, failing that, by the language."""
+        return Conventions._of_sample(plain(text[:_SAMPLE]), tuple(map(plain, pieces_of(text))))
 
     @staticmethod
     @lru_cache(maxsize=8)  # Both a document's values and its predictions ask.
-    def _of_sample(sample: str) -> "Conventions":
+    def _of_sample(sample: str, pieces: tuple[str, ...]) -> "Conventions":
         marks = set()
         for found in _marked_number().finditer(sample):
             # A lone "2.1" or "3,4" is as likely a clause or a list as a fraction.
@@ -64,17 +68,9 @@ class Conventions:
             if is_long or _money_sign().search(sample, max(0, found.start() - 4), found.end() + 4):
                 marks.add(_proven_mark(found[0]))
         orders = {dated.day_first for dated in dates_in_digits(sample) if len(dated.days) == 1}
-        shown = Conventions(_agreed(marks), _agreed(orders))
-        german = sum(map(sample.count, _GERMAN))
-        if shown.decimal and german < 2:  # English would show nothing more.
-            return shown
-        english = sum(map(sample.count, _ENGLISH))
-        language = Conventions()
-        if german > 2 * english + 1:
-            language = Conventions(",", True)
-        elif english > 2 * german + 1:
-            language = Conventions(".")
-        return shown.or_else(language)
+        languages, main = detect(pieces)
+        shown = Conventions(_agreed(marks), _agreed(orders), written_in=languages)
+        return shown.or_else(_common_to([_of_language(code) for code in main]))
 
     @staticmethod
     def of_number(text: str) -> "Conventions":
@@ -93,17 +89,43 @@ class Conventions:
         return Conventions(_agreed({c.decimal for c in columns}), _agreed({c.day_first for c in columns}))
 
     def or_else(self, other: "Conventions") -> "Conventions":
+        years = {self.year_first, other.year_first} - {None}
         return Conventions(
-            self.decimal or other.decimal, other.day_first if self.day_first is None else self.day_first
+            self.decimal or other.decimal,
+            other.day_first if self.day_first is None else self.day_first,
+            "sometimes" if len(years) > 1 else self.year_first or other.year_first,
+            self.written_in or other.written_in,
+            self.locale_languages or other.locale_languages,
         )
 
 
 NO_CONVENTIONS = Conventions()
 
 
+def _of_place(name: str) -> Conventions:
+    return Conventions(decimal_of(name), *date_order_of(name))
+
+
+@cache
+def _of_language(code: str) -> Conventions:
+    return _common_to([_of_place(name) for name in table(code).locales])
+
+
+def _common_to(each: list[Conventions]) -> Conventions:
+    """Unlike a column, a language or a place that leaves something open counts against the others."""
+    return Conventions(
+        _only({one.decimal for one in each}),
+        _only({one.day_first for one in each}),
+        _only({one.year_first for one in each}),
+    )
+
+
+def _only(ways: set[_Vote]) -> _Vote | None:
+    return ways.pop() if len(ways) == 1 else None
+
+
 def _agreed(votes: set[_Vote | None]) -> _Vote | None:
-    cast = votes - {None}
-    return cast.pop() if len(cast) == 1 else None
+    return _only(votes - {None})
 
 
 def _proven_mark(digits: str) -> str | None:

@@ -16,7 +16,7 @@ def read_in(languages: tuple[str, ...], raw: object, read: Callable[[Language], 
     Where the document's are not known, any language will do, if all that read the value agree.
     """
     try:
-        return read(vocabulary(languages, USUAL))
+        return read(vocabulary(languages[:1], languages + USUAL))
     except Unreadable as refusal:
         if languages or isinstance(refusal, Ambiguous) or not any(map(str.isalpha, str(raw)[:300])):
             raise
