@@ -14,8 +14,10 @@ from labeller.core.field_types import type_of
 from labeller.core.finding import Finder
 from labeller.core.part_places import MOST_SPANS, around
 from labeller.core.parts import enclosing, for_part, within
-from labeller.core.scanning.folding import Place, find_all, fold, is_whole, same_hyphens
+from labeller.core.plain_text import one_line
+from labeller.core.scanning.folding import Place, find_all, fold, same_hyphens
 from labeller.core.scanning.near_quotes import differences, digits_note, nearest
+from labeller.core.scanning.written_numbers import whole_place
 from labeller.core.schema import Field, Value
 from labeller.core.values.spelling import lower
 
@@ -179,11 +181,7 @@ def _narrowed(finder: Finder, quote: Quote, hints: list[Place]) -> list[Place]:
     for stretches in finder.hinted(quote.page) if quote.page else ():
         shared = [(max(a, c), min(b, d)) for a, b in stretches for c, d in hints if max(a, c) < min(b, d)]
         for places in (shared, stretches):
-            if any(
-                is_whole(finder.frozen.text, *at)
-                for each in places
-                for at in _occurrences(finder, words, each)
-            ):
+            if any(_occurrences(finder, words, each) for each in places):
                 return places
     return hints
 
@@ -294,7 +292,8 @@ def _anchor(finder: Finder, quote: Quote, hints: list[Place]) -> Anchor:
         there = text[quote.start : end]
         start, there = quote.start + len(there) - len(there.lstrip()), there.strip()
         if there == words or (fold(there) == fold(words) and same_hyphens(words, there)):
-            return _resolved(words, [finder.frozen.span(start, start + len(there))])
+            place = start, start + len(there)
+            return _cut(finder, place) or _resolved(words, [finder.frozen.span(*place)])
     anchor = _by_words(finder, words, hints)
     note = f"the offsets {quote.start}-{end} were off: they do not hold this quote"
     return replace(anchor, note="; ".join(filter(None, (anchor.note, note))))
@@ -309,7 +308,9 @@ def _by_words(finder: Finder, words: str, hints: list[Place]) -> Anchor:
     everywhere = _occurrences(finder, words, (0, len(finder.frozen.text)))
     spans = [finder.frozen.span(*place) for place in dict.fromkeys(hinted + everywhere)]
     if not spans:
-        return _approximate(finder, words, hints)
+        inside = (at for each in (*hints, (0, len(finder.frozen.text))) for at in _hits(finder, words, each))
+        place = next(inside, None)
+        return (place and _cut(finder, place)) or _approximate(finder, words, hints)
     clauses = {span.clause for span in spans[: len(hinted) or None]}
     if len(clauses) > 1:
         count = f"{len(clauses)} cited" if hinted else "several"
@@ -317,16 +318,30 @@ def _by_words(finder: Finder, words: str, hints: list[Place]) -> Anchor:
     return _resolved(words, spans[:MOST_SPANS])
 
 
+def _cut(finder: Finder, place: Place) -> Anchor | None:
+    """The anchor of a quote that starts or ends inside a number or word: "15 days" in "115 days"."""
+    whole = whole_place(finder.frozen.text, *place)
+    if whole == place:
+        return None
+    span = finder.frozen.span(*whole)
+    edge, word = ("starts", span.quote) if whole[0] < place[0] else ("ends", span.quote[-40:])
+    note = f"the quote {edge} inside a number or word: the text has {one_line(word, 40)!r}"
+    return Anchor("approximate", (span,), note)
+
+
 def _occurrences(finder: Finder, words: str, stretch: Place) -> list[Place]:
-    """Those that start in a stretch. One that cuts a word in two counts only if all do."""
+    """Those that start in a stretch, and cut no number or word."""
+    return [at for at in _hits(finder, words, stretch) if whole_place(finder.frozen.text, *at) == at]
+
+
+def _hits(finder: Finder, words: str, stretch: Place) -> list[Place]:
     text = finder.frozen.text
     found = set(islice(find_all(text, words, stretch[0], stretch[1] + len(words) - 1), _MOST_HITS))
     for spelling in {words, normalize("NFC", words)}:
         for start, end in islice(finder.scans.folded.find(fold(spelling), within=stretch), _MOST_HITS):
             if (start, end) not in found and same_hyphens(spelling, text[start:end]):
                 found.add((start, end))
-    places = sorted(place for place in found if stretch[0] <= place[0] < stretch[1])
-    return [place for place in places if is_whole(text, *place)] or places
+    return sorted(place for place in found if stretch[0] <= place[0] < stretch[1])
 
 
 def _approximate(finder: Finder, words: str, hints: list[Place]) -> Anchor:
@@ -341,5 +356,5 @@ def _approximate(finder: Finder, words: str, hints: list[Place]) -> Anchor:
             found.append((near.likeness + bonus, near[1:]))
     if not found:
         return Anchor("missing")
-    span = finder.frozen.span(*max(found, key=lambda scored: scored[0])[1])
+    span = finder.frozen.span(*whole_place(scans.text, *max(found, key=lambda scored: scored[0])[1]))
     return Anchor("approximate", (span,), digits_note(words, span.quote))

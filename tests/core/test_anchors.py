@@ -138,6 +138,7 @@ printed = st.sampled_from(
 def test_a_planted_quote_resolves_to_its_own_offsets(before, words, after):
     quote = "Q " + " ".join(typed for (typed, _), _ in words) + " Z"
     planted = "Q " + "".join(shown + gap for (_, shown), gap in words) + "Z"
+    before, after = f"{before}(", f"){after}"
     result = resolve(Finder(FrozenText(before + planted + after, ())), Field(), None, [Quote(quote)])
     assert result.status == ("exact" if quote == planted else "folded")
     assert [(span.start, span.quote) for span in result.spans] == [(len(before), planted)]

@@ -1,5 +1,6 @@
 """One of the field's declared choices."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from labeller.core.document import Span
@@ -9,11 +10,17 @@ from labeller.core.field_types.base import FieldType, Places
 from labeller.core.field_types.known_words import YES_AND_NO, among, bare, hint, means_not_stated
 from labeller.core.field_types.text import as_text, phrase_places
 from labeller.core.scanning.scans import Scans
+from labeller.core.scanning.written_numbers import differ_in_sign_or_point
 from labeller.core.schema import Field, Value
 from labeller.core.values.conventions import NO_CONVENTIONS, Conventions
 from labeller.core.values.spelling import cite
 
 _CATCH_ALLS = ("other", "others", "unknown", "none", "unclear", "sonstige", "sonstiges", "andere")
+
+
+def _signed_alike(word: str, known: Sequence[str]) -> Sequence[str]:
+    """Hyphens are ignored in a choice, but a minus is none."""
+    return known if word in known else [each for each in known if not differ_in_sign_or_point(word, each)]
 
 
 class ChoiceType(FieldType):
@@ -32,10 +39,10 @@ class ChoiceType(FieldType):
         else:
             spellings = [as_text(raw)]
         for word in spellings:
-            if (choice := among(word, field.choices)) is not None:
+            if (choice := among(word, _signed_alike(word, field.choices))) is not None:
                 return choice
             for choice, synonyms in field.synonyms.items():
-                if bare(word) in map(bare, synonyms):
+                if bare(word) in map(bare, _signed_alike(word, synonyms)):
                     return choice
         if means_not_stated(spellings[0]):
             return None

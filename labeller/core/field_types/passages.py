@@ -15,6 +15,7 @@ from labeller.core.field_types.text import as_text
 from labeller.core.plain_text import counted
 from labeller.core.scanning.scans import Scans
 from labeller.core.scanning.sentences import sentence_around
+from labeller.core.scanning.written_numbers import differ_in_sign_or_point
 from labeller.core.schema import Field, Value
 from labeller.core.values.conventions import Conventions
 
@@ -89,9 +90,11 @@ def needed_overlap(field: Field) -> float:
 
 
 def shared_words(one: Value, other: Value) -> float:
-    """The words that both have, as a share of those that either has."""
+    """The words that both have, as a share of those that either has. Another sign or point makes it 0."""
     ours, theirs = (set(compared_words(str(passage), "text")) for passage in (one, other))
-    return len(ours & theirs) / len(ours | theirs) if ours or theirs else 0
+    if ours.isdisjoint(theirs) or differ_in_sign_or_point(str(one), str(other)):
+        return 0
+    return len(ours & theirs) / len(ours | theirs)
 
 
 def shared_text(one: Span, other: Span) -> float:

@@ -16,6 +16,7 @@ from labeller.core.scanning.phrases import find_phrase, words_of
 from labeller.core.scanning.scans import Scans
 from labeller.core.scanning.sentences import sentence_around
 from labeller.core.scanning.terms import Nearness
+from labeller.core.scanning.written_numbers import numbers_in
 from labeller.core.schema import Field, Value
 from labeller.core.values.conventions import NO_CONVENTIONS, Conventions
 from labeller.core.values.numerals import digits_of
@@ -75,7 +76,7 @@ class TextType(FieldType):
             yield 0.5 * nearness.prominence(*hit), start, end, " ".join(scans.text[start:end].split())
 
     def candidate_key(self, field: Field, value: Value) -> Hashable:
-        return "".join(words_of(value))
+        return "".join(words_of(value)), numbers_in(value)
 
     def json_words(self, field: Field) -> str:
         return "text"

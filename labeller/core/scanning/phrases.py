@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from labeller.core.scanning.folding import Folded, Place, fold, is_whole
+from labeller.core.scanning.written_numbers import differ_in_sign_or_point, numbers_in, whole_place
 from labeller.core.values.spelling import lazy, lower
 
 _LONGEST_GAP = 5
@@ -31,11 +32,22 @@ def find_phrase(text: str, folded: Folded, phrase: str) -> Iterator[Place]:
     for spelling in filter(None, dict.fromkeys(map(tuple, spellings))):
         is_found = False
         for start, end in _find_words(folded, spelling):
-            if is_whole(text, start, end):
+            if is_whole(text, start, end) and _has_its_numbers(text, phrase, start, end):
                 is_found = True
                 yield start, end + (phrase[-1] in ".)" and text[end : end + 1] == phrase[-1])
         if is_found:
             return
+
+
+def _has_its_numbers(text: str, phrase: str, start: int, end: int) -> bool:
+    """The phrase "5%" does not stand in "2.5%", nor "CPI + 2%" in "CPI - 2%"."""
+    if not any(map(str.isdecimal, phrase)):
+        return True
+    first, last = whole_place(text, start, end)
+    if (first, last) != (start, end) and not numbers_in(text[first:last]) <= numbers_in(phrase):
+        return False
+    # A place ends at its last digit, and the per cent sign shows that a dash before it is a minus.
+    return not differ_in_sign_or_point(phrase, text[first:last] + "%" * phrase.endswith("%"))
 
 
 def _find_words(folded: Folded, words: tuple[str, ...]) -> Iterator[Place]:
