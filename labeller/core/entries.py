@@ -55,6 +55,12 @@ class Entry(Struct, omit_defaults=True, gc=False):
     """By path, of the parts that have their own. `confidence` is then the lowest."""
     pages: tuple[PageHint, ...] = ()
     """Of the value, or of its parts, where they came with no quote."""
+    problem: str | None = None
+    """Why it failed, where the reader knows."""
+    contenders: tuple["Entry", ...] = ()
+    """In gold: what other annotators of the file give for this cell instead."""
+    author: str | None = None
+    """In gold: which of the file's annotators gave it."""
 
 
 def lowest(confidences: list[Confidence]) -> Confidence:

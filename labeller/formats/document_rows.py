@@ -11,6 +11,7 @@ from labeller.formats import keys, squad
 from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.files import name_of
 from labeller.formats.json_records import JsonRecord, read_records
+from labeller.formats.label_studio_texts import file_at
 from labeller.formats.registry import JSON_EXTENSIONS, is_table
 from labeller.formats.tables import TABLE_EXTENSIONS, read_table
 
@@ -74,6 +75,10 @@ def _json_rows(records: Iterable[JsonRecord]) -> Iterator[_Row]:
     for record in records:
         row = record.data
         if isinstance(row.get("data"), dict) and not keys.find(row, _TEXTS):  # A Label Studio task.
+            if path := file_at(row["data"].get(keys.find(row["data"], _TEXTS))):
+                raise LabellerError(
+                    f"{record.place}: its text is a URL, which is never fetched; add the file {path} itself"
+                )
             yield record.place, row["data"], row.get("id")
         else:
             yield record.place, row, record.key or record.stem

@@ -1,5 +1,6 @@
 """What every reader fills: the documents of one import, with field names as the schema spells them."""
 
+from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
@@ -20,6 +21,8 @@ class EntryCollector:
         self.role = role
         self.schema = schema
         self.documents: dict[str, DocumentEntries] = {}
+        self.own_file: Callable[[str], str | None] = lambda doc: None
+        """The text of a document that was added as a plain file, where offsets into that file hold."""
         self.decimal_comma = False
         self.descriptions: dict[str, str] = {}
         self.warnings = GroupedWarnings()

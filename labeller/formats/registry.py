@@ -1,6 +1,6 @@
 """Every format, and the choice among them for a file or folder."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
@@ -73,7 +73,14 @@ def write_gold(format: str, gold: Gold, folder: Path) -> list[str]:
     return _WRITERS[format](gold, folder)
 
 
-def read_entries(path: Path, role: Role, schema: Schema | None = None, format: str | None = None) -> Entries:
+def read_entries(
+    path: Path,
+    role: Role,
+    schema: Schema | None = None,
+    format: str | None = None,
+    *,
+    own_file: Callable[[str], str | None] | None = None,
+) -> Entries:
     """What a file or folder of predictions or gold says. Its values are not yet read by their fields."""
     if format is not None and format not in IMPORT_FORMATS:
         raise LabellerError(
@@ -86,6 +93,7 @@ def read_entries(path: Path, role: Role, schema: Schema | None = None, format: s
         source, format, schema = source / "gold", format or exported_as, schema or exported_schema
     files = _files(source, role) if source.is_dir() else [source]
     collector = EntryCollector(role, schema)
+    collector.own_file = own_file or collector.own_file
     if format in TABLE_FORMATS or (format is None and is_table(files[0])):
         by_part = [spreadsheet.read(read_table(file), collector) for file in files]
         is_xlsx = files[0].suffix.lower().startswith(".xls")

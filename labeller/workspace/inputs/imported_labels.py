@@ -11,7 +11,7 @@ from labeller.core.events import Event, Origin
 from labeller.core.exact_json import dumps
 from labeller.core.field_types import same, type_of
 from labeller.core.given_paths import with_read_paths
-from labeller.core.gold import as_of_today, by_field, standing_events, superseded_by
+from labeller.core.gold import as_of_today, by_field, cell_state, standing_events, superseded_by
 from labeller.core.marks import DocumentInfo
 from labeller.core.parts import OMITTED, UnreadableKey, for_part, readable_keys, value_at
 from labeller.core.predictions import entry_value
@@ -44,6 +44,7 @@ class ImportedLabels:
         self._prefix, self._time = new_id(), now()
         self.written = self.unchanged = self.unplaced = 0
         self.flagged: list[str] = []
+        self.disputed: list[str] = []
 
     def events(self, info: DocumentInfo, document: DocumentEntries, batch: Batch) -> Iterator[Event]:
         if info.type is None:
@@ -60,20 +61,25 @@ class ImportedLabels:
                 )
             except LabellerError as error:
                 raise LabellerError(f"{entry.place or document.place or document.id}: {error}") from None
-            conventions = self._conventions[name]
-            new = self._read(info, field, entry, conventions)
-            is_flagged = any(event.kind == "flag" for event in new)
-            has_quotes = bool(entry.quotes or (type_of(field).is_verbatim and new[0].value))
-            if info.edition and (has_quotes or is_flagged):
-                if finder is None:
-                    batch.flush()  # The text may have come with this very file.
-                    finder = finder_for(self._ws, info)
-                if finder and is_flagged:
-                    language = Conventions.of_text(finder.frozen.text)
-                    new = self._read(info, field, entry, conventions.or_else(language))
-            if has_quotes:
-                quotes = with_read_paths(field, entry, conventions).quotes
-                new[0] = with_evidence(new[0], field, quotes, finder)
+            sides = []
+            for side in (entry, *entry.contenders):
+                conventions = self._conventions[name]
+                new = self._read(info, field, side, conventions)
+                is_flagged = any(event.kind == "flag" for event in new)
+                has_quotes = bool(side.quotes or (type_of(field).is_verbatim and new[0].value))
+                if info.edition and (has_quotes or is_flagged):
+                    if finder is None:
+                        batch.flush()  # The text may have come with this very file.
+                        finder = finder_for(self._ws, info)
+                    if finder and is_flagged:
+                        language = Conventions.of_text(finder.frozen.text)
+                        new = self._read(info, field, side, conventions.or_else(language))
+                if has_quotes:
+                    quotes = with_read_paths(field, side, conventions).quotes
+                    new[0] = with_evidence(new[0], field, quotes, finder)
+                sides.append((side.author, new))
+            if entry.contenders:
+                new = self._distinct(field, sides)
             history = earlier.get(field.name, [])
             imports = [e for e in history if e.how == "imported"]
             replaced = superseded_by(imports, {e.id: e for e in imports}) if imports else set()
@@ -84,24 +90,44 @@ class ImportedLabels:
                 self.unchanged += 1
                 continue
             self.unplaced += bool(finder and new[0].quotes)
+            if entry.contenders and cell_state(new, field, self._ws.unit_history).state == "disputed":
+                self.disputed.append(f"{document.id} {field.name}")
             for event in new:
                 if event.kind == "flag":
                     self.flagged.append(f"{entry.place or document.id}: {event.path}: {event.reason}")
                 self.written += 1
                 yield structs.replace(event, supersedes=tuple(e.id for e in latest)) if latest else event
 
+    def _distinct(self, field: Field, sides: list[tuple[str | None, list[Event]]]) -> list[Event]:
+        """An event for each thing that the annotators say. None supersedes another, so they dispute."""
+        kept: list[tuple[str | None, Event]] = []
+        for author, events in sides:
+            for event in events:
+                if not any(_says_the_same(self._ws, field, other, event) for _, other in kept):
+                    kept.append((author, event))
+        return [
+            structs.replace(
+                event,
+                id=self._id(index),
+                reason=f"{event.reason}, {author}" if author and kept[1:] else event.reason,
+            )
+            for index, (author, event) in enumerate(kept)
+        ]
+
+    def _id(self, ahead: int) -> str:
+        return f"{self._prefix}-{self.written + ahead:07x}"
+
     def _repeats(self, field: Field, latest: list[Event], new: list[Event], history: list[Event]) -> bool:
-        by_key = {event.key_path: event for event in new}
-        if {event.key_path for event in latest} != by_key.keys():
-            return False
-        if not all(_says_the_same(self._ws, field, event, by_key[event.key_path]) for event in latest):
+        pairs = [(old, each) for old in latest for each in new if _says_the_same(self._ws, field, old, each)]
+        if len({old.id for old, _ in pairs}) < len(latest) or len({each.id for _, each in pairs}) < len(new):
             return False
         # Once a person has decided the cell, fresh details must not bring the import back to dispute it.
-        return not any(_adds_to(e, by_key[e.key_path]) for e in standing_events(history) if e in latest)
+        standing = {event.id for event in standing_events(history)}
+        return not any(_adds_to(old, each) for old, each in pairs if old.id in standing)
 
     def _read(self, info: DocumentInfo, field: Field, entry: Entry, conventions: Conventions) -> list[Event]:
         """A label or a flag. An object's label is followed by a flag for each key that cannot be read."""
-        value, problems = OMITTED, [UnreadableKey((), entry.value, _FAILED)]
+        value, problems = OMITTED, [UnreadableKey((), entry.value, entry.problem or _FAILED)]
         if entry.status != "failed":
             try:
                 value, problems = entry_value(field, entry, conventions), []
@@ -111,7 +137,7 @@ class ImportedLabels:
                     value, problems = OMITTED, [UnreadableKey((), entry.value, str(error))]
         stated = (entry.provenance or {}).get("origin")
         label = Event(
-            id=f"{self._prefix}-{self.written:07x}",
+            id=self._id(0),
             doc=info.id,
             field=field.name,
             kind="label",
@@ -131,7 +157,7 @@ class ImportedLabels:
         )
         events = [] if value is OMITTED else [label]
         for key_path, raw, problem in problems:
-            event_id = f"{self._prefix}-{self.written + len(events):07x}"
+            event_id = self._id(len(events))
             events.append(
                 structs.replace(
                     label, id=event_id, kind="flag", value=None, typed=raw, reason=problem, key_path=key_path
@@ -148,6 +174,8 @@ def _is_withheld(earlier: Event, new: list[Event]) -> bool:
 
 
 def _says_the_same(ws: Workspace, field: Field, earlier: Event, new: Event) -> bool:
+    if earlier.key_path != new.key_path:
+        return False
     if earlier.kind == "flag" or new.kind == "flag":
         return earlier.kind == new.kind and dumps(earlier.typed) == dumps(new.typed)
     today = as_of_today(earlier, field, ws.unit_history, new.text)

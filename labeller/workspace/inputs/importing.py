@@ -3,6 +3,8 @@
 import hashlib
 import shlex
 from collections import Counter
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,7 @@ from labeller.core.schema import Schema
 from labeller.core.values import Conventions
 from labeller.db import log
 from labeller.workspace.base import Workspace
+from labeller.workspace.document_ids import directory
 from labeller.workspace.inputs.imported_documents import Imported, documents_of
 from labeller.workspace.inputs.imported_labels import ImportedLabels
 from labeller.workspace.inputs.intake import intake
@@ -75,7 +78,21 @@ def _entries_of(ws: Workspace, source: Path | Entries, role: Role, format: str |
     if not isinstance(source, Path):
         return source
     with ws.busy(f"Reading {source.name}"):
-        return formats.read_entries(source, role, ws.schema, format)
+        return formats.read_entries(source, role, ws.schema, format, own_file=_own_files(ws))
+
+
+def _own_files(ws: Workspace) -> Callable[[str], str | None]:
+    """A document's text where that is its file byte for byte, so that another tool's offsets hold in it."""
+    known = cache(lambda: directory(ws))
+
+    def own_file(reference: str) -> str | None:
+        doc = known().find(reference)
+        info = log.infos(ws.db, [doc]).get(doc) if doc else None
+        if info and info.edition and info.source.original == info.text_hash:
+            return log.frozen_text(ws.db, info.edition).text
+        return None
+
+    return own_file
 
 
 def _checklist_advice(schema: Schema, entries: Entries, source: Path | Entries) -> str | None:
@@ -134,6 +151,11 @@ def import_gold(
             taken.set_extras(info, document)
             taken.add_events(info, labels.events(info, document, taken.batch))
     result.written, result.unchanged, result.flagged = labels.written, labels.unchanged, labels.flagged
+    if labels.disputed:
+        result.warnings.append(
+            f"The file's annotators disagree on {counted(len(labels.disputed), 'cell')}: "
+            f"{listed(labels.disputed)}. Settle disputes with `labeller reconcile`."
+        )
     if labels.unplaced:
         result.warnings.append(
             f"{counted(labels.unplaced, 'label has', 'labels have')} quotes that could not be placed "
@@ -152,7 +174,7 @@ def column_conventions(schema: Schema, entries: Entries) -> dict[str, Convention
     columns: dict[str, list[Any]] = {}
     for document in entries.documents:
         for name, entry in document.entries.items():
-            columns.setdefault(name, []).append(entry.value)
+            columns.setdefault(name, []).extend(each.value for each in (entry, *entry.contenders))
     layout = Conventions(decimal=",") if entries.decimal_comma and not schema.locale else Conventions()
     own = {name: conventions_of_column(fields[name], columns[name]) for name in columns if name in fields}
     if entries.format in formats.TABLE_FORMATS:  # One program saved all of a table's columns.
