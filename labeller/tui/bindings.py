@@ -296,7 +296,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _HELP,
     ],
     "contest": [
-        _bind("1-9", "pick", "pick that contender, then give the rule and the reason", "pick"),
+        _bind("1-9", "pick", "pick that contender, then give any rule and reason that it needs", "pick"),
         _bind(
             "c",
             "correct",

@@ -1,5 +1,6 @@
 """Accepting, correcting, flagging and undoing, by key presses."""
 
+import json
 import sqlite3
 from decimal import Decimal
 
@@ -209,6 +210,29 @@ def test_two_who_decide_without_seeing_each_other_make_a_dispute(typed):
         screen.press("1", "enter").type("the seller").press("enter")
     assert typed.json("log")[-1]["how"] == "adjudicated"
     assert (cell(typed, "seller")["state"], quotes(typed, "seller")) == ("gold", ["Quill Supply LLC"])
+
+
+@pytest.mark.parametrize(
+    ("other", "is_one_key"),
+    [("QUILL  1 1/2LLC", True), ("Quill 11/2 LLC", False), ("Quill 1 1/2, LLC", False)],
+)
+def test_one_key_settles_a_difference_of_case_or_spacing_alone(typed, tmp_path, other, is_one_key):
+    annotations = [
+        {"result": [{"from_name": "seller", "value": {"text": [name]}}]}
+        for name in ("Quill 1 1/2 LLC", other)
+    ]
+    export = tmp_path / "export.json"
+    export.write_text(json.dumps([{"data": {"doc": "a.txt"}, "annotations": annotations}]))
+    typed("import", "gold", export)
+    assert "needs a reason" in typed.refused("label", "a.txt", "seller", "--value", "Another")
+    with reviewing(typed, (80, 24), queue="disputed") as screen:
+        assert ("only case or spacing" in screen) == is_one_key
+        screen.press("1")
+    assert cell(typed, "seller")["state"] == ("gold" if is_one_key else "disputed")
+    if is_one_key:
+        event = typed.json("log")[-1]
+        assert (event["value"], event["how"]) == ("Quill 1 1/2 LLC", "adjudicated")
+        assert "case or spacing" in event["reason"]
 
 
 def test_an_object_is_decided_key_by_key_and_an_omitted_key_differs_from_null(typed):

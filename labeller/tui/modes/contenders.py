@@ -11,13 +11,13 @@ from labeller.tui.differing_rows import differing_places, side_part
 from labeller.tui.lines import Line, box, fit, window, wrap
 from labeller.tui.modes.base import SessionMode
 from labeller.tui.modes.editors import editor_for
-from labeller.tui.modes.rule_picker import cite_and_save
+from labeller.tui.modes.rule_picker import cite_and_save, save
 from labeller.tui.session import Session
 from labeller.tui.text_pane import TextPane, lit
 from labeller.tui.widgets.panel import ClickTarget, Panel
 from labeller.words.cell_rows import size_words
 from labeller.workspace.review.cell_views import Candidate, contenders, evidence_for
-from labeller.workspace.review.deciding import Decision
+from labeller.workspace.review.deciding import Decision, settles_spelling
 
 _NARROWEST = 25
 _PASSED_DOWN = {"c", "x", "f", "tab", "u", "g", "q"}
@@ -37,6 +37,9 @@ class Contenders(SessionMode):
         field = cell_view.field
         self._places = [] if type_of(field).is_scalar else differing_places(field, self._candidates)
         self._cursor = 0
+        self._is_spelling = not cell_view.rivals and all(
+            settles_spelling(session.view, session.focus.name, each.value) for each in self._candidates
+        )
 
     def press(self, key: str) -> None:
         if key in _PASSED_DOWN:
@@ -51,10 +54,12 @@ class Contenders(SessionMode):
         if number > len(self._candidates):
             raise LabellerError(f"There is no contender {number}.")
         candidate = self._candidates[number - 1]
+        decision = Decision(self.session.focus.name, value=candidate.value, evidence=candidate.evidence)
+        if self._is_spelling:
+            return save(self.session, decision)
         if isinstance(candidate.value, list):
             # Only the rows that differ are on screen here.
             return self.session.push(editor_for(self.session, candidate.value))
-        decision = Decision(self.session.focus.name, value=candidate.value, evidence=candidate.evidence)
         return cite_and_save(self.session, decision)
 
     def wheel(self, rows: int) -> None:
@@ -111,6 +116,8 @@ class Contenders(SessionMode):
         ]
         targets += [ClickTarget(tall + row, partial(self.pick, across + row + 1)) for row in range(len(rest))]
         note = counted(len(self._places), "difference") if self._places else field.type
+        if self._is_spelling:
+            note = "only case or spacing differs: a digit saves"
         return Panel(f"Which is right for {field.name}?", [*rows, *rest, *rules], note, targets=targets)
 
     def _value_rows(self, index: int, width: int, height: int) -> list[Line]:

@@ -1,5 +1,6 @@
 """Labelling, flagging and undoing. A key press and a command both come through here."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -24,6 +25,10 @@ from labeller.workspace.counts import recount
 from labeller.workspace.log_writes import append
 from labeller.workspace.review.document_views import DocumentView, FullView
 
+_SPELLING_REASON = "the labels differ only in case or spacing"
+# Between digits a space matters: "1 1/2" is not "11/2".
+_SPACING = re.compile(r"(?<!\d) | (?!\d)")
+
 
 @dataclass(frozen=True)
 class Decision:
@@ -46,9 +51,27 @@ class Decision:
     """The annotator removed the gold's evidence, which a confirmation would otherwise keep."""
 
 
+def settles_spelling(view: DocumentView, name: str, value: Value) -> bool:
+    """Whether the cell is disputed, and its labels and this value differ only in case or spacing."""
+    cell, field = view.cell(target := view.target(name)), target.field
+    if cell.state != "disputed":
+        return False
+    return all(same(field, _unspaced(label.value), _unspaced(value)) for label in cell.labels)
+
+
+def _unspaced(value: Value) -> Value:
+    if isinstance(value, dict):
+        return {key: _unspaced(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return [_unspaced(item) for item in value]
+    return _SPACING.sub("", " ".join(value.casefold().split())) if isinstance(value, str) else value
+
+
 def why_reason_is_needed(view: DocumentView, name: str, value: Value, origin: Origin = "human") -> str | None:
     cell, field = view.cell(target := view.target(name)), target.field
     if view.blind or (origin == "model" and any(event.by_person_here for event in cell.standing)):
+        return None
+    if settles_spelling(view, name, value):
         return None
     if cell.state == "gold" and not same(field, cell.value, value):
         return f"changing the gold ({one_line(show_value(field, cell.value), 40)}) needs a reason"
@@ -67,6 +90,8 @@ def decide(ws: Workspace, view: DocumentView, decision: Decision) -> Event:
         )
     rule, reason = cited_rule(view, decision.rule), (decision.reason or "").strip() or None
     labelling = decision.kind == "label"
+    if labelling and not reason and settles_spelling(view, field.name, decision.value):
+        reason = _SPELLING_REASON
     if (
         labelling
         and not reason
