@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 
 from labeller.core.document import Clause, FrozenText
+from labeller.core.languages import every_language
 from labeller.core.plain_text import one_line
 
 _PATH = re.compile(
     r"(?P<kind>anlage-|art-|sec-|ziffer-|clause-|seq-|§)?(?P<number>[a-z\d.]+?)(?:-(?P<repeat>\d+))?"
 )
-_OPENING_WORD = re.compile(r"\s*(別紙|[^\W\d_]+\.?)")
+_OPENING_WORD = re.compile(r"\s*([^\W\d_]+\.?)")
 _UNNUMBERED = {"front-matter": "top", "praeambel": "preamble"}
 _WORDS = {"anlage-": "Annex", "art-": "Article", "seq-": "passage"}
 
@@ -65,7 +66,9 @@ def _step_name(frozen: FrozenText | None, path: str) -> str:
 
 
 def _own_word(frozen: FrozenText | None, clause: Clause | None) -> str:
-    """Exhibit, Schedule or Anlage, and Article or Artikel."""
+    """The contract's own word for an annex or an article."""
     found = _OPENING_WORD.match(frozen.text, clause.start, clause.start + 200) if frozen and clause else None
-    word = found[1].capitalize() if found else ""
-    return word if word.startswith(("An", "Ap", "Ar", "At", "Ad", "Ex", "Sch", "別")) else ""
+    words = every_language()
+    known = (*words.annex_words, *(word for word, kind in words.clause_words.items() if kind == "art-"))
+    opening = found[1].lower() if found else ""
+    return max(filter(opening.startswith, known), key=len, default="").capitalize()

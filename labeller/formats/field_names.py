@@ -2,30 +2,10 @@
 
 from itertools import pairwise
 
+from labeller.core.languages import vocabulary
 from labeller.formats.keys import words
 
-_UNITS = {
-    "months": "months", "monate": "months", "days": "days", "tage": "days", "years": "years",
-    "jahre": "years", "weeks": "weeks", "wochen": "weeks", "hours": "hours", "stunden": "hours",
-    "sqft": "sqft", "sf": "sqft", "rsf": "sqft", "sqm": "sqm", "m2": "sqm", "qm": "sqm",
-}  # fmt: skip
-_HINTS = {
-    "code": "id no nr number code zip postcode phone iban isin account reference ref version plz nummer",
-    "percent": "percent percentage pct prozent",
-    "count": "count num quantity qty units shares seats spaces headcount anzahl year",
-    "date": "date datum dated deadline expiry expiration beginn",
-    "address": "address adresse anschrift",
-    "money": "amount price rent salary fee fees cost deposit valuation payment compensation bonus "
-    "wage usd eur gbp chf betrag preis miete gehalt kaution",
-    "duration": "term duration period length notice laufzeit dauer frist",
-    "category": "type kind category frequency status class basis mode level verdict art typ",
-    "name": "name names party parties landlord tenant lessor lessee employer employee company buyer seller "
-    "vendor supplier customer client licensor licensee borrower lender guarantor signatory counterparty "
-    "vermieter mieter arbeitgeber arbeitnehmer",
-    "open": "law jurisdiction venue city state country currency title location region description summary",
-}
-_KINDS = {word: kind for kind, text in _HINTS.items() for word in text.split()}
-_GERMAN_ENDINGS = ("datum", "miete", "betrag", "preis", "gehalt", "frist", "dauer", "nummer", "adresse")
+_UNITS, _KINDS = vocabulary().field_units, vocabulary().field_kinds
 _UNSEARCHABLE = {"name", "amount", "type", "the", "and", "per", "for", "has", "value", "present", "summary"}
 
 
@@ -45,7 +25,7 @@ def hint_of(name: str) -> str | None:
         if joint in parts[1:]:
             parts = parts[: parts.index(joint, 1)]
     for word in reversed(parts):
-        word = next((ending for ending in _GERMAN_ENDINGS if word.endswith(ending)), word)
+        word = next((ending for ending in vocabulary().field_endings if word.endswith(ending)), word)
         # `tenant_duties` is no name.
         if word in _KINDS and (_KINDS[word] != "name" or word == parts[-1]):
             return _KINDS[word]

@@ -5,9 +5,11 @@ from decimal import Decimal
 from typing import Any
 
 from labeller.core.entries import PageHint
+from labeller.core.languages import every_language
+from labeller.core.values.spelling import any_of
 from labeller.formats import keys
 
-_PAGE = re.compile(r"(?:(?:page|p\.?|seite|s\.) ?)?([1-9]\d{0,5})(?:\.0)?", re.I)
+_PAGE = re.compile(rf"(?:(?:{any_of(every_language().page_words)}|p) ?)?([1-9]\d{{0,5}})(?:\.0)?", re.I)
 _NUMBER = re.compile(r"\d{1,6}(?:\.\d{1,30})?(?:e-\d{1,2})?", re.I)
 _SIDES = tuple(
     keys.spellings(names)

@@ -5,29 +5,22 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import islice
 
+from labeller.core.values.spelling import any_of
 from labeller.ingest import limits
 from labeller.ingest.clause_numbers import ClauseNumber, place_at
 from labeller.ingest.clause_sequence import best_sequence
 from labeller.ingest.headings import heading_in, is_title
+from labeller.ingest.outline_words import WORDS, as_heading
 
-_KINDS = (
-    "Anlage",
-    "Anhang",
-    "Annexure",
-    "Annex",
-    "Appendix",
-    "Exhibit",
-    "Schedule",
-    "Attachment",
-    "Addendum",
-)
 _ANNEX = re.compile(
-    rf"(?P<kind>{'|'.join(_KINDS)}|{'|'.join(_KINDS).upper()}|別紙)(?![A-Za-z])"
-    r"(?:\s{0,4}(?:(?:No|NO|Nr)\. ?)?[\"“]?"
+    rf"(?P<kind>{as_heading(WORDS.annex_words)})(?![A-Za-z])"
+    r"(?:\s{0,4}(?:(?:No|NO|Nr)\. ?|[Nn]\.?[º°] ?)?[\"“]?"
     r"(?P<label>(?:\d{1,2}|[IVX]{1,5}|[A-Z])(?:[.-]\d{1,2})?[a-z]?)(?![\w'’])[\"”]?)?"
 )
-_RUNNING = re.compile(r"(?i:page|seite|cont(?:inued|['’]d)\b)|\d+\Z")
-_SIGNATURE = re.compile(r"^(?:Signature|Unterschrift|By:)", re.MULTILINE)
+_PAGE = any_of(word for word in WORDS.page_words if "." not in word)
+_LINKS = tuple(f"{word} " for word in WORDS.annex_links)
+_RUNNING = re.compile(rf"(?i:(?:{_PAGE}|cont(?:inued|['’]d))(?![^\W\d]))|\d+\Z")
+_SIGNATURE = re.compile("^" + any_of(word.capitalize() for word in WORDS.signatures), re.MULTILINE)
 _LISTED = 160
 """Entries in a list of annexes are no further apart than this."""
 
@@ -94,7 +87,7 @@ def _heading(text: str, match: re.Match[str]) -> Annex | None:
     elif place < (1 if kind.isupper() else 2) or (line and not title):
         return None
     elif title:
-        introduced = line[0] in ":–—-(（" or title.startswith(("to ", "zum ", "zur ", "zu "))
+        introduced = line[0] in ":–—-(（" or title.startswith(_LINKS)
         if (
             len(title) > 120
             or title.endswith((".", ",", ";"))
@@ -105,7 +98,7 @@ def _heading(text: str, match: re.Match[str]) -> Annex | None:
         following = after.lstrip()
         if following[:1] in tuple(",.;)”") or (following[:1].islower() and place < 3 and not kind.isupper()):
             return None
-        if not label and not (kind.isupper() or kind in ("Anlage", "Anhang", "Annex", "Appendix", "別紙")):
+        if not label and not (kind.isupper() or kind.lower() in WORDS.lone_annex_words):
             return None
     if line and _RUNNING.match(title):
         return None

@@ -6,28 +6,28 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from labeller.core.values.spelling import any_of
 from labeller.ingest import limits
 from labeller.ingest.file_text import FileText
 from labeller.ingest.headings import REACH, heading_in
 from labeller.ingest.number_styles import value_of
+from labeller.ingest.outline_words import WORDS, as_heading
 
 PARAGRAPH, LINE, SENTENCE, WRAPPED = 3.0, 2.5, 1.5, 0.5
 """What a number is worth by what it starts. A wrapped one stands in running text."""
 
-_WORDS = {
-    **dict.fromkeys(("article", "artikel", "art."), "art-"),
-    **dict.fromkeys(("section", "sec.", "abschnitt"), "sec-"),
-    **dict.fromkeys(("ziffer", "ziff."), "ziffer-"),
-    "clause": "clause-",
-    "§": "§",
-}
+_PREFIXES = {**WORDS.clause_words, "§": "§"}
 _DIGITS = r"[0-9]{1,3}(?:\.[0-9]{1,3}){0,4}"
+_ORDINALS = WORDS.clause_ordinals | dict.fromkeys(WORDS.first_clauses, 1)
+_ORDINAL = as_heading(WORDS.clause_ordinals).replace(r"\ ", r"\s")
 _CLAUSE_NUMBER = re.compile(
     rf"""(?:
-        (?P<word>Article|ARTICLE|Artikel|ARTIKEL|Art\.|Section|SECTION|Sec\.|Abschnitt|ABSCHNITT
-            |Ziffer|ZIFFER|Ziff\.|Clause|CLAUSE|§)\s{{0,12}}
-        (?P<named>{_DIGITS}[a-z]?(?!\d)|(?<=\s)[A-Z][A-Za-z]{{0,11}}\b)\.?(?=[\s:–—A-Z-]|\Z)
-      | (?P<digits>{_DIGITS}[a-z]?)(?P<stop>\.?\)|\.|\n\.|)(?=\s|(?<=[.)])[A-Z“"][A-Za-z]|[A-Z][a-z]{{2}})
+        (?P<word>{as_heading(_PREFIXES)})\s{{0,12}}
+        (?:(?<=\s)(?P<ordinal>(?i:{_ORDINAL}|{any_of(WORDS.first_clauses)}))\b
+          | (?P<named>{_DIGITS}(?:(?=er\b)|[a-z]?)(?!\d)|(?<=\s)[A-Z][A-Za-z]{{0,11}}\b)(?:\.?[ºª°]|er\b)?
+        )\.?(?=[\s:–—A-Z-]|\Z)
+      | (?P<lone>{_ORDINAL})(?:\.?[ ]?[–—-]|[.:])(?=\s|[A-Z])
+      | (?P<digits>{_DIGITS}[a-z]?)(?P<stop>\.?\)|\.-|\.|\n\.|)(?=\s|(?<=[.)])[A-Z“"][A-Za-z]|[A-Z][a-z]{{2}})
       | (?P<letters>[IVXL]{{1,7}}|[A-Z])\.(?=\s)
       | \((?P<bracketed>[0-9]{{1,2}})\)(?=\s)
       | 第[ ]?(?P<japanese>\d{{1,3}}|[一二三四五六七八九十]{{1,3}})[ ]?条(?=[\s（(【]|\Z)
@@ -37,13 +37,11 @@ _CLAUSE_NUMBER = re.compile(
 # Opening with a set of characters lets the search skip the rest, which `_CLAUSE_NUMBER` would try in turn.
 _OPENING = re.compile(r"[0-9A-Z§(第](?<!\S.)")
 _REFERS = re.compile(
-    r"(?:\b(?:sub)?(?:sections?|articles?|clauses?|paragraphs?|exhibit|schedule|annex|appendix|rule|item|suite"
-    r"|artikel|ziffer|anlage|absatz|satz|ex-?)|\b(?:nos?|nr|abs|art|sec|ziff|vgl|gem)\.|[§$€£#])\Z",
+    rf"(?:\b{any_of({*WORDS.clause_words, *WORDS.clause_references})}|[§$€£#])\Z",
     re.IGNORECASE,
 )
 _NOT_A_CLAUSE = re.compile(
-    r"(?:Januar|Jänner|Februar|März|Mai|Juni|Juli|Oktober|Dezember|Abs|Absatz|Satz|Nr|[A-Z]GB|[A-Z]\w{0,5}[a-z]G"
-    r"|EUR|USD|GBP|CHF|Euro|Mio|Million|Millionen|Prozent|Uhr)(?![\w-])"
+    rf"(?:{any_of(WORDS.not_headings)}|[A-Z]GB|[A-Z]\w{{0,5}}[a-z]G|EUR|USD|GBP|CHF)(?![\w-])"
     r"|(?i:january|february|march|april|may|june|july|august|september|october|november|december)"
     r"(?:,?\s+\d(?!\d{3} [A-Z][a-z]+\s?\.)|[.,])"
     r"|\([a-z\d]{1,4}\)(?:[,.()]|\s+(?:of|and|or|above|below|hereof)\b)"
@@ -132,6 +130,13 @@ def _numbers_at(text: str, match: re.Match[str]) -> list[ClauseNumber]:
     elif after.startswith(("- ", "– ", "— ")) and match["stop"]:
         after = after[2:]
     opens = after[:1] in _OPENERS or (after[0].isalpha() and not after[0].islower())
+    if ordinal := match["ordinal"] or match["lone"]:
+        count = _ORDINALS.get(" ".join(ordinal.lower().split()))
+        prefix = _PREFIXES[match["word"].lower()] if match["word"] else "clause-"
+        place = place_at(text, start)
+        if not (count and opens and place >= 2):
+            return []
+        return [ClauseNumber(start, end, prefix, str(count), prefix, (count,), place)]
     number = match["named"] or match["digits"] or match["letters"] or match["bracketed"] or match["japanese"]
     bare = bool(match["digits"]) and not match["stop"] and "." not in number
     if bare and not (opens and after):
@@ -157,7 +162,7 @@ def _numbers_at(text: str, match: re.Match[str]) -> list[ClauseNumber]:
         return []
     if match["japanese"]:
         return [ClauseNumber(start, end, "art-", str(parts[0]), "art-", parts, place)] if place >= 2 else []
-    prefix = _WORDS[match["word"].lower()] if match["word"] else ""
+    prefix = _PREFIXES[match["word"].lower()] if match["word"] else ""
     family = prefix or ("1)" if match[0].endswith(")") else "1.")
     if bare and "\n" in text[end : end + 2]:
         place = 1.0

@@ -6,14 +6,16 @@ from collections import Counter
 from typing import NamedTuple
 
 from labeller.core.document import Clause
+from labeller.core.values.spelling import any_of
 from labeller.ingest.annexes import find_annexes
 from labeller.ingest.clause_numbers import ClauseNumber, find_clause_numbers
 from labeller.ingest.clause_sequence import best_sequence, count_up
 from labeller.ingest.file_text import FileText
+from labeller.ingest.outline_words import WORDS
 from labeller.ingest.unnumbered import passages
 
 _RECITALS = re.compile(
-    r"^[^\S\n]{0,80}(Präambel|Praeambel|Preamble|Recitals|Vorbemerkung(?:en)?)(?=[.:]|[^\S\n]{0,80}$)",
+    rf"^[^\S\n]{{0,80}}({any_of(WORDS.recitals)})(?=[.:]|[^\S\n]{{0,80}}$)",
     re.IGNORECASE | re.MULTILINE,
 )
 _SIGNED = re.compile(r"IN\sWITNESS\sWHEREOF|In\s[Ww]itness\s[Ww]hereof|/s/")

@@ -8,14 +8,15 @@ from typing import NamedTuple
 
 from labeller.core.boxes import PageBoxes
 from labeller.core.layout import NO_LAYOUT, Layout, Struck, Table
+from labeller.ingest.outline_words import PAGE_LINK, PAGE_WORD
 
 _INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff\ufffe\uffff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 PAGE_NUMBER = re.compile(
-    r"[-–—\[( ]{0,3}(?:(?i:page|seite|p\.|s\.) ?)?(?:(?:[A-Z]-)?\d{1,3}|[ivx]{1,5})"
-    r"(?: ?(?:/|of|von) ?\d{1,4})?[-–—\]) ]{0,3}"
+    rf"[-–—\[( ]{{0,3}}(?:(?i:{PAGE_WORD}) ?)?(?:(?:[A-Z]-)?\d{{1,3}}|[ivx]{{1,5}})"
+    rf"(?: ?(?:/|{PAGE_LINK}) ?\d{{1,4}})?[-–—\]) ]{{0,3}}"
 )
 
 

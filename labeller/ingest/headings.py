@@ -2,16 +2,14 @@
 
 import re
 
+from labeller.core.values.spelling import any_of
+from labeller.ingest.outline_words import WORDS
+
 REACH = 200
 """No heading ends further than this from its number."""
 
-_SMALL_WORDS = """
-    a after against among an and as at be before between by during etc for from if in into its no not of on or
-    other over per re regarding than the this through to under upon v vs via with within without
-    am auf aus bei das dem den der des die durch für im mit nach oder und über vom von zu zum zur
-"""
-_SMALL = frozenset(_SMALL_WORDS.split())
-_VERB = re.compile(r"\b(?:shall|will|must|may|is|are|means|has|have|agrees?|hereby|ist|sind|wird|hat)\b")
+_SMALL = frozenset(WORDS.small_words)
+_VERB = re.compile(rf"\b{any_of(WORDS.verbs)}\b")
 _WORD = re.compile(r"[^\W\d_][\w'’]*(?:-\w+)*")
 _LEAD = re.compile(r"[\s.:–—-]*")
 _BRACKETED = re.compile(r"[（【]([^）】\n]{1,60})[）】]")
@@ -41,7 +39,7 @@ def is_title(words: str) -> bool:
 
 
 def is_phrase(words: str, most: int) -> bool:
-    """A heading in sentence case, as German headings are."""
+    """A heading in sentence case, as most languages but English write them."""
     found = words.split()
     return (
         0 < len(found) <= most

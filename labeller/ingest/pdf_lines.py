@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from labeller.ingest.outline_words import WORDS, as_heading
 from labeller.ingest.pdf_words import Word, WordPage
 
 _NUMBER = (
-    r"(?:(?:§|Article|ARTICLE|Artikel|Section|SECTION|Ziffer) ?[\dIVX][\d.IVX]*"
+    rf"(?:(?:§|{as_heading(WORDS.clause_words)}) ?[\dIVX][\d.IVX]*"
     r"|\d+\.[\d.]*|\(?\w{1,4}\)|[A-Za-z]\.|[ivxIVX]{2,4}\.)"
 )
 ITEM = re.compile(rf"{_NUMBER}(?: [^a-z]|\Z)|[•▪●◦☐☒☑]|第\d+条|\(\w{{1,4}}\) ")

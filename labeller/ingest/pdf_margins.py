@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from labeller.core.values.spelling import any_of
 from labeller.ingest.file_text import PAGE_NUMBER
+from labeller.ingest.outline_words import CLAUSE_WORD, PAGE_LINK, PAGE_WORD, WORDS
 from labeller.ingest.pdf_lines import PrintedLine, in_rows, joined
 
 _NUMBER = re.compile(r"\d{1,4}")
-_OPENING = re.compile(
-    r"(?:§|article|artikel|section|ziffer|anlage|annex|exhibit|schedule|第)\s?\d+(?![\d.]\d)|\d+\.\s", re.I
-)
-_PAGING = re.compile(r"(?:\b(?:page|seite|pg?\.|s\.)|[|·•–—]| -) ?\0|\0 ?(?:/|of|von) ?\d|^\0 ?[|·•]", re.I)
+_OPENING = re.compile(rf"(?:§|{CLAUSE_WORD}|{any_of(WORDS.annex_words)}|第)\s?\d+(?![\d.]\d)|\d+\.\s", re.I)
+_PAGING = re.compile(rf"(?:\b{PAGE_WORD}|[|·•–—]| -) ?\0|\0 ?(?:/|{PAGE_LINK}) ?\d|^\0 ?[|·•]", re.I)
 _SIGNING = re.compile(r"\A(?:By|Name|Title|Its|Date):|:\Z|/s/")
 _MARGIN = 0.12
 _NEARBY_PAGES = 3

@@ -4,11 +4,12 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from labeller.ingest.outline_words import WORDS
 from labeller.ingest.pdf_lines import ITEM, PrintedLine
 
 _ENDED = re.compile(r"(?:[.:;!?。][\"”’')\]]{0,2}|; (?:and|or))\Z")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-_REFERRING = frozenset(("Section", "Sections", "Article", "Clause", "Paragraph", "Ziffer", "§", "Abs."))
+_REFERRING = frozenset(word.capitalize() for word in (*WORDS.clause_words, *WORDS.clause_references, "§"))
 _KEEPS_HYPHEN = frozenset(
     re.findall(
         r"\w+", "non self co ex one two three four five six ten twenty thirty forty fifty sixty ninety"
@@ -61,7 +62,8 @@ class Hyphens:
     def __init__(self, texts: list[str]) -> None:
         needed = any(text.endswith("-") for text in texts)
         self._words = Counter(_WORD.findall(" ".join(texts).lower()) if needed else ())
-        self._german = self._words["und"] + self._words["der"] > self._words["and"] + self._words["the"]
+        joining = sum(self._words[word] for word in WORDS.joins_compounds)
+        self._joins_compounds = joining > self._words["and"] + self._words["the"]
 
     def joint(self, previous: PrintedLine, line: PrintedLine) -> str | None:
         """What goes between the lines. None takes the hyphen away."""
@@ -73,7 +75,7 @@ class Hyphens:
         if not before or not after or not previous.text[-2].isalpha():
             return ""
         head, tail = before[-1].lower(), after[0].lower()
-        if tail in ("und", "oder", "bzw", "sowie", "and", "or"):
+        if tail in WORDS.hyphen_links:
             return " "
         if self._words[f"{head}-{tail}"]:
             return ""
@@ -82,4 +84,4 @@ class Hyphens:
         if not line.text[0].islower():
             return ""
         whole = head in _KEEPS_HYPHEN or "-" in head + tail or self._words[head] > 1 or self._words[tail] > 1
-        return "" if whole and not self._german else None
+        return "" if whole and not self._joins_compounds else None

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from labeller.ingest import limits
 from labeller.ingest.file_text import Paragraph, Row, joined
+from labeller.ingest.outline_words import CLAUSE_WORD
 
 _LABEL = re.compile(
-    r"(?:(?:section|article|artikel|ziffer|§) ?)?[(\[]?(?:\d[\d.]{0,8}|[a-z]{1,4}[.)\]]|[ivx]{1,4}\.)[)\]]?"
+    rf"(?:(?:{CLAUSE_WORD}|§) ?)?"
+    r"[(\[]?(?:\d[\d.]{0,8}|[a-z]{1,4}[.)\]]|[ivx]{1,4}\.)[)\]]?"
     r"|[•·●○◦▪■§*†☐☒☑–—-]{1,3}",
     re.IGNORECASE,
 )

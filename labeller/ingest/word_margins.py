@@ -5,6 +5,7 @@ from bisect import bisect_left
 from typing import Any
 
 from labeller.ingest.file_text import PAGE_NUMBER, Paragraph, tidy
+from labeller.ingest.outline_words import PAGE_LINK, PAGE_WORD
 from labeller.ingest.word_blocks import BlockReader, Section
 from labeller.ingest.word_package import Package
 from labeller.ingest.word_runs import PAGE_FIELD
@@ -12,8 +13,8 @@ from labeller.ingest.word_xml import W, is_on, setting
 
 _LINK = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _PAGE = re.compile(
-    rf"[-–—|\[( ]{{0,3}}(?:\b(?:page|seite|p\.|s\.) ?|\b[A-Z]-)?{PAGE_FIELD}"
-    rf"(?: ?(?:/|of|von|de|sur) ?(?:{PAGE_FIELD}|\d{{1,4}}))?(?: ?[-–—|\])])?",
+    rf"[-–—|\[( ]{{0,3}}(?:\b{PAGE_WORD} ?|\b[A-Z]-)?{PAGE_FIELD}"
+    rf"(?: ?(?:/|{PAGE_LINK}) ?(?:{PAGE_FIELD}|\d{{1,4}}))?(?: ?[-–—|\])])?",
     re.IGNORECASE,
 )
 

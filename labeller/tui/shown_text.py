@@ -8,7 +8,9 @@ from labeller.core.document import FrozenText
 from labeller.core.layout import Layout, Struck, Table
 from labeller.core.scanning.folding import Place
 
-_BREAK_IN_SENTENCE = re.compile(r"\n(?<=[^\n]\n)(?:(?=[a-zäöü”’),;.])(?![a-z]{1,4}[.)]\s)|(?<=[“(]\n)(?!\n))")
+_BREAK_IN_SENTENCE = re.compile(
+    r"\n(?<=[^\n]\n)(?:(?=[a-zß-öø-ÿ”’),;.])(?![a-z]{1,4}[.)]\s)|(?<=[“(]\n)(?!\n))"
+)
 _FLOWED = 400_000
 
 

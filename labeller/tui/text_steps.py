@@ -14,8 +14,8 @@ Offsets = tuple[int, int]
 _CJK = "\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"(?:[^\W_{_CJK}]|[\u0300-\u036f])"
 _token = lazy(rf"[$€£]?{_LETTER}+(?:[.,'’/-]{_LETTER}+)*%?|_+|\S")
-_stop = lazy(r"(?<=[^\W\d]{3}|.[0-9]{2}|..[)”\"%])[.;!?][”\")]?\s+(?![a-zäöü0-9])|\n\s*\n|。")
-_paragraph_end = lazy(r"(?<=[.!?])[”\")]?[ \t]*\n\s*(?![a-zäöü])|\n\s*\n")
+_stop = lazy(r"(?<=[^\W\d]{3}|.[0-9]{2}|..[)”\"%])[.;!?][”\")]?\s+(?![a-zß-öø-ÿ0-9])|\n\s*\n|。")
+_paragraph_end = lazy(r"(?<=[.!?])[”\")]?[ \t]*\n\s*(?![a-zß-öø-ÿ])|\n\s*\n")
 _REACH = 2000
 _LONGEST_PARAGRAPH = 20_000
 

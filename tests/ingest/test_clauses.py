@@ -17,6 +17,26 @@ def outline(text):
 
 
 CASES = {
+    "French": (
+        "Bail\nPréambule\n~\nArticle premier - Objet du bail\n~\nArticle 2 : Durée\n~\n\nAnnexe 1 - Plan\n~",
+        "front-matter:0 praeambel:0 art-1 art-2 anlage-1:0",
+    ),
+    "French with an ending": ("Article 1er - Objet\n~\nArticle 2 - Durée\n~", "art-1 art-2"),
+    "Spanish ordinals": (
+        "Contrato\nEXPONEN\n~\nPRIMERA.- Objeto\n~\nSEGUNDA.- Duración\n~\nTERCERA. Renta\n~\n\nANEXO I\n~",
+        "front-matter:0 praeambel:0 clause-1 clause-2 clause-3 anlage-i:0",
+    ),
+    "Spanish digits": ("1.- Objeto\n~\n2.- Duración\n~\n3.- Renta\n~", "1 2 3"),
+    "Italian": (
+        "Articolo 1 - Oggetto\n~\nArticolo 2 - Durata del contratto\n~\n\nAllegato A\n~",
+        "art-1 art-2 anlage-a:0",
+    ),
+    "Portuguese ordinals": (
+        "CLÁUSULA DÉCIMA - DO OBJETO\n~\nCLÁUSULA DÉCIMA PRIMEIRA - DO PRAZO\n~\nCláusula 12.ª Renda\n~",
+        "clause-10 clause-11 clause-12",
+    ),
+    "Portuguese articles": ("Artigo 1.º\nObjeto\n~\nArtigo 2.º\nPrazo\n~", "art-1 art-2"),
+    "Dutch": ("Artikel 1 Huur\n~\nArtikel 2 Duur\n~\n\nBijlage 1: Tekening\n~", "art-1 art-2 anlage-1:0"),
     "paragraph signs": (
         "Vertrag\nPräambel\n^\n§ 1 Miete\n^\n§ 1a Strom\n^\n§2 Dauer\n^",
         "front-matter:0 praeambel:0 §1 §1a §2",

@@ -5,11 +5,12 @@ from typing import Any
 
 from labeller.core.errors import Unreadable
 from labeller.core.field_types.base import FieldType, Units
-from labeller.core.field_types.known_words import YES_AND_NO
 from labeller.core.field_types.text import as_text
+from labeller.core.languages import Language
 from labeller.core.schema import Field, Value
 from labeller.core.values.conventions import Conventions
 from labeller.core.values.spelling import cite
+from labeller.core.values.whole_values import read_in
 
 
 class BooleanType(FieldType):
@@ -21,10 +22,16 @@ class BooleanType(FieldType):
     def read(self, field: Field, raw: Any, conventions: Conventions) -> bool:
         if isinstance(raw, bool):
             return raw
-        answer = YES_AND_NO.get(as_text(raw) if isinstance(raw, int) else str(raw).lower().removesuffix("."))
-        if answer is None:
-            raise Unreadable(f"{cite(raw)} is neither yes nor no")
-        return answer
+        text = as_text(raw) if isinstance(raw, int) else str(raw).lower().removesuffix(".")
+        if text in ("0", "1"):
+            return text == "1"
+
+        def answer(words: Language) -> bool:
+            if text not in words.yes_and_no:
+                raise Unreadable(f"{cite(raw)} is neither yes nor no")
+            return words.yes_and_no[text]
+
+        return read_in(conventions.languages, raw, answer)
 
     def show(self, field: Field, value: Value) -> str:
         return "yes" if value else "no"

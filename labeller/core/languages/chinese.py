@@ -26,4 +26,6 @@ TABLE = Language(
     references=words("第"),
     date_marks=words("年 月 日 号 號"),
     eras=meaning(1912, "民國 民国 中華民國"),
+    annex_words=words("附件"),
+    lone_annex_words=words("附件"),
 )

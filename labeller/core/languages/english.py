@@ -80,4 +80,75 @@ TABLE = Language(
     date_links=words("of day day_of"),
     date_leads=words("on the this"),
     anniversaries=words("anniversary"),
+    clause_words={**meaning("art-", "article art."), **meaning("sec-", "section sec."), "clause": "clause-"},
+    clause_references=words(
+        "exhibit schedule annex appendix "
+        "sections subsection subsections articles subarticle clauses subclause subclauses paragraph "
+        "paragraphs subparagraph subparagraphs rule item suite ex ex- no. nos."
+    ),
+    not_headings=words("Million"),
+    annex_words=words("annexure annex appendix exhibit schedule attachment addendum"),
+    lone_annex_words=words("annex appendix"),
+    annex_links=words("to"),
+    recitals=words("preamble recitals"),
+    signatures=words("signature by:"),
+    small_words=words(
+        "a after against among an and as at be before between by during etc for from if in into its no "
+        "not of on or other over per re regarding than the this through to under upon v vs via with "
+        "within without"
+    ),
+    verbs=words("shall will must may is are means has have agree agrees hereby"),
+    page_words=words("page p. pg."),
+    page_links=words("of"),
+    hyphen_links=words("and or"),
+    yes_and_no={**meaning(True, "true yes y"), **meaning(False, "false no n")},
+    not_stated=words(
+        "none null not_stated not_found not_specified not_applicable not_mentioned not_provided"
+    ),
+    negations=words("no not non never without"),
+    company_forms=(
+        r"(?i:inc|corp|co|ltd|l\.l\.c|l\.l\.p|l\.p|n\.a|p\.c|jr|sr)\b\.?",
+        r"(?i:incorporated|corporation|company|limited|llc|llp|lllp|lp|plc|pllc)\b",
+    ),
+    other_name_leads=(r"formerly(?:\sknown\sas)?", r"[fa]/?k/?a", r"d/?b/?a", "c/o", r"interest\sto"),
+    name_leads=words("between mr. mrs. ms. dr. dear name: by:"),
+    name_titles=words("mr mrs ms"),
+    name_links=words("of the is laws state commonwealth"),
+    name_articles=words("the a an"),
+    name_descriptions=words("residing"),
+    short_name_leads=words("the hereinafter"),
+    field_units={
+        **{unit: unit for unit in ("months", "days", "years", "weeks", "hours")},
+        **meaning("sqft", "sqft sf rsf"),
+        **meaning("sqm", "sqm m2"),
+    },
+    field_kinds={
+        **meaning("code", "id no number code zip postcode phone iban isin account reference ref version"),
+        **meaning("percent", "percent percentage pct"),
+        **meaning("count", "count num quantity qty units shares seats spaces headcount year"),
+        **meaning("date", "date dated deadline expiry expiration"),
+        **meaning("address", "address"),
+        **meaning(
+            "money",
+            "amount price rent salary fee fees cost deposit valuation payment compensation bonus wage usd"
+            " eur gbp chf",
+        ),
+        **meaning("duration", "term duration period length notice"),
+        **meaning("category", "type kind category frequency status class basis mode level verdict"),
+        **meaning(
+            "name",
+            "name names party parties landlord tenant lessor lessee employer employee company buyer "
+            "seller vendor supplier customer client licensor licensee borrower lender guarantor signatory"
+            " counterparty",
+        ),
+        **meaning(
+            "open",
+            "law jurisdiction venue city state country currency title location region description summary",
+        ),
+    },
+    periods={
+        **meaning("year", "annual annually yearly per_year per_annum"),
+        **meaning("quarter", "quarterly per_quarter"),
+        **meaning("month", "monthly per_month"),
+    },
 )

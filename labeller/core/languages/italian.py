@@ -64,4 +64,21 @@ TABLE = Language(
     ordinal_endings=words("º °"),
     date_links=words("del"),
     date_leads=words("il dal al lì in_data"),
+    clause_words={**meaning("art-", "articolo art."), "sezione": "sec-", "clausola": "clause-"},
+    first_clauses=words("primo"),
+    clause_references=words(
+        "l'articolo l’articolo all'articolo all’articolo dell'articolo dell’articolo comma allegato"
+    ),
+    annex_words=words("allegato"),
+    lone_annex_words=words("allegato"),
+    annex_links=words("al"),
+    recitals=words("premessa premesse"),
+    signatures=words("firma"),
+    small_words=words("al alla con da dei del della delle di e ed il la o per"),
+    verbs=words("è sono sarà deve"),
+    page_words=words("pagina pag."),
+    page_links=words("di"),
+    yes_and_no={**meaning(True, "sì si vero"), **meaning(False, "no falso")},
+    not_stated=words("non_indicato non_specificato"),
+    negations=words("non senza mai nessun nessuna"),
 )

@@ -14,4 +14,6 @@ TABLE = Language(
     date_marks=words("年 月 日"),
     eras={"昭和": 1926, "平成": 1989, "令和": 2019},
     first_years=words("元"),
+    annex_words=words("別紙"),
+    lone_annex_words=words("別紙"),
 )

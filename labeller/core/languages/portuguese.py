@@ -1,6 +1,10 @@
 from labeller.core.languages.table import Language, counted, meaning, words
 
 _ONE_TO_NINE = "um dois três quatro cinco seis sete oito nove"
+_FIRST_NINE = (
+    "primeira/primeiro segunda/segundo terceira/terceiro quarta/quarto "
+    "quinta/quinto sexta/sexto sétima/sétimo oitava/oitavo nona/nono"
+)
 
 TABLE = Language(
     codes=("pt",),
@@ -60,4 +64,34 @@ TABLE = Language(
     ordinal_endings=words("º ° .º"),
     date_links=words("de dias_do_mês_de do_ano_de"),
     date_leads=words("em a aos no dia"),
+    clause_words={
+        **meaning("art-", "artigo art."),
+        **meaning("sec-", "secção seção"),
+        **meaning("clause-", "cláusula clausula"),
+    },
+    clause_ordinals={
+        **counted(_FIRST_NINE),
+        **{
+            f"{ten}{gap}{word}": number
+            for word, number in counted(_FIRST_NINE, 11).items()
+            for ten in words("décima décimo")
+            for gap in ("", " ")
+        },
+        **meaning(10, "décima décimo"),
+        **meaning(20, "vigésima vigésimo"),
+    },
+    clause_references=words("parágrafo anexo"),
+    annex_words=words("anexo apêndice"),
+    lone_annex_words=words("anexo"),
+    annex_links=words("ao"),
+    recitals=words("preâmbulo considerandos"),
+    signatures=words("assinatura"),
+    small_words=words("ao com da das de dos e em na ou para por"),
+    verbs=words("é são será deverá"),
+    page_words=words("página pág."),
+    page_links=words("de"),
+    hyphen_links=words("ou"),
+    yes_and_no={**meaning(True, "sim verdadeiro"), **meaning(False, "não nao falso")},
+    not_stated=words("não_consta não_informado não_aplicável"),
+    negations=words("não sem nunca nenhum nenhuma"),
 )

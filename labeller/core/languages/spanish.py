@@ -1,6 +1,10 @@
 from labeller.core.languages.table import Language, counted, meaning, words
 
 _ONE_TO_NINE = "uno dos tres cuatro cinco seis siete ocho nueve"
+_FIRST_NINE = (
+    "primera/primero segunda/segundo tercera/tercero cuarta/cuarto "
+    "quinta/quinto sexta/sexto séptima/séptimo/septima octava/octavo novena/noveno"
+)
 
 TABLE = Language(
     codes=("es",),
@@ -68,4 +72,36 @@ TABLE = Language(
     ordinal_endings=words("º ° .º ro"),
     date_links=words("de del días_del_mes_de del_año"),
     date_leads=words("el a día los"),
+    clause_words={
+        **meaning("art-", "artículo articulo art."),
+        "sección": "sec-",
+        **meaning("clause-", "cláusula clausula estipulación"),
+    },
+    clause_ordinals={
+        **counted(_FIRST_NINE),
+        **{
+            f"{ten}{gap}{word}": number
+            for word, number in counted(_FIRST_NINE, 11).items()
+            for ten in words("décima décimo decima decimo")
+            for gap in ("", " ")
+        },
+        **meaning(10, "décima décimo decima decimo"),
+        **meaning(20, "vigésima vigésimo"),
+        **counted("undécima/undécimo duodécima/duodécimo", 11),
+        "decimoctava": 18,
+    },
+    clause_references=words("apartado anexo"),
+    annex_words=words("anexo apéndice"),
+    lone_annex_words=words("anexo"),
+    annex_links=words("al"),
+    recitals=words("preámbulo exponen antecedentes"),
+    signatures=words("firma"),
+    small_words=words("al con de del el en la las los o para por sobre y"),
+    verbs=words("será deberá"),
+    page_words=words("página pág."),
+    page_links=words("de"),
+    hyphen_links=words("y"),
+    yes_and_no={**meaning(True, "sí si verdadero"), **meaning(False, "no falso")},
+    not_stated=words("no_consta no_indicado no_aplica"),
+    negations=words("no sin nunca ningún ninguna"),
 )

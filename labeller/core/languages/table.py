@@ -80,6 +80,62 @@ class Language(Struct, frozen=True, eq=False, kw_only=True):
     """In place of the 1 of an era's first year."""
     anniversaries: Words = ()
 
+    # The outline
+    clause_words: dict[str, str] = {}
+    """Each with how its clause's path starts."""
+    clause_ordinals: dict[str, int] = {}
+    """In place of a clause's number, with or without a word for a clause."""
+    first_clauses: Words = ()
+    """In place of the 1 after a word for a clause."""
+    clause_references: Words = ()
+    """Beside the words for clauses: the number after one of these opens no clause."""
+    not_headings: Words = ()
+    """As written. The number in front of one of these is a day, an amount or a citation."""
+    annex_words: Words = ()
+    lone_annex_words: Words = ()
+    """They head an annex even with no number."""
+    annex_links: Words = ()
+    recitals: Words = ()
+    signatures: Words = ()
+    small_words: Words = ()
+    """They stay in lower case in a title."""
+    verbs: Words = ()
+    """They show a line in capitals to be a sentence."""
+    page_words: Words = ()
+    page_links: Words = ()
+    hyphen_links: Words = ()
+    """A hyphen in front of one of these stands for the rest of a word."""
+    joins_compounds: Words = ()
+    """Its most common words, if it writes compounds with no hyphen."""
+
+    # Answers, names and addresses. Patterns have no groups.
+    yes_and_no: dict[str, bool] = {}
+    not_stated: Words = ()
+    negations: Words = ()
+    company_forms: Words = ()
+    """Patterns, as written."""
+    name_leads: Words = ()
+    """They introduce a party."""
+    name_titles: Words = ()
+    name_links: Words = ()
+    """They stand between a search term and the name that it asks for."""
+    name_articles: Words = ()
+    name_descriptions: Words = ()
+    short_name_leads: Words = ()
+    other_name_leads: Words = ()
+    """Patterns."""
+    street_endings: dict[str, str] = {}
+    """They end the name of a street whose house number follows it. Each with its short form."""
+    street_words: Words = ()
+    town_links: Words = ()
+
+    # The names of fields and columns
+    field_units: dict[str, str] = {}
+    field_kinds: dict[str, str] = {}
+    field_endings: Words = ()
+    """The last part of a compound, which says what it is."""
+    periods: dict[str, str] = {}
+
 
 def words(text: str) -> Words:
     """Split at spaces. An underscore is a space inside a phrase."""

@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from labeller.core.languages import vocabulary
 from labeller.core.scanning.folding import Folded, Place
 from labeller.core.scanning.phrases import find_phrase
-from labeller.core.values.spelling import lazy, matches
+from labeller.core.values.spelling import any_of, lazy, matches
 
+_WORDS = vocabulary()
 _STREETS = (
     "street=st avenue=ave boulevard=blvd road=rd drive=dr lane=ln court=ct circle=cir highway=hwy "
     "parkway=pkwy place=pl square=sq expressway=expy freeway=fwy terrace=ter turnpike=tpke trail=trl"
 )
 _OTHERS = (
     "suite=ste suites=ste floor=fl building=bldg north=n south=s east=e west=w northwest=nw northeast=ne "
-    "southwest=sw southeast=se straße=str strasse=str"
+    "southwest=sw southeast=se"
 )
 _STATES = (
     "alabama=al alaska=ak arizona=az arkansas=ar california=ca colorado=co connecticut=ct delaware=de "
@@ -25,17 +27,18 @@ _STATES = (
     "west_virginia=wv wisconsin=wi wyoming=wy"
 )
 _SHORT = dict(pair.split("=") for pair in f"{_STREETS} {_OTHERS} {_STATES}".split())
-_FILLERS = frozenset(("and", "the", "of", "at", "und"))
+_FILLERS = frozenset(("the", "of", "at", *_WORDS.ands))
 _AROUND = 250
 _LONGEST_SKIP = 4
 
 _TWO_WORD_STATES = "|".join(state.replace("_", r"\s+") for state in _SHORT if "_" in state)
 address_token = lazy(rf"(?:{_TWO_WORD_STATES})\b|(?:[^\W\d_]\.){{2}}|[^\W_]+")
-_german_street = lazy(r"stra(?:ß|ss)e$")
+_street_ending = lazy(rf"{any_of(_WORDS.street_endings)}$")
 
 _KIND = "|".join([*_STREETS.replace("=", " ").split(), "way", "plaza", "loop", "pike", "broadway", "row"])
 _STATE = "|".join(pair.split("=")[0].replace("_", r"\s") for pair in _STATES.split())
-_NAME = r"[A-ZÄÖÜ][\w.'-]{0,30}"
+_NAME = r"[A-ZÀ-ÖØ-Þ][\w.'-]{0,30}"
+_TOWN_LINK = any_of(_WORDS.town_links).replace(r"\ ", r"\s")
 _UNIT = (
     r"(?:,?\s{1,3}(?i:(?:suites?|ste\.?|units?|building|floor|#)\s?#?(?:[0-9][\w-]{0,5}|[a-z](?:-?[0-9]+)?)\b"
     r"(?:\s(?:and|&)\s[0-9]+)?|\w{3,9}\sfloor))"
@@ -46,9 +49,10 @@ _address = lazy(
     rf"(?:\.?,?\s{{1,3}}(?:in\s(?:the\s[Cc]ity\sof\s)?)?(?:{_NAME},?\s{{1,3}}){{1,5}}?(?:(?i:{_STATE})|[A-Z]{{2}})\b"
     r"(?:[,.]?\s{1,3}[0-9]{5}(?:-[0-9]{4})?\b)?"
     rf"|,\s{_NAME}(?:\s{_NAME})?,?\s[A-Z]{{1,2}}[0-9]\w?\s[0-9][A-Z]{{2}})?"
-    rf"|\b(?:[A-ZÄÖÜ][\w-]{{0,30}}(?:straße|strasse|str\.|allee|weg|platz|gasse|damm|ring|ufer)"
-    rf"|{_NAME}\s(?:Straße|Strasse|Str\.|Allee|Weg|Platz))\s[0-9]{{1,4}}[a-z]?\b"
-    r"(?:,?\s(?:in\s)?[0-9]{4,5}\s[A-ZÄÖÜ][\w-]{1,30}(?:\s(?:am|an\sder|im)\s[A-ZÄÖÜ]\w+)?)?"
+    rf"|\b(?:[A-ZÀ-ÖØ-Þ][\w-]{{0,30}}{any_of(_WORDS.street_endings)}"
+    rf"|{_NAME}\s{any_of(map(str.capitalize, _WORDS.street_words))})\s[0-9]{{1,4}}[a-z]?\b"
+    r"(?:,?\s(?:in\s)?[0-9]{4,5}\s[A-ZÀ-ÖØ-Þ][\w-]{1,30}"
+    rf"(?:\s{_TOWN_LINK}\s[A-ZÀ-ÖØ-Þ]\w+)?)?"
 )
 
 
@@ -58,7 +62,7 @@ def addresses(text: str) -> Iterator[Place]:
 
 def address_part(word: str) -> str:
     word = "_".join(word.replace(".", "").split())
-    return _SHORT.get(word) or (_german_street().sub("str", word) if word.endswith("e") else word)
+    return _SHORT.get(word) or _street_ending().sub(lambda found: _WORDS.street_endings[found[0]], word)
 
 
 def find_address(text: str, folded: Folded, address: str) -> list[Place]:

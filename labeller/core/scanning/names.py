@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from labeller.core.languages import every_language, vocabulary
 from labeller.core.scanning.folding import Place
-from labeller.core.values.spelling import lazy, matches
+from labeller.core.values.spelling import any_of, lazy, matches
 
-_FORM = (
-    r"(?=[A-Z]|e\.V)(?:(?i:inc|corp|co|ltd)\b\.?|(?i:l\.l\.c|l\.l\.p|l\.p|n\.a|s\.a|b\.v|n\.v|p\.c|e\.v)\b\.?|(?i:jr|sr)\b\.?"
-    r"|(?i:incorporated|corporation|company|limited|llc|llp|lllp|lp|plc|pllc|gmbh|mbh)\b|(?:AG|SE|KG|UG|OHG|GbR)\b)"
-)
+_WORDS = vocabulary()
+# A party keeps its own country's form in a contract of any language.
+_FORM = rf"(?=[A-Z]|e\.V)(?:{'|'.join(every_language().company_forms)})"
 _WORD = r"(?!N[Oo]\.\s)(?:(?:[A-Z]\.){1,3}|[A-ZÀ-ÖØ-Þ]\w{0,30}(?:[-'/&]\w{1,30}){0,3}\b)"
 _SPACE = r"(?: {1,2}\n?|\n)"
 _LINK = rf"(?:&|of|of{_SPACE}the|de|van|von|N[Oo]\.|[0-9]{{1,5}}|(?:for\sand\s)?on\sbehalf\sof(?:\sthe)?)"
@@ -17,20 +17,21 @@ _RUN = (
     rf"(?:(?:,|\sand|\s&)?{_SPACE}{_FORM}|{_SPACE}(?:{_LINK}{_SPACE}){{0,2}}{_WORD}){{0,10}}"
 )
 _run = lazy(rf"(?<![\w'/.-]){_RUN}")
-_following = lazy(rf"[\s:\"]{{1,4}}(?i:(?:of|the|des|der|ist|is|laws|state|commonwealth)\s+){{0,6}}({_RUN})")
+_following = lazy(rf"[\s:\"]{{1,4}}(?i:{any_of(_WORDS.name_links)}\s+){{0,6}}({_RUN})")
 _form = lazy(rf"(?<=\s){_FORM}\Z")
 _preamble = lazy(
-    r"(?s).*\b(?:(?i:between|among|by|whereas|this|dear|attn|lease|agreement)|AND|WITH|Herrn?|Frau|Mrs?|Ms)\s+"
+    r"(?s).*\b(?:(?i:between|among|by|whereas|this|dear|attn|lease|agreement)|AND|WITH"
+    rf"|{any_of(title.capitalize() for title in _WORDS.name_titles)})\s+"
     r"|(?<=\n)[A-Z]\.\s"
 )
-_introduced = lazy(r"(?:\b(?:between|zwischen|mrs?\.?|ms\.?|dr\.|herrn?|frau|dear|name:|by:)|/s/)\s{0,9}\Z")
+_introduced = lazy(rf"(?:\b{any_of(_WORDS.name_leads + _WORDS.name_titles)}|/s/)\s{{0,9}}\Z")
 _labelled = lazy(r"\w\"?:\s{0,9}\Z")
 _described = lazy(
-    r",?\s{1,3}(?:\(\s?(?:(?:the|hereinafter|nachfolgend|im folgenden)[^()\"]{0,30})?\""
+    rf",?\s{{1,3}}(?:\(\s?(?:{any_of(_WORDS.short_name_leads)}[^()\"]{{0,30}})?\""
     r"|an?\s(?:individual|[^.;()]{0,40}?(?:company|corporation|partnership|trust|body|association))"
-    r"|residing|wohnhaft|geboren|as\s(?:landlord|tenant|lessor|lessee)\b)"
+    rf"|{any_of(_WORDS.name_descriptions)}|as\s(?:landlord|tenant|lessor|lessee)\b)"
 )
-_other_name = lazy(r"(?:formerly(?:\sknown\sas)?|[fa]/?k/?a|d/?b/?a|c/o|interest\sto|vormals)\s{1,3}\Z")
+_other_name = lazy(rf"(?:{'|'.join(_WORDS.other_name_leads)})\s{{1,3}}\Z")
 _mid_sentence = lazy(r"\b[a-z]+,? \Z")
 _shouted_word = lazy(r"\s(?:WITHOUT|WITH|AND|OR|FOR|AS|IN|TO|THAT|APPLICABLE|EXCLUDING|SHALL|WILL)\b")
 _FULL_LINE = 55
@@ -63,7 +64,7 @@ def _lines(text: str, start: int, end: int) -> Iterator[Place]:
 
 def _sureness(text: str, lowered: str, start: int, end: int) -> float:
     words = lowered[start:end].split()
-    if len(words) < 2 or (words[0] in ("the", "die", "der", "a", "an") and len(words) == 2):
+    if len(words) < 2 or (words[0] in _WORDS.name_articles and len(words) == 2):
         return 0
     if lowered[max(0, start - 3) : start].split()[-1:] in (["a"], ["an"]):
         return 0  # "a Delaware Corporation" describes a party.

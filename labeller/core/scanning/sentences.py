@@ -8,7 +8,7 @@ from labeller.core.values.spelling import lazy
 _LONGEST_SENTENCE = 400
 _LONGEST_WHOLE = 5000
 
-_stop = lazy(r'(?<=[^\W\d]{3}|.[0-9]{2}|..[)"%])[.;!?]\s+(?![a-zäöü0-9])|\n\s*\n|。')
+_stop = lazy(r'(?<=[^\W\d]{3}|.[0-9]{2}|..[)"%])[.;!?]\s+(?![a-zß-öø-ÿ0-9])|\n\s*\n|。')
 
 
 def sentence_around(text: str, hit: Place, clause_starts: list[int], *, whole: bool = False) -> Place:
