@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from labeller.core.errors import LabellerError
+from labeller.core.languages import vocabulary
 
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z0-9])(?=[A-Z])")
@@ -30,11 +31,12 @@ def spellings(text: str) -> tuple[str, ...]:
 
 IDS = spellings(
     "doc_id document_id doc document file_name file doc_name file_id source_file file_path "
-    "dokument datei dateiname id"
+    f"{' '.join(vocabulary().file_columns)} id"
 )
 ANY_IDS = IDS + spellings(
     "contract_id lease_id agreement_id case_id sample_id record_id custom_id document_name contract "
-    "vertrag pdf pdf_name pdf_file pdf_path path domain uid key name title"
+    f"{' '.join(vocabulary().contract_columns)} pdf pdf_name pdf_file pdf_path "
+    "path domain uid key name title"
 )
 """Those past `IDS` may as well be fields, so they name a document only where nothing else does."""
 TEXTS = spellings("text document_text doc_text full_text contract_text content contents body page_content")
@@ -73,7 +75,7 @@ PARTS = {
     "start": spellings("start char_start start_char start_pos start_offset start_index begin"),
     "end": spellings("end char_end end_char end_pos end_offset end_index"),
     "citations": spellings("citations citation clauses clause clause_path"),
-    "page": spellings("page page_number page_num page_no seite"),
+    "page": spellings(f"page page_number page_num page_no {' '.join(vocabulary().page_columns)}"),
     "box": spellings("box boxes bbox bounding_box"),
     "status": spellings("state status"),
     "not_found": spellings("not_found not_stated absent"),

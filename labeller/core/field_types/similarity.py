@@ -4,6 +4,7 @@ from collections import Counter
 from functools import lru_cache
 from typing import Literal
 
+from labeller.core.languages import vocabulary
 from labeller.core.scanning.addresses import address_part, address_token
 from labeller.core.scanning.written_numbers import NUMBER, differ_in_sign_or_point, with_plain_numbers
 from labeller.core.values.spelling import lazy
@@ -15,7 +16,7 @@ _signed_or_decimal = lazy(r"−\d+(?:\.\d+)*|\d+(?:\.\d+)+")
 _roman = lazy(r"x{0,3}(?:ix|iv|v?i{0,3})")
 _SHORT = {"incorporated": "inc", "corporation": "corp", "company": "co", "limited": "ltd"}
 _FORMS = frozenset(("inc", "corp", "ltd", "llc", "llp", "lp", "plc", "gmbh", "ag", "kg", "se", "ug"))
-_NEGATIONS = frozenset(("no", "not", "non", "never", "without", "nicht", "kein", "keine", "ohne"))
+_NEGATIONS = frozenset(vocabulary().negations)
 _COMPASS = frozenset(("n", "s", "e", "w", "nw", "ne", "sw", "se"))
 
 

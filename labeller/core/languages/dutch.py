@@ -66,8 +66,6 @@ TABLE = Language(
     hyphen_links=words("en"),
     joins_compounds=words("het van"),
     yes_and_no={**meaning(True, "ja waar"), **meaning(False, "nee onwaar")},
-    not_stated=words("niet_vermeld n.v.t."),
-    negations=words("niet geen zonder nooit"),
     company_forms=(r"(?i:b\.v|n\.v)\b\.?",),
     clause_references=words("bijlage"),
 )

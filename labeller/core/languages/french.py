@@ -79,7 +79,5 @@ TABLE = Language(
     page_links=words("sur de"),
     hyphen_links=words("et ou"),
     yes_and_no={**meaning(True, "oui vrai"), **meaning(False, "non faux")},
-    not_stated=words("non_précisé non_indiqué sans_objet"),
-    negations=words("non pas sans aucun aucune"),
     company_forms=(r"(?i:s\.a)\b\.?",),
 )

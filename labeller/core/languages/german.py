@@ -136,4 +136,7 @@ TABLE = Language(
     },
     field_endings=words("datum miete betrag preis gehalt frist dauer nummer adresse"),
     periods={"jährlich": "year", "vierteljährlich": "quarter", "monatlich": "month"},
+    file_columns=words("dokument datei dateiname"),
+    contract_columns=words("vertrag"),
+    page_columns=words("seite"),
 )

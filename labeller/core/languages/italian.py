@@ -79,6 +79,4 @@ TABLE = Language(
     page_words=words("pagina pag."),
     page_links=words("di"),
     yes_and_no={**meaning(True, "sì si vero"), **meaning(False, "no falso")},
-    not_stated=words("non_indicato non_specificato"),
-    negations=words("non senza mai nessun nessuna"),
 )

@@ -92,6 +92,4 @@ TABLE = Language(
     page_links=words("de"),
     hyphen_links=words("ou"),
     yes_and_no={**meaning(True, "sim verdadeiro"), **meaning(False, "não nao falso")},
-    not_stated=words("não_consta não_informado não_aplicável"),
-    negations=words("não sem nunca nenhum nenhuma"),
 )

@@ -102,6 +102,4 @@ TABLE = Language(
     page_links=words("de"),
     hyphen_links=words("y"),
     yes_and_no={**meaning(True, "sí si verdadero"), **meaning(False, "no falso")},
-    not_stated=words("no_consta no_indicado no_aplica"),
-    negations=words("no sin nunca ningún ninguna"),
 )

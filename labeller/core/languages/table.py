@@ -134,6 +134,9 @@ class Language(Struct, frozen=True, eq=False, kw_only=True):
     field_kinds: dict[str, str] = {}
     field_endings: Words = ()
     """The last part of a compound, which says what it is."""
+    file_columns: Words = ()
+    contract_columns: Words = ()
+    page_columns: Words = ()
     periods: dict[str, str] = {}
 
 

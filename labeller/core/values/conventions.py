@@ -120,7 +120,7 @@ def _common_to(each: list[Conventions]) -> Conventions:
     )
 
 
-def _only(ways: set[_Vote]) -> _Vote | None:
+def _only(ways: set[_Vote | None]) -> _Vote | None:
     return ways.pop() if len(ways) == 1 else None
 
 

@@ -4,10 +4,17 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from labeller.core.errors import Ambiguous, Unreadable
-from labeller.core.languages import CODES, USUAL, Language, vocabulary
-from labeller.core.values.spelling import cite
+from labeller.core.languages import CODES, USUAL, Language, every_language, vocabulary
+from labeller.core.values.spelling import cite, lazy
 
 _Value = TypeVar("_Value")
+_short_date = lazy(r"(?<![0-9])[0-9]{2}([./-]) ?[0-9]{1,2}\1 ?[0-9]{1,2}(?![0-9])")
+
+
+def depends_on_language(raw: object) -> bool:
+    """Whether a value that reads without its document could mean something else in it."""
+    text = "" if raw is None else str(raw).lower()
+    return bool(_short_date().search(text)) or any(word in text for word in every_language().false_scales)
 
 
 def read_in(languages: tuple[str, ...], raw: object, read: Callable[[Language], _Value]) -> _Value:

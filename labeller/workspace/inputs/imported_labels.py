@@ -17,6 +17,7 @@ from labeller.core.parts import OMITTED, UnreadableKey, for_part, readable_keys,
 from labeller.core.predictions import entry_value
 from labeller.core.schema import Field
 from labeller.core.values import Conventions
+from labeller.core.values.whole_values import depends_on_language
 from labeller.db import log
 from labeller.db.batches import Batch
 from labeller.workspace.base import Workspace, new_id, now
@@ -66,12 +67,13 @@ class ImportedLabels:
                 conventions = self._conventions[name]
                 new = self._read(info, field, side, conventions)
                 is_flagged = any(event.kind == "flag" for event in new)
+                needs_text = is_flagged or depends_on_language(side.value)
                 has_quotes = bool(side.quotes or (type_of(field).is_verbatim and new[0].value))
-                if info.edition and (has_quotes or is_flagged):
+                if info.edition and (has_quotes or needs_text):
                     if finder is None:
                         batch.flush()  # The text may have come with this very file.
                         finder = finder_for(self._ws, info)
-                    if finder and is_flagged:
+                    if finder and needs_text:
                         language = Conventions.of_text(finder.frozen.text)
                         new = self._read(info, field, side, conventions.or_else(language))
                 if has_quotes:
