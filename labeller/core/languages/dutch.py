@@ -68,4 +68,11 @@ TABLE = Language(
     yes_and_no={**meaning(True, "ja waar"), **meaning(False, "nee onwaar")},
     company_forms=(r"(?i:b\.v|n\.v)\b\.?",),
     clause_references=words("bijlage"),
+    defining_verbs=words("betekent"),
+    naming_words=words("hierna"),
+    article_words=words("artikel artikelen"),
+    subdivision_words=words("lid"),
+    of_words=words("van"),
+    the_words=words("de het"),
+    this_words=words("deze dit"),
 )

@@ -151,4 +151,28 @@ TABLE = Language(
         **meaning("quarter", "quarterly per_quarter"),
         **meaning("month", "monthly per_month"),
     },
+    defining_verbs=words(
+        "means mean shall_mean will_mean refers_to shall_refer_to is_defined_as shall_be_defined_as "
+        "includes shall_include"
+    ),
+    pointing_verbs=words(
+        "has_the_meaning have_the_meaning shall_have_the_meaning has_the_meanings have_the_meanings "
+        "is_defined_in"
+    ),
+    linking_verbs=words("is are shall_be will_be"),
+    naming_words=words(
+        "referred_to_as referred_to_herein_as herein_as called hereinafter known_as collectively"
+    ),
+    term_citations=words("definition_of definitions_of meaning_of marked entitled titled"),
+    section_words=words(
+        "section sections subsection subsections clause clauses paragraph paragraphs subparagraph sec. § §§"
+    ),
+    article_words=words("article articles art."),
+    annex_plurals=words("exhibits schedules"),
+    of_words=words("of under"),
+    the_words=words("the that such said any"),
+    this_words=words("this these"),
+    here_words=words("hereof herein hereto above below hereunder attached_hereto"),
+    there_words=words("thereof therein thereto thereunder"),
+    amendment_words=words("amendment addendum modification supplement"),
 )

@@ -80,4 +80,13 @@ TABLE = Language(
     hyphen_links=words("et ou"),
     yes_and_no={**meaning(True, "oui vrai"), **meaning(False, "non faux")},
     company_forms=(r"(?i:s\.a)\b\.?",),
+    defining_verbs=words("désigne signifie désignent"),
+    naming_words=words("ci-après"),
+    article_words=words("article articles"),
+    subdivision_words=words("alinéa"),
+    of_words=words("du de des"),
+    the_words=words("la"),
+    this_words=words("présent présente le_présent du_présent de_la_présente"),
+    here_words=words("ci-dessus ci-dessous des_présentes"),
+    amendment_words=words("avenant"),
 )

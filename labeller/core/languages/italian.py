@@ -79,4 +79,11 @@ TABLE = Language(
     page_words=words("pagina pag."),
     page_links=words("di"),
     yes_and_no={**meaning(True, "sì si vero"), **meaning(False, "no falso")},
+    defining_verbs=words("indica significa"),
+    naming_words=words("di_seguito"),
+    article_words=words("articolo articoli art."),
+    subdivision_words=words("comma"),
+    of_words=words("del della di"),
+    this_words=words("questo del_presente"),
+    there_words=words("c.c. cod."),
 )

@@ -92,4 +92,11 @@ TABLE = Language(
     page_links=words("de"),
     hyphen_links=words("ou"),
     yes_and_no={**meaning(True, "sim verdadeiro"), **meaning(False, "não nao falso")},
+    defining_verbs=words("significa"),
+    naming_words=words("doravante"),
+    section_words=words("cláusula cláusulas"),
+    article_words=words("artigo artigos"),
+    of_words=words("do da"),
+    this_words=words("este deste desta"),
+    amendment_words=words("aditivo aditamento"),
 )

@@ -102,4 +102,12 @@ TABLE = Language(
     page_links=words("de"),
     hyphen_links=words("y"),
     yes_and_no={**meaning(True, "sí si verdadero"), **meaning(False, "no falso")},
+    defining_verbs=words("significa significará"),
+    naming_words=words("en_adelante"),
+    section_words=words("cláusula cláusulas sección"),
+    article_words=words("artículo artículos"),
+    of_words=words("de del"),
+    the_words=words("la"),
+    this_words=words("este del_presente"),
+    amendment_words=words("adenda"),
 )

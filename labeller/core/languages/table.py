@@ -139,6 +139,33 @@ class Language(Struct, frozen=True, eq=False, kw_only=True):
     page_columns: Words = ()
     periods: dict[str, str] = {}
 
+    # Defined terms
+    defining_verbs: Words = ()
+    pointing_verbs: Words = ()
+    """They say where a term is defined, and not what it means."""
+    linking_verbs: Words = ()
+    """They define a quoted term only right after it."""
+    naming_words: Words = ()
+    """Before a quoted term that names what has just been said."""
+    term_citations: Words = ()
+    """Before quoted words that are spoken of, and not defined."""
+
+    # Cross-references
+    section_words: Words = ()
+    article_words: Words = ()
+    annex_plurals: Words = ()
+    subdivision_words: Words = ()
+    of_words: Words = ()
+    """Between a cited clause and the document that it is in."""
+    the_words: Words = ()
+    this_words: Words = ()
+    here_words: Words = ()
+    """After a cited clause, they place it in this document."""
+    there_words: Words = ()
+    """They place it in another."""
+    amendment_words: Words = ()
+    """What a document that changes another calls itself."""
+
 
 def words(text: str) -> Words:
     """Split at spaces. An underscore is a space inside a phrase."""
