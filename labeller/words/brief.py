@@ -59,7 +59,7 @@ def _excerpt(excerpt: Excerpt | None) -> str | None:
     if excerpt is None:
         return None
     parts = [
-        excerpt.clause and f"[{excerpt.clause}]",
+        excerpt.place and f"[{excerpt.place}]",
         excerpt.text,
         excerpt.more and f"[{counted(excerpt.more, 'more character')} in the clause]",
     ]

@@ -134,3 +134,17 @@ def test_it_finds_that_the_real_run_gives_annual_rent_for_monthly(tmp_path):
     assert brief["failures_by_kind"] == {"invented": 6, "wrong": 42, "missed": 31}
     [ratio] = (each for each in brief["diagnoses"] if each["kind"] == "ratio")
     assert "base_rent_amount: the prediction is 12 times the gold in 5 " in ratio["finding"]
+
+
+def test_prose_names_a_place_as_the_contract_does_and_json_keeps_its_path(project, tmp_path):
+    text = "1. Parties.\nAlder.\n\n2. Term.\nA year.\n\n"
+    text += "Exhibit A\n\n1. Rent.\nIt is $700.\n\n2. Fee.\nIt is $90."
+    project("add", write_rows(tmp_path / "rows.jsonl", [{"id": "annexed", "text": text}]))
+    import_gold(project, doc="annexed", rent=700)
+    run = write_rows(tmp_path / "run.jsonl", [{"doc": "annexed", "rent": 90}])
+    project("import", "predictions", run, "--name", "run")
+    prose = project("brief", "run")
+    assert "[Exhibit A, 1]" in prose
+    assert "anlage" not in prose
+    [failure] = [each for each in project.json("brief", "run")["failures"] if each["doc"] == "annexed"]
+    assert failure["run_clause"]["clause"] == "anlage-a/2"

@@ -31,6 +31,8 @@ class Excerpt(Struct, frozen=True):
     """A slice of the frozen text. None where only the clause is known."""
     more: int = 0
     """How many characters of the clause are not shown."""
+    place: str = ""
+    """The clause as the contract names it."""
 
 
 class Failure(Struct, frozen=True, kw_only=True):

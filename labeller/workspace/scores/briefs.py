@@ -13,6 +13,7 @@ from labeller.core.field_types import show_value, type_of
 from labeller.core.finding import Finder
 from labeller.core.guidelines import Guidelines
 from labeller.core.parts import spans_within
+from labeller.core.place_names import place_name, place_names
 from labeller.core.release import CURRENT, GoldDocument
 from labeller.core.schema import Field
 from labeller.db import log
@@ -169,7 +170,7 @@ class _Context:
             )
         if not label.evidence and failure.run_clause and failure.run_clause.clause in label.citations:
             # The gold names only the clause, whose opening words say less than the run's place in it.
-            gold_clause = Excerpt(", ".join(label.citations), None)
+            gold_clause = _named_only(labelled, label.citations)
         cited = None if label.rule == NO_RULE else label.rule
         rule = cited or next((each.id for each in self._guidelines.governing(field)), None)
         if known := self._guidelines.rules.get(rule or ""):
@@ -189,19 +190,25 @@ def _around(frozen: FrozenText | None, spans: Sequence[Span]) -> Excerpt | None:
         return None
     span = spans[0]
     if frozen is None or (clause := frozen.clause_at(span.start)) is None:
-        return Excerpt(span.clause, span.quote)
+        return Excerpt(span.clause, span.quote, place=place_name(frozen, span.clause))
     start = max(clause.start, span.start - _CONTEXT)
     end = min(max(clause.end, span.end), min(span.end, span.start + _LONGEST_QUOTE) + _CONTEXT)
     if start > clause.start:
         start = frozen.text.find(" ", start, span.start) + 1 or start
     if span.end < end < clause.end:
         end = max(frozen.text.rfind(" ", span.end, end), span.end)
-    return Excerpt(clause.path, frozen.text[start:end], start - clause.start + max(0, clause.end - end))
+    more = start - clause.start + max(0, clause.end - end)
+    return Excerpt(clause.path, frozen.text[start:end], more, place_name(frozen, clause.path))
 
 
 def _cited(frozen: FrozenText | None, paths: Sequence[str]) -> Excerpt | None:
     clause = next((each for each in frozen.clauses if each.path in paths), None) if frozen else None
     if frozen is None or clause is None:
-        return Excerpt(", ".join(paths), None) if paths else None
+        return _named_only(frozen, paths) if paths else None
     end = min(clause.end, clause.start + _LONGEST_QUOTE + 2 * _CONTEXT)
-    return Excerpt(clause.path, frozen.text[clause.start : end], clause.end - end)
+    text = frozen.text[clause.start : end]
+    return Excerpt(clause.path, text, clause.end - end, place_name(frozen, clause.path))
+
+
+def _named_only(frozen: FrozenText | None, paths: Sequence[str]) -> Excerpt:
+    return Excerpt(", ".join(paths), None, place="; ".join(place_names(frozen, paths)))
