@@ -9,12 +9,14 @@ from pathlib import Path
 from labeller.core.boxes import PageBoxes
 from labeller.core.document import DOCUMENT_EXTENSIONS, IMAGE_EXTENSIONS, WORD_EXTENSIONS, FrozenText
 from labeller.core.errors import LabellerError
+from labeller.core.plain_text import counted
 from labeller.ingest import limits
 from labeller.ingest.bounded import bounded
 from labeller.ingest.clauses import cut
 from labeller.ingest.file_text import FileText
 from labeller.ingest.options import USUAL_OPTIONS, ReadOptions
 from labeller.ingest.plain_text import decoded, plain
+from labeller.ingest.runs import STROKE
 from labeller.ingest.scanned_file import PageJob, PageReading, ScannedFile
 
 _VISIBLE = re.compile("[^\\s\0\ufeff]")
@@ -89,7 +91,10 @@ def _frozen(file_text: FileText, name: str, data: bytes) -> ReadDocument:
         raise LabellerError(f"{name}: has no text; {advice}")
     limits.check(name, len(file_text.text), limits.CHARACTERS, "characters")
     frozen = FrozenText(file_text.text, cut(file_text), file_text.pages, file_text.layout)
-    return ReadDocument(frozen, name, file_text.notices, file_text.boxes, file_text.ocr_pages, data)
+    notices = file_text.notices
+    if strokes := file_text.text.count(STROKE):
+        notices += (f"the text keeps {counted(strokes, 'character')} struck out with U+0336",)
+    return ReadDocument(frozen, name, notices, file_text.boxes, file_text.ocr_pages, data)
 
 
 def freeze_text(text: str, *, verbatim: bool = False) -> FrozenText:

@@ -1,7 +1,7 @@
 """A paragraph from its runs: struck words are set aside, and raised marks kept apart from numbers."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -14,6 +14,10 @@ _POWERS = {"2": "²", "3": "³"}
 _ABBREVIATIONS = frozenset(("No", "no", "Mc", "Me", "Mr", "Dr", "St", "1o", "1a"))
 _MARK = re.compile(r"\d{1,3}[a-z]?(?: ?[,–-] ?\d{1,3}){0,5}\)?|[A-Za-z]\)?|[ivx]{2,4}")
 _DENOMINATOR = re.compile(r" ?[/⁄] ?\d")
+STROKE = "\u0336"
+"""It draws a line through the character before it."""
+_STROKED = "[^\u0300-\u036f][\u0300-\u0335\u0337-\u036f]*+\u0336[\u0300-\u036f]*+"
+_STROKED_PASSAGE = re.compile(f"({_STROKED}(?: ?{_STROKED})*)")
 _CONTEXT = 8
 """How many characters on each side of a raised mark tell what it is."""
 
@@ -55,7 +59,8 @@ def paragraph_of(runs: Iterable[Run], heading: bool = False, nested: bool = Fals
     merged = [
         Run("".join(run.text for run in group), *kind)
         for kind, group in groupby(
-            (run for run in runs if run.text), key=lambda run: (run.struck, run.raised and not run.struck)
+            (run for run in _with_strokes_struck(runs) if run.text),
+            key=lambda run: (run.struck, run.raised and not run.struck),
         )
     ]
     pieces: list[str] = []
@@ -89,6 +94,18 @@ def paragraph_of(runs: Iterable[Run], heading: bool = False, nested: bool = Fals
     text = "".join(pieces)
     passages = tuple(_passage(text, at, printed) for at, parts in struck if tidy(printed := "".join(parts)))
     return [Paragraph(text, heading, nested, passages)] if text or passages else []
+
+
+def _with_strokes_struck(runs: Iterable[Run]) -> Iterator[Run]:
+    runs = list(runs)
+    if not any(STROKE in run.text for run in runs):
+        yield from runs
+        return
+    # Word may keep a stroke in a run of its own, for its font.
+    for (struck, raised), group in groupby(runs, key=lambda run: (run.struck, run.raised)):
+        for index, part in enumerate(_STROKED_PASSAGE.split("".join(run.text for run in group))):
+            is_stroked = index % 2 == 1
+            yield Run(part.replace(STROKE, "") if is_stroked else part, struck or is_stroked, raised)
 
 
 def _passage(text: str, at: int, printed: str) -> Struck:

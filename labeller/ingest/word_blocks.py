@@ -47,7 +47,13 @@ class BlockReader:
         self._numbering = Numbering(package.part("numbering"), self._styles)
         self._notes = Notes(package)
         self._omissions: Counter[Omission] = Counter()
-        self._runs = RunReader(self._styles, Fields(self._numbering), self._notes, self._omissions)
+        self._runs = RunReader(
+            self._styles,
+            Fields(self._numbering),
+            self._notes,
+            self._omissions,
+            self._numbering.symbol_bullets(),
+        )
         self._characters = 0
 
     def sections(self) -> list[Section]:

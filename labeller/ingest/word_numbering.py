@@ -105,6 +105,15 @@ class Numbering:
         depths = ((integer(level.get(W + "ilvl"), 0), level) for level in element.iterchildren(W + "lvl"))
         return {depth: _level(level, depth) for depth, level in depths if depth < _LEVELS}
 
+    def symbol_bullets(self) -> dict[str, str]:
+        """What each private-use character shows, where the lists that have it as a bullet agree."""
+        shown: dict[str, set[str]] = {}
+        for _, levels in self._lists.values():
+            for level in levels.values():
+                if level.form == "bullet" and re.fullmatch("[\uf020-\uf0ff]", level.pattern):
+                    shown.setdefault(level.pattern, set()).add(_bullet(level))
+        return {code: shapes.pop() for code, shapes in shown.items() if len(shapes) == 1}
+
     def label(self, properties: Any, style: str | None) -> tuple[str, int]:
         """The next paragraph's number, or "", and its depth in its list."""
         number = setting(properties, "numPr", "numId") or self._styles.setting(style, "pPr", "numPr", "numId")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from labeller.ingest.runs import Run
-from labeller.ingest.symbol_fonts import UNKNOWN_SYMBOL, from_symbol_font
+from labeller.ingest.symbol_fonts import UNKNOWN_SYMBOL, from_symbol_font, is_symbol_font
 from labeller.ingest.word_equations import STRUCTURES, M, written_out
 from labeller.ingest.word_fields import PAGE_FIELDS, Fields, chosen_option, field_name
 from labeller.ingest.word_notes import REFERENCES, Notes
@@ -94,7 +94,15 @@ def _is_watermark(element: Any) -> bool:
 
 
 class RunReader:
-    def __init__(self, styles: Styles, fields: Fields, notes: Notes, omissions: Counter[Omission]) -> None:
+    def __init__(
+        self,
+        styles: Styles,
+        fields: Fields,
+        notes: Notes,
+        omissions: Counter[Omission],
+        bullets: dict[str, str],
+    ) -> None:
+        self._bullets = bullets
         self._styles, self._fields, self._notes, self._omissions = styles, fields, notes, omissions
         self._open: list[_Field] = []
         self._in_code = 0
@@ -119,7 +127,10 @@ class RunReader:
                 own = self._styles.look(descendant(child, "rPr"), place.style, place.table_style)
                 self.read(child, draft, place, own)
             elif child.tag in _TEXTS:
-                text = self._shapes(look.font, child.text or "")
+                text = child.text or ""
+                # A table of contents copies a heading's bullet without its font.
+                is_bullet = text in self._bullets and not is_symbol_font(look.font) and not draft.is_live()
+                text = self._bullets[text] if is_bullet else self._shapes(look.font, text)
                 self._print(_capitals(text) if look.capitals else text, draft, place, look)
             elif child.tag not in UNPRINTED:
                 self._element(child, draft, place, look)

@@ -5,6 +5,7 @@ from labeller.core.layout import Struck, Table
 from labeller.ingest.file_text import Paragraph, lay_out
 from labeller.ingest.runs import Run, paragraph_of
 from labeller.ingest.tables import Cell, table
+from tests.ingest.files import read
 
 
 def written(source):
@@ -124,3 +125,14 @@ def test_prose_across_the_top_of_a_table_is_a_paragraph():
     read = lay_out(grid([cell(prose, columns=2)], ["Rent", "$5"]))
     assert read.text == f"{prose}\n\nRent\t$5"
     assert read.layout.tables == (Table(len(prose) + 2, len(read.text)),)
+
+
+@pytest.mark.parametrize("source", ["$2\u03365\u033640 due", "$2|\u0336|5|\u0336|40 due"])
+def test_letters_with_a_stroke_character_are_struck(source):
+    assert written(source) == [Paragraph("$40 due", struck=(Struck(1, "25"),))]
+
+
+def test_stroke_characters_that_stay_are_a_notice(tmp_path):
+    document = read(tmp_path, "a.txt", "Rent is $2\u03365\u033640.".encode())
+    assert document.notices == ("the text keeps 2 characters struck out with U+0336",)
+    assert read(tmp_path, "a.md", document.original).frozen.text == "Rent is $40."

@@ -262,3 +262,10 @@ def test_strict_open_xml_reads_as_the_usual_kind(tmp_path):
                 )
             new.writestr(name, content)
     assert read(tmp_path, "a.docx", saved.getvalue()).frozen.text == "1. Rent"
+
+
+@pytest.mark.parametrize(("code", "shown"), [("\uf06c", "•"), ("\uf0fe", "☒")])
+def test_a_bullet_copied_without_its_font_reads_as_in_its_list(tmp_path, code, shown):
+    numbering = lists(level(0, "bullet", code, '<w:rPr><w:rFonts w:ascii="Wingdings"/></w:rPr>'))
+    body = f"<w:p>{run(code)}{run(' Rent ')}{run(code)}</w:p>"
+    assert lines(tmp_path, body, numbering=numbering) == [f"{shown} Rent \ufffd"]
