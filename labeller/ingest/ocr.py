@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from labeller.ingest import tesseract
+from labeller.ingest import scan_marks, tesseract
 from labeller.ingest.file_text import tidy
 from labeller.ingest.pdf_text import DOUBTFUL_BELOW
 from labeller.ingest.pdf_words import Word
@@ -32,6 +32,8 @@ class OcrReading(NamedTuple):
     """In points, with the slope taken out about the page's middle."""
     turn: int
     slope: float
+    crossed: int = 0
+    """How many of the words have a line through them."""
 
 
 def printed_characters(picture: Image.Image) -> int:
@@ -62,9 +64,24 @@ def read_picture(picture: Image.Image, scale: float, language: str, name: str) -
             if sure >= _UPRIGHT_SHARE * every:
                 break
     _, turn, lines = best
-    if lines:
-        lines = _with_strays(lines, picture.rotate(-turn, expand=True), language, name)
-    return OcrReading(_words(lines, scale), turn, slope)
+    if not lines:
+        return OcrReading([], turn, slope)
+    picture = picture.rotate(-turn, expand=True)
+    lines = _with_strays(lines, picture, language, name)
+    crossed = _doubt_marked_words(lines, picture)
+    return OcrReading(_words(lines, scale), turn, slope, crossed)
+
+
+def _doubt_marked_words(lines: list[SeenLine], picture: Image.Image) -> int:
+    """Returns how many are plainly crossed. They stay: OCR cannot tell which letters are struck."""
+    ink, crossed = np.asarray(picture) < 0.7 * paper_level(picture), 0
+    for line in lines:
+        for index, word in enumerate(line.words if line.level else ()):
+            length = scan_marks.crossing(ink, line, word)
+            crossed += length >= scan_marks.LONGER_THAN_A_BLUR
+            if length or scan_marks.ends_raised(ink, line, word):
+                line.words[index] = word._replace(confidence=0)
+    return crossed
 
 
 def _with_strays(lines: list[SeenLine], picture: Image.Image, language: str, name: str) -> list[SeenLine]:

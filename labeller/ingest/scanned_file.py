@@ -27,6 +27,8 @@ class PageReading(NamedTuple):
     """About how many printed characters are not among its words."""
     by_ocr: bool = False
     slope: float = 0
+    crossed: int = 0
+    """How many words that OCR read have a line through them."""
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def _read(job: PageJob) -> PageReading:
     new = [word for word in seen.words if not any(_covers(other, word) for other in own)]
     if not new:
         return PageReading(page, unread)
-    return PageReading(replace(turned, words=_merged(new, own)), 0, True, seen.slope)
+    return PageReading(replace(turned, words=_merged(new, own)), 0, True, seen.slope, seen.crossed)
 
 
 def _without(page: WordPage, picture: Image.Image) -> Image.Image:
@@ -129,6 +129,11 @@ def scanned_text(file: ScannedFile, readings: Sequence[PageReading]) -> FileText
         seen = sum(word.confidence is not None for page in pages for word in page.words)
         if (doubtful := len(file_text.layout.doubtful)) > _DOUBTFUL_SHARE_OF_A_POOR_SCAN * seen:
             notices.append(f"OCR doubts {doubtful:,} of {seen:,} words; check --language, or scan it again")
+    if crossed := [number for number in by_ocr if read[number].crossed]:
+        notices.append(
+            f"words on {name_pages(crossed)} look struck out, and OCR cannot leave them out; "
+            "they are marked as doubtful, so check the page"
+        )
     if unread:
         why = f"{_remedy(options)}, then add it with --replace"
         notices.append(f"a scan or a picture on {name_pages(unread)} was not read; {why}")

@@ -3,14 +3,15 @@
 import os
 from io import BytesIO
 
+import numpy as np
 import pypdfium2 as pdfium
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 from pypdf import PdfReader, PdfWriter
 
 from labeller.core.boxes import PAGE_UNITS
 from labeller.core.errors import LabellerError
-from labeller.ingest import limits, read_document, tesseract
+from labeller.ingest import limits, read_document, scan_marks, tesseract
 from labeller.ingest.options import ReadOptions
 from labeller.workspace.inputs.reading_pool import read_all
 from tests.ingest.files import column, pdf, read
@@ -151,6 +152,40 @@ def test_a_smudged_word_is_doubtful(tmp_path):
     frozen = read(tmp_path, "a.png", saved(image, "PNG")).frozen
     [word] = frozen.layout.doubtful
     assert frozen.text[: word.start].split()[-2:] == ["rent", "of"]
+
+
+@needs_tesseract
+def test_a_line_through_words_makes_them_doubtful_and_an_underline_does_not(tmp_path):
+    image = picture()
+    pen = ImageDraw.Draw(image)
+    pen.line((200, 281, 300, 281), 0, 2)
+    pen.line((265, 261, 367, 261), 0, 2)
+    document = read(tmp_path, "a.png", saved(image, "PNG", dpi=(200, 200)))
+    [word] = document.frozen.layout.doubtful
+    assert document.frozen.text[: word.start].split()[-2:] == ["rent", "of"]
+    assert document.notices[1].startswith("words on page 1 look struck out")
+
+
+@pytest.mark.parametrize(("foot", "raised"), [(60, False), (42, True)])
+def test_a_last_digit_that_stands_above_the_baseline_is_noticed(foot, raised):
+    ink = np.zeros((80, 100), bool)
+    ink[30:60, 10:28] = ink[30:60, 32:50] = ink[28:foot, 54:66] = True
+    word = tesseract.SeenWord("207", 10, 66, 95)
+    assert scan_marks.ends_raised(ink, tesseract.SeenLine([word], 60, 44, True), word) is raised
+
+
+@pytest.mark.parametrize(("doubted", "told"), [(1, False), (2, True)])
+def test_a_scan_with_over_a_tenth_of_its_words_doubtful_is_a_notice(tmp_path, monkeypatch, doubted, told):
+    words = [
+        tesseract.SeenWord("rent", 300 + 130 * n, 410 + 130 * n, 30 if n < doubted else 95) for n in range(10)
+    ]
+    monkeypatch.setattr(tesseract, "is_installed", lambda: True)
+    monkeypatch.setattr(tesseract, "languages", lambda *_: "eng")
+    monkeypatch.setattr(
+        tesseract, "read_lines", lambda *_, **__: [tesseract.SeenLine(list(words), 900, 42, True)]
+    )
+    notices = read(tmp_path, "a.png", saved(picture(), "PNG", dpi=(200, 200))).notices
+    assert notices[1:] == ("OCR doubts 2 of 10 words; check --language, or scan it again",) * told
 
 
 @needs_tesseract
