@@ -24,6 +24,9 @@ app = typer.Typer(
 )
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+SheetOption = Annotated[
+    str | None, typer.Option("--sheet", metavar="NAME", help="Of a workbook. Default: the widest table.")
+]
 Doc = Annotated[str, typer.Argument(metavar="DOC", help="A document's id. Its extension may be left off.")]
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from msgspec import UNSET
 
-from labeller.cli.app import AsJson, app, notify
+from labeller.cli.app import AsJson, SheetOption, app, notify
 from labeller.cli.gate_options import (
     Allowed,
     BaselineFile,
@@ -38,6 +38,7 @@ def gate(
         list[Path] | None,
         typer.Option(metavar="PATH", help="The contracts, for the metrics that need their text."),
     ] = None,
+    sheet: SheetOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Hold predictions against an exported release and a baseline. Needs no workspace."""
@@ -48,7 +49,7 @@ def gate(
     from labeller.workspace.scores.gating import BASELINE, GateRequest, apply_gate
 
     request = GateRequest(not pin, pin, baseline, floor, ceiling, allow)
-    run = read_run(open_export(export), predictions, format, documents or ())
+    run = read_run(open_export(export), predictions, format, documents or (), sheet)
     figures, measured = run.measure(predictions.resolve().stem, rules)
     notify(*run.warnings)
     if run.strangers:

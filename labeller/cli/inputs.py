@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from labeller.cli.app import AsJson, app, confirm_done, notify, options, workspace
+from labeller.cli.app import AsJson, SheetOption, app, confirm_done, notify, options, workspace
 from labeller.cli.printing import print_json, warn
 from labeller.core.plain_text import counted, listed
 
@@ -59,6 +59,7 @@ def init(
     locale: Annotated[
         str | None, typer.Option(help="Settles 03/04/2024 and 98.000: en_US, en_GB, de_DE, …")
     ] = None,
+    sheet: SheetOption = None,
 ) -> None:
     """Make a workspace."""
     from labeller.core.errors import LabellerError
@@ -69,7 +70,9 @@ def init(
 
     if (context.args and not schema) or folder.is_file():
         raise LabellerError("init takes one folder, before its options: labeller init DIR --schema FILE...")
-    texts = starting_texts(pack, [*(schema or []), *map(Path, context.args)], sample, guidelines, locale)
+    texts = starting_texts(
+        pack, [*(schema or []), *map(Path, context.args)], sample, guidelines, locale, sheet, notify
+    )
     with create_workspace(folder, texts, options.annotator) as ws:
         types = ", ".join(
             f"{name} ({counted(len(doc_type.active), 'field')})" for name, doc_type in ws.schema.types.items()
@@ -96,6 +99,7 @@ def add(
     no_originals: Annotated[
         bool, typer.Option("--no-originals", help="Keep the text, and no copy of the files.")
     ] = False,
+    sheet: SheetOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Add documents: PDF, Word, HTML, Markdown, text, scans, or a table with one in each row."""
@@ -111,6 +115,7 @@ def add(
             workers=os.cpu_count() or 1,
             options=ReadOptions(encoding=encoding, ocr=not no_ocr, language=language),
             keep_originals=not no_originals,
+            sheet=sheet,
         )
     _report_added(added, as_json)
 
@@ -165,6 +170,7 @@ def predictions(
         str | None, typer.Option(metavar="RUN", help="The run's name. Default: the file's.")
     ] = None,
     format: FormatOption = None,
+    sheet: SheetOption = None,
     type_name: TypeName = None,
     as_json: AsJson = False,
 ) -> None:
@@ -174,7 +180,9 @@ def predictions(
 
     name = path.resolve().stem if name is None else name
     with workspace() as ws:
-        result = import_predictions(ws, path, name, format, type_name, workers=os.cpu_count() or 1)
+        result = import_predictions(
+            ws, path, name, format, type_name, sheet=sheet, workers=os.cpu_count() or 1
+        )
         anchors: dict[str, int] = status_of(ws).anchors.get(name, {})
     if as_json:
         print_json({"run": name, **vars(result), "anchors": anchors})
@@ -202,6 +210,7 @@ def _scope(result: "Imported") -> str:
 def gold(
     path: Path,
     format: FormatOption = None,
+    sheet: SheetOption = None,
     origin: Annotated[
         OriginChoice | None, typer.Option(help="Who made the labels. Default: unknown.")
     ] = None,
@@ -215,7 +224,7 @@ def gold(
     with workspace() as ws:
         cores = os.cpu_count() or 1
         result = import_gold(
-            ws, path, format, origin.value if origin else None, reason, type_name, workers=cores
+            ws, path, format, origin.value if origin else None, reason, type_name, sheet=sheet, workers=cores
         )
     if as_json:
         print_json(vars(result))
@@ -256,6 +265,7 @@ def checklist(
     types: Annotated[
         list[str] | None, typer.Option("--type", metavar="TYPE", help="Default: every type.")
     ] = None,
+    sheet: SheetOption = None,
 ) -> None:
     """Load a checklist's items and severities into the schema from a catalogue or a file of flags."""
     from labeller import formats
@@ -263,7 +273,7 @@ def checklist(
 
     with workspace() as ws:
         before = ws.current("schema").body.text
-        after = formats.with_checklist(before, path, field, types or [])
+        after = formats.with_checklist(before, path, field, types or [], sheet, notify)
         if after != before:
             store_version(ws, "schema", after)
         items = {

@@ -9,6 +9,10 @@ class Unreadable(LabellerError):
     """A value that its field's type cannot read. The message says why."""
 
 
+class BrokenCell(Unreadable):
+    """A spreadsheet's error, or a list that is cut off."""
+
+
 class Ambiguous(Unreadable):
     """A value that could be read two ways, with nothing to choose between them. The message names both."""
 

@@ -1,6 +1,6 @@
 """A catalogue of red-flag rules, in JSON or a table, as a checklist field."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from labeller.formats import keys
 from labeller.formats.contractix import FLAGS_FIELD, is_flags
 from labeller.formats.files import json_values, name_of, read_text
 from labeller.formats.registry import is_table, read_entries
-from labeller.formats.tables import read_table
+from labeller.formats.tables import check_sheet, read_table
 
 GRAVEST_FIRST = (
     "blocker", "critical", "severe", "red", "rot", "high", "hoch", "major", "error", "orange", "amber",
@@ -29,13 +29,19 @@ def by_gravity(severities: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(dict.fromkeys(severities), key=lambda word: ranks.get(word.lower(), len(ranks))))
 
 
-def read_catalogue(path: Path) -> Field:
+def read_catalogue(
+    path: Path, sheet: str | None = None, warn: Callable[[str], None] = lambda warning: None
+) -> Field:
     """A file of flags serves too. It shows only some of the rules, so its field has no `ruleset`."""
     version = None
     if path.is_dir():
         path = next((file for file in (path / _FLAGS, path / "gold" / _FLAGS) if file.is_file()), path)
+    check_sheet(path, sheet)
     if is_table(path):
-        rules: Iterable[tuple[str, Any]] = read_table(path, _IDS).rows
+        table = read_table(path, _IDS, sheet=sheet)
+        for warning in table.warnings:
+            warn(warning)
+        rules: Iterable[tuple[str, Any]] = table.rows
     else:
         values = [value for value, _ in json_values(read_text(path), name_of(path))]
         top = values[0] if len(values) == 1 else values

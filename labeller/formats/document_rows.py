@@ -1,19 +1,20 @@
 """Files that hold one document in each row."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from labeller.core.entries import DocumentEntries
 from labeller.core.errors import LabellerError
+from labeller.core.field_types.error_cells import is_error_cell
 from labeller.formats import keys, squad
 from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.files import name_of
 from labeller.formats.json_records import JsonRecord, read_records
 from labeller.formats.label_studio_texts import file_at
 from labeller.formats.registry import JSON_EXTENSIONS, is_table
-from labeller.formats.tables import TABLE_EXTENSIONS, read_table
+from labeller.formats.tables import TABLE_EXTENSIONS, Table, check_sheet, read_table
 
 ROW_EXTENSIONS = (*JSON_EXTENSIONS, *TABLE_EXTENSIONS)
 _TEXTS = keys.TEXTS + keys.spellings("document contract context input")
@@ -23,14 +24,20 @@ _Row = tuple[str, dict[str, Any], Any]
 """Its place, its cells, and the id that it has if no cell gives one."""
 
 
-def read_document_rows(path: Path) -> list[DocumentEntries]:
+def read_document_rows(
+    path: Path, sheet: str | None = None, warn: Callable[[str], None] = lambda warning: None
+) -> list[DocumentEntries]:
     """A row whose text is blank comes back with `text` None, for the caller to report.
 
     Only SQuAD's documents come with entries, whose offsets count in the text exactly as it is given.
     """
     collector = EntryCollector("gold", None)
+    check_sheet(path, sheet)
     if is_table(path):
-        _read_rows(_table_rows(path), collector)
+        table = read_table(path, trim=False, sheet=sheet)
+        for warning in table.warnings:
+            warn(warning)
+        _read_rows(_table_rows(table), collector)
     else:
         records = read_records(path)
         head = list(islice(records, 1))
@@ -51,7 +58,7 @@ def _read_rows(rows: Iterable[_Row], collector: EntryCollector) -> None:
             raise LabellerError(f'{place}: has no text; put the document under "text"')
         id_key = keys.find(row, keys.ANY_IDS)
         document = collector.document(row.pop(id_key) if id_key else fallback, place)
-        text = text if text and text.strip() else None
+        text = text if text and text.strip() and not is_error_cell(text) else None
         if document.place != place and document.text != text:
             raise LabellerError(
                 f"{place}: {document.id!r} has other text at {document.place}; give each its own id"
@@ -64,8 +71,7 @@ def _read_rows(rows: Iterable[_Row], collector: EntryCollector) -> None:
                 collector.carry(document, key, value)
 
 
-def _table_rows(path: Path) -> Iterator[_Row]:
-    table = read_table(path, trim=False)
+def _table_rows(table: Table) -> Iterator[_Row]:
     text_key = keys.find(table.header, _TEXTS)
     for place, row in table.rows:
         yield place, row | {text_key: str(row.get(text_key, ""))} if text_key else row, None

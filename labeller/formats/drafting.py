@@ -55,21 +55,21 @@ Choose the shortest passage that states the value.
 """
 
 
-def read_sample(path: Path) -> Entries:
+def read_sample(path: Path, sheet: str | None = None) -> Entries:
     """All that a file says, where it holds predictions, gold, or the two side by side."""
     if path.suffix.lower() in (".pdf", *WORD_EXTENSIONS, ".html", ".htm", ".toml"):
         raise LabellerError(f"{name_of(path)}: --from takes predictions or gold; else use --pack or --schema")
     if _is_json_schema(path):
         raise LabellerError(f"{name_of(path)}: is a JSON Schema; pass it with --schema")
     try:
-        sample = read_entries(path, "predictions")
+        sample = read_entries(path, "predictions", sheet=sheet)
     except LabellerError as problem:
         with suppress(LabellerError):
-            return read_entries(path, "gold")
+            return read_entries(path, "gold", sheet=sheet)
         raise problem from None
     predicted = {document.id: document.entries for document in sample.documents}
     with suppress(LabellerError):
-        for document in read_entries(path, "gold").documents:
+        for document in read_entries(path, "gold", sheet=sheet).documents:
             known = predicted.get(document.id, {})
             new = {k: e for k, e in document.entries.items() if k not in known or known[k].value != e.value}
             if document.id in predicted:

@@ -7,9 +7,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from labeller.core.entries import Confidence, DocumentEntries, Entries, Entry, Role
-from labeller.core.errors import LabellerError
+from labeller.core.errors import LabellerError, Unreadable
 from labeller.core.exact_json import dumps
 from labeller.core.field_types import type_of
+from labeller.core.field_types.error_cells import refuse_error_cell
 from labeller.core.schema import Field, Schema
 from labeller.formats import keys
 from labeller.formats.cells import quotes_under
@@ -24,6 +25,8 @@ class EntryCollector:
         self.own_file: Callable[[str], str | None] = lambda doc: None
         """The text of a document that was added as a plain file, where offsets into that file hold."""
         self.decimal_comma = False
+        self.cell_numbers: dict[str, int | Decimal] = {}
+        """`Table.numbers` of the workbook that is being read."""
         self.descriptions: dict[str, str] = {}
         self.warnings = GroupedWarnings()
         self.fields: dict[str, Field] = {}
@@ -54,6 +57,10 @@ class EntryCollector:
         if name is None:
             raise LabellerError(f"{place}: names no document; give it a doc_id")
         if name not in self.documents:
+            try:
+                refuse_error_cell(name)
+            except Unreadable as error:
+                raise LabellerError(f"{place}: names no document: {error}") from None
             self.documents[name] = DocumentEntries(name, place=place)
         return self.documents[name]
 

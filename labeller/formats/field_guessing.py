@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from labeller.core.errors import Ambiguous, Unreadable
 from labeller.core.field_types import read_value
+from labeller.core.field_types.error_cells import is_error_cell
 from labeller.core.schema import Field
 from labeller.core.schema_text import MAX_NESTING
 from labeller.formats import keys
@@ -32,7 +33,9 @@ _SAME_PERIOD = (
 
 
 def guess_field(name: str, raws: list[Any], depth: int = 0) -> Field:
-    raws = [raw for raw in raws if raw is not None]
+    raws = [
+        raw for raw in raws if raw is not None and not (isinstance(raw, str) and is_error_cell(raw.strip()))
+    ]
     values = [raw for raw in raws if not isinstance(raw, str) or read_value(_TEXT, raw) is not None]
     objects = [value for value in values if isinstance(value, dict)]
     if depth < MAX_NESTING and any(isinstance(value, list) for value in values):

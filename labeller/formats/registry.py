@@ -32,7 +32,7 @@ from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.files import name_of, read_json, read_text
 from labeller.formats.format import Format
 from labeller.formats.json_records import JsonRecord, read_records, role_in_name
-from labeller.formats.tables import TABLE_EXTENSIONS, is_workbook, read_table
+from labeller.formats.tables import TABLE_EXTENSIONS, check_sheet, is_workbook, read_table
 
 # The first that fits a file reads it, so the most particular shapes come first.
 _FORMATS = (
@@ -79,6 +79,7 @@ def read_entries(
     schema: Schema | None = None,
     format: str | None = None,
     *,
+    sheet: str | None = None,
     own_file: Callable[[str], str | None] | None = None,
 ) -> Entries:
     """What a file or folder of predictions or gold says. Its values are not yet read by their fields."""
@@ -92,10 +93,11 @@ def read_entries(
         exported_as, exported_schema, types = _manifest(source / "manifest.json")
         source, format, schema = source / "gold", format or exported_as, schema or exported_schema
     files = _files(source, role) if source.is_dir() else [source]
+    check_sheet(files[0], sheet)
     collector = EntryCollector(role, schema)
     collector.own_file = own_file or collector.own_file
     if format in TABLE_FORMATS or (format is None and is_table(files[0])):
-        by_part = [spreadsheet.read(read_table(file), collector) for file in files]
+        by_part = [spreadsheet.read(read_table(file, sheet=sheet), collector) for file in files]
         is_xlsx = files[0].suffix.lower().startswith(".xls")
         format = "xlsx" if is_xlsx else "csv-parts" if any(by_part) else "csv"
     else:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -85,7 +85,12 @@ def _value(value: Any) -> str:
 
 
 def with_checklist(
-    schema_text: str, catalogue: Path, field: str = "red_flags", types: Sequence[str] = ()
+    schema_text: str,
+    catalogue: Path,
+    field: str = "red_flags",
+    types: Sequence[str] = (),
+    sheet: str | None = None,
+    warn: Callable[[str], None] = lambda warning: None,
 ) -> str:
     """The text of schema.toml, comments kept, with the catalogue as a checklist field of the given types."""
     import tomlkit
@@ -94,7 +99,7 @@ def with_checklist(
     from labeller.formats.catalogue import by_gravity, read_catalogue
 
     schema = parse_schema(schema_text)
-    checklist = read_catalogue(catalogue)
+    checklist = read_catalogue(catalogue, sheet, warn)
     document: Any = tomlkit.parse(schema_text)
     for name in types or schema.types:
         existing = schema.type(name).fields.get(field)

@@ -5,13 +5,16 @@ import json
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
 from labeller.core.entries import Entry
-from labeller.core.errors import LabellerError
-from labeller.core.field_types import type_of
+from labeller.core.errors import LabellerError, Unreadable
+from labeller.core.field_types import read_value, type_of
+from labeller.core.field_types.containers import CURLY_QUOTES, as_container
 from labeller.core.schema import Field
+from labeller.core.values import Conventions
 from labeller.formats import gold_csv, keys
 from labeller.formats.cells import STATES, cited_entry, entry_of
 from labeller.formats.entry_collector import EntryCollector
@@ -32,8 +35,9 @@ NamedRows = Iterable[tuple[str, dict[str, Any]]]
 def read(table: Table, collector: EntryCollector) -> bool:
     """Returns whether the table has a row for each part."""
     collector.decimal_comma |= table.decimal_comma
-    for title in table.other_sheets:
-        collector.warnings.add("only the sheet with the most columns was read, and not", title)
+    for warning in table.warnings:
+        collector.warnings.add(warning)
+    collector.cell_numbers = table.numbers
     layout = layout_of(table.header, keys.ANY_IDS, collector, table.place)
     if gold_csv.is_ours(table):
         table.rows = gold_csv.checked_rows(table.header, table.rows)
@@ -139,7 +143,12 @@ def _read_wide(table: Table, collector: EntryCollector) -> None:
         for name, parts, field in cells:
             collector.put(document, name, _entry(row, parts, field, collector, place))
         for name, columns in objects.items():
-            if value := {key: row[column] for key, column in columns.items() if column in row}:
+            declared = (collector.field(name) or Field()).keys
+            if value := {
+                key: _held(row[column], declared.get(key), collector)
+                for key, column in columns.items()
+                if column in row
+            }:
                 collector.put(document, name, entry_of(value, collector.field(name), place))
             else:
                 collector.put(document, name, _blank(collector, place))
@@ -212,10 +221,19 @@ def _blank(collector: EntryCollector, place: str) -> Entry | None:
     return None if collector.role == "gold" else Entry(None, "not_stated", place=place)
 
 
+def _held(cell: Any, field: Field | None, collector: EntryCollector) -> Any:
+    """A workbook's own number, where its format tells the field nothing else. No locale can misread that."""
+    if field and isinstance(cell, str) and (number := collector.cell_numbers.get(cell)) is not None:
+        with suppress(Unreadable):
+            if read_value(field, cell, Conventions(decimal=".")) == read_value(field, number):
+                return cell if cell.endswith("%") else number
+    return cell
+
+
 def _entry(
     row: dict[str, Any], parts: dict[str, str], field: Field | None, collector: EntryCollector, place: str
 ) -> Entry | None:
-    value = row.get(parts["value"])
+    value = _held(row.get(parts["value"]), field, collector)
     state = row.get(parts.get("status", ""))
     if value is None and collector.role == "gold":
         absent = keys.truth(row.get(parts.get("not_found", "")))
@@ -240,6 +258,9 @@ def _entry(
 
 def _structure(text: str) -> Any:
     """A list or object in a cell, in JSON or as pandas writes it. Anything else stays text."""
+    if text[1:].lstrip().startswith(CURLY_QUOTES):
+        with suppress(Unreadable):
+            return as_container(text)
     if text[1:].lstrip()[:1] not in "\"'{]}-0123456789" or text[-1] not in "]}":
         return text
     if found := json_values_in(text):

@@ -4,12 +4,13 @@ import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from decimal import Decimal
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from labeller.core.errors import LabellerError
+from labeller.core.errors import LabellerError, suggestion
 from labeller.formats import keys
 from labeller.formats.files import MAX_FILE_BYTES, name_of, read_bytes, read_lines
 
@@ -30,7 +31,9 @@ class Table:
     """Each row's place and its cells by column. A blank cell is absent."""
     place: str
     decimal_comma: bool = False
-    other_sheets: tuple[str, ...] = ()
+    warnings: list[str] = field(default_factory=list)
+    numbers: dict[str, int | Decimal] = field(default_factory=dict)
+    """What a workbook's cell holds, by the text that its format made of it."""
 
 
 def guarded(text: str) -> str:
@@ -47,14 +50,25 @@ def is_workbook(path: Path) -> bool:
     return start == b"PK\x03\x04"
 
 
-def read_table(path: Path, ids: tuple[str, ...] = keys.ANY_IDS, trim: bool = True) -> Table:
+def check_sheet(path: Path, sheet: str | None) -> None:
+    if sheet is not None and not is_workbook(path):
+        raise LabellerError(f"{name_of(path)}: not a workbook, so it has no sheet {sheet!r}; drop --sheet")
+
+
+def read_table(
+    path: Path, ids: tuple[str, ...] = keys.ANY_IDS, trim: bool = True, sheet: str | None = None
+) -> Table:
     """The header is the fullest of the first rows that name a column of ids."""
 
     def names_ids(cells: list[str]) -> bool:
         return bool(keys.find(cells, ids)) or (ids is keys.ANY_IDS and keys.words(cells[0])[-1:] == ["id"])
 
     name = name_of(path)
-    table = (_from_workbook if is_workbook(path) else _from_text)(path, names_ids, trim)
+    if is_workbook(path):
+        table = _from_workbook(path, names_ids, trim, sheet)
+        name += f", sheet {sheet!r}" if sheet else ""
+    else:
+        table = _from_text(path, names_ids, trim)
     if table is None:
         wanted = "doc_id" if ids is keys.ANY_IDS else ids[0]
         raise LabellerError(f"{name}: no header row in the first {_HEADER_WITHIN}; name one column {wanted}")
@@ -104,19 +118,40 @@ def _csv_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[Table
         raise LabellerError(f"{name}, line {line}: {error}; correct the row") from None
 
 
-def _from_workbook(path: Path, names_ids: Callable[[list[str]], bool], trim: bool) -> Table | None:
-    from labeller.formats.workbook import sheets
+def _from_workbook(
+    path: Path, names_ids: Callable[[list[str]], bool], trim: bool, title: str | None
+) -> Table | None:
+    from labeller.formats.workbook import Workbook
 
+    book = Workbook(path)
+    sheets = [sheet for sheet in book.sheets if sheet.is_visible]
+    if title is not None:
+        sheets = [
+            sheet for sheet in book.sheets if sheet.title.strip().casefold() == title.strip().casefold()
+        ]
+        if not sheets:
+            titles = [sheet.title for sheet in book.sheets]
+            raise LabellerError(f"{book.name}: has no sheet {title!r}; {suggestion(title, titles)}")
     tables = {}
-    for title, rows in sheets(path):
+    for sheet in sheets:
+        rows = sheet.rows()
         head = list(islice(rows, _HEADER_WITHIN))
         if header := _header(head, names_ids):
-            tables[title] = (len(_filled(header[1])), chain(head[head.index(header) :], rows))
+            tables[sheet] = (header, chain(head[head.index(header) + 1 :], rows))
     if not tables:
         return None
-    title = max(tables, key=lambda title: tables[title][0])
-    table = _table(tables.pop(title)[1], f"{name_of(path)}, sheet {title!r}, row", trim)
-    table.other_sheets = tuple(tables)
+    sheet = max(tables, key=lambda sheet: len(_filled(tables[sheet][0][1])))
+    header, body = tables.pop(sheet)
+    where = f"{book.name}, sheet {sheet.title!r}"
+    table = _table(chain([header], sheet.with_merges_filled(body)), f"{where}, row", trim)
+    table.numbers = book.numbers
+    if tables:
+        others = ", ".join(repr(other.title) for other in tables)
+        table.warnings.append(
+            f"{book.name}: read the sheet {sheet.title!r}, and not {others}; choose another with --sheet"
+        )
+    if sheet.layout.has_hidden_cells:
+        table.warnings.append(f"{where}: its hidden rows and columns were read too")
     return table
 
 

@@ -91,6 +91,7 @@ class Project:
         language: str | None = None,
         ocr: bool = True,
         originals: bool = True,
+        sheet: str | None = None,
     ) -> Added:
         """Files and folders. A bad file is listed in `failed`, and the others are still added."""
         return add_documents(
@@ -100,6 +101,7 @@ class Project:
             replace=replace,
             options=ReadOptions(encoding=encoding, ocr=ocr, language=language),
             keep_originals=originals,
+            sheet=sheet,
         )
 
     def add_texts(self, texts: Mapping[str, str], *, type: str | None = None, replace: bool = False) -> Added:
@@ -120,10 +122,12 @@ class Project:
             added.labels_carried, added.labels_stale = taken.carried, taken.stale
         return added
 
-    def add_predictions(self, run: str, predictions: Mapping[str, Mapping[str, Any]] | StrPath) -> Imported:
+    def add_predictions(
+        self, run: str, predictions: Mapping[str, Mapping[str, Any]] | StrPath, *, sheet: str | None = None
+    ) -> Imported:
         """A file, or by document and field: a value, a `Cited`, or None for not stated."""
         source = Path(predictions) if isinstance(predictions, str | PathLike) else self._entries(predictions)
-        result = import_predictions(self._ws, source, run)
+        result = import_predictions(self._ws, source, run, sheet=sheet)
         if invalid := status_of(self._ws).anchors.get(run, Counter())["invalid"]:
             result.warnings.append(f"Invalid, and scored as wrong: {counted(invalid, 'prediction')}.")
         if result.without_text:

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import msgspec
 
 from labeller.core.document import Span
-from labeller.core.errors import Unreadable
+from labeller.core.errors import BrokenCell, Unreadable
 from labeller.core.events import Event
 from labeller.core.exact_json import digest, dumps, loads
 from labeller.core.field_types import read_value
@@ -164,6 +164,8 @@ class EventCheck:
         if field and event.kind == "label" and (event.field, event.shape) == (field.name, field.shape):
             try:
                 read_value(key_field(field, event.key_path) or field, event.value)
+            except BrokenCell:
+                pass  # The released version stored these as text, and its logs must still sync and verify.
             except Unreadable as error:
                 yield EventFault("value", event, f"{field.name}, decision {event.id}: {error}")
 

@@ -1,7 +1,7 @@
 """The schema and guidelines that a new workspace starts from."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from labeller.core.errors import LabellerError, suggestion
@@ -23,12 +23,16 @@ def starting_texts(
     sample: Path | None = None,
     guidelines: Path | None = None,
     locale: str | None = None,
+    sheet: str | None = None,
+    warn: Callable[[str], None] = lambda warning: None,
 ) -> dict[str, str]:
     """A new workspace's schema and guidelines, from a pack, schema files, an export or a file of values."""
     from labeller import formats
 
     if sum(map(bool, (pack, schemas, sample))) != 1:
         raise LabellerError(f"give one of --pack ({', '.join(packs())}), --schema FILE or --from FILE")
+    if sheet is not None and not sample:
+        raise LabellerError("--sheet names a sheet of the workbook in --from; give that too, or drop --sheet")
     schemas = [file for path in schemas for file in sorted(path.glob("*.json")) or [path]]
     rules = None
     if pack:
@@ -40,7 +44,10 @@ def starting_texts(
     elif sample and (exported := formats.exported_texts(sample)):
         schema_text, rules = exported
     elif sample:
-        schema_text = formats.schema_toml(formats.draft_schema(formats.read_sample(sample)))
+        entries = formats.read_sample(sample, sheet)
+        for warning in entries.warnings if entries.format == "xlsx" else ():
+            warn(warning)
+        schema_text = formats.schema_toml(formats.draft_schema(entries))
     elif [path.suffix.lower() for path in schemas] == [".toml"]:
         schema_text = files.read_text(schemas[0])
     else:

@@ -107,10 +107,8 @@ def test_a_workbook_is_read_as_it_is_shown(tmp_path):
     }
 
 
-def test_a_formula_without_a_result_and_a_workbook_past_the_limit(tmp_path, monkeypatch):
-    path = saved_workbook(tmp_path / "g.xlsx", ["a", None, None, None, "=1+1"])
-    with pytest.raises(LabellerError, match="cell E4: the formula has no saved result"):
-        read_entries(path, "gold")
+def test_a_workbook_past_the_limit(tmp_path, monkeypatch):
+    path = saved_workbook(tmp_path / "g.xlsx", ["a"])
     monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 100)
     with pytest.raises(LabellerError, match="unpacks to more"):
         read_entries(path, "gold")

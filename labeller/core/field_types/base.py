@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from labeller.core.document import Span
 from labeller.core.errors import Ambiguous, Unreadable
+from labeller.core.field_types.error_cells import refuse_error_cell
 from labeller.core.field_types.known_words import means_not_stated
 from labeller.core.scanning.folding import Place
 from labeller.core.scanning.scans import Scans
@@ -237,6 +238,7 @@ def read_value(field: Field, raw: Any, conventions: Conventions = NO_CONVENTIONS
     field_type = FIELD_TYPES[field.type]
     if isinstance(raw, str):
         raw = raw.strip()
+        refuse_error_cell(raw)
         # "none" may be one of the choices.
         if len(raw) < 17 and not field_type.has_choices and means_not_stated(raw):
             return None

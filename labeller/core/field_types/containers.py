@@ -3,17 +3,28 @@
 import re
 from abc import abstractmethod
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from labeller.core.errors import Unreadable
-from labeller.core.exact_json import loads
+from labeller.core.errors import BrokenCell, Unreadable
+from labeller.core.exact_json import dumps, loads
 from labeller.core.field_types.base import ANY_TEXT, FieldType, Part, read_value, type_of
 from labeller.core.schema import Field, Value
 from labeller.core.values.conventions import Conventions
-from labeller.core.values.spelling import cite
+from labeller.core.values.spelling import cite, lazy
+
+CURLY_QUOTES = tuple("“”„«‘‚")
+_QUOTED = (
+    r'"(?:[^"\\]|\\.)*+"|[“”]([^“”]*+)”|„([^„“”]*+)[“”]|«([^«»]*+)»'
+    r"|[‘‚]((?:[^‘‚’]|’(?!\s*+(?:[,;:\]}]|$)))*+)[’‘]"
+)
+_quoted = lazy(_QUOTED)
+_quoted_items = lazy(rf"(?:{_QUOTED})(?:\s*+[,;|\n]?\s*+(?:{_QUOTED}))++")
+_unquoted_list = lazy(r"\[[^\[\],;]*+[,;][^\[\]]*+\]")
+_cut_items = lazy(rf'(?:(?:{_QUOTED})\s*+[,;]\s*+)++(?:["“„«‘][^"“”»’]*+)?')
 
 
 class ContainerType(FieldType):
@@ -58,22 +69,40 @@ def as_container(raw: Any) -> Any:
     if not isinstance(raw, str):
         return raw
     text = raw.strip()
-    if text[:1] + text[-1:] not in ("[]", "{}"):
+    if not text.startswith(("[", "{")):
         return raw
-    try:
-        return loads(text)
-    except (msgspec.DecodeError, RecursionError, ValueError, ArithmeticError):
-        # "[Buyer]" is a name, but a broken list must not pass for one.
-        if text[0] == "{" or text[1:].lstrip()[0] in "\"'{":
-            raise Unreadable(
-                f"{cite(raw)} is not valid JSON; use double quotes and no trailing comma"
-            ) from None
-        return raw
+    with suppress(msgspec.DecodeError, RecursionError, ValueError, ArithmeticError):
+        return loads(_quoted().sub(_as_json, text))
+    # "[Buyer]" is a name, but a broken list must not pass for one.
+    is_quoted = text[1:].lstrip().startswith(('"', "'", "{", *CURLY_QUOTES))
+    if text.count("[") + text.count("{") > text.count("]") + text.count("}"):
+        raise _cut_off(raw)
+    if is_quoted or text[0] + text[-1] == "{}" or _unquoted_list().fullmatch(text):
+        raise Unreadable(f"{cite(raw)} is not valid JSON; use double quotes and no trailing comma")
+    return raw
+
+
+def _as_json(quoted: re.Match[str]) -> str:
+    return dumps(quoted[quoted.lastindex]) if quoted.lastindex else quoted[0]
+
+
+def _cut_off(raw: Any) -> BrokenCell:
+    return BrokenCell(f"{cite(raw)} is cut off; give all of it")
 
 
 def as_items(raw: Any) -> list[Any]:
-    raw = as_container(raw)
-    if isinstance(raw, str):
+    given = as_container(raw)
+    if not isinstance(given, str):
+        items = list(given) if isinstance(given, list | tuple) else [given]
+    elif _quoted_items().fullmatch(text := given.strip()):
+        items = [
+            each[each.lastindex] if each.lastindex else each[0][1:-1] for each in _quoted().finditer(text)
+        ]
+    elif _cut_items().fullmatch(text):
+        raise _cut_off(raw)
+    else:
         # Commas belong to names and numbers.
-        return [item for item in re.split(r"[;|\n]", raw) if item.strip()]
-    return list(raw) if isinstance(raw, list | tuple) else [raw]
+        items = [item for item in re.split(r"[;|\n]", given) if item.strip()]
+    if items and isinstance(items[-1], str) and items[-1].strip() in ("...", "…"):
+        raise _cut_off(raw)
+    return items

@@ -8,7 +8,7 @@ from labeller.core.errors import suggestion
 from labeller.core.values.spelling import plain
 
 _NOT_STATED = frozenset((
-    "", "-", "--", "–", "—", "none", "null", "n/a", "n.a.", "#n/a", "not stated", "not_stated", "not found",
+    "", "-", "--", "–", "—", "none", "null", "n/a", "n.a.", "not stated", "not_stated", "not found",
     "not_found", "not specified", "not applicable", "not mentioned", "not provided", "keine angabe",
     "k.a.", "k. a.", "nicht angegeben",
 ))  # fmt: skip

@@ -40,6 +40,7 @@ def add_documents(
     workers: int = 1,
     options: ReadOptions = USUAL_OPTIONS,
     keep_originals: bool = True,
+    sheet: str | None = None,
 ) -> Added:
     """A bad file is listed in the result, and costs no other file its place."""
     if type_name:
@@ -49,6 +50,8 @@ def add_documents(
         files = list(dict.fromkeys(_files(ws, paths, result)))
     tables = [path for path in files if path.suffix.lower() in formats.ROW_EXTENSIONS]
     documents = [path for path in files if path.suffix.lower() not in formats.ROW_EXTENSIONS]
+    if sheet is not None and not tables:
+        raise LabellerError(f"none of the files is a workbook, so there is no sheet {sheet!r}; drop --sheet")
     # An image that was only found in a folder may be a logo or a photograph, and no contract at all.
     found_images = {path for path in documents if path.suffix.lower() in IMAGE_EXTENSIONS} - set(paths)
     unread_images: list[str] = []
@@ -76,7 +79,7 @@ def add_documents(
         result.read_differently = files_taken.read_differently
         result.originals_attached = files_taken.attached
         for path in tables:
-            _add_rows(taken, path, type_name, replace, result)
+            _add_rows(taken, path, type_name, replace, sheet, result)
         result.labels_carried, result.labels_stale = taken.carried, taken.stale
     (result.warnings if result.outcomes else result.failed).extend(unread_images)
     return result
@@ -119,10 +122,12 @@ def _files(ws: Workspace, paths: Sequence[Path], result: Added) -> Iterator[Path
                 )
 
 
-def _add_rows(taken: Intake, path: Path, type_name: str | None, replace: bool, result: Added) -> None:
+def _add_rows(
+    taken: Intake, path: Path, type_name: str | None, replace: bool, sheet: str | None, result: Added
+) -> None:
     try:
         with taken.ws.busy(f"Opening {path.name}"):
-            rows = formats.read_document_rows(path)
+            rows = formats.read_document_rows(path, sheet, result.warnings.append)
     except LabellerError as error:
         result.failed.append(str(error))
         return

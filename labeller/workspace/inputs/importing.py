@@ -33,11 +33,12 @@ def import_predictions(
     format: str | None = None,
     type_name: str | None = None,
     *,
+    sheet: str | None = None,
     workers: int = 1,
 ) -> Imported:
     if not name.strip() or not name.isprintable():
         raise LabellerError("a run needs a printable name; pass one with --name")
-    entries = _entries_of(ws, source, "predictions", format)
+    entries = _entries_of(ws, source, "predictions", format, sheet)
     label = str(source) if isinstance(source, Path) else "the predictions"
     result = Imported(entries.format, warnings=list(entries.warnings))
     given = Counter(field for document in entries.documents for field in document.entries)
@@ -74,11 +75,13 @@ def import_predictions(
     return result
 
 
-def _entries_of(ws: Workspace, source: Path | Entries, role: Role, format: str | None) -> Entries:
+def _entries_of(
+    ws: Workspace, source: Path | Entries, role: Role, format: str | None, sheet: str | None
+) -> Entries:
     if not isinstance(source, Path):
         return source
     with ws.busy(f"Reading {source.name}"):
-        return formats.read_entries(source, role, ws.schema, format, own_file=_own_files(ws))
+        return formats.read_entries(source, role, ws.schema, format, sheet=sheet, own_file=_own_files(ws))
 
 
 def _own_files(ws: Workspace) -> Callable[[str], str | None]:
@@ -129,9 +132,10 @@ def import_gold(
     reason: str | None = None,
     type_name: str | None = None,
     *,
+    sheet: str | None = None,
     workers: int = 1,
 ) -> Imported:
-    entries = _entries_of(ws, source, "gold", format)
+    entries = _entries_of(ws, source, "gold", format, sheet)
     result = Imported(entries.format, warnings=list(entries.warnings))
     if advice := _checklist_advice(ws.schema, entries, source):
         raise LabellerError(advice)
@@ -175,8 +179,17 @@ def column_conventions(schema: Schema, entries: Entries) -> dict[str, Convention
     for document in entries.documents:
         for name, entry in document.entries.items():
             columns.setdefault(name, []).extend(each.value for each in (entry, *entry.contenders))
+    if entries.format == "xlsx":
+        # We spell a workbook's percentages, so they say nothing of how its author types numbers.
+        columns = {
+            name: [raw for raw in raws if not _is_plain_percentage(raw)] for name, raws in columns.items()
+        }
     layout = Conventions(decimal=",") if entries.decimal_comma and not schema.locale else Conventions()
     own = {name: conventions_of_column(fields[name], columns[name]) for name in columns if name in fields}
     if entries.format in formats.TABLE_FORMATS:  # One program saved all of a table's columns.
         layout = Conventions.shared_by(own.values()).or_else(layout)
     return {name: column.or_else(layout) for name, column in own.items()}
+
+
+def _is_plain_percentage(raw: Any) -> bool:
+    return isinstance(raw, str) and raw.endswith("%") and "," not in raw

@@ -131,8 +131,10 @@ class ExportRun:
         return None
 
 
-def read_run(export: Export, path: Path, format: str | None, contracts: Sequence[Path] = ()) -> ExportRun:
-    entries = formats.read_entries(path, "predictions", export.schema, format)
+def read_run(
+    export: Export, path: Path, format: str | None, contracts: Sequence[Path] = (), sheet: str | None = None
+) -> ExportRun:
+    entries = formats.read_entries(path, "predictions", export.schema, format, sheet=sheet)
     directory = Directory((gold.id, None) for gold in export.documents)
     given: dict[str, DocumentEntries] = {}
     strangers = []
