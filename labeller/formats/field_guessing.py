@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from labeller.core.errors import Ambiguous, Unreadable
 from labeller.core.field_types import read_value
 from labeller.core.field_types.error_cells import is_error_cell
+from labeller.core.languages import vocabulary
 from labeller.core.schema import Field
 from labeller.core.schema_text import MAX_NESTING
 from labeller.formats import keys
@@ -25,11 +26,7 @@ _MOSTLY = 0.75
 _TEXT = Field()
 _CURRENCY = re.compile(r"[$€£¥₹]|\b(?:usd|eur|euros?|gbp|chf|inr|dollars?)\b", re.IGNORECASE)
 _CATEGORY = re.compile(r"[^\W\d][\w /-]{0,39}")
-_SAME_PERIOD = (
-    ("annual", "annually", "yearly", "per year", "per annum", "jährlich"),
-    ("quarterly", "per quarter", "vierteljährlich"),
-    ("monthly", "per month", "monatlich"),
-)
+_PERIODS = vocabulary().periods
 
 
 def guess_field(name: str, raws: list[Any], depth: int = 0) -> Field:
@@ -150,7 +147,7 @@ def _choice(name: str, values: list[Any], raws: list[Any]) -> Field | None:
     choices: dict[str, tuple[str, ...]] = {}
     for word, count in counts.most_common():
         commoner = [choice for choice in choices if len(choice) > 7 and counts[choice] > count]
-        same = next((group for group in _SAME_PERIOD if word.lower() in group), ())
+        same = [other for other, period in _PERIODS.items() if period == _PERIODS.get(word.lower())]
         # A slip of a commoner choice is left out, so that importing flags it.
         if not keys.near(word, commoner) and not any(choice.lower() in same for choice in choices):
             choices[word] = tuple(other for other in same if other != word.lower())

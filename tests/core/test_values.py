@@ -121,7 +121,7 @@ REFUSED = [
     (NUMBER, "5 or more"),
     (NUMBER, "two three"),
     (NUMBER, [1]),
-    (NUMBER, "5 trillion"),
+    (NUMBER, "5 zillion"),
     (NUMBER, "5 dozen"),
     (MONEY, "EUR 5 USD"),
     (INTEGER, "1.5"),

@@ -18,7 +18,7 @@ class DurationType(MentionedType):
     carries_unit = True
 
     def read(self, field: Field, raw: Any, conventions: Conventions) -> str:
-        return read_duration(raw, unit_of(field.unit, field.name), conventions.decimal)
+        return read_duration(raw, unit_of(field.unit, field.name), conventions)
 
     def key(self, field: Field, value: Value) -> Hashable:
         try:

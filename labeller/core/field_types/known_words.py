@@ -5,17 +5,13 @@ from functools import lru_cache
 from unicodedata import normalize
 
 from labeller.core.errors import suggestion
+from labeller.core.languages import vocabulary
 from labeller.core.values.spelling import plain
 
 _NOT_STATED = frozenset((
-    "", "-", "--", "–", "—", "none", "null", "n/a", "n.a.", "not stated", "not_stated", "not found",
-    "not_found", "not specified", "not applicable", "not mentioned", "not provided", "keine angabe",
-    "k.a.", "k. a.", "nicht angegeben",
+    "", "-", "--", "–", "—", "n/a", "n.a.", "not_stated", "not_found", *vocabulary().not_stated
 ))  # fmt: skip
-YES_AND_NO = {
-    **dict.fromkeys(("true", "yes", "y", "ja", "j", "wahr", "1"), True),
-    **dict.fromkeys(("false", "no", "n", "nein", "falsch", "0"), False),
-}
+YES_AND_NO = {**vocabulary().yes_and_no, "1": True, "0": False}
 
 
 def means_not_stated(text: str) -> bool:

@@ -1,36 +1,68 @@
 """What integers, numbers, money and percentages share. A value is an int or a Decimal."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cache, partial
 from typing import Any
 
 from labeller.core.errors import Unreadable
 from labeller.core.field_types.base import Period, Places, Units
 from labeller.core.field_types.mentioned import MentionedType
+from labeller.core.languages import USUAL, Language, every_language
 from labeller.core.scanning.mentions import Mention
 from labeller.core.scanning.scans import Scans
 from labeller.core.schema import Field, Value
 from labeller.core.values.conventions import Conventions
 from labeller.core.values.numerals import MAX_DIGITS, Number, digits_of, times
-from labeller.core.values.quantities import Quantity, are_one_period, one_number, quantities
-from labeller.core.values.spelling import cite, lazy, plain
-from labeller.core.values.units import DAYS_IN_A_MONTH, TIME_UNITS, convert, same_currency, unit_of
+from labeller.core.values.quantities import are_one_period, one_number, whole_quantities
+from labeller.core.values.quantity import Quantity
+from labeller.core.values.spelling import any_of, cite, lazy, plain
+from labeller.core.values.units import (
+    DAYS_IN_A_MONTH,
+    MONEY_SCALES,
+    TIME_UNITS,
+    convert,
+    same_currency,
+    unit_of,
+)
+from labeller.core.values.whole_values import read_in
 
 _LIMIT = 10**MAX_DIGITS
 _BESIDE_A_TERM = 0.5
 _MONTHS_AND_DAYS = {"years": (12, 0), "months": (1, 0), "weeks": (0, 7), "days": (0, 1)}
 
 _clean = lazy(r"-?[0-9]{1,30}(?:\.(?:[0-9]{1,2}|[0-9]{4,30}))?|-?[0-9](?:\.[0-9]{1,30})?[eE][-+]?[0-9]{1,3}")
-_space_groups = lazy(r"(?<![0-9.,])[0-9]{1,3}(?: [0-9]{3})+(?![0-9])")
-_lead = lazy(r"\s*(?:(?:approx(?:imately|\.)?|about|ca\.?|circa|rund|etwa|~|\+)\s*)?")
-_trail = lazy(
-    r"(?:\s*(?:(?:per|a|each|pro|je|im|/)\s*[^\W\d]+\.?|p\.\s?[am]\.|monthly|yearly|annually|weekly"
-    r"|monatlich|jährlich|gross|net|brutto|netto)(?!\w)){0,3}\s*\.?"
-)
-_plain_words = lazy(
-    r"\s+(?!(?:or|to|and|bis|oder|und|plus|\w+illion\w*|hundred|hundert|dozen|dutzend|m|mm|b)\b)"
-    r"[^\W\d]+(?: [^\W\d]+)?\.?"
-)
+_note_mark = lazy(r"(?<=\S)\[[0-9]{1,3}\]")
+_space_groups = lazy(r"(?<![0-9.,])[0-9]{1,3}(?: [0-9]{3})+(?![0-9/])")
+
+
+@cache
+def _lead(words: Language) -> re.Pattern[str]:
+    return re.compile(rf"\s*(?:{any_of([*words.about, '~', '+'])}\s*)?")
+
+
+@cache
+def _trail(words: Language) -> re.Pattern[str]:
+    """What may follow an amount and leave it as it is. "Per month" does, and "per million" does not."""
+    every = every_language()
+    counted = any_of([*every.scales, *every.number_stems, *every.fractions])
+    rate = rf"{any_of([*words.per, '/'])}(?:\s+|(?<=/))(?!{counted}\b)[^\W\d]+\.?"
+    return re.compile(
+        rf"(?:\s*(?:{rate}|{any_of([*words.rates, 'p.a.', 'p. a.', 'p.m.', 'p. m.'])})(?!\w)){{0,3}}\s*\.?"
+    )
+
+
+@cache
+def _counted_things(words: Language) -> re.Pattern[str]:
+    """As in "12 shares"."""
+    every = every_language()
+    changers = [*every.scales, *every.short_scales, *every.changers, *every.fractions, *MONEY_SCALES, "b"]
+    unsure = any_of(
+        [*changers, *words.ranges, *words.ands, *words.signs, *words.number_stems, *words.decimal_words]
+    )
+    word = rf"(?!{unsure}\b)[^\W\d]+"
+    return re.compile(rf"\s+{word}(?: {word})?\.?")
 
 
 class NumericType(MentionedType):
@@ -51,7 +83,7 @@ class NumericType(MentionedType):
 
     def read(self, field: Field, raw: Any, conventions: Conventions) -> Number:
         if isinstance(raw, str):
-            raw = self._from_text(field, raw, conventions.decimal)
+            raw = self._from_text(field, raw, conventions)
         elif isinstance(raw, float):
             raw = Decimal(repr(raw))
         if isinstance(raw, bool) or not isinstance(raw, int | Decimal):
@@ -73,40 +105,53 @@ class NumericType(MentionedType):
     def _not_a_number(self, raw: Any) -> Unreadable:
         return Unreadable(f"{cite(raw)} is not a number; write one such as {self.example}")
 
-    def _from_text(self, field: Field, raw: str, decimal: str | None) -> Number:
+    def _from_text(self, field: Field, raw: str, conventions: Conventions) -> Number:
         if _clean().fullmatch(raw):
             return Decimal(raw)
         if len(raw) > 300:
             raise self._not_a_number(raw)
-        text = _space_groups().sub(lambda groups: groups[0].replace(" ", "'"), " ".join(plain(raw).split()))
+        return read_in(conventions.languages, raw, partial(self._from_words, field, raw, conventions.decimal))
+
+    def _from_words(self, field: Field, raw: str, decimal: str | None, words: Language) -> Number:
+        text = _note_mark().sub("", " ".join(plain(raw).split()))
+        text = _space_groups().sub(lambda groups: groups[0].replace(" ", "'"), text)
+        sign, _, rest = text.partition(" ")
+        is_negative = sign in words.negatives
+        text = rest if is_negative else text
         # Accountants put a negative amount in brackets.
         bracketed = self.is_money and text.startswith("(") and text.endswith(")")
         text = text[1:-1] if bracketed else text
-        found = list(quantities(text))
-        if not found or not _lead().fullmatch(text, 0, found[0].start):
+        found = whole_quantities(text, words, raw)
+        if not found or not _lead(words).fullmatch(text, 0, found[0].start):
             raise self._not_a_number(raw)
-        if len(found) > 1:
-            return self._sum_of_time(field, raw, text, found, decimal)
+        if len(found) > 1 and not is_negative:
+            return self._sum_of_time(field, raw, text, found, decimal, words)
         quantity = found[0]
-        if not _trail().fullmatch(text, quantity.end):
+        if not _trail(words).fullmatch(text, quantity.end):
             unit = self.unit(field)
-            words = text[quantity.end :].strip(" .")
-            is_own = unit is not None and words.removesuffix("s") == unit.removesuffix("s")
-            is_free = unit is None and not self.is_money and _plain_words().fullmatch(text, quantity.end)
+            rest = text[quantity.end :].strip(" .")
+            is_own = unit is not None and rest.removesuffix("s") == unit.removesuffix("s")
+            # A second try in another language would take the words of the first for things.
+            is_free = (
+                unit is None
+                and not self.is_money
+                and USUAL[0] in words.codes
+                and _counted_things(words).fullmatch(text, quantity.end)
+            )
             if not (is_own or is_free):
                 wanted = f"in {unit}" if unit else "alone"
-                raise Unreadable(f"{cite(raw)} has {cite(words)} after its number; write the number {wanted}")
+                raise Unreadable(f"{cite(raw)} has {cite(rest)} after its number; write the number {wanted}")
         number = self._amount(field, quantity, decimal, raw)
-        return times(number, -1) if bracketed and number > 0 else number
+        return times(number, -1) if (bracketed or is_negative) and number > 0 else number
 
     def _sum_of_time(
-        self, field: Field, raw: str, text: str, found: list[Quantity], decimal: str | None
+        self, field: Field, raw: str, text: str, found: list[Quantity], decimal: str | None, words: Language
     ) -> Number:
         """Several numbers are one value only as in "2 years and 6 months"."""
         if (
             self.unit(field) in TIME_UNITS
-            and are_one_period(text, found)
-            and _trail().fullmatch(text, found[-1].end)
+            and are_one_period(text, found, words)
+            and _trail(words).fullmatch(text, found[-1].end)
         ):
             return sum(self._amount(field, quantity, decimal, raw) for quantity in found)
         raise Unreadable(f"{cite(raw)} holds {len(found)} numbers; write one")
@@ -121,6 +166,8 @@ class NumericType(MentionedType):
                 raise Unreadable(f"{cite(raw)} is an amount of money; this field is in {unit}")
         if quantity.unit and self.is_money:
             raise Unreadable(f"{cite(raw)} is in {quantity.unit}; this field is an amount of money")
+        if quantity.is_fraction and unit == "percent" and not quantity.unit:
+            raise Unreadable(f"{cite(raw)} could be a share of the whole or of one per cent; write it with %")
         number = one_number(quantity, decimal, raw, self.is_whole)
         if not (unit and quantity.unit):
             return number

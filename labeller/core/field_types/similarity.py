@@ -15,7 +15,7 @@ _word = lazy(NUMBER + r"|(?:[^\W\d_]\.){2,}(?:[^\W\d_]\b)?|[^\s!-/:-@\[-`{-~]+|[
 _signed_or_decimal = lazy(r"−\d+(?:\.\d+)*|\d+(?:\.\d+)+")
 _roman = lazy(r"x{0,3}(?:ix|iv|v?i{0,3})")
 _SHORT = {"incorporated": "inc", "corporation": "corp", "company": "co", "limited": "ltd"}
-_FORMS = frozenset(("inc", "corp", "ltd", "llc", "llp", "lp", "plc", "gmbh", "ag", "kg", "se", "ug"))
+_FORMS = frozenset(vocabulary().legal_forms)
 _NEGATIONS = frozenset(vocabulary().negations)
 _COMPASS = frozenset(("n", "s", "e", "w", "nw", "ne", "sw", "se"))
 

@@ -14,7 +14,8 @@ TABLE = Language(
     },
     ranges=words("~ ～ 至 到"),
     signs=words("负 負"),
-    changers=words("十 百 兆 成 分之 半"),
+    negatives=words("负 負"),
+    changers=words("十 百 兆 成 分之 半 多 余 餘"),
     about=words("约 約"),
     currencies={
         **meaning("CNY", "元 人民币 人民幣 元人民币"),

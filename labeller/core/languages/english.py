@@ -27,12 +27,21 @@ TABLE = Language(
         **meaning(16, "sixteenth sixteenths"),
         **meaning(100, "hundredth hundredths"),
     },
-    and_a_half=words("and_a_half and_one_half and_one-half and_a-half"),
+    and_a_half=words("and_a_half and_one_half and_one-half and_a-half and_half_a"),
     half_year=words("half_a_year"),
     ands=words("and"),
     ranges=words("to or through"),
-    signs=words("minus plus negative"),
-    changers=words("dozen dozens hundreds thousands billions per_mille per_mil permille per_thousand"),
+    signs=words("minus plus less negative"),
+    part_links=words("of"),
+    decimal_words=words("point"),
+    choices=words("or"),
+    range_leads=words("between"),
+    change_stems=words(
+        "increas decreas reduc rais lower chang amend adjust extend shorten rise rose fell grew grow"
+    ),
+    negatives=words("minus negative"),
+    period_names=words("year month week day hour"),
+    changers=words("dozen dozens hundreds thousands billions bil bln tn mill thou several few"),
     about=words("approx approx. approximately about ca ca. circa"),
     per=words("per a each"),
     rates=words("monthly yearly annually weekly gross net"),
@@ -47,7 +56,9 @@ TABLE = Language(
         "sqm": r"(?:square|sq\.?)[\s-]{0,3}(?:met(?:er|re)s?|m)",
         "acres": r"acres?",
         "percent": r"per\s?cent|pct",
-        "basis points": r"basis\spoints?|bps",
+        "basis points": r"basis\spoints?|bps?",
+        "per mille": r"per[\s-]?mill?e?|per\sthousand",
+        "cents": r"cents?",
     },
     unit_qualifiers=words(
         "full whole complete calendar consecutive successive additional further lease contract rentable "
@@ -63,6 +74,7 @@ TABLE = Language(
         **meaning("CHF", "swiss_francs"),
         "yen": "JPY",
     },
+    currency_scales=meaning(("INR", 10**7), "cr cr. crs"),
     references=words(
         "section sections article articles clause clauses paragraph paragraphs exhibit schedule annex "
         "appendix page suite suites no."
@@ -111,6 +123,9 @@ TABLE = Language(
         r"(?i:incorporated|corporation|company|limited|llc|llp|lllp|lp|plc|pllc)\b",
     ),
     other_name_leads=(r"formerly(?:\sknown\sas)?", r"[fa]/?k/?a", r"d/?b/?a", "c/o", r"interest\sto"),
+    legal_forms=words("inc corp ltd llc llp lp plc"),
+    definition_leads=words("as called"),
+    name_particles=words("de van"),
     name_leads=words("between mr. mrs. ms. dr. dear name: by:"),
     name_titles=words("mr mrs ms"),
     name_links=words("of the is laws state commonwealth"),

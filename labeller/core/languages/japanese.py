@@ -7,6 +7,7 @@ TABLE = Language(
     short_scales={"千": 10**3, "万": 10**4, "百万": 10**6, "千万": 10**7, "億": 10**8, "兆": 10**12},
     ranges=words("~ 〜 ～ から"),
     signs=words("△ ▲ マイナス"),
+    negatives=words("マイナス"),
     changers=words("十 百 割 分の 半"),
     about=words("約 金"),
     currencies={**meaning("JPY", "円"), "ドル": "$", "米ドル": "USD", "ユーロ": "EUR"},

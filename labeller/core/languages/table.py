@@ -38,11 +38,25 @@ class Language(Struct, frozen=True, eq=False, kw_only=True):
     """The word for a part, with its denominator."""
     and_a_half: Words = ()
     """After a number or its unit."""
+    one_and_a_half: Words = ()
     half_year: Words = ()
+    part_links: Words = ()
+    """Between a fraction and what it is a fraction of."""
+    decimal_words: Words = ()
     ands: Words = ()
+    cents_links: Words = ()
+    """Beside `ands`, between an amount and its cents."""
     ranges: Words = ()
     """Between two numbers, they make a range or a choice."""
+    choices: Words = ()
+    """Those of `ranges` that make a choice."""
+    range_leads: Words = ()
+    """After one of these, "and" makes a range."""
+    change_stems: Words = ()
+    """How the words start that make "from 5% to 6%" an old value and a new one."""
     signs: Words = ()
+    negatives: Words = ()
+    """Those of `signs` that may make a number negative."""
     changers: Words = ()
     """Other words that change the number beside them, and are not read."""
     about: Words = ()
@@ -57,7 +71,11 @@ class Language(Struct, frozen=True, eq=False, kw_only=True):
     """They may stand between a number and its unit."""
     unit_endings: Words = ()
     """Units that are written as one word with their number."""
+    period_names: Words = ()
+    """Units that also name a point in time, as in "year 3"."""
     currencies: dict[str, str] = {}
+    currency_scales: dict[str, tuple[str, int]] = {}
+    """Scales only in an amount of one currency."""
     scaled_currencies: dict[str, tuple[str, int]] = {}
     references: Words = ()
     """The number after one of these names something, and counts nothing."""
@@ -114,6 +132,12 @@ class Language(Struct, frozen=True, eq=False, kw_only=True):
     negations: Words = ()
     company_forms: Words = ()
     """Patterns, as written."""
+    legal_forms: Words = ()
+    """Two names that differ in one of these are of two companies."""
+    definition_leads: Words = ()
+    """They stand in front of a term that is being defined."""
+    name_particles: Words = ()
+    """In lower case inside a person's name."""
     name_leads: Words = ()
     """They introduce a party."""
     name_titles: Words = ()

@@ -11,7 +11,8 @@ _WORDS = vocabulary()
 _FORM = rf"(?=[A-Z]|e\.V)(?:{'|'.join(every_language().company_forms)})"
 _WORD = r"(?!N[Oo]\.\s)(?:(?:[A-Z]\.){1,3}|[A-ZÀ-ÖØ-Þ]\w{0,30}(?:[-'/&]\w{1,30}){0,3}\b)"
 _SPACE = r"(?: {1,2}\n?|\n)"
-_LINK = rf"(?:&|of|of{_SPACE}the|de|van|von|N[Oo]\.|[0-9]{{1,5}}|(?:for\sand\s)?on\sbehalf\sof(?:\sthe)?)"
+_PARTICLE = any_of(every_language().name_particles)
+_LINK = rf"(?:&|of|of{_SPACE}the|{_PARTICLE}|N[Oo]\.|[0-9]{{1,5}}|(?:for\sand\s)?on\sbehalf\sof(?:\sthe)?)"
 _RUN = (
     rf"(?:[0-9]{{1,6}} )?{_WORD}(?:,\s{_WORD}(?=\s(?:and|&)\sCo))?"
     rf"(?:(?:,|\sand|\s&)?{_SPACE}{_FORM}|{_SPACE}(?:{_LINK}{_SPACE}){{0,2}}{_WORD}){{0,10}}"

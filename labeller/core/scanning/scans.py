@@ -36,7 +36,7 @@ class Scans:
 
     @once
     def mentions(self) -> Mentions:
-        return Mentions(self.plain, self._conventions)
+        return Mentions(self.plain, self._conventions, self.text)
 
     @once
     def names(self) -> list[tuple[int, int, float]]:

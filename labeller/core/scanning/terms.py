@@ -3,8 +3,9 @@
 from bisect import bisect_left
 from functools import lru_cache
 
+from labeller.core.languages import vocabulary
 from labeller.core.scanning.folding import Folded, Place, fold, is_whole
-from labeller.core.values.spelling import lazy, lower
+from labeller.core.values.spelling import any_of, lazy, lower
 
 REACH = 400
 """Beyond this many characters a term says nothing about a value."""
@@ -12,7 +13,8 @@ _COMPOUND_LENGTH = 7
 
 _ending = lazy(r"(?:e?[sdn]|e|al|ing)?(?![^\W\d])")
 _defines_next = lazy(r'"?\)?\s{0,9}(?::|(?:shall\s+)?(?:means?|be|is)\b)')
-_definition = lazy(r'\([^()]{0,60}"\s{0,3}\Z|\b(?:as|called|nachfolgend)\s+(?:the\s+)?"?\Z|\((?:the\s)?\Z')
+_LEAD = any_of(vocabulary().definition_leads)
+_definition = lazy(rf'\([^()]{{0,60}}"\s{{0,3}}\Z|\b{_LEAD}\s+(?:the\s+)?"?\Z|\((?:the\s)?\Z')
 
 
 @lru_cache(maxsize=4096)

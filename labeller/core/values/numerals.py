@@ -1,69 +1,66 @@
 """Numbers in digits and in words."""
 
+import re
 from decimal import Context, Decimal
+from fractions import Fraction
+from functools import cache, lru_cache
 
+from labeller.core.languages import Language, table
 from labeller.core.values.spelling import any_of, lazy
 
 Number = int | Decimal
 MAX_DIGITS = 30
 EXACT = Context(prec=200)
 
-
-def _counted(words: str, first: int, step: int = 1) -> dict[str, int]:
-    return {word: first + step * n for n, forms in enumerate(words.split()) for word in forms.split("/")}
-
-
-_WORDS = {
-    **_counted("zero one two three four five six seven eight nine ten eleven twelve thirteen", 0),
-    **_counted("fourteen fifteen sixteen seventeen eighteen nineteen", 14),
-    **_counted("twenty thirty forty fifty sixty seventy eighty ninety hundred", 20, 10),
-    **_counted("ein/eins/eine/einem/einen/einer/eines zwei drei vier fünf/fuenf sechs sieben acht neun", 1),
-    **_counted("zehn elf zwölf/zwoelf dreizehn vierzehn fünfzehn sechzehn siebzehn achtzehn neunzehn", 10),
-    **_counted("zwanzig dreißig/dreissig vierzig fünfzig sechzig siebzig achtzig neunzig hundert", 20, 10),
-}
-SCALES = {
-    **dict.fromkeys(("thousand", "tausend"), 10**3),
-    **dict.fromkeys(("million", "millions", "millionen"), 10**6),
-    **dict.fromkeys(("billion", "milliarde", "milliarden"), 10**9),
-}
-_WORD = any_of([*_WORDS, *SCALES])
-FIRST_WORD = any_of(_WORDS)
-IN_WORDS = rf"{FIRST_WORD}(?:(?:und|,?[\s-]{{1,3}}(?:and[\s-]{{1,3}})?)?{_WORD}){{0,24}}"
-IN_DIGITS = r"[0-9]{1,3}(?: [0-9]{3}){1,6}(?:,[0-9]{1,2}(?![0-9])|(?= ?(?:€|eur)))|[0-9]+(?:[.,'][0-9]+)*+"
-
-_word = lazy(rf"{_WORD}|and|und")
 _grouped = lazy(r"[1-9][0-9]{0,2}(?:(?:_[0-9]{3})+|(?:_[0-9]{2})+_[0-9]{3})")
 
 
-def from_words(words: str) -> int | None:
+@lru_cache(maxsize=4096)
+def from_words(spelt: str, words: Language) -> int | None:
     """None for a run of words that is not one number, such as "two three" or "one and two"."""
-    total = group = 0
-    room = 100  # What the next plain word must stay below.
-    last_scale = 10**12
-    previous = ""
-    for word in _word().findall(words):
-        if word in SCALES:
-            if SCALES[word] >= last_scale or not group:
-                return None
-            last_scale = SCALES[word]
-            total, group, room = total + group * last_scale, 0, 100
-        elif word == "and":
-            if room != 100:
-                return None
-        elif word != "und":
-            value = _WORDS[word]
-            if value == 100:
-                if group >= 100:
-                    return None
-                group, room = (group or 1) * 100, 100
-            elif value < room:
-                group, room = group + value, 10 if value >= 20 else 0
-            elif previous == "und" and value >= 20 and group % 100 < 10:
-                group += value
-            else:
-                return None
-        previous = word
-    return total + group
+    from text_to_num import text2num
+
+    spelt = " ".join(spelt.replace(",", " ").replace("-", " ").split())
+    values = set()
+    for code in words.codes:
+        language = table(code)
+        if spelt in language.number_forms:
+            values.add(language.number_forms[spelt])
+        elif language.number_stems:
+            try:
+                values.add(text2num(_in_usual_forms(spelt, language), code))
+            except ValueError:
+                continue
+    return values.pop() if len(values) == 1 else None
+
+
+def _in_usual_forms(spelt: str, language: Language) -> str:
+    """With each form that text2num lacks replaced by one that it has."""
+    forms, usual = _other_forms(language)
+    return forms.sub(lambda form: usual.get(form[0], form[0]), spelt) if usual else spelt
+
+
+@cache
+def _other_forms(language: Language) -> tuple[re.Pattern[str], dict[str, str]]:
+    from text_to_num import text2num
+
+    known: dict[int, str] = {}
+    for stem in language.number_stems:
+        try:
+            known.setdefault(text2num(stem, language.codes[0]), stem)
+        except ValueError:
+            continue
+    usual = {form: known[value] for form, value in language.number_forms.items() if value in known}
+    return re.compile(any_of([*language.number_stems, *language.scales, *usual])), usual
+
+
+def exactly(number: Number | Fraction) -> Number | None:
+    """None for a fraction that no decimal equals, such as a third."""
+    if not isinstance(number, Fraction):
+        return number
+    if 10**MAX_DIGITS % number.denominator:
+        return None
+    return tidy(EXACT.divide(number.numerator, number.denominator))
 
 
 def from_digits(digits: str, decimal: str) -> Number | None:

@@ -1,175 +1,59 @@
-"""A number in text, with the sign, scale, currency and unit that stand beside it."""
+"""The numbers of a text. Each is read whole, or carries the reason why it is not read."""
 
-import re
 from collections.abc import Iterator
-from decimal import Decimal
-from itertools import chain
 
-from msgspec import Struct
+from labeller.core.errors import Ambiguous, Unreadable
+from labeller.core.languages import Language
+from labeller.core.values.locales import decimal_of
+from labeller.core.values.neighbours import doubt_beside, doubt_between, shares_scale
+from labeller.core.values.number_grammar import NumberGrammar, grammar_of
+from labeller.core.values.numerals import Number, digits_of, times
+from labeller.core.values.quantity import UNREAD_SCALE, Quantity, QuantityReader
+from labeller.core.values.spelling import STRIDE, cite, lazy
+from labeller.core.values.units import TIME_UNITS
 
-from labeller.core.errors import Ambiguous
-from labeller.core.values.numerals import (
-    FIRST_WORD,
-    IN_DIGITS,
-    IN_WORDS,
-    SCALES,
-    Number,
-    digits_of,
-    from_digits,
-    from_words,
-    times,
-)
-from labeller.core.values.spelling import any_of, cite, lazy, matches
-from labeller.core.values.units import (
-    CURRENCY,
-    CURRENCY_SPELLINGS,
-    TIME_UNITS,
-    UNIT,
-    currency_named,
-    same_currency,
-    unit_named,
-)
+_WIDE = str.maketrans("０１２３４５６７８９，．－", "0123456789,.-")
+_wide_number = lazy(r"－?[０-９]+(?:[，．][０-９]+)*")
 
 
-class Quantity(Struct, gc=False):
-    start: int
-    end: int
-    numbers: tuple[Number, ...]
-    """One number, or two: with a decimal point and with a decimal comma."""
-    digits: str = ""
-    """As written. Empty for a number in words alone."""
-    currency: str | None = None
-    unit: str | None = None
-    decimal: str | None = None
-    """The decimal mark that the language of the unit suggests."""
-    scaled: bool = False
+def quantities(text: str, words: Language) -> Iterator[Quantity]:
+    """Every number in `plain` text, in order. One that has a `doubt` has no value."""
+    if not text.isascii() and any(digit in text for digit in "０１２３４５６７８９"):
+        text = _wide_number().sub(lambda wide: wide[0].translate(_WIDE), text)
+    grammar = grammar_of(words)
+    reader = QuantityReader(text, grammar)
+    last, done = None, 0
+    for start in _starts(text, grammar):
+        if start < done or not (quantity := reader.read(start, done)):
+            continue
+        quantity.doubt = quantity.doubt or doubt_beside(text, quantity, done, grammar)
+        if last:
+            if quantity.start - done < 16 and (doubt := doubt_between(text, last, quantity, grammar)):
+                last.doubt, quantity.doubt = last.doubt or doubt, quantity.doubt or doubt
+                last.unit = last.unit or quantity.unit  # So that a period which ends in it is in doubt too.
+            elif quantity.scale > 1 and shares_scale(text, last, quantity, grammar):
+                last.doubt = UNREAD_SCALE
+            yield last
+        last, done = quantity, quantity.end
+    if last:
+        yield last
 
 
-_SHORT_SCALES = {
-    **dict.fromkeys(("k", "tsd", "tsd."), 10**3),
-    **dict.fromkeys(("mio", "mio.", "mn"), 10**6),
-    **dict.fromkeys(("bn", "mrd", "mrd."), 10**9),
-    **dict.fromkeys(("lakh", "lakhs"), 10**5),
-    **dict.fromkeys(("crore", "crores"), 10**7),
-}
-_SCALES = {**SCALES, **_SHORT_SCALES, "m": 10**6, "mm": 10**6}
-_END = r"(?:(?<![^\W\d])|(?![^\W\d]))"
-_GAP = r"\s{0,6}"
-_QUALIFIER = (
-    "(?:full|whole|complete|calendar|consecutive|successive|additional|further|lease|contract|rentable|"
-    "usable|useable|leasable|gross|net|total|contiguous|vacation|paid|weitere[ns]?|volle[ns]?)"
-)
-
-_number = lazy(rf"(?<!\w)(?P<words>{IN_WORDS})(?:\b|(?=jährig|monatig|wöchig|tägig))|(?P<digits>{IN_DIGITS})")
-# Opening with a set of characters lets the search skip over letters, which `_number` would try one by one.
-_sign_of_number = lazy(rf"[\W0-9](?:(?<=[0-9])[0-9]*|(?={FIRST_WORD}))")
-_before = lazy(rf"(?:(?<![\w)%.])(-))?(?:(?<![^\W\d])({CURRENCY}){_GAP}(-)?)?(?:(?<![\w.)])(\.))?\Z")
-_after = lazy(
-    rf"(?:[.,]--?(?![0-9])|\sand\s(?P<cents>[0-9]{{2}}|no|xx)/100(?:ths)?|(?P<half>\sand\s(?:a|one)[\s-]half|\s?½|\s1/2))?"
-    rf"(?:{_GAP}(?P<scale>{any_of(_SCALES)})(?![\w²]))?"
-    rf"(?:{_GAP}\({_GAP}(?P<echo>[0-9][0-9.,]{{0,20}}|[^\W\d][^()0-9]{{2,60}}?){_GAP}(?P<sign>%)?\))?"
-    rf"(?:{_GAP}(?P<currency>{CURRENCY}){_END}(?!\s?[0-9]+[.,][0-9]|(?<=[$£]){_GAP}[0-9])"
-    rf"|[\s_-]{{0,6}}(?:{_QUALIFIER},?\s{{1,3}}){{0,3}}(?P<unit>{UNIT}){_END})?"
-)
-_opening = lazy(rf"{_GAP}\((?:{CURRENCY}{_GAP})?")
+def _starts(text: str, grammar: NumberGrammar) -> Iterator[int]:
+    """A regex holds the GIL, so no call looks far ahead."""
+    yield 0
+    for at in range(0, len(text), STRIDE):
+        found = grammar.opening.finditer(text, at, at + STRIDE + 100)
+        yield from [sign.start(sign.lastindex or 0) for sign in found if sign.start() < at + STRIDE]
 
 
-def quantities(text: str) -> Iterator[Quantity]:
-    """Every number in `plain` text, in order."""
-    done = 0
-    for found in _numbers(text):
-        if found.start() >= done and (quantity := _quantity(text, found, done)):
-            if not quantity.digits:
-                _join_repeat(text, quantity)
-            yield quantity
-            done = quantity.end
-
-
-def _numbers(text: str) -> Iterator[re.Match[str]]:
-    number, done = _number(), 0
-    starts = (sign.start() + (not "0" <= sign[0][0] <= "9") for sign in matches(_sign_of_number(), text))
-    for start in chain([0], starts):
-        if start >= done and (found := number.match(text, start)):
-            yield found
-            done = found.end()
-
-
-def _digit_values(digits: str) -> tuple[Number, ...]:
-    if digits.isdigit() and len(digits) < 30:
-        return (int(digits),)
-    both = (from_digits(digits, "."), from_digits(digits, ","))
-    return tuple(dict.fromkeys(number for number in both if number is not None))
-
-
-def _quantity(text: str, found: re.Match[str], floor: int) -> Quantity | None:
-    start, digits = found.start(), found["digits"] or ""
-    currency = None
-    negative = False
-    if digits:
-        lead = text[max(floor, start - 12) : start]
-        if lead.endswith(("-", ".")) or lead.rstrip().endswith(CURRENCY_SPELLINGS):
-            before = _before().search(text, max(floor, start - 12), start)
-            assert before  # Every part of it is optional.
-            start, negative = before.start(), bool(before[1] or before[3])
-            currency = before[2] and currency_named(before[2])
-            digits = "0." + digits if before[4] else digits
-        numbers = _digit_values(digits)
-    else:
-        in_words = from_words(found["words"])
-        numbers = () if in_words is None else (in_words,)
-    after = _after().match(text, found.end())
-    if not numbers or not after:
-        return None
-    quantity = Quantity(start, after.end(), numbers, digits, currency)
-    if after.end() > found.end():
-        _read_after(quantity, after)
-    if negative:
-        quantity.numbers = tuple(times(number, -1) for number in quantity.numbers)
-    return quantity
-
-
-def _read_after(quantity: Quantity, after: re.Match[str]) -> None:
-    if after["half"] or (after["cents"] or "").isdigit():
-        part = Decimal("0.5") if after["half"] else Decimal(f"0.{after['cents']}")
-        quantity.numbers = tuple(number + part for number in quantity.numbers)
-    if scale := after["scale"]:
-        # A lone m is a million only in an amount of money.
-        if scale in ("m", "mm") and not (quantity.currency or after["currency"]):
-            quantity.end = after.start()
-            return
-        quantity.numbers = tuple(times(number, _SCALES[scale]) for number in quantity.numbers)
-        quantity.scaled = True
-    if echo := after["echo"]:
-        spelt = _number().fullmatch(echo)
-        repeated = _digit_values(echo) if echo[0].isdigit() else (spelt and from_words(echo),)
-        agreed = tuple(number for number in quantity.numbers if number in repeated)
-        if not agreed:
-            quantity.end = max(after.start(), *(after.end(part) for part in ("scale", "half")))
-            return
-        quantity.numbers = agreed
-        quantity.digits = quantity.digits or (echo if echo[0].isdigit() else "")
-    if after["currency"]:
-        currency = currency_named(after["currency"])
-        if quantity.currency and not same_currency(quantity.currency, currency):
-            quantity.end = after.start("currency")
-        elif quantity.currency in (None, "$"):
-            quantity.currency = currency
-    elif (unit := after["unit"] or after["sign"]) and quantity.currency:
-        quantity.end = max(after.start(), after.end("scale"))  # "$12 sq. ft." is a price, not an area.
-    elif unit:
-        quantity.unit, quantity.decimal = unit_named(unit) or (None, None)
-
-
-def _join_repeat(text: str, quantity: Quantity) -> None:
-    """Make one of "ten percent (10%)" or "Five Dollars ($5.00)"."""
-    opening = _opening().match(text, quantity.end)
-    found = opening and _number().match(text, opening.end())
-    repeat = found and _quantity(text, found, quantity.end)
-    if repeat and quantity.numbers[0] in repeat.numbers and text.startswith(")", repeat.end):
-        quantity.numbers = tuple(number for number in repeat.numbers if number == quantity.numbers[0])
-        quantity.end, quantity.digits = repeat.end + 1, repeat.digits
-        quantity.currency = quantity.currency or repeat.currency
-        quantity.unit = quantity.unit or repeat.unit
+def whole_quantities(text: str, words: Language, raw: str) -> list[Quantity]:
+    """Those of a typed or imported value, which is refused if any is in doubt."""
+    found = list(quantities(text, words))
+    for quantity in found:
+        if quantity.doubt:
+            raise Unreadable(f"{cite(raw)} {quantity.doubt}; write one number, in digits")
+    return found
 
 
 def possible_numbers(quantity: Quantity, decimal: str | None) -> tuple[Number, ...]:
@@ -178,30 +62,36 @@ def possible_numbers(quantity: Quantity, decimal: str | None) -> tuple[Number, .
         return quantity.numbers
     written = "." if "." in quantity.digits else ","
     as_groups = "," if written == "." else "."
-    if quantity.unit == "percent":
+    if quantity.unit in ("percent", "per mille"):
         decimal = written
-    elif quantity.currency in ("$", "GBP", "INR") and written == ",":
+    elif quantity.currency in ("$", "GBP", "INR", "JPY", "CNY", "¥") and written == ",":
         decimal = "."
-    elif quantity.scaled:
-        decimal = decimal or ("." if written == "." else None)
+    elif quantity.scale > 1:
+        decimal = decimal or ("." if written == "." and _has_decimal_point(quantity) else None)
     elif quantity.currency in ("$", "GBP", "INR"):
         decimal = decimal or (None if quantity.digits.endswith("0") else ".")
     elif quantity.currency:
         # A price may have three decimals, but not to end in a zero.
         decimal = as_groups if quantity.digits.endswith("0") else decimal or as_groups
-    elif quantity.decimal == as_groups:
-        decimal = as_groups
-    else:
-        decimal = decimal or quantity.decimal
+    elif quantity.language:
+        usual = decimal_of(quantity.language)
+        decimal = usual if usual == as_groups else decimal or usual
     return quantity.numbers if decimal is None else (quantity.numbers[decimal == ","],)
 
 
-def are_one_period(text: str, found: list[Quantity]) -> bool:
+def _has_decimal_point(scaled: Quantity) -> bool:
+    """True of "1.125 million". "1.500 millones" and "TEUR 1.500" may well group their thousands."""
+    if scaled.currency in ("EUR", "CHF") and scaled.digits.endswith("0"):
+        return False
+    return scaled.language is not None and decimal_of(scaled.language) == "."
+
+
+def are_one_period(text: str, found: list[Quantity], words: Language) -> bool:
     """Whether these are lengths of time in ever smaller units, with nothing but "and" between them."""
     ranks = [TIME_UNITS.index(quantity.unit) for quantity in found if quantity.unit in TIME_UNITS]
     return len(ranks) == len(found) and all(
         ranks[n - 1] < ranks[n]
-        and text[found[n - 1].end : found[n].start].strip(" ,_\n") in ("", "and", "und")
+        and text[found[n - 1].end : found[n].start].strip(" ,_\n") in ("", *words.ands)
         for n in range(1, len(found))
     )
 
