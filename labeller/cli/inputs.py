@@ -240,10 +240,7 @@ def gold(
         notify(f"… and {more:,} more.")
     notify(*result.warnings)
     if result.flagged:
-        notify(
-            "Values that could not be read are kept as typed. "
-            "Settle them with `labeller review --queue flagged`."
-        )
+        notify("Flagged values are kept as typed. Settle them with `labeller review --queue flagged`.")
 
 
 @importing.command()

@@ -154,4 +154,4 @@ class Sheet:
 
 def _all_rows(sheet: Any) -> Iterator[Any]:
     sheet.reset_dimensions()  # Some programs declare a size that leaves out rows.
-    return iter(sheet.iter_rows())
+    yield from sheet.iter_rows()

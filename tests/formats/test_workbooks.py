@@ -115,6 +115,12 @@ def test_dates_counted_from_1904(tmp_path):
     assert value_of(path, "start") == "2024-03-04"
 
 
+@pytest.mark.parametrize("raw", [45355, "45355"])
+def test_a_day_number_is_refused_with_its_cause(raw):
+    with pytest.raises(Unreadable, match="format its cell as a date"):
+        read_value(Field(type="date"), raw)
+
+
 def test_a_result_of_zero_counts_only_once_it_was_calculated(tmp_path):
     path = rewritten(saved(tmp_path, [["doc", "rent"], ["a", "=1-1"]]), b"<v></v>", b"<v>0</v>")
     assert value_of(path, "rent") is FLAGGED
@@ -183,6 +189,10 @@ def test_quotes_around_items_are_read(text):
     assert read_value(NAMES, text) == ["Birch, Ltd", "O’Neil"]
 
 
+def test_quotes_around_the_only_item_are_read():
+    assert read_value(NAMES, "“Birch, Ltd”") == ["Birch, Ltd"]
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -191,6 +201,7 @@ def test_quotes_around_items_are_read(text):
         "[“Birch”, “Ce",
         "[Birch; Ce",
         "Birch; …",
+        "Birch, Cedar, ...",
         '"Birch", "Ce',
         "[A, B]",
     ],

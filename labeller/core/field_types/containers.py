@@ -22,7 +22,7 @@ _QUOTED = (
     r"|[‘‚]((?:[^‘‚’]|’(?!\s*+(?:[,;:\]}]|$)))*+)[’‘]"
 )
 _quoted = lazy(_QUOTED)
-_quoted_items = lazy(rf"(?:{_QUOTED})(?:\s*+[,;|\n]?\s*+(?:{_QUOTED}))++")
+_quoted_items = lazy(rf"(?:{_QUOTED})(?:\s*+[,;|\n]?\s*+(?:{_QUOTED}))*+")
 _unquoted_list = lazy(r"\[[^\[\],;]*+[,;][^\[\]]*+\]")
 _cut_items = lazy(rf'(?:(?:{_QUOTED})\s*+[,;]\s*+)++(?:["“„«‘][^"“”»’]*+)?')
 
@@ -98,7 +98,7 @@ def as_items(raw: Any) -> list[Any]:
         items = [
             each[each.lastindex] if each.lastindex else each[0][1:-1] for each in _quoted().finditer(text)
         ]
-    elif _cut_items().fullmatch(text):
+    elif _cut_items().fullmatch(text) or text.endswith((", …", ", ...")):
         raise _cut_off(raw)
     else:
         # Commas belong to names and numbers.

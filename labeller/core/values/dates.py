@@ -163,6 +163,12 @@ def read_date(
 ) -> str:
     if isinstance(raw, int) and 1000 <= raw <= 2999:
         return str(raw)
+    is_text_of_five_digits = isinstance(raw, str) and len(raw) == 5 and raw.isdecimal()
+    if is_text_of_five_digits or (isinstance(raw, int) and 10_000 <= raw <= 99_999):
+        # Which day it is depends on whether the workbook counts from 1900 or 1904.
+        raise Unreadable(
+            f"{cite(raw)} is not a date; if it is a spreadsheet's day number, format its cell as a date"
+        )
     if not isinstance(raw, str) or len(raw) > 300:
         raise Unreadable("this is not a date; write one such as 2024-03-01 or 1 March 2024")
     if len(raw) == 10 and raw[4] == raw[7] == "-" and raw[0] != "0":
