@@ -16,6 +16,7 @@ from labeller.quality.audit.findings import Reason, Suspect
 from labeller.quality.audit.gaps import gaps
 from labeller.quality.audit.haste import haste
 from labeller.quality.audit.list_differences import list_differences
+from labeller.quality.audit.misread import misread
 from labeller.quality.audit.not_in_text import not_in_text
 from labeller.quality.audit.other_scale import other_scale
 from labeller.quality.audit.rarity import rarity
@@ -28,6 +29,7 @@ SIGNALS: tuple[Callable[[GoldCell, Survey], Iterable[Reason]], ...] = (
     list_differences,
     cross_checks,
     evidence,
+    misread,
     haste,
     other_scale,
     rarity,
