@@ -13,9 +13,10 @@ pytestmark = needs_shared
 def test_every_contract_with_text_is_added_once(project):
     files = [p for p in sorted(CORPORA.rglob("*")) if p.suffix in DOCUMENT_EXTENSIONS]
     files = [path for path in files if not path.name.startswith(("LICENSE", "README", "NOTICE"))]
-    result = loads(project.attempt("add", *files, "--json").out)
+    result = loads(project.attempt("add", *files, "--no-ocr", "--json").out)
     assert result["added"] == len(files) - 2
-    assert ["OCR" in line for line in result["failed"]] == [True, True]
+    causes = ["is a scan or a picture", "has images and no text"]
+    assert sorted(cause for line in result["failed"] for cause in causes if cause in line) == sorted(causes)
 
 
 @pytest.mark.parametrize("start", ["--from", "--schema"])
