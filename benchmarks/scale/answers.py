@@ -62,7 +62,7 @@ def lookups(report: Report, root: Path) -> None:
         terminal.wait_for("unconfirmed")
         for title, words in SEARCHES.items():
             slowest(f"search: {title}", f"s{words}", then=())
-            terminal.wait_for("that match" if words == "tenant" else "No document has these words")
+            terminal.wait_for("that match" if "tenant" in words else "No document has these words")
             terminal.press("escape").settle(0.3)
     _within(report, "`status`", warm(root, "status"))
     _within(report, "`search`", max(warm(root, "search", words) for words in SEARCHES.values()))

@@ -251,16 +251,18 @@ def log(
 
 @app.command()
 def search(
-    text: Annotated[str, typer.Argument(metavar="TEXT")],
+    text: Annotated[list[str], typer.Argument(metavar="TEXT")],
     limit: Annotated[int, typer.Option(min=1, help="How many documents to list.")] = 50,
     as_json: AsJson = False,
 ) -> None:
-    """Find words in every document."""
+    """Find the documents that have all the words. Double quotes ask for a phrase."""
 
     from labeller.workspace.review.searching import search_corpus
 
+    # The shell has taken the quotes off a phrase that stands among other words.
+    query = " ".join(f'"{each}"' if text[1:] and " " in each and '"' not in each else each for each in text)
     with workspace() as ws:
-        hits = search_corpus(ws, text, limit + 1)
+        hits = search_corpus(ws, query, limit + 1)
     found = [
         {
             "doc": hit.doc,

@@ -6,7 +6,7 @@ from functools import cache
 from heapq import merge
 from itertools import islice
 from math import log
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from labeller.core.boxes import PageBoxes
 from labeller.core.document import FrozenText, Span
@@ -17,10 +17,14 @@ from labeller.core.page_hints import hinted_stretches
 from labeller.core.part_places import MOST_SPANS, PartPlaces
 from labeller.core.parts import for_part
 from labeller.core.scanning.folding import Place, find_all, fold
+from labeller.core.scanning.once import once
 from labeller.core.scanning.scans import Scans
 from labeller.core.schema import Field, Value
 from labeller.core.values.conventions import NO_CONVENTIONS, Conventions
 from labeller.core.values.spelling import lower, plain
+
+if TYPE_CHECKING:
+    from labeller.core.references import References
 
 
 class Found(NamedTuple):
@@ -60,6 +64,12 @@ class Finder:
     def conventions(self) -> Conventions:
         """The document's own, filled up with those given."""
         return self.scans.mentions.conventions
+
+    @once
+    def references(self) -> "References":
+        from labeller.core.references import References
+
+        return References(self.frozen)
 
     def hinted(self, hint: PageHint) -> list[list[Place]]:
         """The stretches in a hint's box, and then those of its page."""

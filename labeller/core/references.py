@@ -39,7 +39,10 @@ class References:
     def definitions(self) -> dict[str, list[Definition]]:
         by_term: dict[str, list[Definition]] = {}
         for definition in definitions(self.frozen, self._text):
-            if len(known := by_term.setdefault(definition.term, [])) < _MOST_DEFINITIONS:
+            known = by_term.setdefault(definition.term, [])
+            # A definition may go on to say what its term includes.
+            is_continued = bool(known) and definition.name[0] < known[-1].passage[1]
+            if len(known) < _MOST_DEFINITIONS and not is_continued:
                 known.append(definition)
         return by_term
 
@@ -117,6 +120,7 @@ class References:
         found = (
             definition.meaning
             for span in spans
+            if not span.quote.islower() and span.quote.upper() != span.quote.lower()
             for term in self.terms_in(span.quote)
             for definition in self.defining(term, span.start)
         )

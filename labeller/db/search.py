@@ -1,7 +1,7 @@
 """Full-text search across the corpus."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from labeller.db.connection import Connection
 from labeller.db.log import PUBLISHED, each_sign, is_unspaced
@@ -9,15 +9,22 @@ from labeller.db.log import PUBLISHED, each_sign, is_unspaced
 _SIGNS_CHECKED = 20
 
 
-def editions_with(db: Connection, query: str) -> Iterator[tuple[str, str]]:
-    """The document and edition of each text that has the query's words in a row, the last one as a prefix."""
-    if any(map(is_unspaced, query)) or not re.search(r"[^\W_]", query):
-        # The index holds words, so it knows nothing of symbols, or of scripts without spaces.
-        signs = each_sign(query)[:_SIGNS_CHECKED]
-        having = "instr(signs, ?) AND " * len(signs)
-        sql = f"SELECT doc, id FROM text_signs CROSS JOIN texts USING (seq) WHERE {having}instr(body, ?)"
-        return db.stream(f"{sql} AND {PUBLISHED}", *signs, query)
-    phrase = '"' + query.replace('"', " ").replace("\0", " ") + '"'
-    joined = "texts_fts JOIN texts ON seq = texts_fts.rowid"
-    sql = f"SELECT doc, id FROM {joined} WHERE texts_fts MATCH ? AND {PUBLISHED}"
-    return db.stream(sql, phrase + "*" if re.search(r"[^\W\d]{4}$", query) else phrase)
+def editions_with(db: Connection, phrases: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """The document and edition of each text that has all the phrases, the very last word as a prefix."""
+    # The index holds words, so it knows nothing of symbols, or of scripts without spaces.
+    literal = [each for each in phrases if any(map(is_unspaced, each)) or not re.search(r"[^\W_]", each)]
+    indexed = [
+        '"' + each.replace('"', " ").replace("\0", " ") + '"' for each in phrases if each not in literal
+    ]
+    if phrases[-1] not in literal and re.search(r"[^\W\d]{4}$", phrases[-1]):
+        indexed[-1] += "*"
+    literal = [each.strip('"').strip() or each for each in literal]
+    if indexed:
+        tables = "texts_fts JOIN texts ON seq = texts_fts.rowid"
+        tests = [("texts_fts MATCH ?", " ".join(indexed))]
+    else:
+        tables = "text_signs CROSS JOIN texts USING (seq)"
+        tests = [("instr(signs, ?)", sign) for sign in each_sign("".join(literal))[:_SIGNS_CHECKED]]
+    tests += [("instr(texts.body, ?)", each) for each in literal]
+    where = " AND ".join(test for test, _ in tests)
+    return db.stream(f"SELECT doc, id FROM {tables} WHERE {where} AND {PUBLISHED}", *(v for _, v in tests))

@@ -37,8 +37,20 @@ def _help(session: Session) -> Mode:
     return help_page(session)
 
 
+def _look_up(session: Session) -> None:
+    from labeller.tui.modes.looking_up import LookingUp
+
+    session.push(LookingUp(session))
+
+
+def _follow_reference(session: Session) -> None:
+    from labeller.tui.modes.looking_up import LookingUp
+
+    LookingUp(session).follow_nearest()
+
+
 def review_app(review: Review, greeting: str | None = None) -> ReviewApp:
-    session = Session(review, CommonModes(_resting_modes, Confirming, _help))
+    session = Session(review, CommonModes(_resting_modes, Confirming, _help, _look_up, _follow_reference))
     session.notice = _GREETINGS.get(greeting or "", [])
     return ReviewApp(session)
 

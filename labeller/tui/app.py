@@ -9,6 +9,7 @@ import time
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from threading import Thread
 from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
@@ -22,6 +23,7 @@ from labeller.tui.modes.prompts import ask_to_quit
 from labeller.tui.mouse import Mouse
 from labeller.tui.session import Session
 from labeller.tui.terminal_input import REPLY, UNREADABLE, key_names, patch_textual_parser
+from labeller.tui.text_pane import TextPane
 from labeller.tui.themes import THEMES
 from labeller.tui.widgets.base import PlacedWidget
 from labeller.workspace.review.cell_views import SearchResults
@@ -68,6 +70,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         self._pictures: Pictures | None = None
         self._searcher = ThreadPoolExecutor(1)
         self._search: tuple[Focus, Future[SearchResults]] | None = None
+        self._scanned: TextPane | None = None
         self._deaf_until = self._last_input = 0.0
         self._warm = self._ticking = False
 
@@ -277,3 +280,19 @@ class ReviewApp(App[None], inherit_bindings=False):
             await self._draw()
         if is_idle and self.session.idle():
             await self._draw()
+        if is_idle and self.session.focus.findings is not None:
+            self._mark_references()
+
+    def _mark_references(self) -> None:
+        """In a thread of its own, so that no search for candidates waits for it."""
+        pane, finder = self.session.pane, self.session.finder
+        if pane is None or finder is None or pane.references or self._scanned is pane:
+            return
+
+        def scan() -> None:
+            if finder.references.all:
+                pane.references = finder.references
+                self.call_later(self._draw)
+
+        self._scanned = pane
+        Thread(target=scan, daemon=True).start()

@@ -37,6 +37,12 @@ _SCROLLING = [
     _bind("pagedown ctrl+d", "page_down", "scroll the text down"),
     _bind("pageup ctrl+b", "page_up", "scroll the text up"),
 ]
+_LOOK_UP = "show a term's definition or a cited clause, beside the text"
+_JUMPING = [
+    _bind("ctrl+g", "follow_reference", "jump to the definition or the cited clause"),
+    _bind("ctrl+o", "retrace", "go back from the last jump"),
+]
+_REFERENCES = [_bind("ctrl+t", "look_up", _LOOK_UP), *_JUMPING]
 _MOVING = [
     _bind("j down", "down", "move down"),
     _bind("k up", "up", "move up"),
@@ -98,6 +104,7 @@ _IN_ROWS = [
     _bind("H shift+left", "table_left", "scroll it to the left"),
     _bind("space", "page_down", "scroll the text down"),
     _bind("b", "page_up", "scroll the text up"),
+    *_REFERENCES,
     *_PAGES,
     _bind("g", "guidelines", "read and search the guidelines"),
     _bind("ctrl+z", "restart", "drop the draft, and start again from what the cell shows"),
@@ -117,6 +124,7 @@ TITLES = {
     "rule": "Citing a rule",
     "reason": "Giving a reason or a note",
     "select": "Selecting evidence",
+    "reference": "Looking up a term or a cited clause",
     "contest": "Settling a disagreement",
     "list": "In a list",
     "page": "Reading a page",
@@ -135,6 +143,8 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("e", "select", "select evidence; a mouse drag does the same", "evidence"),
         _bind("u", "undo", "undo my last decision", "undo"),
         _bind("/", "search", "search the document", "search"),
+        _bind("d ctrl+t", "look_up", _LOOK_UP, "define"),
+        *_JUMPING,
         _bind("j down", "next_field", "next field", "next field"),
         _bind("k up", "previous_field", "previous field"),
         _bind("]", "next_document", "next document", "next document"),
@@ -183,6 +193,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("up", "previous_suggestion", "fill in the previous one"),
         _RESTART,
         *_SCROLLING,
+        *_REFERENCES,
         _BACK,
     ],
     "grid": [
@@ -206,6 +217,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("down", "next_suggestion", "fill in the next candidate or choice", "suggest"),
         _bind("up", "previous_suggestion", "fill in the previous one"),
         *_SCROLLING,
+        *_REFERENCES,
         _BACK,
     ],
     "select_rows": [
@@ -222,6 +234,7 @@ BINDINGS: dict[str, list[Binding]] = {
         *_SELECTING,
         *_BY_ROW,
         *_SCROLLING,
+        *_REFERENCES,
         _BACK,
         _HELP,
     ],
@@ -244,6 +257,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("w", "next_word", "move to the next word"),
         *_SELECTING,
         *_SCROLLING,
+        *_REFERENCES,
         _BACK,
         _HELP,
     ],
@@ -258,6 +272,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("k up shift+tab", "up", "previous item"),
         _RESTART,
         *_SCROLLING,
+        *_REFERENCES,
         _BACK,
         _HELP,
     ],
@@ -269,6 +284,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("j down", "down", "next rule, with its text and precedents"),
         _bind("k up", "up", "previous rule"),
         *_SCROLLING,
+        *_REFERENCES,
         _BACK,
         _HELP,
     ],
@@ -277,6 +293,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("tab", "cite", "cite a rule", "rule"),
         _bind("up", "recall", "bring back an earlier reason", "earlier reason"),
         *_SCROLLING,
+        *_REFERENCES,
         _BACK,
     ],
     "select": [
@@ -292,7 +309,19 @@ BINDINGS: dict[str, list[Binding]] = {
         *_BY_ROW,
         _bind("x", "not_stated", "not stated, with this as the evidence"),
         *_SCROLLING,
+        *_REFERENCES,
         _BACK,
+        _HELP,
+    ],
+    "reference": [
+        _bind("enter ctrl+g", "follow_reference", "jump there in the text", "jump"),
+        _bind("j down tab d ctrl+t", "down", "next term or cross-reference in view", "next"),
+        _bind("k up shift+tab", "up", "previous one", "previous"),
+        _bind("space pagedown ctrl+d", "page_down", "scroll the definition or the clause down", "more"),
+        _bind("b pageup ctrl+b", "page_up", "scroll it up"),
+        _bind("/", "filter", "find any defined term by its name", "any term"),
+        _JUMPING[1],
+        _bind("escape q", "back", "close it", "close"),
         _HELP,
     ],
     "contest": [

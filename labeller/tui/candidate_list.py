@@ -38,10 +38,10 @@ def candidate_rows(
     owners: list[int] = []
     for owner, (number, value, candidate) in enumerate(zip(numbers, values, candidates, strict=True), 1):
         sources: Line = [(", ".join(candidate.sources) + " ", "warn")] if candidate.sources else []
-        room = width - 2 - (0 if roomy else column + width_of(sources))
+        room = width - 2 - (0 if roomy else max(column, len(value) + 1) + width_of(sources))
         context = (
             in_context(session.view.frozen, candidate.evidence[0], room, said=value)
-            if candidate.evidence and not isinstance(candidate.value, list)
+            if candidate.evidence and room > 3 and not isinstance(candidate.value, list)
             else []
         )
         if roomy:

@@ -32,6 +32,7 @@ _ANCHORS = {
     "approximate": ("≈", "warn"), "missing": ("✗", "bad"), "invalid": ("✗", "bad"), "failed": ("✗", "bad"),
 }  # fmt: skip
 _BRIEF_ITEMS = 6
+_LEAST_LEAD = 8
 _LONGEST_PLACE = 20
 
 
@@ -114,6 +115,13 @@ def in_context(frozen: FrozenText | None, span: Span, width: int, style: str = "
     if frozen and quote.lower() == said[: 4 * width].lower() and len(quote) > (width - len(clause)) // 3:
         quote, style = "‹it›", "badge"
     lead = max(0, (width - len(clause) - len(quote) - 2) * 3 // 5)
+    if frozen and style == "badge" and lead < _LEAST_LEAD:
+        # ‹it› says nothing without the words before it, so the clause gives way to them.
+        words = re.sub(r"\s+", " ", frozen.text[max(0, span.start - 3 * width) : span.start])
+        if width - len(quote) < _LEAST_LEAD or not words.strip():
+            return [(clause, "accent")]
+        words = re.sub(r"^\S{0,3} ", "", words[len(quote) + 1 - width :], count=1)
+        return [("…" + words, "dim"), (quote, style)]
     if frozen is None or lead < 4:
         return [(clause + " ", "accent"), (quote, style)]
     before = re.sub(r"\s+", " ", frozen.text[max(0, span.start - 3 * lead) : span.start])

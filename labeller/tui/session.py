@@ -40,6 +40,8 @@ class CommonModes(NamedTuple):
     """The stack on arriving at a cell."""
     confirm: Callable[["Session", str, Callable[[], None]], Mode]
     help: Callable[["Session"], Mode]
+    look_up: Callable[["Session"], None]
+    follow_reference: Callable[["Session"], None]
 
 
 class Session:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from labeller.core.document import Clause, FrozenText, Span
 from labeller.core.place_names import place_name
+from labeller.core.scanning.folding import Place
 from labeller.tui.lines import thumb_at
 from labeller.tui.row_drawing import MARGIN, DrawnRow, Highlight, drawn_row
 from labeller.tui.shown_text import ShownText
@@ -13,6 +14,7 @@ from labeller.tui.text_rows import Row, TextRows
 from labeller.tui.widgets.panel import Panel
 
 if TYPE_CHECKING:
+    from labeller.core.references import References
     from labeller.tui.table_columns import TableColumns
 
 __all__ = ["Highlight", "TextPane", "clause_title", "lit"]
@@ -49,6 +51,12 @@ class TextPane:
         self._drawn: list[DrawnRow] = []
         self._labelled: list[tuple[int, int]] = []
         """In order, and none overlaps another."""
+        self.references: References | None = None
+        """None until the text has been scanned for them."""
+        self.followed: list[Highlight] = []
+        """Where the last jump, or the last step back, has led. It is lit until something else is revealed."""
+        self._jumps: list[tuple[int, Place]] = []
+        """The position before each jump, and its reference."""
 
     def mark_labelled(self, spans: Iterable[Span]) -> None:
         """The gutter marks the rows that these touch."""
@@ -152,7 +160,7 @@ class TextPane:
 
         An empty span stands for the struck text at its place.
         """
-        self.target, self.reveals = span, self.reveals + 1
+        self.target, self.reveals, self.followed = span, self.reveals + 1, []
         start, end = self._shown.at(span.start), self._shown.before(span.end)
         start, end = min(start, end), max(start, end)
         if table := self.rows.at(start).table:
@@ -168,6 +176,22 @@ class TextPane:
             room = self.height - len(self._header_at(first.position))
             tall = sum(row.position <= last.position for row in self.rows.starting(first.position, room))
             self._move_to(self.rows.moved(first.position, -((room - max(1, tall)) * 2 // 5)))
+
+    def follow(self, reference: Place, target: Place) -> None:
+        self._jumps.append((self.position, reference))
+        self.go_to(target[0])
+        self.reveal(self.frozen.span(target[0], target[0] + 1), context=False)
+        self.followed = [Highlight(*target, "followed")]
+
+    def retrace(self) -> int | None:
+        """Back to where the last jump began. Returns how many jumps are left, or None if there was none."""
+        if not self._jumps:
+            return None
+        self.position, reference = self._jumps.pop()
+        if self.shows(reference[0]):
+            self.reveal(self.frozen.span(reference[0], reference[0] + 1), context=False)
+        self.followed = [Highlight(*reference, "followed")]
+        return len(self._jumps)
 
     def beside(self, offset: int, by: int) -> int | None:
         """A character in the nearest row below, or above, that has one. In a table, of the same column."""
@@ -226,9 +250,10 @@ class TextPane:
         start = top.table[1].start if top.table else top.position
         end = bottom.table[1].end if bottom.table else bottom.next
         first, last = shown.offset(start), shown.offset(end)
+        marks = [*self.followed, *self._reference_marks(first, last), *self._headings(first, last)]
         near = [
             Highlight(shown.at(h.start), shown.before(h.end), h.style, h.number)
-            for h in (*self._headings(first, last), *highlights)
+            for h in (*marks, *highlights)
             if h.start < last and h.end > first
         ]
         # An empty highlight is for the struck text at its place.
@@ -242,6 +267,15 @@ class TextPane:
             for word in self.frozen.layout.doubtful_in(first, last)
         ]
         return [drawn_row(shown.text, row, near, doubtful) for row in rows]
+
+    def _reference_marks(self, first: int, last: int) -> list[Highlight]:
+        marks = []
+        for each in self.references.between(first, last) if self.references else ():
+            is_followed = any(lit.start <= each.start < lit.end for lit in self.followed)
+            marks.append(
+                Highlight(each.start, each.end, "followed reference" if is_followed else "reference")
+            )
+        return marks
 
     def _headings(self, first: int, last: int) -> list[Highlight]:
         clauses, text = self.frozen.clauses, self.frozen.text

@@ -87,6 +87,8 @@ _STYLES = {
     "candidate": ("underline $secondary", "underline"),
     "badge": ("bold $secondary", "bold"),
     "term": ("$warning", "italic"),
+    "reference": ("$primary", "dim underline"),
+    "followed": ("on $cursor", "bold"),
     "hit": ("$strong on $hit", "bold italic"),
     "selection": ("bold $background on $primary", "reverse underline"),
     "struck": ("strike $error", "strike"),

@@ -57,8 +57,11 @@ class Screen:
         deadline = time.monotonic() + 20
         while words not in self.text:
             assert time.monotonic() < deadline, self
-            self._runner.run(asyncio.sleep(0.02))
-            self._stale = True
+            self.pause(0.02)
+
+    def pause(self, seconds):
+        self._runner.run(asyncio.sleep(seconds))
+        self._stale = True
 
     def click(self, words):
         """On the last place where the words stand."""

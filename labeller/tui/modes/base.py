@@ -1,6 +1,7 @@
 """What the modes share: a session to act on, and keys looked up in the table of bindings."""
 
 from labeller.core.errors import LabellerError
+from labeller.core.plain_text import counted
 from labeller.tui.bindings import ACTIONS, DIGITS, key_name
 from labeller.tui.mode import Mode
 from labeller.tui.session import Session
@@ -45,6 +46,20 @@ class SessionMode(Mode):
 
     def help(self) -> None:
         self.session.push(self.session.common_modes.help(self.session))
+
+    def look_up(self) -> None:
+        self.session.common_modes.look_up(self.session)
+
+    def follow_reference(self) -> None:
+        self.session.common_modes.follow_reference(self.session)
+
+    def retrace(self) -> None:
+        pane = self.session.pane
+        if pane is None or (left := pane.retrace()) is None:
+            raise LabellerError("There is no jump to go back from. Ctrl+G follows a reference.")
+        self.session.say(
+            f"Back, with {counted(left, 'jump')} before this." if left else "Back where you began."
+        )
 
     def page_down(self) -> None:
         self.session.scroll_text(self.session.pane_size[1] - 2)

@@ -1,5 +1,6 @@
 """What the editors of a value share: the preview of how it is read, and the evidence that goes with it."""
 
+from labeller.core.defined_values import defined_values
 from labeller.core.document import Span
 from labeller.core.errors import LabellerError, Unreadable
 from labeller.core.field_types import part_of, show_value, type_of, value_key
@@ -29,7 +30,9 @@ def suggestions(session: Session, part: Field) -> list[Value]:
     if options := type_of(part).options(part):
         return list(options)
     if part is whole:
-        return [candidate.value for candidate in session.findings().candidates if candidate.value is not None]
+        values = [each.value for each in session.findings().candidates if each.value is not None]
+        defined = defined_values(session.finder, whole, session.focus.draft or ()) if session.finder else []
+        return list({value_key(whole, each): each for each in [*(v for v, _ in defined), *values]}.values())
     return (
         [found.value for found in session.finder.candidates(part_of(whole, part))] if session.finder else []
     )

@@ -4,6 +4,7 @@ from functools import partial
 
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import one_line
+from labeller.core.search_query import query_words
 from labeller.tui.bindings import DIGITS
 from labeller.tui.cell_lines import shortened, signed
 from labeller.tui.lines import Line, apart, bar, fit
@@ -167,7 +168,13 @@ class CorpusSearch(ListMode):
         session = self.session
         session.visit(hit.doc)
         session.findings()
-        spans = (session.finder.search(self._query) if session.finder else []) or [hit.span]
+        spans = session.finder.search(self._query) if session.finder else []
+        if session.finder and not spans:
+            found = (
+                span for word in query_words(self._query) for span in session.finder.search(word.strip('"'))
+            )
+            spans = [span for span in found if span.end <= hit.span.start or span.start >= hit.span.end]
+            spans = sorted([*spans, hit.span], key=lambda span: span.start)
         session.hits = Hits(self._query, spans)
         session.reveal(session.hits.step(1, hit.span.start))
         session.say(session.hits.words())

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from labeller.core.accepted_parts import kept_evidence
+from labeller.core.defined_values import defined_first
 from labeller.core.document import Span
 from labeller.core.events import Event
 from labeller.core.field_types import same, type_of, value_key
@@ -172,9 +173,13 @@ def _candidates(cell_view: CellView, finder: Finder | None) -> tuple[Candidate, 
     is_item = type_of(field).has_items
     taken = [] if is_item else [candidate.value for candidate in [*candidates, *filter(None, [shown])]]
     if finder and not (is_item and field.of and type_of(field.of).has_items):
+        anchors = [each.anchor for each in cell_view.predictions.values()]
+        quoted = [span for anchor in anchors for span in anchor.spans[: anchor.parts]]
         candidates += [
             Candidate(value, (span,), is_item=is_item)
-            for value, span in finder.candidates(field, MOST_CANDIDATES + 1)
+            for value, span in defined_first(
+                finder, field, quoted, finder.candidates(field, MOST_CANDIDATES + 1)
+            )
             if not any(cell_view.same(value, known) for known in taken)
         ]
     return tuple(candidates[:MOST_CANDIDATES])

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
+from labeller.core.defined_values import defined_values
 from labeller.core.document import Span
 from labeller.core.field_types import type_of, value_key
 from labeller.core.field_types.base import ScoredCandidate, ranked_places
@@ -61,7 +62,7 @@ class RowPlaces:
             {value_key(field, own)} if type(own) in type_of(field).holds and row.spans_of(column) else set()
         )
         found = []
-        for candidate in (*self._of_others(column), *self._nearest(column)):
+        for candidate in (*self._of_others(column), *self._defined(column), *self._nearest(column)):
             if (key := value_key(field, candidate.value)) not in taken:
                 taken.add(key)
                 found.append(candidate)
@@ -76,15 +77,22 @@ class RowPlaces:
                 evidence = tuple(Span(s.start, s.end, s.quote, s.clause) for s in spans)
                 yield Candidate(value, evidence, version.sources)
 
-    def _nearest(self, column: Column) -> list[Candidate]:
-        finder, field = self._finder, column.field
-        if finder is None:
-            return []
+    def _defined(self, column: Column) -> list[Candidate]:
+        finder, evidence = self._finder, self._rows.in_focus().spans_of(column)
+        found = defined_values(finder, column.field, evidence, self._scored(finder, column)) if finder else []
+        return [Candidate(value, (span,)) for value, span in found]
+
+    def _scored(self, finder: Finder, column: Column) -> list[ScoredCandidate]:
         if column.path not in self._mentions:
             starts = [clause.start for clause in finder.frozen.clauses]
-            found = type_of(field).candidates(finder.scans, field, starts)
+            found = type_of(column.field).candidates(finder.scans, column.field, starts)
             self._mentions[column.path] = sorted(found, key=lambda each: each[1])
-        mentions, place = self._mentions[column.path], self.place()
+        return self._mentions[column.path]
+
+    def _nearest(self, column: Column) -> list[Candidate]:
+        if (finder := self._finder) is None:
+            return []
+        mentions, place = self._scored(finder, column), self.place()
         if place is None:
             best = sorted(mentions, key=lambda each: -each[0])[:_LOOKED_AT]
         else:

@@ -1,11 +1,14 @@
 """Searching every document at once."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
-from labeller.core.document import Span
+from labeller.core.document import FrozenText, Span
 from labeller.core.place_names import place_name
 from labeller.core.plain_text import one_line
+from labeller.core.scanning.folding import Place
+from labeller.core.search_query import closest_place, first_place, query_words
 from labeller.db import log, search
 from labeller.workspace.base import Workspace
 
@@ -16,7 +19,7 @@ _CONTEXT = 60
 class Hit:
     doc: str
     span: Span
-    """The first place in the document."""
+    """The phrase's first place in the document, or else where its words stand closest."""
     before: str
     after: str
     place: str
@@ -24,36 +27,31 @@ class Hit:
 
 
 def search_corpus(ws: Workspace, query: str, limit: int = 50) -> list[Hit]:
-    """The first `limit` documents that have the words in a row, apart from case, accents and punctuation."""
-    query = query.strip()
+    """The first `limit` documents that have all the words. Those that have them in a row come first."""
+    query, words = query.strip(), query_words(query)
     if not query:
         return []
-    words = re.findall(r"[^\W_]+", query)
-    # The index ignores accents, so here any accented letter may stand for a letter of the query.
-    letters = (
-        "".join(
-            f"[{c}À-ſ]" if c.isalpha() and c.isascii() else f"[{c}A-Za-z]" if "À" <= c <= "ſ" else c
-            for c in word
-        )
-        for word in words
-    )
-    patterns = [re.escape(query), r"[\W_]+".join(words), r"[\W_]+".join(letters)]
-    hits = []
     with ws.db.reading():
-        for doc, edition in search.editions_with(ws.db, query):
-            if log.infos(ws.db, [doc])[doc].edition != edition:
-                continue
-            frozen = log.frozen_text(ws.db, edition)
-            found = (
-                re.search(lead + p, frozen.text, re.IGNORECASE)
-                for lead in (r"(?<!\w)", "")
-                for p in patterns
-                if p
-            )
-            start, end = next((match.span() for match in found if match), (0, 0))
-            before, after = frozen.text[max(0, start - _CONTEXT) : start], frozen.text[end : end + _CONTEXT]
-            span, around = frozen.span(start, end), (one_line(f"…{before}.")[:-1], one_line(f".{after}…")[1:])
-            hits.append(Hit(doc, span, *around, place_name(frozen, span.clause)))
-            if len(hits) == limit:
-                break
-    return sorted(hits, key=lambda hit: hit.doc)
+        in_a_row = [
+            _hit(doc, frozen, first_place(frozen.text, query))
+            for doc, frozen in islice(_texts_with(ws, [query], set()), limit)
+        ]
+        others = _texts_with(ws, words, {hit.doc for hit in in_a_row}) if words and words != [query] else ()
+        apart = [
+            _hit(doc, frozen, closest_place(frozen.text, words))
+            for doc, frozen in islice(others, limit - len(in_a_row))
+        ]
+    return [hit for hits in (in_a_row, apart) for hit in sorted(hits, key=lambda hit: hit.doc)]
+
+
+def _texts_with(ws: Workspace, phrases: list[str], known: set[str]) -> Iterator[tuple[str, FrozenText]]:
+    for doc, edition in search.editions_with(ws.db, phrases):
+        if doc not in known and log.infos(ws.db, [doc])[doc].edition == edition:
+            yield doc, log.frozen_text(ws.db, edition)
+
+
+def _hit(doc: str, frozen: FrozenText, place: Place | None) -> Hit:
+    start, end = place or (0, 0)
+    before, after = frozen.text[max(0, start - _CONTEXT) : start], frozen.text[end : end + _CONTEXT]
+    span, around = frozen.span(start, end), (one_line(f"…{before}.")[:-1], one_line(f".{after}…")[1:])
+    return Hit(doc, span, *around, place_name(frozen, span.clause))
