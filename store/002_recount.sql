@@ -43,3 +43,6 @@ CREATE TABLE attachments (
 );
 CREATE INDEX attachments_doc ON attachments (doc, edition);
 CREATE INDEX attachments_hash ON attachments (hash);
+
+-- So that opening a document finds its amendments without reading every mark.
+CREATE INDEX marks_amends ON marks (json_extract(body, '$.value')) WHERE instr(body, '"key":"amends"');

@@ -119,6 +119,10 @@ def label(
         list[str] | None,
         typer.Option("--clause", metavar="CLAUSE", help="Where a repeated quote is meant: its name or path."),
     ] = None,
+    quoted_doc: Annotated[
+        str | None,
+        typer.Option("--in", metavar="DOC", help="The document of its family that the quotes are from."),
+    ] = None,
     rule: Annotated[
         str | None, typer.Option(metavar="R", help="The rule that decides it, or `none`.")
     ] = None,
@@ -141,6 +145,7 @@ def label(
         evidence_of_passages,
     )
     from labeller.workspace.review.document_views import open_view, typing_conventions
+    from labeller.workspace.review.family_views import family_warnings, with_family
     from labeller.workspace.review.marking import infer_type
 
     if (value is not None) + absent + flag != 1:
@@ -150,7 +155,13 @@ def label(
         review = BlindReview(ws, doc) if blind else None
         if review is None:
             infer_type(ws, doc, field)
-        view = review.view(doc) if review else open_view(ws, doc)
+        view = review.view(doc) if review else with_family(ws, open_view(ws, doc))
+        quoted_doc = quoted_doc and find_document(ws, quoted_doc)
+        if quoted_doc and quoted_doc not in (view.family.by_doc if view.family else [doc]):
+            raise LabellerError(
+                f"{quoted_doc} is not a text of {doc}'s family; "
+                "link them with `labeller mark DOC --amends BASE`"
+            )
         target = view.target(field).field
         try:
             if value is not None and not value.strip():
@@ -160,16 +171,17 @@ def label(
             read = None if value is None else read_value(target, value, typing_conventions(ws, view))
         except Unreadable as error:
             raise LabellerError(f"{doc}, {target.name}: {error}") from None
-        evidence = evidence_from_quotes(view, field, quote or [], clause or [])
+        evidence = evidence_from_quotes(view, field, quote or [], clause or [], quoted_doc)
         if type_of(target).is_verbatim and read:
-            evidence += evidence_of_passages(view, field, read, clause or [])
+            evidence += evidence_of_passages(view, field, read, clause or [], quoted_doc)
         decision = Decision(field, "flag" if flag else "label", read, evidence, rule, reason, origin.value)
         event = review.save(view, decision) if review else decide(ws, view, decision)
-        view = review.view(doc, view) if review else open_view(ws, doc, view)
+        view = review.view(doc, view) if review else with_family(ws, open_view(ws, doc, view), view)
         state = (
             "blind" if review else view.cell(view.target(field)).state if view.paths(field) else "unlabelled"
         )
-        ws.notices.extend(f"Warning: {words}." for words in view.contradictions(target.name))
+        warnings = [*view.contradictions(target.name), *family_warnings(view, target.name, evidence)]
+        ws.notices.extend(f"Warning: {words}." for words in warnings)
     if as_json:
         print_json({"id": event.id, "doc": doc, "field": target.name, "value": read, "state": state})
     else:
@@ -208,19 +220,30 @@ def mark(
     ] = None,
     include: Annotated[bool, typer.Option("--include", help="Take back an exclusion.")] = False,
     type_name: TypeName = None,
+    amends: Annotated[
+        str | None, typer.Option(metavar="BASE", help="It amends BASE, and comes last in that family.")
+    ] = None,
+    unlink: Annotated[bool, typer.Option("--amends-nothing", help="Take back --amends.")] = False,
 ) -> None:
-    """Put a note, a tag, a held-out mark, an exclusion or a type on documents."""
+    """Put a note, a tag, a held-out mark, an exclusion or a type on documents, or link amendments."""
     from labeller.core.plain_text import listed
     from labeller.workspace.document_ids import find_document
-    from labeller.workspace.review.marking import mark_document
+    from labeller.workspace.review.marking import mark_document, split_warnings
 
-    if not (note or tag or untag or include or type_name) and held_out is None and exclude is None:
+    if (
+        not (note or tag or untag or include or type_name or amends or unlink)
+        and held_out is None
+        and exclude is None
+    ):
         raise LabellerError("say what to mark; see `labeller mark --help`")
     with workspace() as ws, ws.db.writing():
         found = [find_document(ws, doc) for doc in docs]
+        base = amends and find_document(ws, amends)
         for doc in found:
             mark_document(
                 ws, doc, note=note, tag=tag or (), untag=untag or (), held_out=held_out,
-                exclude=exclude, include=include, type_name=type_name,
+                exclude=exclude, include=include, type_name=type_name, amends=base, unlink=unlink,
             )  # fmt: skip
+        if amends or include or held_out is not None:
+            ws.notices.extend(f"Warning: {words}." for words in split_warnings(ws, found))
     confirm_done(f"Marked {listed(found)}.")

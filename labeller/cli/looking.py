@@ -22,6 +22,7 @@ _NOTICES_SHOWN = 10
 def status(as_json: AsJson = False) -> None:
     """Show how far the work has come, and what is waiting."""
     from labeller.workspace.counts import refresh_counts
+    from labeller.workspace.families import split_families, warn_of_split_families
     from labeller.workspace.releases.versions import all_releases
     from labeller.workspace.review.queues import QUEUES
     from labeller.workspace.status import reading_notices, status_of, unreleased_events
@@ -54,8 +55,10 @@ def status(as_json: AsJson = False) -> None:
                     "releases": versions,
                     "notices": notices,
                     "older_reader": now.reading["older"],
+                    "split_families": split_families(ws),
                 }
             )
+        warn_of_split_families(ws)
         if not now.documents:
             return say("This workspace is empty. Add documents with `labeller add PATH...`.")
         lines = [
@@ -167,6 +170,11 @@ def show(
     marks = [*(f"notice: {notice}" for notice in report["notices"]), *report["tags"]]
     if report["older_reader"]:
         marks.append("an older reader froze its text; add its file again to compare")
+    if report["family"]:
+        marks.append("family: " + " → ".join(report["family"]))
+    marks += [
+        f"warning: {name}: {line}" for name, lines in report["family_warnings"].items() for line in lines
+    ]
     if report["held_out"]:
         marks.append("held out")
     if report["excluded"]:

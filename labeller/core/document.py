@@ -14,6 +14,8 @@ WORD_EXTENSIONS = (".docx", ".doc", ".rtf", ".odt")
 IMAGE_EXTENSIONS = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
 _TEXT_EXTENSIONS = (".html", ".htm", ".md", ".markdown", ".txt", ".text")
 DOCUMENT_EXTENSIONS = (".pdf", *WORD_EXTENSIONS, *_TEXT_EXTENSIONS, *IMAGE_EXTENSIONS)
+IN_DOCUMENT = "\0"
+"""Between the id of another document and the path of a clause of it. No id has it."""
 
 
 class Clause(Struct, frozen=True, array_like=True, gc=False):
@@ -51,6 +53,14 @@ class Span(Struct, frozen=True, gc=False):
     page: int | UnsetType = UNSET
     boxes: tuple[SpanBox, ...] | UnsetType = UNSET
     """Only a release stores these two. A decision's are worked out from its offsets."""
+    doc: str | UnsetType = UNSET
+    text_hash: str | UnsetType = UNSET
+    """The other document of the family that it is in, and which text of that. Unset in the cell's own."""
+
+    @property
+    def clause_path(self) -> str | None:
+        """For `place_name`."""
+        return f"{self.doc}{IN_DOCUMENT}{self.clause or ''}" if self.doc else self.clause
 
 
 @dataclass(frozen=True)
@@ -82,6 +92,10 @@ class FrozenText:
             return bisect_right(self.pages, offset)
         clause = self.clause_at(offset)
         return clause.page if clause else None
+
+    def text_of(self, doc: str) -> "FrozenText | None":
+        """Of a document of its family, where this is a `FamilyText`."""
+        return None
 
     def span(self, start: int, end: int) -> Span:
         clause = self.clause_at(start)

@@ -32,6 +32,8 @@ class Quote(Struct, frozen=True, omit_defaults=True, gc=False):
     confidence: Confidence = None
     """Of a ranked passage, which may be too unlikely to be part of the value."""
     page: PageHint | None = None
+    doc: str = ""
+    """The other document of the family that it is from."""
 
 
 class Entry(Struct, omit_defaults=True, gc=False):
@@ -70,10 +72,10 @@ def lowest(confidences: list[Confidence]) -> Confidence:
 
 
 def as_format_1(entry: Entry) -> Entry:
-    """Without parts and pages. A run is the same run whichever version read its file."""
-    if not (entry.confidences or entry.pages or any(quote.part or quote.page for quote in entry.quotes)):
+    """Without parts, pages and documents. A run is the same run whichever version read its file."""
+    if not (entry.confidences or entry.pages or any(q.part or q.page or q.doc for q in entry.quotes)):
         return entry
-    quotes = tuple(replace(quote, part="", page=None) for quote in entry.quotes)
+    quotes = tuple(replace(quote, part="", page=None, doc="") for quote in entry.quotes)
     return replace(entry, quotes=quotes, confidences={}, pages=())
 
 
@@ -91,6 +93,8 @@ class DocumentEntries(Struct):
     tags: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     place: str = ""
+    amends: str | None = None
+    amendment: int = 0
 
 
 @dataclass

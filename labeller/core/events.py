@@ -62,6 +62,8 @@ class Event(Struct, frozen=True, omit_defaults=True, gc=False):
     """The keys that lead to the part of an object that it decides. Its value and evidence are that key's."""
     accepted: dict[str, tuple[str, ...]] = {}
     """Of a list that was not accepted whole: by run, the paths of the parts taken from it."""
+    purged: tuple[str, ...] = ()
+    """The other documents whose words a purge took out of it."""
 
     @property
     def path(self) -> str:

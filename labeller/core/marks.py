@@ -15,7 +15,8 @@ class Mark(Struct, frozen=True, gc=False):
     id: str
     doc: str
     key: str
-    """text, type, spelling, carried, held_out, excluded, or one of tag:NAME, note:ID and assigned:NAME."""
+    """text, type, spelling, carried, held_out, excluded, amends or amendment; or one of tag:NAME, note:ID
+    and assigned:NAME."""
     value: Any
     clock: int
     annotator: str
@@ -45,6 +46,9 @@ class DocumentInfo(Struct):
     assigned: list[str] = []
     clocks: dict[str, int] = {}
     source: Source = Source()
+    amends: str | None = None
+    amendment: int = 0
+    """It orders the amendments of a family."""
 
     @property
     def by_older_reader(self) -> bool:

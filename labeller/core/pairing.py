@@ -208,7 +208,8 @@ def _placed(
     passages: list[Value], path: str | None, spans: dict[str | None, Span]
 ) -> Iterator[tuple[int, tuple[str, int]]]:
     for index, passage in enumerate(passages):
-        if span := spans.get(_below(path, index)):
+        # Offsets of two texts cannot be compared.
+        if (span := spans.get(_below(path, index))) and not span.doc:
             yield index, (str(passage), span.start)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from labeller.core.document import Clause, FrozenText
+from labeller.core.document import IN_DOCUMENT, Clause, FrozenText
 from labeller.core.languages import every_language
 from labeller.core.plain_text import one_line
 
@@ -19,6 +19,9 @@ def place_name(frozen: FrozenText | None, path: str | None) -> str:
     """Without the text, or with a path that it lacks, the name is made from the path alone."""
     if not path:
         return ""
+    if IN_DOCUMENT in path:
+        doc, _, own = path.partition(IN_DOCUMENT)
+        return one_line(f"{doc}, {place_name(frozen and frozen.text_of(doc), own)}".removesuffix(", "))
     steps = path.split("/")
     paths = ["/".join(steps[: depth + 1]) for depth in range(len(steps))]
     return one_line(", ".join(_step_name(frozen, each) for each in paths))

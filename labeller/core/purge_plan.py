@@ -19,3 +19,5 @@ class PurgePlan:
     other_files: list[str] = field(default_factory=list)
     """In the workspace's folder."""
     repository: str | None = None
+    quoting: list[str] = field(default_factory=list)
+    """The other documents whose labels or released rows quote any."""

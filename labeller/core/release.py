@@ -69,6 +69,8 @@ class GoldDocument(Struct, omit_defaults=True, gc=False):
     held_out: bool = False
     tags: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    amends: str | None = None
+    amendment: int = 0
 
 
 @dataclass(frozen=True)

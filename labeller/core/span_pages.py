@@ -19,15 +19,11 @@ def with_page(span: Span, frozen: FrozenText, boxes: PageBoxes | None) -> Span:
     return replace(span, page=frozen.page_at(span.start) or UNSET, boxes=lines or UNSET)
 
 
-def with_pages(document: GoldDocument, frozen: FrozenText, boxes: PageBoxes | None) -> GoldDocument:
-    return _with_each_span(document, lambda span: with_page(span, frozen, boxes))
-
-
 def without_pages(document: GoldDocument) -> GoldDocument:
-    return _with_each_span(document, lambda span: replace(span, page=UNSET, boxes=UNSET))
+    return with_each_span(document, lambda span: replace(span, page=UNSET, boxes=UNSET))
 
 
-def _with_each_span(document: GoldDocument, changed: Callable[[Span], Span]) -> GoldDocument:
+def with_each_span(document: GoldDocument, changed: Callable[[Span], Span]) -> GoldDocument:
     labels = {
         name: replace(label, evidence=tuple(map(changed, label.evidence)))
         for name, label in document.labels.items()

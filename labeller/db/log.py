@@ -179,6 +179,12 @@ def text_by_hash(db: Connection, doc: str, text_hash: str) -> str | None:
     return text
 
 
+def edition_by_hash(db: Connection, doc: str, text_hash: str) -> str | None:
+    sql = "SELECT id FROM texts WHERE doc = ? AND hash = ? ORDER BY seq DESC"
+    edition: str | None = db.one(sql, doc, text_hash)
+    return edition
+
+
 def has_row(db: Connection, table: str, row_id: str) -> bool:
     return bool(db.one(f"SELECT 1 FROM {table} WHERE id = ?", row_id))
 

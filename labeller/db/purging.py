@@ -1,8 +1,11 @@
 """Taking a document out of the log, and out of the file's bytes."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
+from labeller.core.document import IN_DOCUMENT
 from labeller.core.errors import NotSaved
+from labeller.core.events import Event
 from labeller.core.exact_json import digest, dumps
 from labeller.core.records import Purge
 from labeller.db import derived, log, originals
@@ -12,6 +15,10 @@ from labeller.db.log import AMONG
 UNWIPED = "purge:unwiped"
 """Set in this copy's own state from the moment rows are deleted until their bytes are gone too."""
 _TABLES = ("texts", "marks", "events", "predictions")
+_RELEASED = (
+    "SELECT seq, id, own.doc, coalesce(own.body, remnants.body) AS held "
+    "FROM release_rows AS own LEFT JOIN remnants USING (seq)"
+)
 
 
 def purged_ids(db: Connection) -> set[str]:
@@ -40,17 +47,51 @@ def remove(db: Connection, doc: str, remnant_of: Callable[[str], str] | None) ->
     if remnant_of is None:
         db.run("DELETE FROM remnants WHERE doc = ?", doc)
     else:
-        sql = "SELECT seq, id, body FROM release_rows WHERE doc = ? AND body IS NOT NULL"
-        for seq, row_id, body in db.rows(sql, doc):
-            remnant = remnant_of(body)
-            db.run("INSERT INTO remnants VALUES (?, ?, ?)", seq, doc, remnant)
-            digests[row_id] = digest(remnant)
+        for seq, row_id, _, body in db.rows(f"{_RELEASED} WHERE own.doc = ? AND held IS NOT NULL", doc):
+            digests[row_id] = _leave_remnant(db, seq, doc, remnant_of(body))
     db.run("UPDATE release_rows SET body = NULL WHERE doc = ?", doc)
     # Where an annotator left off, with what they had typed there.
     db.run("DELETE FROM local WHERE key GLOB 'place:*' AND json_extract(value, '$[0]') = ?", doc)
     db.run("DELETE FROM drafts WHERE doc = ?", doc)
     db.run("DELETE FROM purging")
     db.set_local(UNWIPED, True)
+    return digests
+
+
+def _leave_remnant(db: Connection, seq: int, doc: str, remnant: str) -> str:
+    db.run("DELETE FROM remnants WHERE seq = ?", seq)
+    db.run("INSERT INTO remnants VALUES (?, ?, ?)", seq, doc, remnant)
+    return digest(remnant)
+
+
+def naming(db: Connection, doc: str) -> tuple[list[Any], list[Any]]:
+    """The events and the release rows of other documents that have its id anywhere."""
+    sql = "SELECT seq, batch, doc, body FROM events WHERE doc != ? AND instr(body, ?)"
+    released = db.rows(f"{_RELEASED} WHERE own.doc != ? AND instr(held, ?)", doc, dumps(doc))
+    return db.rows(sql, doc, dumps(doc)), released
+
+
+def remove_quotes(
+    db: Connection, doc: str, event_left: Callable[[Event], Event], row_left: Callable[[str], str]
+) -> dict[str, str]:
+    """As `remove`, for its words in the rows of other documents."""
+    events, released = naming(db, doc)
+    db.run_many("INSERT OR IGNORE INTO purging VALUES (?)", ((row[2],) for row in (*events, *released)))
+    columns = ("seq", "batch", *log.COLUMNS["events"])
+    for seq, batch, _, body in events:
+        if (left := event_left(event := log.decode_event(body))) != event:
+            # Under the same number, so that a sync does not send it again, and undo keeps its order.
+            db.run("DELETE FROM events WHERE seq = ?", seq)
+            sql = f"INSERT INTO events ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+            db.run(sql, seq, batch, *log.event_row(left).values)
+    digests = {}
+    for seq, row_id, other, body in released:
+        if (remnant := row_left(body)) != body:
+            digests[row_id] = _leave_remnant(db, seq, other, remnant)
+            db.run("UPDATE release_rows SET body = NULL WHERE seq = ?", seq)
+    drafted = "SELECT doc, annotator, field FROM drafts WHERE instr(body, ?)"
+    db.run(f"DELETE FROM drafts WHERE (doc, annotator, field) IN ({drafted})", dumps(doc + IN_DOCUMENT)[:-1])
+    db.run("DELETE FROM purging")
     return digests
 
 

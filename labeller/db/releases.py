@@ -41,8 +41,15 @@ def purged_rows(db: Connection) -> dict[int, str | None]:
     return dict(db.rows(f"{sql} WHERE digest IS NOT NULL AND own.body IS NULL"))
 
 
+def rows_of_purged(db: Connection) -> set[int]:
+    """Of those, all but the rows that lost only their quotes of another document."""
+    purged = "SELECT json_extract(body, '$.doc') FROM records WHERE kind = 'purge'"
+    sql = f"SELECT seq FROM {_WITH_REMNANTS} WHERE digest IS NOT NULL AND own.body IS NULL"
+    return set(db.column(f"{sql} AND (remnants.body IS NULL OR own.doc IN ({purged}))"))
+
+
 def unpurged(db: Connection, release: Contents) -> Contents:
-    purged = purged_rows(db)
+    purged = rows_of_purged(db)
     return {doc: row for doc, row in release.items() if row[1] not in purged} if purged else release
 
 

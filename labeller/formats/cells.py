@@ -186,7 +186,9 @@ def quotes_of(
     if isinstance(raw, dict):
         got = {part: raw[key] for part, key in keys.parts_of(tuple(raw)).items()}
         page = page_hint(got.get("page"), got.get("box")) or page
-        return quotes_of(got.get("quote"), got.get("start", start), got.get("end", end), page)
+        quotes = quotes_of(got.get("quote"), got.get("start", start), got.get("end", end), page)
+        doc = raw.get("doc")
+        return tuple(replace(quote, doc=doc) for quote in quotes) if doc and isinstance(doc, str) else quotes
     if raw is None or isinstance(raw, bool) or not str(raw).strip():
         return ()
     return (Quote(str(raw), offset(start), offset(end), page=page),)

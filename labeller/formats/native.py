@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from labeller.core.entries import Entry, Quote
+from labeller.core.entries import DocumentEntries, Entry, Quote
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import dumps
 from labeller.core.release import Gold, GoldDocument, GoldLabel
@@ -47,7 +47,10 @@ def _entry(label: GoldLabel, place: str) -> Entry:
     return Entry(
         label.value,
         "not_stated" if label.value is None else "stated",
-        tuple(Quote(span.quote, span.start, span.end, span.part or "") for span in label.evidence),
+        tuple(
+            Quote(span.quote, span.start, span.end, span.part or "", doc=span.doc or "")
+            for span in label.evidence
+        ),
         label.citations,
         rule=label.rule,
         reason=label.reason,
@@ -59,15 +62,30 @@ def _entry(label: GoldLabel, place: str) -> Entry:
 
 
 def _read(records: Iterable[JsonRecord], collector: EntryCollector) -> None:
+    spellings = {}
     for record in records:
         gold = _document(record)
+        spellings[gold.id] = gold.spelling
         document = collector.document(gold.spelling, record.place)
         document.type, document.carried, document.held_out = gold.type, gold.carried, gold.held_out
         document.tags, document.notes = gold.tags, gold.notes
+        document.amends, document.amendment = gold.amends, gold.amendment
         for name, label in gold.labels.items():
             collector.put(document, name, _entry(label, record.place))
         for name in gold.withheld:
             collector.warnings.add("withheld from the release, so unlabelled", f"{gold.spelling} {name}")
+    for document in collector.documents.values():
+        _respell(document, spellings)
+
+
+def _respell(document: DocumentEntries, spellings: dict[str, str]) -> None:
+    """A document comes in under its spelling, and others name it by its id."""
+    document.amends = document.amends and spellings.get(document.amends, document.amends)
+    for entry in document.entries.values():
+        entry.quotes = tuple(
+            msgspec.structs.replace(quote, doc=spellings[quote.doc]) if quote.doc in spellings else quote
+            for quote in entry.quotes
+        )
 
 
 def _write(gold: Gold, folder: Path) -> list[str]:

@@ -27,9 +27,18 @@ def _leaves(value: Value, path: str) -> Iterator[tuple[str, Value]]:
 
 
 def _evidence_cells(spans: list[Span]) -> list[str]:
-    if len(spans) == 1 and (quote := spans[0].quote) == quote.strip() and not quote.startswith("["):
+    # The columns of offsets are of the row's own document.
+    if (
+        len(spans) == 1
+        and not spans[0].doc
+        and (quote := spans[0].quote) == quote.strip()
+        and not quote.startswith("[")
+    ):
         return [guarded(quote), str(spans[0].start), str(spans[0].end)]
-    listed = [{"quote": span.quote, "start": span.start, "end": span.end} for span in spans]
+    listed = [
+        {"quote": span.quote, "start": span.start, "end": span.end} | ({"doc": span.doc} if span.doc else {})
+        for span in spans
+    ]
     return [dumps(listed) if spans else "", "", ""]
 
 

@@ -136,7 +136,11 @@ def _outcome(
     """Whether they match, how many of the two are stated, and whether their evidence overlaps."""
     overlap = None
     if one.evidence and other.evidence:
-        overlap = any(a.start < b.end and b.start < a.end for a in one.evidence for b in other.evidence)
+        overlap = any(
+            a.doc == b.doc and a.start < b.end and b.start < a.end
+            for a in one.evidence
+            for b in other.evidence
+        )
     matched = agree(field, *shared, (one.unit, other.unit))
     return matched, (one.value is not None) + (other.value is not None), overlap
 

@@ -36,6 +36,8 @@ def header(session: Session, width: int) -> Line:
 
 def _document_marks(view: DocumentView) -> list[str]:
     marks = {"BLIND": bool(view.blind), f"{counted(len(view.notices), 'notice')} (i)": bool(view.notices)}
+    if family := view.family:
+        marks[f"{family.by_doc[view.id].short_name} of {len(family.members)} texts (F)"] = True
     if isinstance(view, FullView):
         info = view.info
         marks |= {

@@ -33,6 +33,7 @@ def _bind(keys: str, action: str, help: str, hint: str = "") -> Binding:
 _BACK = _bind("escape", "back", "go back", "back")
 _RESTART = _bind("ctrl+z", "restart", "drop what was typed, and start again from what the cell shows")
 _HELP = _bind("? f1", "help", "show these keys")
+_NEXT_TEXT = _bind("F", "next_text", "go to the next text of the document's family")
 _SCROLLING = [
     _bind("pagedown ctrl+d", "page_down", "scroll the text down"),
     _bind("pageup ctrl+b", "page_up", "scroll the text up"),
@@ -62,6 +63,7 @@ _SELECTING = [
     _bind("b", "previous_word", "move to the previous word"),
     _bind("n", "next_hit", "select the next hit"),
     _bind("N", "previous_hit", "select the previous hit"),
+    _NEXT_TEXT,
     _bind("p", "paragraph", "take the paragraph; again, the next one too"),
     _bind("]", "grow_sentence", "extend the end by a sentence"),
     _bind("[", "shrink_sentence", "pull the end back by a sentence"),
@@ -73,6 +75,7 @@ _CLAUSE = _bind("c", "clause", "take the clause; again, the next one too", "clau
 _SENTENCE = _bind("s", "sentence", "take the sentence; again, the next one too", "sentence")
 _SELECT_HIT = _bind("/", "search", "search, and select the hit", "search")
 _PAGES = [
+    _NEXT_TEXT,
     _bind("P", "page", "show the original's page in place of the text, or the text again", "page"),
     _bind("}", "next_page", "turn to the next page"),
     _bind("{", "previous_page", "turn to the previous page"),
@@ -175,7 +178,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("o", "outline", "clause outline", "outline"),
         _bind("l", "documents", "document list", "documents"),
         _bind("s", "search_corpus", "search every document"),
-        _bind("m", "marks", "notes, tags, held-out mark and exclusion of this document"),
+        _bind("m", "marks", "notes, tags, held-out mark, exclusion and family of this document"),
         _bind("Q", "queues", "choose a queue, or one field across all documents", "queues"),
         _bind("r", "runs", "choose the run to review"),
         _bind("S", "scoreboard", "scoreboard; Enter there opens the failing cells"),

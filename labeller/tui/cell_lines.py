@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from labeller.core.document import FrozenText, Span
+from labeller.core.document import IN_DOCUMENT, FrozenText, Span
 from labeller.core.events import Event
+from labeller.core.families import FamilyText
 from labeller.core.field_types import show_value, type_of
 from labeller.core.gold import Cell
 from labeller.core.guidelines import Rule
@@ -95,6 +96,10 @@ def shortened(name: str, width: int) -> str:
 
 
 def clause_words(frozen: FrozenText | None, span: Span) -> str:
+    """Another text of the family has a short name, since a file's would crowd out the quote."""
+    if isinstance(frozen, FamilyText) and (member := frozen.member_at(span.start)).doc != frozen.own:
+        path = (span.clause or "").rpartition(IN_DOCUMENT)[2]
+        return f"{member.short_name} {signed(place_name(member.frozen, path))}".strip()
     return signed(place_name(frozen, span.clause))
 
 
@@ -106,7 +111,7 @@ def signed(place: str) -> str:
 def _fitted_place(place: str, width: int) -> str:
     """Where the words around the quote need the room, "Exhibit A, 1.1" is "A, 1.1"."""
     room = min(_LONGEST_PLACE, max(10, width // 3))
-    return one_line(re.sub(r"^\S+ (?=\S+, )", "", place) if len(place) > room else place, room)
+    return one_line(re.sub(r"^(?!base |amdt )\S+ (?=\S+, )", "", place) if len(place) > room else place, room)
 
 
 def in_context(frozen: FrozenText | None, span: Span, width: int, style: str = "", said: str = "") -> Line:

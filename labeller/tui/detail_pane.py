@@ -28,6 +28,7 @@ from labeller.tui.widgets.panel import ClickTarget, Panel
 from labeller.words.cell_rows import size_words
 from labeller.words.cells import prediction_words, rule_and_reason, when
 from labeller.words.doubtful_words import doubt_warning
+from labeller.workspace.review.family_views import family_warnings
 
 _DIFFERENCE_STYLES = {"same": "", "quote": "struck", "text": "warn"}
 
@@ -84,6 +85,7 @@ def _go_to_term_hit(session: Session, index: int) -> None:
 
 def _warnings(session: Session, width: int, spare: int) -> list[Line]:
     lines = session.review.warnings(session.view, session.focus.name)
+    lines = [*lines, *family_warnings(session.view, session.focus.name, session.focus.evidence)]
     if doubt := doubt_warning(session.view.frozen, session.focus.evidence):
         lines = [*lines, f"{doubt}; P shows the page."]
     if session.focus.name in session.drafted():

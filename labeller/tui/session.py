@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from labeller.core.document import Span
 from labeller.core.errors import LabellerError, NotSaved
 from labeller.core.events import Event
+from labeller.core.families import joined_evidence
 from labeller.core.finding import Finder
 from labeller.core.guidelines import Rule
 from labeller.core.plain_text import counted
@@ -29,8 +30,8 @@ if TYPE_CHECKING:
     from labeller.tui.page.pane import PagePane
     from labeller.tui.page.view import PageView
 
-CellKey = tuple[str, str | None, str]
-"""A document, its edition and a field."""
+CellKey = tuple[str, tuple[str | None, ...], str]
+"""A document, the editions of its family and a field."""
 
 
 class CommonModes(NamedTuple):
@@ -73,6 +74,8 @@ class Session:
         """Editors that were left with something typed in them."""
         self._remembered: Position | None = None
         self._following = True
+        self._left_at: dict[str, int] = {}
+        """Where each text of the family was last in view."""
         self.common_modes = common_modes
         self.modes: list[Mode] = []
         start = review.start()
@@ -126,7 +129,7 @@ class Session:
 
     @property
     def cell_key(self) -> CellKey:
-        return self.view.id, self.view.edition, self.focus.name
+        return self.view.id, self.view.editions, self.focus.name
 
     def visit(self, doc: str, name: str | None = None) -> None:
         self.revealing(doc, lambda: self._show(self.review.view(doc, self.view), name))
@@ -154,7 +157,8 @@ class Session:
         self._arrive(next(iter(wanted or view.paths(self.review.queue.field or "") or self.names)))
 
     def _take_view(self, view: DocumentView) -> None:
-        if not self.modes or (view.id, view.edition) != (self.view.id, self.view.edition):
+        if not self.modes or (view.id, view.editions) != (self.view.id, self.view.editions):
+            self._left_at = {}
             self.finder = Finder(view.frozen, self.review.ws.conventions) if view.frozen else None
             self.pane = TextPane(view.frozen, *self.pane_size) if view.frozen and view.frozen.text else None
             if self.pages:
@@ -176,8 +180,12 @@ class Session:
 
     def _arrive(self, name: str, *, follow: bool = True) -> None:
         item = self.review.queue.item(self.view.id, name)
-        cell_view = cell_view_of(self.view, name, self.review.run, item.rivals if item else ())
-        self.focus = Focus(cell_view, draft=self._drafts.pop((self.view.id, self.view.edition, name), None))
+        rivals = [
+            replace(rival, evidence=joined_evidence(self.view.family, rival.evidence))
+            for rival in (item.rivals if item else ())
+        ]
+        cell_view = cell_view_of(self.view, name, self.review.run, rivals)
+        self.focus = Focus(cell_view, draft=self._drafts.pop((self.view.id, self.view.editions, name), None))
         self.hits = Hits(self.hits.query, self.hits.spans) if self.hits and self.hits.query else None
         if item and item.other and cell_view.predictions:
             self.focus.other = item.other
@@ -201,6 +209,19 @@ class Session:
         if span and self.pane:
             self.pane.reveal(span)
 
+    def next_text(self) -> None:
+        family, pane = self.view.family, self.pane
+        if family is None or pane is None:
+            raise LabellerError("This document has no family with a text. m links an amendment to its base.")
+        here = (self.pages and self.pages.view and self.pages.member) or family.member_at(pane.offset_in_view)
+        self._left_at[here.doc] = min(max(pane.top, here.start), here.end - 1)
+        there = next(each for each in family.members if each.rank == (here.rank + 1) % len(family.members))
+        at = self._left_at.get(there.doc, there.start)
+        pane.reveal(Span(at, at + 1, ""))
+        pane.go_to(at)
+        whose = " The fields are its own." if there.doc == self.view.id else ""
+        self.say(f"Text {there.rank + 1} of {len(family.members)}: {there.doc}.{whose}")
+
     def page_pane(self) -> "PagePane":
         if self.pages is None:
             from labeller.tui.page.pane import PagePane
@@ -213,7 +234,7 @@ class Session:
         """The page that stands in place of the text. A selection is made in the text itself."""
         if self.pages is None or any(mode.selects for mode in self.modes):
             return None
-        return self.pages.view
+        return self.pages.following()
 
     @property
     def text_in_view(self) -> "PageView | TextPane | None":
@@ -351,7 +372,7 @@ class Session:
         except LabellerError as error:
             self.say(str(error), "warn")
             return True
-        if (view.doc_type, view.edition) != (self.view.doc_type, self.view.edition):
+        if (view.doc_type, view.editions) != (self.view.doc_type, self.view.editions):
             self.reload()
         else:
             # The cell in focus must not change under a finger that is about to decide it.

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from labeller.core.document import Clause, FrozenText, Span
+from labeller.core.document import IN_DOCUMENT, Clause, FrozenText, Span
 from labeller.core.place_names import place_name
 from labeller.core.scanning.folding import Place
 from labeller.tui.lines import thumb_at
@@ -28,6 +28,9 @@ def clause_title(frozen: FrozenText, clause: Clause | None, *, short: bool = Fal
     """A `short` one does not name the annex that it is in."""
     if clause is None:
         return ""
+    doc, _, path = clause.path.rpartition(IN_DOCUMENT)
+    if doc and (text := frozen.text_of(doc)):
+        return f"{doc}: {clause_title(text, text.clause_by_path[path], short=short)}"
     name = place_name(frozen, clause.path)
     name = name.rpartition(", ")[2] if short and "/" in clause.path else name
     is_named_by_heading = clause.heading and name.startswith(clause.heading[:20]) and not clause.number
@@ -113,6 +116,12 @@ class TextPane:
         rows = self._in_view()[1]
         last = max(row.extent[1] for row in rows) if rows[-1].table else rows[-1].next
         return self._shown.offset(rows[0].extent[0]), self._shown.offset(last)
+
+    @property
+    def offset_in_view(self) -> int:
+        """That which was last revealed, or else the top."""
+        first, last = self.extent
+        return self.target.start if self.target and first <= self.target.start < last else first
 
     def shows(self, offset: int) -> bool:
         at = self._shown.at(offset)
@@ -226,8 +235,7 @@ class TextPane:
         self.resize(width, height)
         header, rows = self._in_view()
         self._drawn = [*self._draw(header, highlights), *self._draw(rows, highlights)]
-        (first, last), length = self.extent, len(self._shown.text)
-        at = self.target.start if self.target and first <= self.target.start < last else first
+        at, length = self.offset_in_view, len(self._shown.text)
         page = self.frozen.page_at(at)
         start, end = rows[0].position, rows[-1].next
         notes = [

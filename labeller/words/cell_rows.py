@@ -120,5 +120,5 @@ def _common_keys(items: list[Value]) -> dict[str, Value]:
 
 
 def _clauses(frozen: FrozenText | None, evidence: Iterable[Span], citations: Iterable[str] = ()) -> str:
-    names = place_names(frozen, [*citations, *(span.clause for span in evidence)])
+    names = place_names(frozen, [*citations, *(span.clause_path for span in evidence)])
     return listed(names, between="; " if any("," in name for name in names) else ", ")

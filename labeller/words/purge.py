@@ -10,6 +10,8 @@ def what_goes(plan: PurgePlan) -> str:
     if kept := plan.removed.get("originals"):
         rows += f", {counted(kept, 'original')}"
     where = "values and quotes" if plan.from_releases else "quotes"
+    if plan.quoting:
+        rows += f", the quotes in labels of {listed(plan.quoting, 20)}"
     return f"{listed(plan.docs, 20)} ({rows})" + (f", with the {where} in releases" if plan.releases else "")
 
 
@@ -19,6 +21,11 @@ def what_stays(plan: PurgePlan) -> list[str]:
         lines.append(
             f"Releases {listed(plan.releases, 20)}: the values, without quotes, passages, reasons or notes. "
             "Purge again with --from-releases to take those out too."
+        )
+    if plan.quoting:
+        lines.append(
+            f"The values of {listed(plan.quoting, 20)}, without that evidence, and exports already written "
+            "of them. A cell that loses a passage is flagged."
         )
     if plan.changelogs:
         lines.append(

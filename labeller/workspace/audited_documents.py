@@ -1,12 +1,15 @@
 """A document as the audit sees it, with each key of an object as a cell of its own."""
 
+from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
 
 from labeller.core.anchors import Anchor
+from labeller.core.document import FrozenText
 from labeller.core.document_state import DocumentState
 from labeller.core.events import Event
+from labeller.core.families import joined_event
 from labeller.core.field_types import type_of
 from labeller.core.gold import Cell, by_field, key_cells
 from labeller.core.parts import KeyPath, Target, joined, key_field, target_at
@@ -14,6 +17,7 @@ from labeller.core.predictions import Prediction
 from labeller.db import log
 from labeller.quality.audit.cases import AuditedDocument
 from labeller.workspace.base import Workspace
+from labeller.workspace.families import family_text
 
 
 def audited_document(ws: Workspace, state: DocumentState) -> AuditedDocument | None:
@@ -33,12 +37,17 @@ def audited_document(ws: Workspace, state: DocumentState) -> AuditedDocument | N
             path = joined(name, *key_path)
             labels[path] = key.label and _with_own_evidence(key.label, cell, target_at(field, key_path))
             predictions[path] = {run: _of_key(whole, key_path) for run, whole in runs.items()}
+    read_text: Callable[[], FrozenText] | None = None
+    if family := family_text(ws, info.id):
+        read_text = lambda: family  # noqa: E731
+    elif info.edition:
+        read_text = partial(log.frozen_text, ws.db, info.edition)
     return AuditedDocument(
         info.id,
         state.doc_type,
-        {path: label for path, label in labels.items() if label},
+        {path: joined_event(family, label) for path, label in labels.items() if label},
         {path: runs for path, runs in predictions.items() if runs},
-        partial(log.frozen_text, ws.db, info.edition) if info.edition else None,
+        read_text,
         ws.conventions,
         objects,
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from labeller.core.checks import related_fields
 from labeller.core.document_state import DocumentState
 from labeller.core.events import NO_RULE, Event
+from labeller.core.families import joined_evidence
 from labeller.core.field_types import value_key
 from labeller.core.gold import BLOCKING, Cell, by_field, cell_state
 from labeller.core.parts import Target, target_at, targets_of
@@ -18,6 +19,7 @@ from labeller.quality.audit.survey import Survey
 from labeller.workspace.audited_documents import audited_document
 from labeller.workspace.base import Workspace
 from labeller.workspace.counts import changed_rules, included_ids
+from labeller.workspace.families import family_text
 from labeller.workspace.visibility import confirm_showing, visible_states
 
 
@@ -50,7 +52,7 @@ def audit(ws: Workspace) -> Audit:
         for cell in case.cells() if case else ():
             patterns.add(cell, survey)
             if suspect := suspect_in(cell, survey):
-                if _is_quiet(ws, state, cell) and not _doubts_new_evidence(state, cell, suspect):
+                if _is_quiet(ws, state, cell) and not _doubts_new_evidence(ws, state, cell, suspect):
                     quiet.add(cell.cell_name)
                 else:
                     target = targets_of(cell.case.doc_type)[cell.field.name]
@@ -116,11 +118,12 @@ def _is_quiet(ws: Workspace, state: DocumentState, cell: GoldCell) -> bool:
     )
 
 
-def _doubts_new_evidence(state: DocumentState, cell: GoldCell, suspect: Suspect) -> bool:
+def _doubts_new_evidence(ws: Workspace, state: DocumentState, cell: GoldCell, suspect: Suspect) -> bool:
     """Evidence that came with a confirmation has not been confirmed itself."""
     label, (field, key_path, _) = cell.label, targets_of(cell.case.doc_type)[cell.field.name]
     superseded = (event for event in state.events if event.id in label.supersedes)
-    earlier = [event.evidence for event in events_at(superseded, field, key_path)]
+    family = family_text(ws, state.info.id)
+    earlier = [joined_evidence(family, event.evidence) for event in events_at(superseded, field, key_path)]
     return "evidence" in suspect.signals and label.evidence not in earlier
 
 

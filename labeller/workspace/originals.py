@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 from labeller.core.boxes import PageBoxes
+from labeller.core.document import FrozenText, Span
 from labeller.core.exact_json import digest
 from labeller.core.marks import DocumentInfo
 from labeller.core.originals import READER
+from labeller.core.span_pages import with_page
 from labeller.db import log, originals
 from labeller.workspace.base import Workspace
 
@@ -39,6 +41,29 @@ def boxes_of(ws: Workspace, doc: str, edition: str | None = None) -> PageBoxes |
     """They are there even where the original is not kept. None for a file without pages."""
     stored = originals.packed_boxes(ws.db, doc, edition or _info(ws, doc).edition or "")
     return None if stored is None else originals.unpacked(stored)
+
+
+class SpanPages:
+    """Gives a document's spans their pages and boxes, each from the text that it is in."""
+
+    def __init__(self, ws: Workspace, info: DocumentInfo) -> None:
+        self._ws, self._info = ws, info
+        self._read: dict[object, tuple[FrozenText, PageBoxes | None] | None] = {}
+
+    @property
+    def lacks_boxes(self) -> bool:
+        return any(each is None or each[1] is None for each in self._read.values())
+
+    def paged(self, span: Span) -> Span:
+        if (key := (span.doc, span.text_hash)) not in self._read:
+            ws, info = self._ws, _info(self._ws, span.doc) if span.doc else self._info
+            edition = info.edition
+            if span.text_hash and span.text_hash != info.text_hash:
+                edition = log.edition_by_hash(ws.db, info.id, span.text_hash)
+            self._read[key] = (
+                (log.frozen_text(ws.db, edition), boxes_of(ws, info.id, edition)) if edition else None
+            )
+        return with_page(span, *read) if (read := self._read[key]) else span
 
 
 def original_facts(ws: Workspace, info: DocumentInfo) -> dict[str, str | bool] | None:

@@ -47,6 +47,8 @@ _MARKS: dict[str, Any] = {
     "carried": dict[str, Any],
     "held_out": bool,
     "excluded": str | None,
+    "amends": str | None,
+    "amendment": int,
     "tag:": bool | None,
     "assigned:": bool | None,
     "note:": str | None,
@@ -146,7 +148,7 @@ class EventCheck:
     def __init__(self, ws: Workspace, info: DocumentInfo, events: Iterable[Event]) -> None:
         self._ws, self._info = ws, info
         self._ids = {None, *(event.id for event in events)}
-        self._texts: dict[str | None, str | None] = {None: None}
+        self._texts: dict[tuple[str, str], str | None] = {}
 
     def faults(self, event: Event) -> Iterator[EventFault]:
         doc_type = self._ws.schema.types.get(self._info.type or "")
@@ -159,7 +161,10 @@ class EventCheck:
             yield EventFault("gap", event, f"decision {event.id} was made on a text that is missing")
         else:
             for span in event.evidence:
-                if problem := quote_problem(span, self._text(event.text)):
+                text = self._text(span.text_hash or None, span.doc) if span.doc else self._text(event.text)
+                if span.doc and text is None:
+                    yield EventFault("gap", event, f"decision {event.id} quotes a missing text of {span.doc}")
+                elif problem := quote_problem(span, text):
                     yield EventFault("quote", event, f"{event.field}, decision {event.id}: {problem}")
         if field and event.kind == "label" and (event.field, event.shape) == (field.name, field.shape):
             try:
@@ -169,10 +174,12 @@ class EventCheck:
             except Unreadable as error:
                 yield EventFault("value", event, f"{field.name}, decision {event.id}: {error}")
 
-    def _text(self, text_hash: str | None) -> str | None:
-        if text_hash not in self._texts:
-            self._texts[text_hash] = log.text_by_hash(self._ws.db, self._info.id, text_hash or "")
-        return self._texts[text_hash]
+    def _text(self, text_hash: str | None, doc: str | None = None) -> str | None:
+        if text_hash is None:
+            return None
+        if (key := (doc or self._info.id, text_hash)) not in self._texts:
+            self._texts[key] = log.text_by_hash(self._ws.db, *key)
+        return self._texts[key]
 
 
 def quote_problem(span: Span, text: str | None) -> str | None:

@@ -2,7 +2,8 @@
 
 Three things are hidden, each so that a label can be made without them:
 
-- everything about the documents of the annotator's open blind pass, unless they ask and it is recorded;
+- everything about the documents of the annotator's open blind pass, and their families, unless they ask
+  and it is recorded;
 - others' decisions on a shared document, until the annotator has decided every field of it;
 - the predictions of an unassisted document, until every field of it has been decided.
 
@@ -24,6 +25,7 @@ from labeller.db import derived, log
 from labeller.workspace.base import Workspace
 from labeller.workspace.blind_passes import answers, close_pass, open_pass
 from labeller.workspace.document_states import each_state, load_state
+from labeller.workspace.families import with_relatives
 from labeller.workspace.log_writes import append
 
 
@@ -158,7 +160,8 @@ def blind_documents(ws: Workspace) -> set[str]:
             ws.notices.append("Your blind pass had no cell left, and is now finished.")
             blind = None
         docs = log.infos(ws.db, list(blind.baseline)).keys() - blind.revealed.keys() if blind else set()
-        ws.blind_documents = docs
+        # An amendment repeats its contract's values, and its labels may quote that contract.
+        ws.blind_documents = with_relatives(ws, docs)
     return ws.blind_documents
 
 
@@ -178,4 +181,5 @@ def confirm_showing(ws: Workspace, docs: Collection[str] | None = None) -> None:
 def reveal(ws: Workspace, docs: Collection[str]) -> None:
     with ws.db.writing():
         if blind := open_pass(ws):
-            append(ws, [ws.record(PassRevealed(blind.id, sorted(docs)))])
+            sampled = with_relatives(ws, docs) & blind.baseline.keys()
+            append(ws, [ws.record(PassRevealed(blind.id, sorted(sampled)))])

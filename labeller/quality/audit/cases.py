@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from labeller.core.checks import BrokenCheck, broken_checks
 from labeller.core.differences import Difference, differing_parts
-from labeller.core.document import FrozenText, Span
+from labeller.core.document import IN_DOCUMENT, FrozenText, Span
 from labeller.core.events import Event
 from labeller.core.field_types import show_value, type_of
 from labeller.core.field_types.base import Part
@@ -187,6 +187,6 @@ def place_words(cell: GoldCell, spans: Sequence[Span]) -> str:
 
 def clause_words(cell: GoldCell, path: str) -> str:
     name = place_name(cell.case.finder.frozen, path)
-    if name[:1].isdigit():
+    if name[:1].isdigit() and IN_DOCUMENT not in path:
         return f"clause {name}"
     return {"top": "the opening words", "preamble": "the preamble"}.get(name, name)

@@ -67,6 +67,9 @@ class SessionMode(Mode):
     def page_up(self) -> None:
         self.session.scroll_text(2 - self.session.pane_size[1])
 
+    def next_text(self) -> None:
+        self.session.next_text()
+
     def table_left(self) -> None:
         self._scroll_table(-1)
 

@@ -6,12 +6,13 @@ from typing import Any
 from labeller.core.errors import LabellerError
 from labeller.tui.lines import wrap
 from labeller.tui.modes.lists import Menu, MenuItem
+from labeller.tui.modes.navigation import DocumentChoice
 from labeller.tui.modes.prompts import Prompt
 from labeller.tui.modes.waiting import Waiting
 from labeller.tui.session import Session
 from labeller.tui.widgets.panel import Panel
 from labeller.workspace.review.document_views import FullView
-from labeller.workspace.review.marking import mark_document
+from labeller.workspace.review.marking import mark_document, split_warnings
 from labeller.workspace.review.queue_names import LISTED, queue_named
 from labeller.workspace.review.queues import QUEUES
 
@@ -67,6 +68,9 @@ class MarksMenu(Menu):
         lines = [(f"{note.annotator}: ", note.text) for note in reversed(view.info.notes)]
         if view.info.excluded:
             lines.append(("Excluded: ", view.info.excluded))
+        if view.family:
+            members = sorted(view.family.members, key=lambda member: member.rank)
+            lines = [*((f"{member.short_name}: ", member.doc) for member in members), *lines]
         rows = [row for lead, text in lines for row in wrap([(lead, "accent"), (text, "")], width, 2)]
         return Panel(
             "Notes", rows or [[("None yet.", "dim")]], "`labeller show` has all" if len(rows) > height else ""
@@ -83,6 +87,14 @@ def marks_menu(session: Session) -> Menu:
         session.reload()
         session.just_marked = True
         session.message = [("✓ Saved ", "good"), (done, "")]
+        if marks.keys() & {"held_out", "amends", "include"}:
+            session.message += [(f" ! {words}", "warn") for words in split_warnings(ws, [view.id])]
+
+    def choose_base() -> None:
+        def link(base: str) -> None:
+            mark(f"that it amends {base}", amends=base)
+
+        DocumentChoice(session, "Which document does it amend?", link).open_typing("It amends:")
 
     def ask(label: str, done: str, key: str) -> None:
         def answer(text: str) -> None:
@@ -100,6 +112,9 @@ def marks_menu(session: Session) -> Menu:
         MenuItem("Include it again", partial(mark, "the inclusion", include=True))
         if info.excluded
         else MenuItem("Exclude it", partial(ask, "Why exclude it?", "the exclusion", "exclude")),
+        MenuItem(f"It does not amend {info.amends}", partial(mark, "that it amends nothing", unlink=True))
+        if info.amends
+        else MenuItem("It amends another document", choose_base),
         *(MenuItem(f"Remove the tag {tag}", partial(mark, "the tags", untag=[tag])) for tag in info.tags),
     ]
     return MarksMenu(session, "This document", choices)

@@ -1,5 +1,6 @@
 """Lists for getting around: the outline, the documents, the corpus search and the palette."""
 
+from collections.abc import Callable
 from functools import partial
 
 from labeller.core.errors import LabellerError
@@ -124,6 +125,25 @@ class DocumentList(ListMode):
 
     def chosen(self, index: int) -> None:
         self.session.visit(self._ids[index])
+
+
+class DocumentChoice(DocumentList):
+    """Of any document but the one on screen."""
+
+    def __init__(self, session: Session, question: str, then: Callable[[str], None]) -> None:
+        self._question, self._then = question, then
+        super().__init__(session)
+
+    def narrow(self, text: str) -> None:
+        super().narrow(text)
+        self._ids, self.title = [doc for doc in self._ids if doc != self.session.view.id], self._question
+
+    def switch(self) -> None:
+        self.down()
+
+    def chosen(self, index: int) -> None:
+        self.session.pop()
+        self._then(self._ids[index])
 
 
 class CorpusSearch(ListMode):

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from labeller.core.errors import LabellerError
 from labeller.tui.modes.base import SessionMode
+from labeller.workspace.review.family_views import member_view
 
 if TYPE_CHECKING:
     from labeller.tui.page.view import PageView
@@ -40,7 +41,9 @@ class PageKeys(SessionMode):
         self.session.say(self.session.page_pane().switch_pictures())
 
     def viewer(self) -> None:
-        self.session.page_pane().open_original(self.session.view)
+        session, text = self.session, self.session.pane
+        at = session.page.extent[0] if session.page else text.offset_in_view if text else 0
+        session.page_pane().open_original(member_view(session.view, at))
         self.session.say("Opening the original in the system's viewer…")
 
     def show_on_page(self, offset: int) -> None:

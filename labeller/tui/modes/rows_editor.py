@@ -47,7 +47,7 @@ class RowsEditor(Editor, PageKeys):
         self._given, self._inner = (value, raw), inner
         self.field = inner.field if inner else self.field
         self._basis = Basis(
-            session.view.text_hash,
+            session.view.family.hash if session.view.family else session.view.text_hash,
             session.focus.cell_view.field.shape,
             tuple(event.id for event in session.focus.cell_view.cell.standing),
         )

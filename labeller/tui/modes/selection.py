@@ -135,6 +135,10 @@ class Selection(SessionMode):
         step_hit(self.session, -1)
         self._take_hit()
 
+    def next_text(self) -> None:
+        super().next_text()
+        self._select(*text_steps.word_at(self._text, self._pane.offset_in_view))
+
     def page_down(self) -> None:
         super().page_down()
         self._select(*text_steps.word_at(self._text, self._pane.top))

@@ -5,9 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from msgspec.structs import replace
 from textual.geometry import Size
 
+from labeller.core.boxes import PageBoxes
 from labeller.core.errors import LabellerError
+from labeller.core.families import Member
 from labeller.tui.page.graphics import Graphics
 from labeller.tui.page.view import ZOOMS, PageView
 from labeller.tui.page.viewer import copy_for_viewer, open_in_viewer
@@ -17,8 +20,17 @@ from labeller.workspace.base import Workspace
 from labeller.workspace.error_messages import explained
 from labeller.workspace.originals import Original
 from labeller.workspace.review.document_views import DocumentView
+from labeller.workspace.review.family_views import member_view
 from labeller.workspace.review.pages import ATTACH, check_kept, kept_original, pages_of
 from labeller.workspace.review.reviews import Review
+
+
+def _moved(boxes: PageBoxes, member: Member | None) -> PageBoxes:
+    if not (member and (by := member.start)):
+        return boxes
+    return PageBoxes(
+        boxes.pages, [replace(word, start=word.start + by, end=word.end + by) for word in boxes.text_boxes]
+    )
 
 
 class PagePane:
@@ -33,6 +45,10 @@ class PagePane:
         self._opening: Future[None] | None = None
         """The last request to the system's viewer."""
         self._zoom = 1
+        self.member: Member | None = None
+        """The text of the family whose pages these are."""
+        self._family_view: tuple[DocumentView, TextPane] | None = None
+        self._reveals = 0
         self._document: DocumentView
         self._copies: TemporaryDirectory[str] | None = None
 
@@ -40,9 +56,14 @@ class PagePane:
         """Returns what to say."""
         if pane is None:
             raise LabellerError("This document has no text. `labeller add FILE` attaches a file.")
+        family, target = document.family, pane.target
+        at = target.start if self.is_on and target else pane.offset_in_view
+        self._family_view, self._reveals = (document, pane) if family else None, pane.reveals
+        self.member = family.member_at(at) if family else None
+        document = member_view(document, at)
         pages = pages_of(self._review.ws, document)
         self.is_on, self._document = True, document
-        self.view = PageView(pane, pages.boxes, pages.original)
+        self.view = PageView(pane, _moved(pages.boxes, self.member), pages.original, self.member)
         if pages.differs:
             return "This text was frozen by an older reader, so some of its words have no place on the page."
         if self.graphics and pages.original and self.wants_pictures:
@@ -50,11 +71,21 @@ class PagePane:
         switch = "" if self.wants_pictures else " · I as a picture"
         return f"}} {{ turn pages · H L sideways{switch} · V viewer · P closes"
 
+    def following(self) -> PageView | None:
+        """The pages of whichever text of the family the pane was last sent to."""
+        if self.is_on and self._family_view:
+            document, pane = self._family_view
+            if pane.reveals != self._reveals and pane.target and document.family:
+                self._reveals = pane.reveals
+                if document.family.member_at(pane.target.start) is not self.member:
+                    self.take_document(document, pane)
+        return self.view
+
     def hide(self) -> None:
         self.is_on, self.view = False, None
 
     def take_document(self, document: DocumentView, pane: TextPane | None) -> None:
-        self.view = None
+        self.view = self._family_view = None
         if self.is_on:
             with suppress(LabellerError):
                 self.show(document, pane)

@@ -9,6 +9,7 @@ from textual.geometry import Offset, Region, Size, clamp
 
 from labeller.core.boxes import PageBoxes, TextBox
 from labeller.core.errors import LabellerError
+from labeller.core.families import Member
 from labeller.pictures.requests import Colour, PageRaster, PictureRequest
 from labeller.tui.lines import Line, thumb_at, wrap
 from labeller.tui.page.graphics import Graphics
@@ -31,9 +32,12 @@ _LIT: dict[str, Colour] = {
 
 
 class PageView:
-    def __init__(self, pane: TextPane, boxes: PageBoxes, original: str | None) -> None:
+    def __init__(
+        self, pane: TextPane, boxes: PageBoxes, original: str | None, member: Member | None = None
+    ) -> None:
         """`original` is its hash, if this copy has the file."""
         self.pane, self.original, self._boxes = pane, original, boxes
+        self._member = member
         self.page = 1
         self.zoom = 1
         """An index of `ZOOMS`."""
@@ -109,6 +113,8 @@ class PageView:
 
     def seek(self, start: int, end: int) -> None:
         """The view stays where it is if these characters are in it. If they are too many, the first show."""
+        if member := self._member:
+            start = clamp(start, member.start, member.end - 1)
         self._sought, self._followed = (start, end), (self.pane.reveals, self.pane.position)
         first = next(iter(self._boxes.boxes(start, start + 200)), None)
         page = clamp(first.page if first else self.pane.frozen.page_at(start) or 1, 1, len(self._boxes.pages))
@@ -162,9 +168,9 @@ class PageView:
         # What has no box, such as the space between two pages, cannot be waited for.
         if runs and sought < first and not self._boxes.boxes(sought, first):
             first = sought
-        every = self._boxes.text_boxes
+        every, end = self._boxes.text_boxes, self._member.end if self._member else len(text)
         after = bisect_left(every, last, key=lambda word: word.start)
-        return (first, every[after].start if after < len(every) else len(text)) if runs else (0, 0)
+        return (first, every[after].start if after < len(every) else end) if runs else (0, 0)
 
     # Moving by hand
 
@@ -217,7 +223,8 @@ class PageView:
         zoom = f"{ZOOMS[self.zoom]:.0%}" if self.zoom else "whole page"
         sideways = "←" * (window.x > 0) + "→" * (window.right < sheet.size.width)
         return Panel(
-            f"Page {self.page:,} of {len(self._boxes.pages):,}",
+            f"Page {self.page:,} of {len(self._boxes.pages):,}"
+            + (f" · {self._member.doc}" if self._member else ""),
             rows,
             " ".join(
                 filter(None, (sideways and f"H L {sideways} ·", zoom if self.is_picture else "as text"))

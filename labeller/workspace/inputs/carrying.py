@@ -34,30 +34,32 @@ def carried_labels(
         return [], 0
     old, finder = log.frozen_text(ws.db, info.edition).text, Finder(new)
     same_words = alignment is not None and alignment.first_difference() is None
-    repeated, stale = [], 0
+    carried, stale = [], 0
     for name, events in by_field(log.events(ws.db, [info.id])[info.id], doc_type).items():
         for label in standing_decisions(events, doc_type.fields[name]) if name in doc_type.fields else ():
             if label.kind != "label" or label.text == new.hash:
                 continue
             spans = [
-                _aligned(new, alignment, span) or _found_again(finder, doc_type.fields[name], old, span)
+                span
+                if span.doc
+                else _aligned(new, alignment, span) or found_again(finder, doc_type.fields[name], old, span)
                 for span in label.evidence
             ]
-            copy = _repeated(label)
-            if spans and all(spans):
+            copy = repeated(label)
+            if all(spans) and spans:
                 found = tuple(
                     for_part(s, was.part or "") for s, was in zip(spans, label.evidence, strict=True) if s
                 )
-                repeated.append(structs.replace(copy, evidence=found, citations=(), text=new.hash))
+                carried.append(structs.replace(copy, evidence=found, citations=(), text=new.hash))
                 continue
             if same_words and not spans and label.text in (None, info.text_hash):
-                repeated.append(structs.replace(copy, text=new.hash))
+                carried.append(structs.replace(copy, text=new.hash))
                 continue
             stale += 1
             if label.text is None:
                 # It was imported before there was a text, and has stood for the old one since.
-                repeated.append(structs.replace(copy, text=info.text_hash))
-    return repeated, stale
+                carried.append(structs.replace(copy, text=info.text_hash))
+    return carried, stale
 
 
 def labels_given_evidence(ws: Workspace, info: DocumentInfo, first: FrozenText) -> Iterator[Event]:
@@ -71,17 +73,29 @@ def labels_given_evidence(ws: Workspace, info: DocumentInfo, first: FrozenText) 
             if label.kind == "label" and label.quotes:
                 placed = with_evidence(label, doc_type.fields[name], label.quotes, finder)
                 if placed.evidence:
-                    yield structs.replace(_repeated(placed), text=first.hash)
+                    yield structs.replace(repeated(placed), text=first.hash)
 
 
 def with_evidence(event: Event, field: Field, quotes: Sequence[Quote], finder: Finder | None) -> Event:
     """Quotes that have one sure place become evidence, and the others are kept as they are."""
     field = key_field(field, event.key_path) or field
-    evidence, unplaced = placed_quotes(finder, field, event.value, quotes, event.citations)
-    return structs.replace(event, evidence=evidence, quotes=unplaced)
+    own, others = [q for q in quotes if not q.doc], [q for q in quotes if q.doc]
+    evidence, unplaced = placed_quotes(finder, field, event.value, own, event.citations)
+    # Those of another document wait for `family_carrying`, even where this one has the same words.
+    elsewhere = {(quote.part, quote.text) for quote in others} - {(quote.part, quote.text) for quote in own}
+    return structs.replace(
+        event,
+        evidence=tuple(span for span in evidence if (span.part or "", span.quote) not in elsewhere),
+        quotes=(*(quote for quote in unplaced if (quote.part, quote.text) not in elsewhere), *others),
+    )
 
 
-def _repeated(label: Event) -> Event:
+def placed_quote(frozen: FrozenText, field: Field, quote: Quote) -> Span | None:
+    anchor = resolve(Finder(frozen), field, None, [Quote(quote.text, quote.start, quote.end)])
+    return anchor.spans[0] if anchor.status in ("exact", "folded") else None
+
+
+def repeated(label: Event) -> Event:
     return structs.replace(label, id=new_id(), time=now(), supersedes=(label.id,), carried_from=label.id)
 
 
@@ -92,7 +106,7 @@ def _aligned(new: FrozenText, alignment: Alignment | None, span: Span) -> Span |
     return found if found and found.quote.split() == span.quote.split() else None
 
 
-def _found_again(finder: Finder, field: Field, old: str, span: Span) -> Span | None:
+def found_again(finder: Finder, field: Field, old: str, span: Span) -> Span | None:
     text = finder.frozen.text
     before, after = old[max(0, span.start - _CONTEXT) : span.start], old[span.end : span.end + _CONTEXT]
     for lead, tail in ((before, after), (before, ""), ("", after)):

@@ -20,6 +20,9 @@ from labeller.core.values import Conventions
 from labeller.core.values.whole_values import depends_on_language
 from labeller.db import log
 from labeller.db.batches import Batch
+from labeller.core.entries import Quote
+from labeller.workspace.document_ids import Directory
+from labeller.workspace.families import family_of
 from labeller.workspace.base import Workspace, new_id, now
 from labeller.workspace.document_states import finder_for
 from labeller.workspace.inputs.carrying import with_evidence
@@ -77,7 +80,7 @@ class ImportedLabels:
                         language = Conventions.of_text(finder.frozen.text)
                         new = self._read(info, field, side, conventions.or_else(language))
                 if has_quotes:
-                    quotes = with_read_paths(field, side, conventions).quotes
+                    quotes = self._within_family(info, with_read_paths(field, side, conventions).quotes)
                     new[0] = with_evidence(new[0], field, quotes, finder)
                 sides.append((side.author, new))
             if entry.contenders:
@@ -91,7 +94,7 @@ class ImportedLabels:
             if latest and self._repeats(field, latest, new, history):
                 self.unchanged += 1
                 continue
-            self.unplaced += bool(finder and new[0].quotes)
+            self.unplaced += bool(finder and any(not quote.doc for quote in new[0].quotes))
             if entry.contenders and cell_state(new, field, self._ws.unit_history).state == "disputed":
                 self.disputed.append(f"{document.id} {field.name}")
             for event in new:
@@ -99,6 +102,14 @@ class ImportedLabels:
                     self.flagged.append(f"{entry.place or document.id}: {event.path}: {event.reason}")
                 self.written += 1
                 yield structs.replace(event, supersedes=tuple(e.id for e in latest)) if latest else event
+
+    def _within_family(self, info: DocumentInfo, quotes: tuple[Quote, ...]) -> tuple[Quote, ...]:
+        """Another tool's `doc` may mean anything, so it counts only where it names a relative."""
+        if self._is_export or not any(quote.doc for quote in quotes):
+            return quotes
+        relatives = Directory((each.id, each.file) for each in family_of(self._ws, info.id))
+        named = ((quote, quote.doc and relatives.find(quote.doc)) for quote in quotes)
+        return tuple(structs.replace(q, doc=doc if doc and doc != info.id else "") for q, doc in named)
 
     def _distinct(self, field: Field, sides: list[tuple[str | None, list[Event]]]) -> list[Event]:
         """An event for each thing that the annotators say. None supersedes another, so they dispute."""
@@ -195,5 +206,9 @@ def _adds_to(earlier: Event, new: Event) -> bool:
 
 def _grounds(event: Event) -> set[object]:
     """Without their parts, which an earlier version did not keep of the same file."""
-    spans = (for_part(span, "") for span in event.evidence)
-    return {*spans, *(structs.replace(quote, part="") for quote in event.quotes), *event.citations}
+    spans = (for_part(span, "") for span in event.evidence if not span.doc)
+    return {
+        *spans,
+        *(structs.replace(quote, part="") for quote in event.quotes if not quote.doc),
+        *event.citations,
+    }

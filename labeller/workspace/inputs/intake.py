@@ -22,6 +22,7 @@ from labeller.workspace.counts import refresh_counts
 from labeller.workspace.document_ids import directory
 from labeller.workspace.inputs.carrying import carried_labels, labels_given_evidence
 from labeller.workspace.inputs.counting_pool import refresh_counts_in_parallel
+from labeller.workspace.inputs.family_carrying import carry_within_families
 from labeller.workspace.log_writes import checked_batch, refuse_faults
 
 TextOutcome = Literal["added", "attached", "unchanged", "replaced"]
@@ -38,6 +39,8 @@ class Intake:
         self.carried = self.stale = 0
         """Labels on replaced texts: those whose quotes were found again, and the rest."""
         self._staged_texts: dict[str, str] = {}
+        self.changed: set[str] = set()
+        """The documents that got a text, or a label that quotes another."""
 
     def info(self, doc: str) -> DocumentInfo:
         if not doc.strip() or len(doc) > MAX_ID_LENGTH or re.search("[\0\ud800-\udfff]", doc):
@@ -122,6 +125,7 @@ class Intake:
         self.batch.add(self.ws.mark(info, "text", value))
         info.edition, info.text_hash, info.file, info.source = edition, frozen.hash, file, source
         self.directory.enter(info.id, file)
+        self.changed.add(info.id)
         self._staged_texts[info.id] = frozen.hash
 
     def add_events(self, info: DocumentInfo, events: Iterable[Event]) -> None:
@@ -130,6 +134,8 @@ class Intake:
         if info.id in self._staged_texts and any(event.evidence for event in new):
             self.batch.flush()  # Evidence is checked against the stored text.
         refuse_faults(self.ws, info, new)
+        if any(quote.doc for event in new for quote in event.quotes):
+            self.changed.add(info.id)
         self.batch.add(*map(log.event_row, new))
 
     def set_extras(self, info: DocumentInfo, document: DocumentEntries) -> None:
@@ -137,6 +143,9 @@ class Intake:
         self.set(info, "carried", info.carried | document.carried)
         if document.held_out is not None:
             self.set(info, "held_out", document.held_out)
+        if document.amends and document.amends != info.id:
+            self.set(info, "amends", self.directory.find(document.amends) or document.amends)
+            self.set(info, "amendment", document.amendment)
         notes = [note.text for note in info.notes]
         self.batch.add(
             *(self.ws.mark(info, f"tag:{tag}", True) for tag in document.tags if tag not in info.tags),
@@ -149,7 +158,8 @@ def intake(ws: Workspace, source: str, workers: int = 1) -> Iterator[Intake]:
     with checked_batch(ws, source) as batch:
         ws.catch_up()
         refresh_counts(ws)
-        yield Intake(ws, batch)
+        yield (taken := Intake(ws, batch))
     ws.catch_up()
+    carry_within_families(ws, taken.changed)
     refresh_counts_in_parallel(ws, workers, anchoring=bool(ws.runs) and source != "gold")
     refresh_counts(ws)

@@ -100,7 +100,9 @@ def check_releases(ws: Workspace, found: Verification) -> None:
             for name, label in document.labels.items():
                 for span in label.evidence:
                     found.checked["quotes"] += 1
-                    if problem := quote_problem(span, text):
+                    within = log.text_by_hash(ws.db, span.doc, span.text_hash or "") if span.doc else text
+                    # The copy that released it may have purged the other document before sending it.
+                    if not (span.doc and within is None) and (problem := quote_problem(span, within)):
                         found.add("quotes", f"{name}, release row {row_id}: {problem}", doc)
     _check_purged_rows(ws, found)
 
@@ -109,8 +111,9 @@ def _check_purged_rows(ws: Workspace, found: Verification) -> None:
     expected: dict[str, dict[str, str]] = {}
     for record in log.records(ws.db, Purge):
         doc = record.body.doc
-        earlier = {} if record.body.from_releases else expected.get(doc, {})
-        expected[doc] = earlier | record.body.remnants
+        expected[doc] = {} if record.body.from_releases else expected.get(doc, {})
+        for row_id, left in record.body.remnants.items():
+            expected.setdefault(row_id.partition("/")[2], {})[row_id] = left
     elsewhere = set()
     for row_id, doc, remnant, synced in inspecting.emptied_release_rows(ws.db):
         if (remnant and digest(remnant)) != expected.get(doc, {}).get(row_id):

@@ -8,19 +8,18 @@ from msgspec.structs import replace
 
 from labeller.core.errors import LabellerError, NotSaved
 from labeller.core.exact_json import dumps
-from labeller.core.field_types import type_of
 from labeller.core.plain_text import code, listed
 from labeller.core.purge_plan import PurgePlan
 from labeller.core.records import Purge, Release
-from labeller.core.schema import Field
-from labeller.db import purging, releases
+from labeller.db import log, purging, releases
 from labeller.db.batches import discard_staged
 from labeller.db.opening import bulk_lock
 from labeller.workspace.base import DATABASE, FILES, Workspace
-from labeller.workspace.counts import refresh_counts
+from labeller.workspace.counts import recount, refresh_counts
 from labeller.workspace.document_ids import Directory, find_document
 from labeller.workspace.log_writes import append
 from labeller.workspace.maintenance.backups import known_backups
+from labeller.workspace.purged_quotes import PurgedQuotes, holds_passages
 from labeller.workspace.releases.versions import all_releases, contents_of
 from labeller.workspace.teams.repository import CACHES, shown
 from labeller.workspace.teams.syncing import REMOTE
@@ -39,6 +38,12 @@ def plan_purge(ws: Workspace, references: Sequence[str], *, from_releases: bool 
                 plan.releases.append(release.version)
             if any(_names(release, doc) for doc in docs):
                 plan.changelogs.append(release.version)
+        quotes = PurgedQuotes(ws, docs)
+        quoting = set()
+        for events, rows in (purging.naming(ws.db, doc) for doc in docs):
+            quoting |= {doc for *_, doc, body in events if quotes.event(e := log.decode_event(body)) != e}
+            quoting |= {doc for *_, doc, body in rows if quotes.release_row(body) != body}
+        plan.quoting = sorted(quoting.difference(docs))
     plan.backups = list(known_backups(ws))
     others = (path for path in ws.root.iterdir() if path.name not in _OWN_FILES and not path.match(CACHES))
     plan.other_files = sorted(path.name for path in others)
@@ -84,7 +89,10 @@ def purge(ws: Workspace, docs: Sequence[str], reason: str, *, from_releases: boo
             for doc in plan.docs:
                 removed = purging.row_counts(ws.db, [doc])
                 remnants = purging.remove(ws.db, doc, remnant_of)
+                quotes = PurgedQuotes(ws, [doc])
+                remnants |= purging.remove_quotes(ws.db, doc, quotes.event, quotes.release_row)
                 append(ws, [ws.record(Purge(doc, reason.strip(), from_releases, removed, remnants))])
+            recount(ws, list(log.infos(ws.db, plan.quoting)))
         for cache in ws.root.glob(CACHES):
             shutil.rmtree(cache, ignore_errors=True)
         try:
@@ -108,13 +116,8 @@ def _passage_fields(ws: Workspace, versions: list[str]) -> set[tuple[str, str]]:
         for schema in schemas
         for doc_type in ws.schema_at(schema).types.values()
         for name, field in doc_type.fields.items()
-        if _holds_passages(field)
+        if holds_passages(field)
     }
-
-
-def _holds_passages(field: Field) -> bool:
-    inner = [*field.keys.values(), *filter(None, [field.of])]
-    return type_of(field).is_verbatim or any(map(_holds_passages, inner))
 
 
 def _values_only(passage_fields: set[tuple[str, str]], row: str) -> str:

@@ -3,10 +3,10 @@
 from labeller.core.exact_json import dumps
 from labeller.core.marks import DocumentInfo
 from labeller.core.release import GoldDocument
-from labeller.core.span_pages import with_pages, without_pages
-from labeller.db import log, releases
+from labeller.core.span_pages import with_each_span, without_pages
+from labeller.db import releases
 from labeller.workspace.base import Workspace
-from labeller.workspace.originals import boxes_of
+from labeller.workspace.originals import SpanPages
 
 
 def with_evidence_pages(
@@ -15,9 +15,9 @@ def with_evidence_pages(
     """A copy that lacks the boxes keeps the last release's row, so that who releases is no change."""
     if not info.edition or not any(label.evidence for label in document.labels.values()):
         return document
-    boxes = boxes_of(ws, info.id, info.edition)
-    paged = with_pages(document, log.frozen_text(ws.db, info.edition), boxes)
-    if boxes is None and paged != document and info.id in inherited:
+    pages = SpanPages(ws, info)
+    paged = with_each_span(document, pages.paged)
+    if pages.lacks_boxes and paged != document and info.id in inherited:
         for earlier in releases.documents(ws.db, {info.id: inherited[info.id]}):
             if dumps(without_pages(earlier)) == dumps(document):
                 return earlier

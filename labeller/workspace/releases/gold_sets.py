@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 import msgspec
+from msgspec import UNSET
 
 from labeller.core.document import Span
 from labeller.core.document_state import DocumentState
@@ -145,6 +146,8 @@ def gold_document(state: DocumentState) -> GoldDocument:
         held_out=info.held_out,
         tags=tuple(info.tags),
         notes=tuple(note.text for note in info.notes),
+        amends=info.amends,
+        amendment=info.amendment if info.amends else 0,
     )
 
 
@@ -174,7 +177,7 @@ def _gold_label(cell: Cell, label: Event, has_text: bool) -> GoldLabel:
         # It was a slice of the text in the workspace that exported it, and nothing here gainsays that.
         clause = label.citations[0] if len(label.citations) == 1 else None
         evidence = tuple(
-            for_part(Span(q.start, q.end, q.text, clause), q.part)
+            for_part(Span(q.start, q.end, q.text, None if q.doc else clause, doc=q.doc or UNSET), q.part)
             for q in label.quotes
             if q.start is not None and q.end
         )
@@ -187,7 +190,8 @@ def _gold_label(cell: Cell, label: Event, has_text: bool) -> GoldLabel:
         time=label.time,
         events=tuple(dict.fromkeys(e.id for each in gold_cells for e in each.labels)),
         evidence=evidence,
-        citations=label.citations or tuple(dict.fromkeys(span.clause for span in evidence if span.clause)),
+        citations=label.citations
+        or tuple(dict.fromkeys(s.clause for s in evidence if s.clause and not s.doc)),
         rule=label.rule,
         reason=label.reason,
         guidelines=label.guidelines,

@@ -21,6 +21,7 @@ from labeller.words.changelog import comparison_blocks, entry_text
 from labeller.words.datacard import datacard_text
 from labeller.workspace.base import Workspace, new_id, now
 from labeller.workspace.counts import refresh_counts
+from labeller.workspace.families import warn_of_split_families
 from labeller.workspace.log_writes import checked_batch
 from labeller.workspace.releases.comparing import GoldComparison, settings_of
 from labeller.workspace.releases.entries import worked_out
@@ -63,6 +64,7 @@ def make_release(
         if not dry_run:
             batch.local[RELEASED_AT] = [last_event, ""]
             batch.add(ws.record(release, release.id))
+    warn_of_split_families(ws)
     if hidden:
         say_left_out(ws, hidden.documents, "of what is shown here")
         parent = earlier[-1] if earlier else None

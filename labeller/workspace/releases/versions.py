@@ -97,6 +97,6 @@ def check_version(version: str, earlier: list[Release]) -> None:
 
 def purged_from(ws: Workspace, release: Release | None) -> list[str]:
     """The documents whose rows a purge has emptied."""
-    if release is None or not (purged := releases.purged_rows(ws.db)):
+    if release is None or not (purged := releases.rows_of_purged(ws.db)):
         return []
     return [doc for doc, (_, seq) in contents_of(ws, release).items() if seq in purged]

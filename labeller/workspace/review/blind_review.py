@@ -9,6 +9,7 @@ from labeller.workspace.blind_passes import answers, open_pass
 from labeller.workspace.document_ids import find_document
 from labeller.workspace.review.deciding import Decision
 from labeller.workspace.review.document_views import DocumentView, text_of
+from labeller.workspace.review.family_views import with_family
 from labeller.workspace.review.queues import ListedQueue, QueueItem
 from labeller.workspace.review.reviews import Position, Review
 
@@ -46,7 +47,7 @@ class BlindReview(Review):
         own = sorted(
             (e for e in log.events(ws.db, [doc])[doc] if e.blind == self.blind), key=lambda e: e.order
         )
-        return DocumentView(
+        view = DocumentView(
             doc,
             doc_type,
             ws.guidelines_at(self._guidelines),
@@ -59,6 +60,7 @@ class BlindReview(Review):
             self.blind,
             info.source.notices,
         )
+        return with_family(ws, view, earlier)
 
     def why_empty(self) -> str | None:
         return (

@@ -1,8 +1,9 @@
 """Labelling, flagging and undoing. A key press and a command both come through here."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from labeller.core.accepted_parts import accepted_parts, kept_evidence
@@ -135,7 +136,7 @@ def decide(ws: Workspace, view: DocumentView, decision: Decision) -> Event:
         how=how,
         first_how=first_how,
         value=decision.value,
-        evidence=evidence,
+        evidence=_stored(view, evidence),
         citations=citations,
         rule=rule,
         reason=reason,
@@ -159,6 +160,13 @@ def decide(ws: Workspace, view: DocumentView, decision: Decision) -> Event:
     if labelling and decision.origin == "model" and any(label.by_person_here for label in cell.labels):
         ws.notices.append("A model's label never replaces a person's, so it is only logged.")
     return event
+
+
+def _stored(view: DocumentView, evidence: tuple[Span, ...]) -> tuple[Span, ...]:
+    spans = [view.family.stored(span) if view.family else span for span in evidence]
+    if not all(spans):
+        raise LabellerError(f"{view.id}: a span runs from one text of the family into the next; shorten it")
+    return tuple(filter(None, spans))
 
 
 def _how(field: Field, cell: Cell, decision: Decision) -> How:
@@ -191,9 +199,15 @@ def cited_rule(view: DocumentView, rule: str | None) -> str | None:
 
 
 def evidence_from_quotes(
-    view: DocumentView, name: str, quotes: Sequence[str], clauses: Sequence[str] = ()
+    view: DocumentView, name: str, quotes: Sequence[str], clauses: Sequence[str] = (), doc: str | None = None
 ) -> tuple[Span, ...]:
-    """Each quote must be in the text, and in one place. `clauses` narrow the choice."""
+    """Each quote must be in the text, and in one place. `clauses` narrow the choice, and so does `doc`."""
+    if view.family:
+        return tuple(
+            span
+            for quote in quotes
+            for span in _in_family(view, quote, doc, partial(_of_quote, name, quote, clauses))
+        )
     if quotes and view.frozen is None:
         raise LabellerError(f"{view.id} has no text to quote; add its file first, or leave out --quote")
     finder = Finder(view.frozen) if view.frozen else None
@@ -215,11 +229,17 @@ def evidence_from_quotes(
 
 
 def evidence_of_passages(
-    view: DocumentView, name: str, passages: list[Value], clauses: Sequence[str] = ()
+    view: DocumentView, name: str, passages: list[Value], clauses: Sequence[str] = (), doc: str | None = None
 ) -> tuple[Span, ...]:
     """Each passage must be in the text, and in one place. `clauses` narrow the choice."""
     if view.frozen is None:
         return ()
+    if view.family:
+        return tuple(
+            for_part(span, str(index))
+            for index, passage in enumerate(passages)
+            for span in _in_family(view, passage, doc, partial(_of_passage, name, passage, clauses))
+        )
     clauses = paths_named(view.frozen, clauses)
     spans, unplaced = placed_quotes(Finder(view.frozen), view.target(name).field, passages, (), clauses)
     for quote in unplaced:
@@ -229,6 +249,30 @@ def evidence_of_passages(
             "give more of its words, or select it in `labeller review`"
         )
     return spans
+
+
+def _of_quote(name: str, quote: str, clauses: Sequence[str], view: DocumentView) -> tuple[Span, ...]:
+    return evidence_from_quotes(view, name, [quote], clauses)
+
+
+def _of_passage(name: str, passage: str, clauses: Sequence[str], view: DocumentView) -> tuple[Span, ...]:
+    return evidence_of_passages(view, name, [passage], clauses)
+
+
+def _in_family(
+    view: DocumentView, words: str, doc: str | None, place: Callable[[DocumentView], tuple[Span, ...]]
+) -> list[Span]:
+    """In `doc`, or else in the document's own text, or else in the one other text that has the words."""
+    family = view.family
+    assert family
+    having = [each.doc for each in family.members if Finder(each.frozen).search(words, 1)]
+    if doc is None and having[1:] and view.id not in having:
+        raise LabellerError(
+            f"{view.id}: the quote {one_line(words, 50)!r} is in {listed(having)}; choose with --in DOC"
+        )
+    member = family.by_doc[doc or next(iter(having), view.id)]
+    spans = place(replace(view, id=member.doc, frozen=member.frozen))
+    return [family.span(member.start + span.start, member.start + span.end) for span in spans]
 
 
 def last_decision(ws: Workspace, blind: str | None = None) -> Event | None:

@@ -10,6 +10,7 @@ from labeller.core.checks import broken_checks
 from labeller.core.document import FrozenText
 from labeller.core.errors import LabellerError, suggestion
 from labeller.core.events import Event
+from labeller.core.families import FamilyText
 from labeller.core.field_types import type_of
 from labeller.core.gold import Cell, by_field, cell_of_keys, events_on_key, key_cells
 from labeller.core.guidelines import Guidelines
@@ -56,6 +57,20 @@ class DocumentView:
     blind: str | None = None
     notices: tuple[str, ...] = ()
     """What the reader left out of the text, or could not read."""
+    outside: dict[str, list[str]] = field(default_factory=dict)
+    """By event, the documents that it quotes in a text which the family no longer has."""
+
+    @property
+    def family(self) -> FamilyText | None:
+        return self.frozen if isinstance(self.frozen, FamilyText) else None
+
+    @property
+    def editions(self) -> tuple[str | None, ...]:
+        return tuple(member.edition for member in self.family.members) if self.family else (self.edition,)
+
+    @property
+    def own_text(self) -> FrozenText | None:
+        return self.family.text_of(self.id) if self.family else self.frozen
 
     def __post_init__(self) -> None:
         self.targets: dict[str, Target] = {}
@@ -165,7 +180,7 @@ class FullView(DocumentView):
 def text_of(ws: Workspace, edition: str | None, earlier: DocumentView | None) -> FrozenText | None:
     """`earlier` saves reading the same text again."""
     if earlier and earlier.edition == edition:
-        return earlier.frozen
+        return earlier.own_text
     return log.frozen_text(ws.db, edition) if edition else None
 
 

@@ -1,5 +1,6 @@
-"""Notes, tags, held-out marks, exclusion and a document's type."""
+"""Notes, tags, held-out marks, exclusion, amendments and a document's type."""
 
+import shlex
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from labeller.core.plain_text import listed
 from labeller.db import log
 from labeller.workspace.base import Workspace, new_id
 from labeller.workspace.counts import recount
+from labeller.workspace.families import family_of, split_warning
 from labeller.workspace.log_writes import append
 from labeller.workspace.row_checks import has_field
 
@@ -24,6 +26,8 @@ def mark_document(
     exclude: str | None = None,
     include: bool = False,
     type_name: str | None = None,
+    amends: str | None = None,
+    unlink: bool = False,
 ) -> None:
     """`exclude` is the reason for leaving the document out of review, releases and scores."""
     adding, removing = ({name.strip() for name in names} - {""} for names in (tag, untag))
@@ -40,7 +44,9 @@ def mark_document(
         raise LabellerError(f"{doc}: excluding a document needs a reason")
     if exclude or include:
         marks["excluded"] = exclude.strip() if exclude else None
-    if not marks and not type_name:
+    if amends and unlink:
+        raise LabellerError(f"{doc}: give --amends or --amends-nothing, not both")
+    if not (marks or type_name or amends or unlink):
         raise LabellerError(f"{doc}: the note or tag is empty; give it some text")
     with ws.db.writing():
         ws.catch_up()
@@ -54,8 +60,42 @@ def mark_document(
                 raise LabellerError(
                     f"{doc} has labels for {listed(orphans)}, which a {type_name} lacks; keep its type"
                 )
+        if amends:
+            marks |= _link(ws, doc, amends)
+        elif unlink and info.amends:
+            marks["amends"] = None
+        elif unlink:
+            raise LabellerError(f"{doc} amends nothing; give --amends-nothing to the amendment")
         append(ws, [ws.mark(info, key, value) for key, value in marks.items()])
         recount(ws, [doc])
+        if "amends" in marks:
+            ws.blind_documents = None
+
+
+def _link(ws: Workspace, doc: str, base: str) -> dict[str, Any]:
+    """It comes last in the family."""
+    family = {info.id: info for info in family_of(ws, base)}
+    if base not in family:
+        raise LabellerError(f"{base} is no longer in this workspace")
+    if base == doc:
+        raise LabellerError(f"{doc} cannot amend itself; name the contract that it amends")
+    chain = [base]
+    while chain[-1] in family and (above := family[chain[-1]].amends) and above not in chain:
+        if above == doc:
+            raise LabellerError(
+                f"{doc} cannot amend {base}, which amends it, as that would make a circle; "
+                f"first take that link back with `labeller mark {shlex.quote(chain[-1])} --amends-nothing`"
+            )
+        chain.append(above)
+    return {
+        "amends": base,
+        "amendment": 1 + max(info.amendment for info in family.values() if info.id != doc),
+    }
+
+
+def split_warnings(ws: Workspace, docs: Sequence[str]) -> list[str]:
+    """For the families of these documents."""
+    return list(dict.fromkeys(filter(None, (split_warning(family_of(ws, doc)) for doc in docs))))
 
 
 def infer_type(ws: Workspace, doc: str, field: str) -> None:

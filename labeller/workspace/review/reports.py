@@ -6,17 +6,17 @@ from typing import Any
 
 from msgspec import structs
 
-from labeller.core.boxes import PageBoxes
-from labeller.core.document import FrozenText, Span
+from labeller.core.document import Span
 from labeller.core.events import Event
 from labeller.core.gold import Cell
 from labeller.core.parts import target_named
 from labeller.core.plain_text import listed
 from labeller.core.predictions import Prediction
-from labeller.core.span_pages import with_page
 from labeller.workspace.base import Workspace
-from labeller.workspace.originals import boxes_of, needs_reading_again, original_facts
+from labeller.workspace.families import family_of
+from labeller.workspace.originals import SpanPages, needs_reading_again, original_facts
 from labeller.workspace.review.document_views import FullView, open_view, text_of
+from labeller.workspace.review.family_views import gold_warnings, with_family
 from labeller.workspace.visibility import hidden_from, visible_events, visible_state
 
 SpanReport = Callable[[Iterable[Span]], list[dict[str, Any]]]
@@ -28,7 +28,8 @@ def document_report(ws: Workspace, doc: str) -> tuple[dict[str, Any], FullView |
     info = state.info
     view = open_view(ws, doc) if state.doc_type else None
     frozen = view.frozen if view else text_of(ws, info.edition, None)
-    spans = partial(_spans, frozen, boxes_of(ws, doc, info.edition))
+    spans = partial(_spans, SpanPages(ws, info))
+    family = [each.id for each in family_of(ws, doc)]
     report = {
         "id": doc,
         "type": info.type,
@@ -44,6 +45,9 @@ def document_report(ws: Workspace, doc: str) -> tuple[dict[str, Any], FullView |
         "notes": info.notes,
         "held_out": info.held_out,
         "excluded": info.excluded,
+        "amends": info.amends,
+        "family": family if family[1:] else [],
+        "family_warnings": gold_warnings(with_family(ws, view)) if view else {},
         "assigned": info.assigned,
         "carried": info.carried,
         "predictions_hidden": bool(view and view.unassisted),
@@ -63,11 +67,12 @@ def _field_with_keys(view: FullView, name: str, spans: SpanReport) -> dict[str, 
     return report | {"keys": keys} if keys else report
 
 
-def _spans(frozen: FrozenText | None, boxes: PageBoxes | None, spans: Iterable[Span]) -> list[dict[str, Any]]:
-    paged = (with_page(span, frozen, boxes) if frozen else span for span in spans)
+def _spans(pages: SpanPages, spans: Iterable[Span]) -> list[dict[str, Any]]:
     return [
-        structs.asdict(span) | {"part": span.part or "", "page": span.page or None, "boxes": span.boxes or ()}
-        for span in paged
+        structs.asdict(span)
+        | {"part": span.part or "", "page": span.page or None, "boxes": span.boxes or ()}
+        | {"doc": span.doc or None, "text_hash": span.text_hash or None}
+        for span in map(pages.paged, spans)
     ]
 
 

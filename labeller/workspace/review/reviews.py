@@ -17,6 +17,7 @@ from labeller.workspace.guideline_history import reads_otherwise, rule_as_cited
 from labeller.workspace.review.deciding import Decision, decide, undo
 from labeller.workspace.review.document_views import DocumentView, FullView, open_view
 from labeller.workspace.review.drafts import Drafts
+from labeller.workspace.review.family_views import with_family
 from labeller.workspace.review.precedents import precedents
 from labeller.workspace.review.queue_names import queue_named
 from labeller.workspace.review.queues import QUEUES, Queue, StoredQueue, queue_size, stored_name
@@ -154,7 +155,7 @@ class FullReview(Review):
         return queue_named(self.ws, queue_name, field, self.run)
 
     def view(self, doc: str, earlier: DocumentView | None = None) -> DocumentView:
-        return open_view(self.ws, doc, earlier)
+        return with_family(self.ws, open_view(self.ws, doc, earlier), earlier)
 
     def start(self) -> Position:
         if self._doc:

@@ -189,6 +189,8 @@ def _around(frozen: FrozenText | None, spans: Sequence[Span]) -> Excerpt | None:
     if not spans:
         return None
     span = spans[0]
+    if span.doc:
+        return Excerpt(", ".join(filter(None, (span.doc, span.clause))), span.quote)
     if frozen is None or (clause := frozen.clause_at(span.start)) is None:
         return Excerpt(span.clause, span.quote, place=place_name(frozen, span.clause))
     start = max(clause.start, span.start - _CONTEXT)

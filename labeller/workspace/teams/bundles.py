@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from labeller.core.entries import as_format_1
 from labeller.core.errors import LabellerError
+from labeller.core.events import Event
 from labeller.core.exact_json import decoder, digest, dumps, loads
 from labeller.core.field_types import type_of
 from labeller.core.layout import NO_LAYOUT
@@ -71,6 +72,16 @@ def _format_of(row: Row) -> int:
     body = row.values[-1] or ""
     if row.table == "texts":  # A layout too is damage to it.
         return 2 if decode_layout(row.values[3]).layout != NO_LAYOUT else 1
+    if row.table == "marks" and '"amend' in body and decode_mark(body).key in ("amends", "amendment"):
+        return 2
+    if row.table == "events" and (body.count('"doc"') > 1 or '"purged"' in body):
+        event = decode_event(body)  # It would look for the quote in the cell's own text.
+        if event.purged or any(s.doc for s in event.evidence) or any(q.doc for q in event.quotes):
+            return 2
+    if row.table == "release_rows" and ('"amends"' in body or '"doc"' in body):
+        gold = decode_document(body)
+        if gold.amends or any(span.doc for label in gold.labels.values() for span in label.evidence):
+            return 2
     if row.table == "marks":  # It would show the text, and release it, without its notices.
         mark = decode_mark(body) if '"notices"' in body else None
         return 2 if mark and mark.key == "text" and mark.value.get("notices") else 1
@@ -133,6 +144,9 @@ def same_content(one: Row, other: Row) -> bool:
         return True
     if one.table == "release_rows":  # The digest stands for the body, which a purge takes away.
         return one.values[:-1] == other.values[:-1]
+    if one.table == "events":
+        events = [decode_event(row.values[-1]) for row in (one, other)]
+        return any(event.purged for event in events) and _unquoted(events[0]) == _unquoted(events[1])
     if one.table not in ("records", "predictions") or one.values[1] != other.values[1]:
         return False
     if one.table == "predictions":
@@ -143,6 +157,14 @@ def same_content(one: Row, other: Row) -> bool:
     if one.values[1] == "run":
         return bool(bodies[0]["digest"] == bodies[1]["digest"])
     return bool(bodies[0] == bodies[1])
+
+
+def _unquoted(event: Event) -> Event:
+    """Without all that the purge of a document which it quotes can change."""
+    own = tuple(span for span in event.evidence if not span.doc)
+    return msgspec.structs.replace(
+        event, kind="flag", how=None, value=None, evidence=own, quotes=(), reason=None, accepted={}, purged=()
+    )
 
 
 def run_of(row: Row) -> str | None:

@@ -16,6 +16,7 @@ from labeller.db.log import Row
 from labeller.workspace.base import FILES, Workspace, heads
 from labeller.workspace.definitions import version_row
 from labeller.workspace.log_writes import checked_batch
+from labeller.workspace.purged_quotes import PurgedQuotes
 from labeller.workspace.releases.versions import all_releases, find_release
 from labeller.workspace.status import RELEASED_AT
 from labeller.workspace.teams import bundles
@@ -83,6 +84,7 @@ class _Incoming:
     def __init__(self, ws: Workspace, batch: Batch, private_runs: Collection[str]) -> None:
         self.ws, self.batch, self.private_runs = ws, batch, private_runs
         self.purged = purging.purged_ids(ws.db)
+        self._purged_quotes = PurgedQuotes(ws, self.purged)
         self.passed_over: set[str] = set()
         """Purged documents about which something came in."""
         self.tally: Counter[str] = Counter()
@@ -93,7 +95,7 @@ class _Incoming:
 
     def take(self, path: str, rows: list[Row]) -> None:
         tables: dict[str, list[Row]] = {}
-        for row in rows:
+        for row in map(self._purged_quotes.incoming, rows):
             if row.table == "release_rows" and row.doc in self.purged:
                 # Its digest stays, so that the release still matches its hash.
                 row = Row(row.table, (*row.values[:-1], None))
