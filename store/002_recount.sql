@@ -46,3 +46,14 @@ CREATE INDEX attachments_hash ON attachments (hash);
 
 -- So that opening a document finds its amendments without reading every mark.
 CREATE INDEX marks_amends ON marks (json_extract(body, '$.value')) WHERE instr(body, '"key":"amends"');
+
+-- What the latest labels teach about candidates. `basis` stands for the label, the text and the field behind it.
+CREATE TABLE examples (
+    doc TEXT NOT NULL,
+    type TEXT NOT NULL,
+    path TEXT NOT NULL,
+    basis TEXT NOT NULL,
+    body BLOB NOT NULL,  -- MessagePack
+    UNIQUE (doc, path)
+);
+CREATE INDEX events_stating ON events (field) WHERE kind = 'label' AND instr(body, '"value":');

@@ -151,14 +151,19 @@ def _progress_lines(now: "WorkspaceStatus") -> list[tuple[str, str]]:
 def show(
     doc: Doc,
     text: Annotated[bool, typer.Option("--text", help="Print the frozen text, clause by clause.")] = False,
+    candidates: Annotated[
+        bool, typer.Option("--candidates", help="Add each field's candidates, best first.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Show a document's fields, gold and predictions."""
     from labeller.workspace.document_ids import find_document
-    from labeller.workspace.review.reports import document_report
+    from labeller.workspace.review.reports import add_candidates, document_report
 
     with workspace() as ws:
         report, view = document_report(ws, find_document(ws, doc))
+        if candidates and view:
+            add_candidates(ws, view, report["fields"])
     if as_json:
         return print_json(report)
     size = (
@@ -184,6 +189,8 @@ def show(
     )
     if view:
         say("", table(_field_rows(view)))
+    if view and candidates:
+        say("", table(_candidate_rows(view, report["fields"])))
     if report["others_hidden"]:
         notify(
             "This is your own work: others' labels, and any dispute, are hidden until you decide every field."
@@ -197,6 +204,21 @@ def show(
             report["text"][clause["start"] : clause["end"]].strip("\n"),
         )
     return None
+
+
+def _candidate_rows(view: "FullView", fields: dict[str, Any]) -> list[list[str]]:
+    from labeller.core.field_types import show_value, type_of
+
+    rows = []
+    for path, (cell, key_path, field) in view.targets.items():
+        own = fields[cell.name]["keys"][".".join(key_path)] if key_path else fields[cell.name]
+        item = type_of(field).item(field) if type_of(field).has_items else field
+        shown = [
+            f"{n} {one_line(show_value(item, each['value']), 80)}"
+            for n, each in enumerate(own["candidates"], 1)
+        ]
+        rows += [["" if n else path, words] for n, words in enumerate(shown or ["no plausible candidate"])]
+    return rows
 
 
 def _clause_heading(view: "FullView | None", path: str) -> str:

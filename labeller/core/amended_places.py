@@ -58,14 +58,18 @@ class AmendedPlaces:
         # An amendment that defines such a word again may change it.
         for term in defined:
             again = self._references[later.doc].definitions.get(term, ())
-            yield from (each.name for each in again if (at := later.frozen.clause_at(each.name[0])) and at.level)
+            yield from (
+                each.name for each in again if (at := later.frozen.clause_at(each.name[0])) and at.level
+            )
 
 
 def _cites(cited: CrossReference, frozen: FrozenText, clause: Clause) -> bool:
     """The clause, one that holds it, or a part of it. An amendment's own clauses do not count."""
     if cited.owner in ("here", "contract") or cited.is_own_clause:
         return False
-    word, number = cited.within if cited.within and cited.within[0] in annex_words() else (cited.word, cited.number)
+    word, number = (
+        cited.within if cited.within and cited.within[0] in annex_words() else (cited.word, cited.number)
+    )
     if annex := frozen.clause_by_path.get(annex_of(clause)):
         return word in annex_words() and number.lower() == (annex.number or "").lower()
     if word in annex_words() or not clause.number:

@@ -1,18 +1,19 @@
 """Everything that the screen and the importers ask of one document's text."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from heapq import merge
 from itertools import islice
-from math import log
 from typing import TYPE_CHECKING, NamedTuple
 
 from labeller.core.boxes import PageBoxes
 from labeller.core.document import FrozenText, Span
 from labeller.core.entries import PageHint
 from labeller.core.field_types import show_value, type_of
-from labeller.core.field_types.base import ScoredCandidate, ranked_places
+from labeller.core.field_types.base import ranked_places
+from labeller.core.learning.features import Sentences
+from labeller.core.learning.ranking import Found, Ranking
+from labeller.core.learning.weights import Learned
 from labeller.core.page_hints import hinted_stretches
 from labeller.core.part_places import MOST_SPANS, PartPlaces
 from labeller.core.parts import for_part
@@ -25,11 +26,6 @@ from labeller.core.values.spelling import lower, plain
 
 if TYPE_CHECKING:
     from labeller.core.references import References
-
-
-class Found(NamedTuple):
-    value: Value
-    span: Span
 
 
 class Located(NamedTuple):
@@ -101,18 +97,16 @@ class Finder:
             tuple(part.path for part in found.missing),
         )
 
-    def candidates(self, field: Field, limit: int = 9) -> list[Found]:
+    @once
+    def sentences(self) -> Sentences:
+        return Sentences(self.frozen, self.scans)
+
+    def ranking(self, field: Field, learned: Learned | None = None) -> Ranking:
+        return Ranking(self.frozen, self.scans, lambda: self.sentences, field, learned or Learned(field))
+
+    def candidates(self, field: Field, limit: int = 9, learned: Learned | None = None) -> list[Found]:
         """Distinct values of the field's type, or of its items' type, likeliest first."""
-        field_type = type_of(field)
-        best: dict[Hashable, ScoredCandidate] = {}
-        counts: Counter[Hashable] = Counter()
-        for found in field_type.candidates(self.scans, field, [c.start for c in self.frozen.clauses]):
-            key = field_type.candidate_key(field, found[3])
-            counts[key] += 1
-            if key not in best or found[0] > best[key][0]:
-                best[key] = found
-        ranked = sorted(best, key=lambda key: -best[key][0] * (1 + log(min(counts[key], 8)) / 8))
-        return [Found(best[key][3], self.frozen.span(*best[key][1:3])) for key in ranked[:limit]]
+        return self.ranking(field, learned).candidates[:limit]
 
     def term_hits(self, field: Field, limit: int = 50) -> list[Span]:
         return [self.frozen.span(*place) for place in self.scans.nearness(field).ranked_hits()[:limit]]

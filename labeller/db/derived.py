@@ -56,7 +56,7 @@ def save(db: Connection, summaries: Sequence[DocumentCounts]) -> None:
 def forget(db: Connection, doc: str) -> None:
     _replace_tallies(db, [doc], [])
     db.run("DELETE FROM documents WHERE id = ?", doc)
-    for table in ("document_tallies", "queued", "readings", "unsettled"):
+    for table in ("document_tallies", "queued", "readings", "examples", "unsettled"):
         db.run(f"DELETE FROM {table} WHERE doc = ?", doc)
 
 

@@ -13,7 +13,13 @@ from labeller.db.connection import Connection, DatabaseError
 from labeller.db.log import AMONG, COLUMNS, PUBLISHED, Row
 from labeller.db.opening import migration_files
 
-_DERIVED = {"documents": "id", "document_tallies": "doc", "queued": "doc", "readings": "doc"}
+_DERIVED = {
+    "documents": "id",
+    "document_tallies": "doc",
+    "queued": "doc",
+    "readings": "doc",
+    "examples": "doc",
+}
 _TEXTS_AT_ONCE = 200
 
 

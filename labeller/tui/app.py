@@ -68,6 +68,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         self._unpainted: list[Placement] | None = None
         self._mouse = Mouse(session)
         self._pictures: Pictures | None = None
+        self._learning: Future[None] | None = None
         self._searcher = ThreadPoolExecutor(1)
         self._search: tuple[Focus, Future[SearchResults]] | None = None
         self._scanned: TextPane | None = None
@@ -236,7 +237,10 @@ class ReviewApp(App[None], inherit_bindings=False):
         session = self.session
         if session.focus.findings is None:
             frozen = session.view.frozen
-            if self._warm and (frozen is None or len(frozen.text) < _SEARCHED_AT_ONCE):
+            if self._warm and (
+                frozen is None
+                or (len(frozen.text) < _SEARCHED_AT_ONCE and not session.has_gold_to_learn_from())
+            ):
                 session.findings()
             else:
                 # A search holds the interpreter for long stretches, so it starts once the text is on screen.
@@ -282,6 +286,12 @@ class ReviewApp(App[None], inherit_bindings=False):
             await self._draw()
         if is_idle and self.session.focus.findings is not None:
             self._mark_references()
+            self._learn_backlog()
+
+    def _learn_backlog(self) -> None:
+        is_free = not self.session.finished and (not self._learning or self._learning.done())
+        if is_free and (learn := self.session.review.learner.backlog()):
+            self._learning = self._searcher.submit(learn)
 
     def _mark_references(self) -> None:
         """In a thread of its own, so that no search for candidates waits for it."""

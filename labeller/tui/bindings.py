@@ -153,7 +153,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("]", "next_document", "next document", "next document"),
         _bind("[", "previous_document", "previous document"),
         _bind("tab", "next_open", "skip to the next cell of the queue", "skip"),
-        _bind("n", "next_hit", "next hit of the search, or of the field's search terms"),
+        _bind("n", "next_hit", "next hit of the search, or the field's next likely place"),
         _bind("N", "previous_hit", "previous hit"),
         _bind(".", "next_place", "next span of the evidence, or next place that could be it"),
         _bind(",", "previous_place", "previous span or place"),

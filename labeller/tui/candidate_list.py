@@ -5,6 +5,7 @@ from functools import partial
 
 from labeller.core.differences import differing_parts
 from labeller.core.field_types import show_value, type_of
+from labeller.core.schema import Field
 from labeller.tui.cell_lines import brief_value, in_context
 from labeller.tui.focus import Focus
 from labeller.tui.lines import Line, apart, fit, width_of
@@ -25,8 +26,11 @@ def candidate_rows(
     """The rows will stand `top` rows down their panel. `click` takes a candidate's number."""
     focus = session.focus
     field, candidates = focus.cell_view.field, focus.findings.candidates if focus.findings else ()
-    if not candidates or height < 1:
+    if height < 1:
         return [], []
+    if not candidates:
+        is_open = focus.findings and session.finder and not focus.cell_view.shown and _can_have_any(field)
+        return [[("No plausible candidate in the text.", "dim")]] if is_open else [], []
     values = [_words(focus, candidate, candidates[0]) for candidate in candidates]
     numbers = [(f"{n}{'✓' if n in taken else ' '}", "badge") for n in range(1, len(candidates) + 1)]
     if type_of(field).options(field) and len(candidates) > height:
@@ -59,6 +63,12 @@ def candidate_rows(
         del owners[height - 1 :]
         lines[height - 1 :] = [[(f"  {height} to {len(candidates)} are numbered in the text", "dim")]]
     return lines[:height], [ClickTarget(row, partial(click, n)) for row, n in enumerate(owners[:height], top)]
+
+
+def _can_have_any(field: Field) -> bool:
+    """The rows of a table are put together in the grid, part by part."""
+    field_type = type_of(field)
+    return type_of(field_type.item(field) if field_type.has_items else field).is_scalar
 
 
 def _words(focus: Focus, candidate: Candidate, first: Candidate) -> str:

@@ -219,11 +219,16 @@ def _term_rows(session: Session, width: int, height: int) -> list[Line]:
     hits = findings.term_hits
     if height < 1:
         return []
+    if not hits and findings.learned and findings.learned.examples:
+        return wrap(
+            [("Nothing here reads like the gold of other documents. / searches.", "dim")], width, 2, height
+        )
     if not hits and not field.search:
         return wrap([("This field has no search terms in schema.toml. / searches.", "dim")], width, 2, height)
     if not hits:
         return wrap([(f"No search term is in the text: {', '.join(field.terms)}", "dim")], width, 2, height)
-    count = counted(len(hits), "search-term hit")
+    is_learned = findings.learned and findings.learned.examples
+    count = counted(len(hits), "likely place" if is_learned else "search-term hit")
     if len(hits) >= 50:
         count += " or more"
     lines = [in_context(session.view.frozen, hit, width - 2, "term") for hit in hits[: min(height - 1, 8)]]

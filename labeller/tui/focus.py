@@ -148,4 +148,8 @@ class Focus:
         )
         found = next((candidate.evidence[0] for candidate in candidates if candidate.evidence), None)
         term = next(iter(self.findings.term_hits), None)
-        return said or (term or found if shown and shown.value is None else found or term)
+        return (
+            said
+            or self.findings.deciding
+            or (term or found if shown and shown.value is None else found or term)
+        )

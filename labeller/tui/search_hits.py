@@ -1,4 +1,4 @@
-"""The hits that `n` and `N` step through: of a search, or else of the field's search terms."""
+"""The hits that `n` and `N` step through: of a search, or else the field's likely places."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ MOST_HITS = 1000
 @dataclass
 class Hits:
     query: str
-    """Empty for the field's search terms."""
+    """Empty for the field's likely places."""
     spans: Sequence[Span] | None = None
     """None until this document has been searched."""
     index: int | None = None
@@ -33,7 +33,7 @@ class Hits:
 
     def words(self) -> str:
         count = len(self.spans or ())
-        what = f"“{self.query}”" if self.query else "the field's search terms"
+        what = f"“{self.query}”" if self.query else "the field's likely places"
         more = " or more" if count >= MOST_HITS else ""
         return f"Hit {(self.index or 0) + 1} of {count:,}{more} for {what}" if count else f"No hit for {what}"
 

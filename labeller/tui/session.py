@@ -246,8 +246,17 @@ class Session:
 
     def search_task(self) -> Callable[[], SearchResults]:
         """It touches neither the database nor this session, so another thread may run it."""
-        cell_view, finder = self.focus.cell_view, self.finder
-        return lambda: find(cell_view, finder)
+        cell_view, finder, view = self.focus.cell_view, self.finder, self.view
+        if finder is None or view.edition is None:
+            return lambda: find(cell_view, None)
+        learn = self.review.learner.task(view.id, view.declared.name, view.targets[self.focus.name])
+        if view.family is None:
+            self.review.learner.keep_scanned(view.edition, finder)
+        return lambda: find(cell_view, finder, learn())
+
+    def has_gold_to_learn_from(self) -> bool:
+        view = self.view
+        return self.review.learner.has_gold(view.id, view.declared.name, view.targets[self.focus.name])
 
     def take_findings(self, focus: Focus, findings: SearchResults) -> None:
         if focus.findings is None:
@@ -360,6 +369,7 @@ class Session:
 
     def idle(self) -> bool:
         """Returns whether there is something new to draw."""
+        self.review.learner.save()
         if self.remember():
             self.review.rest()
         if len(self.modes) > 1 or not self.review.others_wrote():

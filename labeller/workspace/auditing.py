@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache, partial
 
 from labeller.core.checks import related_fields
 from labeller.core.document_state import DocumentState
@@ -9,6 +10,7 @@ from labeller.core.events import NO_RULE, Event
 from labeller.core.families import joined_evidence
 from labeller.core.field_types import value_key
 from labeller.core.gold import BLOCKING, Cell, by_field, cell_state
+from labeller.core.learning.weights import Learned
 from labeller.core.parts import Target, target_at, targets_of
 from labeller.core.target_events import events_at
 from labeller.quality.audit.cases import GoldCell
@@ -20,6 +22,7 @@ from labeller.workspace.audited_documents import audited_document
 from labeller.workspace.base import Workspace
 from labeller.workspace.counts import changed_rules, included_ids
 from labeller.workspace.families import family_text
+from labeller.workspace.learning import Learner
 from labeller.workspace.visibility import confirm_showing, visible_states
 
 
@@ -45,10 +48,18 @@ def audit(ws: Workspace) -> Audit:
             patterns.add_no_rule(case.id, name)
         if case.labels:
             docs.append(case.id)
-    suspects, targets = [], []
+    suspects, targets, learner = [], [], Learner(ws)
+
+    @cache
+    def learned(doc_type: str, path: str) -> Learned:
+        """Only a "not stated" asks. That teaches nothing, so one answer does for every document."""
+        return learner.learned("", doc_type, targets_of(ws.schema.types[doc_type])[path])
+
     for state in visible_states(ws, docs, "Auditing"):
         case, quiet = audited_document(ws, state), set()
         found: dict[str, list[tuple[Target, Suspect]]] = {}
+        if case:
+            case.learned = partial(learned, case.doc_type.name)
         for cell in case.cells() if case else ():
             patterns.add(cell, survey)
             if suspect := suspect_in(cell, survey):
@@ -62,6 +73,7 @@ def audit(ws: Workspace) -> Audit:
         for name, own in found.items():
             label = state.cells[name].label or state.cells[name].gold_keys
             suspects.append(of_an_object(own, label and label.value) if own[0][0].key_path else own[0][1])
+    learner.save()
     by_cell, by_part = (
         {run: (each[run]["hits"], each[run]["total"]) for run in ws.runs if run in each}
         for each in (matching, survey.parts)

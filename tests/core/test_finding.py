@@ -170,3 +170,12 @@ def test_a_long_text_is_scanned_to_its_end_without_losing_a_value_at_a_seam():
         assert quotes(
             finder("x" * padding + " $1,234,567.89 " + "y " * 900).locate(RENT, Decimal("1234567.89"))
         )
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["uDate.com, Inc.", "The St. Paul Travelers Companies, Inc.", "eHeron Ltd.", "MT. ASH BROS. LLC"],
+)
+def test_a_name_is_offered_whole(name):
+    text = f"This agreement is made between {name} and Gull Ltd. Write to ann@Quill.com Today."
+    assert {found.value for found in finder(text).candidates(NAME)} == {name, "Gull Ltd."}

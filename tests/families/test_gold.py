@@ -83,7 +83,7 @@ def test_a_blind_pass_has_the_texts_of_the_family_and_none_of_its_answers(family
     assert "open blind pass" in ben.refused("show", "first")
     ben("show", "other")
     ben("blind", "reveal", "first")
-    assert "lease.txt" in ben("blind", "list", "--json")
+    assert "lease.txt" in ben("blind", "status", "--json")
     ben("label", "lease", "rent", "--value", "2750", "--quote", RAISED, "--blind")
     assert places(family, "rent") == [("first.txt", RAISED)]
     family("verify")
@@ -156,3 +156,16 @@ def test_a_sync_does_not_bring_purged_words_back_and_takes_none_from_others(fami
     assert places(ben, "rent") == [("first.txt", RAISED)]
     for project in (family, ben):
         project("verify")
+
+
+def test_a_candidate_in_an_amendment_has_that_documents_offsets(family):
+    offered = family.json("show", "lease", "--candidates")["fields"]["rent"]["candidates"]
+    assert {
+        each["value"]: TEXTS[each.get("doc", "lease.txt")][each["start"] : each["end"]] for each in offered
+    } == {2500: "$2,500.00", 2750: "$2,750.00"}
+
+
+def test_an_amendments_words_teach_nothing_of_the_base(family):
+    before = family.json("show", "other", "--candidates")["fields"]["options"]
+    family("label", "lease", "options", "--value", '["Tenant has an option on the cellar."]')
+    assert family.json("show", "other", "--candidates")["fields"]["options"] == before

@@ -39,7 +39,8 @@ The deposit is $700.00.
     ],
 )
 def test_mentions(tmp_path, quote, words, mention):
-    amendment = f'This Amendment is between Quill LLC ("Landlord") and Tenant.\n\n1. Change. {words}\n\n2. End. No more.'
+    opening = 'This Amendment is between Quill LLC ("Landlord") and Tenant.'
+    amendment = f"{opening}\n\n1. Change. {words}\n\n2. End. No more."
     project = unlinked_leases(tmp_path, texts={"lease.txt": BASE, "first.txt": amendment})
     project("mark", "first", "--amends", "lease")
     warned = project.attempt("label", "lease", "tenant", "--value", "any", "--quote", quote)

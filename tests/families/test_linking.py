@@ -73,7 +73,9 @@ def test_a_later_amendment_that_mentions_the_clause_or_the_term_is_named(family)
     warnings = family.json("show", "lease")["family_warnings"]
     assert warnings.keys() == {"rent", "ends"}
     assert warnings["ends"] == ["A later amendment mentions “Expiration Date”: second.txt, 1"]
-    family("label", "lease", "ends", "--value", "2029-06-30", "--quote", "June 30, 2029", "--reason", "extended")
+    family(
+        "label", "lease", "ends", "--value", "2029-06-30", "--quote", "June 30, 2029", "--reason", "extended"
+    )
     assert family.json("show", "lease")["family_warnings"].keys() == {"rent"}
 
 

@@ -2,9 +2,9 @@
 
 import re
 
+from labeller.workspace.review.blind_review import BlindReview
 from tests.families.leases import RAISED, cell, places, raise_rent
 from tests.screen.keyboard import reviewing, showing
-from labeller.workspace.review.blind_review import BlindReview
 
 
 def test_the_menu_links_an_amendment_and_takes_the_link_back(unlinked):
@@ -22,7 +22,11 @@ def test_the_menu_links_an_amendment_and_takes_the_link_back(unlinked):
 def test_one_key_goes_round_the_texts_and_the_fields_stay(family):
     with reviewing(family, (80, 24), doc="first.txt") as screen:
         screen.go_to("options").press("home")
-        for name, words in [("second", "Second amendment"), ("lease", "between Quill"), ("first", "First am")]:
+        for name, words in [
+            ("second", "Second amendment"),
+            ("lease", "between Quill"),
+            ("first", "First am"),
+        ]:
             screen.press("F")
             assert f"of 3: {name}.txt" in screen and words in screen
             assert screen.place[0] == "first.txt"
@@ -31,8 +35,7 @@ def test_one_key_goes_round_the_texts_and_the_fields_stay(family):
 def test_a_candidate_from_an_amendment_is_saved_with_its_document(family):
     with reviewing(family, doc="lease.txt") as screen:
         assert "amdt 1 §1" in screen.go_to("rent")
-        screen.press(re.search(r"│ (\d) 2,750", screen.text)[1])
-        print(screen)
+        screen.press(re.search(r"│ (\d) 2,750", screen.text)[1], "enter")
     assert (cell(family, "rent")["value"], places(family, "rent")) == (2750, [("first.txt", "$2,750.00")])
 
 

@@ -86,7 +86,7 @@ def test_a_grid_stays_open_through_a_jump(deal):
     with reviewing(deal) as screen:
         grid = screen.go_to("parties").press("c").session.mode
         assert "“Buyer” means Heron" in screen.press("/").type("Buyer has").press("enter", "ctrl+t")
-        assert "1. Definitions" in screen.press("enter") and "4. Signing" not in screen
+        assert "2. Sale" in screen.press("enter") and "4. Signing" not in screen
         assert screen.session.mode is grid
         assert "4. Signing" in screen.press("ctrl+o")
 

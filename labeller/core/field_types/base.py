@@ -69,6 +69,8 @@ class FieldType(ABC):
     is_date = False
     is_free_text = False
     """Any string is a value, and it may as well be a code such as "cash_settled" as words of the text."""
+    holds_words = False
+    """Any words of the text could be a value, so candidates are not limited to mentions."""
     carries_unit = False
     """A value says its own unit, so it keeps its meaning when the field's unit changes."""
     scored_by_item = False

@@ -29,6 +29,7 @@ _ANY_NUMBER = Field(type="number")
 class TextType(FieldType):
     name = "text"
     is_free_text = True
+    holds_words = True
     wording: Wording = "text"
 
     def read(self, field: Field, raw: Any, conventions: Conventions) -> str:

@@ -127,6 +127,7 @@ TABLE = Language(
     definition_leads=words("as called"),
     name_particles=words("de van"),
     name_leads=words("between mr. mrs. ms. dr. dear name: by:"),
+    name_abbreviations=words("st mt ft bros"),
     name_titles=words("mr mrs ms"),
     name_links=words("of the is laws state commonwealth"),
     name_articles=words("the a an"),

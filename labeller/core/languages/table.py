@@ -140,6 +140,8 @@ class Language(Struct, frozen=True, eq=False, kw_only=True):
     """In lower case inside a person's name."""
     name_leads: Words = ()
     """They introduce a party."""
+    name_abbreviations: Words = ()
+    """Their point does not end a name."""
     name_titles: Words = ()
     name_links: Words = ()
     """They stand between a search term and the name that it asks for."""

@@ -9,7 +9,12 @@ from labeller.core.values.spelling import any_of, lazy, matches
 _WORDS = vocabulary()
 # A party keeps its own country's form in a contract of any language.
 _FORM = rf"(?=[A-Z]|e\.V)(?:{'|'.join(every_language().company_forms)})"
-_WORD = r"(?!N[Oo]\.\s)(?:(?:[A-Z]\.){1,3}|[A-ZÀ-ÖØ-Þ]\w{0,30}(?:[-'/&]\w{1,30}){0,3}\b)"
+_SHORTENED = "|".join(f"{each.title()}|{each.upper()}" for each in every_language().name_abbreviations)
+_WORD = (
+    rf"(?!N[Oo]\.\s)(?:(?:[A-Z]\.){{1,3}}|(?:{_SHORTENED})\."
+    # A brand may start with a small letter, and end as a web address does.
+    r"|[a-z]?[A-ZÀ-ÖØ-Þ]\w{0,30}(?:[-'/&]\w{1,30}){0,3}(?:\.(?i:com|net|org|io|ai))?\b)"
+)
 _SPACE = r"(?: {1,2}\n?|\n)"
 _PARTICLE = any_of(every_language().name_particles)
 _LINK = rf"(?:&|of|of{_SPACE}the|{_PARTICLE}|N[Oo]\.|[0-9]{{1,5}}|(?:for\sand\s)?on\sbehalf\sof(?:\sthe)?)"
@@ -19,7 +24,11 @@ _RUN = (
 )
 _run = lazy(rf"(?<![\w'/.-]){_RUN}")
 _following = lazy(rf"[\s:\"]{{1,4}}(?i:{any_of(_WORDS.name_links)}\s+){{0,6}}({_RUN})")
+_next = lazy(rf"[\s\"]{{1,4}}({_RUN})")
+_of = lazy(r"\s(?i:of)\s+(?:(?i:the)\s+)?(?=[A-Z])")
 _form = lazy(rf"(?<=\s){_FORM}\Z")
+_closing_form = lazy(rf"(?<=\s){_FORM}(?<=\.)(?=\s)")
+"""Its point may also end the sentence, and the next word then has a capital too."""
 _preamble = lazy(
     r"(?s).*\b(?:(?i:between|among|by|whereas|this|dear|attn|lease|agreement)|AND|WITH"
     rf"|{any_of(title.capitalize() for title in _WORDS.name_titles)})\s+"
@@ -47,9 +56,12 @@ def names(text: str, lowered: str) -> Iterator[tuple[int, int, float]]:
         for line_start, line_end in _lines(text, start, end):
             preamble = _preamble().match(text, line_start, line_end)
             first = preamble.end() if preamble else line_start
-            if text[first : first + 1].isalnum() and (sureness := _sureness(text, lowered, first, line_end)):
+            last, sureness = line_end, _sureness(text, lowered, first, line_end)
+            if not sureness and (form := _closing_form().search(text, first, line_end)):
+                last, sureness = form.end(), _sureness(text, lowered, first, form.end())
+            if sureness and text[first : first + 1].isalnum():
                 is_other = _other_name().search(lowered, max(0, first - 22), first)
-                yield first, line_end, sureness / 2 if is_other else sureness
+                yield first, last, sureness / 2 if is_other else sureness
 
 
 def _lines(text: str, start: int, end: int) -> Iterator[Place]:
@@ -87,9 +99,25 @@ def names_after_terms(text: str, hits: list[list[Place]]) -> set[Place]:
 def _name_after(text: str, offset: int) -> Place | None:
     """The capitalised words right after a search term, as "Ohio" in "laws of the State of Ohio"."""
     found = _following().match(text, offset)
-    if not found:
-        return None
-    start, end = next(_lines(text, *found.span(1)))
+    return _first_name(text, *found.span(1)) if found else None
+
+
+def _first_name(text: str, start: int, end: int) -> Place:
+    start, end = next(_lines(text, start, end))
     # In a sentence that is all capitals, only its small words show where the name ends.
     stop = _shouted_word().search(text, start, end)
     return start, stop.start() if stop else end
+
+
+def name_at(text: str, offset: int) -> Place | None:
+    """The capitalised words that come next, with nothing skipped but spaces and quotes."""
+    found = _next().match(text, offset)
+    return _first_name(text, *found.span(1)) if found else None
+
+
+def capitalised(text: str, start: int, end: int) -> Iterator[Place]:
+    """Every run of capitalised words, and what follows its "of", as "Ohio" in "State of Ohio"."""
+    for found in _run().finditer(text, start, end):
+        yield from _lines(text, *found.span())
+        for link in _of().finditer(text, *found.span()):
+            yield _first_name(text, link.end(), found.end())

@@ -15,6 +15,7 @@ from labeller.core.events import Event
 from labeller.core.field_types import show_value, type_of
 from labeller.core.field_types.base import Part
 from labeller.core.finding import Finder
+from labeller.core.learning.weights import Learned
 from labeller.core.parts import OMITTED, Target, joined, targets_of
 from labeller.core.place_names import place_name
 from labeller.core.plain_text import one_line
@@ -49,6 +50,8 @@ class AuditedDocument:
     conventions: Conventions
     objects: Mapping[str, Value]
     """The gold of each whole object, which is what a check can name."""
+    learned: Callable[[str], Learned] | None = None
+    """By path, what the other documents teach."""
 
     @cached_property
     def fields(self) -> dict[str, Field]:

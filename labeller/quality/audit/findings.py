@@ -8,7 +8,16 @@ from labeller.core.document import Span
 from labeller.core.schema import Value
 
 Signal = Literal[
-    "gap", "not_in_text", "disagreement", "check", "evidence", "misread", "haste", "other_scale", "rarity"
+    "gap",
+    "overlooked",
+    "not_in_text",
+    "disagreement",
+    "check",
+    "evidence",
+    "misread",
+    "haste",
+    "other_scale",
+    "rarity",
 ]
 QuestionKind = Literal["ratio", "day_month", "field", "confusion", "no_rule"]
 

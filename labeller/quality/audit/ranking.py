@@ -19,11 +19,13 @@ from labeller.quality.audit.list_differences import list_differences
 from labeller.quality.audit.misread import misread
 from labeller.quality.audit.not_in_text import not_in_text
 from labeller.quality.audit.other_scale import other_scale
+from labeller.quality.audit.overlooked import overlooked
 from labeller.quality.audit.rarity import rarity
 from labeller.quality.audit.survey import Survey
 
 SIGNALS: tuple[Callable[[GoldCell, Survey], Iterable[Reason]], ...] = (
     gaps,
+    overlooked,
     not_in_text,
     disagreement,
     list_differences,

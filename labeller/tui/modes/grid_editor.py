@@ -33,7 +33,9 @@ class GridEditor(RowsEditor):
         self._grid = Grid(self.rows.columns, self.rows.rows)
         self._widths: dict[int, int] = {}
         self._has_keys = type_of(self.rows.item).has_keys
-        self.places = RowPlaces(self.rows, session.finder)
+        self.places = RowPlaces(
+            self.rows, session.finder, lambda column: self.learned_of(column.field, column.path)
+        )
         self._at = 0
         self._go_to_doubt()
 
@@ -106,7 +108,7 @@ class GridEditor(RowsEditor):
         value = value_at(row.value, column.key_path)
         evidence = spans_within(row.spans_of(column), column.path)
         place = "/".join(filter(None, (self.place, f"{row.id}.{column.path}")))
-        inner = InnerList(column.field, place, evidence, self._take_inner)
+        inner = InnerList(column.field, place, evidence, self._take_inner, self.column_path(column.path))
         editor = PassagesEditor if type_of(column.field).is_verbatim else GridEditor
         self.session.push(
             editor(self.session, None if value is OMITTED else value, row.unreadable.get(column.path), inner)

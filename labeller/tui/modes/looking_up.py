@@ -111,7 +111,7 @@ class LookingUp(SessionMode):
         if not self._choices:
             words = "None is in view. / finds a term." if self._choices is self._in_view else "None matches."
             return Panel("Defined terms", [[(words, "dim")]])
-        (reference, target), frozen = self._choice(), self._pane.frozen
+        target, frozen = self._choice()[1], self._pane.frozen
         if self._shown is None or self._shown[0] != target:
             self._shown = target, TextPane(_excerpt(frozen, *target), width, height - 1)
         reader = self._shown[1]
@@ -151,7 +151,7 @@ def _excerpt(frozen: FrozenText, start: int, end: int) -> FrozenText:
 
 
 def _in_view(session: Session, references: References) -> tuple[list[tuple[Reference, Place]], int]:
-    """Each target once, by its use nearest to what is being looked at, and the index of the nearest of all."""
+    """Each target once, by its use nearest to what is being looked at, and the index of the nearest."""
     text, pane = session.text_in_view, session.pane
     assert text and pane and session.finder
     (first, last), lit = text.extent, [*pane.followed, *session.mode.highlights()]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from labeller.core.document import Span
 from labeller.core.errors import LabellerError, NotSaved
 from labeller.core.field_types import same, show_value
+from labeller.core.learning.weights import Learned
 from labeller.core.plain_text import counted, one_line
 from labeller.core.schema import Field, Value
 from labeller.tui.grid_lines import gutter
@@ -32,6 +33,8 @@ class InnerList(NamedTuple):
     """Which row and column, for its draft."""
     evidence: tuple[Span, ...]
     then: Callable[[Value, tuple[Span, ...]], None]
+    column: str
+    """Its path in the outermost list's rows."""
 
 
 class RowsEditor(Editor, PageKeys):
@@ -146,10 +149,21 @@ class RowsEditor(Editor, PageKeys):
         """Items for the list, under the numbers that they have on the main screen."""
         session = self.session
         if self._inner:
-            found = session.finder.candidates(self.field) if session.finder else []
+            found = (
+                session.finder.candidates(self.field, learned=self.learned_of(self.field))
+                if session.finder
+                else []
+            )
             return {n: Candidate(value, (span,), is_item=True) for n, (value, span) in enumerate(found, 1)}
         candidates = session.focus.findings.candidates if session.focus.findings else ()
         return {n: candidate for n, candidate in enumerate(candidates, 1) if candidate.is_item}
+
+    def learned_of(self, part: Field, path: str = "") -> Learned | None:
+        learned = self.session.findings().learned
+        return learned and learned.of_part(part, self.column_path(path))
+
+    def column_path(self, path: str) -> str:
+        return ".".join(filter(None, (self._inner and self._inner.column, path)))
 
     def _candidate_words(self, candidate: Candidate) -> str:
         return show_value(self.rows.item, candidate.value)

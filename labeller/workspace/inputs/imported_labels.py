@@ -5,7 +5,7 @@ from typing import get_args
 
 from msgspec import structs
 
-from labeller.core.entries import DocumentEntries, Entry
+from labeller.core.entries import DocumentEntries, Entry, Quote
 from labeller.core.errors import LabellerError, Unreadable
 from labeller.core.events import Event, Origin
 from labeller.core.exact_json import dumps
@@ -20,11 +20,10 @@ from labeller.core.values import Conventions
 from labeller.core.values.whole_values import depends_on_language
 from labeller.db import log
 from labeller.db.batches import Batch
-from labeller.core.entries import Quote
-from labeller.workspace.document_ids import Directory
-from labeller.workspace.families import family_of
 from labeller.workspace.base import Workspace, new_id, now
+from labeller.workspace.document_ids import Directory
 from labeller.workspace.document_states import finder_for
+from labeller.workspace.families import family_of
 from labeller.workspace.inputs.carrying import with_evidence
 
 _FAILED = "the file marks it as failed, or gives it a state that its value does not bear out"

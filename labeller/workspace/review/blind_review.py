@@ -7,6 +7,7 @@ from labeller.db import log
 from labeller.workspace.base import Workspace
 from labeller.workspace.blind_passes import answers, open_pass
 from labeller.workspace.document_ids import find_document
+from labeller.workspace.learning import Learner
 from labeller.workspace.review.deciding import Decision
 from labeller.workspace.review.document_views import DocumentView, text_of
 from labeller.workspace.review.family_views import with_family
@@ -23,6 +24,7 @@ class BlindReview(Review):
                 f"{ws.annotator} has no open blind pass; start one with `labeller blind start`"
             )
         self.blind, self._guidelines = opened.id, opened.guidelines
+        self.learner = Learner(ws, leaving_out=opened.baseline)
         cells = {(each.doc, each.path): each.second is not None for each in answers(ws, opened)}
         self._size = len(cells)
         self.queue = ListedQueue(

@@ -10,6 +10,8 @@ from labeller.core.events import Event
 from labeller.core.field_types import same, type_of, value_key
 from labeller.core.finding import Finder
 from labeller.core.gold import Cell
+from labeller.core.learning.ranking import Found
+from labeller.core.learning.weights import Learned
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field, Value
 from labeller.words.cells import rule_and_reason
@@ -36,9 +38,14 @@ class SearchResults:
 
     candidates: tuple[Candidate, ...] = ()
     term_hits: tuple[Span, ...] = ()
+    """Where to look before saying "not stated", likeliest first."""
     located: tuple[Span, ...] = ()
     """The places that state the shown value, where it came with no evidence. Best first."""
     parts: int = 1
+    learned: Learned | None = None
+    """What ranked them, for the editors of the field's parts."""
+    deciding: Span | None = None
+    """For a choice or a boolean, the passage that reads most like the evidence in other documents."""
 
 
 @dataclass(frozen=True)
@@ -92,14 +99,19 @@ def cell_view_of(
     )
 
 
-def find(cell_view: CellView, finder: Finder | None) -> SearchResults:
+def find(cell_view: CellView, finder: Finder | None, learned: Learned | None = None) -> SearchResults:
     field, shown = cell_view.field, cell_view.shown
-    candidates = (
-        _options(cell_view, finder) if type_of(field).options(field) else _candidates(cell_view, finder)
-    )
-    if finder is None:
+    ranking = finder.ranking(field, learned) if finder else None
+    if type_of(field).options(field):
+        decided = ranking.decided if ranking else None
+        candidates = _options(cell_view, finder, decided)
+    else:
+        decided, candidates = None, _candidates(cell_view, finder, ranking.candidates if ranking else [])
+    if finder is None or ranking is None:
         return SearchResults(candidates)
-    findings = SearchResults(candidates, tuple(finder.term_hits(field)))
+    findings = SearchResults(
+        candidates, tuple(ranking.hits()), learned=learned, deciding=decided.span if decided else None
+    )
     if shown and cell_view.cell.label and not shown.evidence and shown.value is not None:
         spans, parts, lacking, _ = finder.locate_parts(field, shown.value)
         if not lacking:
@@ -107,6 +119,26 @@ def find(cell_view: CellView, finder: Finder | None) -> SearchResults:
         if type_of(field).has_items:
             return replace(findings, located=tuple(spans[:parts]), parts=parts)
     return findings
+
+
+def from_the_text(cell_view: CellView, finder: Finder, learned: Learned) -> list[Found]:
+    """The screen's ranking, before the cell's own labels and predictions are put among it."""
+    field = cell_view.field
+    ranking = finder.ranking(field, learned)
+    if not (options := type_of(field).options(field)):
+        return _with_defined(cell_view, finder, ranking.candidates)[:MOST_CANDIDATES]
+    found = [ranking.decided] if ranking.decided else []
+    for option in options:
+        if not (ranking.decided and same(field, option, ranking.decided.value)):
+            found += [Found(option, span) for span in finder.locate(field, option)[:1]]
+    return found[:MOST_CANDIDATES]
+
+
+def _with_defined(cell_view: CellView, finder: Finder, ranked: list[Found]) -> list[Found]:
+    anchors = [each.anchor for each in cell_view.predictions.values()]
+    quoted = [span for anchor in anchors for span in anchor.spans[: anchor.parts]]
+    found = defined_first(finder, cell_view.field, quoted, ranked[: MOST_CANDIDATES + 1])
+    return [Found(*each) for each in found]
 
 
 def contenders(cell_view: CellView) -> list[Candidate]:
@@ -147,19 +179,21 @@ def _sayings(cell_view: CellView) -> Iterator[Candidate]:
             yield Candidate(prediction.value, prediction.evidence, (run,))
 
 
-def _options(cell_view: CellView, finder: Finder | None) -> tuple[Candidate, ...]:
+def _options(cell_view: CellView, finder: Finder | None, decided: Found | None) -> tuple[Candidate, ...]:
     """Always in the schema's order, so that the fingers can learn them."""
     given = _said(cell_view)
     candidates = []
     for option in type_of(cell_view.field).options(cell_view.field)[:MOST_CANDIDATES]:
         candidate = next((each for each in given if cell_view.same(each.value, option)), Candidate(option))
+        if decided and not candidate.evidence and cell_view.same(decided.value, option):
+            candidate = replace(candidate, evidence=(decided.span,))
         candidates.append(
             replace(candidate, evidence=candidate.evidence or evidence_for(cell_view, finder, option)[0])
         )
     return tuple(candidates)
 
 
-def _candidates(cell_view: CellView, finder: Finder | None) -> tuple[Candidate, ...]:
+def _candidates(cell_view: CellView, finder: Finder | None, ranked: list[Found]) -> tuple[Candidate, ...]:
     field, shown = cell_view.field, cell_view.shown
     candidates = [
         candidate
@@ -173,13 +207,9 @@ def _candidates(cell_view: CellView, finder: Finder | None) -> tuple[Candidate, 
     is_item = type_of(field).has_items
     taken = [] if is_item else [candidate.value for candidate in [*candidates, *filter(None, [shown])]]
     if finder and not (is_item and field.of and type_of(field.of).has_items):
-        anchors = [each.anchor for each in cell_view.predictions.values()]
-        quoted = [span for anchor in anchors for span in anchor.spans[: anchor.parts]]
         candidates += [
             Candidate(value, (span,), is_item=is_item)
-            for value, span in defined_first(
-                finder, field, quoted, finder.candidates(field, MOST_CANDIDATES + 1)
-            )
+            for value, span in _with_defined(cell_view, finder, ranked)
             if not any(cell_view.same(value, known) for known in taken)
         ]
     return tuple(candidates[:MOST_CANDIDATES])

@@ -8,13 +8,16 @@ from msgspec import structs
 
 from labeller.core.document import Span
 from labeller.core.events import Event
+from labeller.core.finding import Finder
 from labeller.core.gold import Cell
 from labeller.core.parts import target_named
 from labeller.core.plain_text import listed
 from labeller.core.predictions import Prediction
 from labeller.workspace.base import Workspace
 from labeller.workspace.families import family_of
+from labeller.workspace.learning import Learner
 from labeller.workspace.originals import SpanPages, needs_reading_again, original_facts
+from labeller.workspace.review.cell_views import cell_view_of, from_the_text
 from labeller.workspace.review.document_views import FullView, open_view, text_of
 from labeller.workspace.review.family_views import gold_warnings, with_family
 from labeller.workspace.visibility import hidden_from, visible_events, visible_state
@@ -55,6 +58,26 @@ def document_report(ws: Workspace, doc: str) -> tuple[dict[str, Any], FullView |
         "fields": {name: _field_with_keys(view, name, spans) for name in view.whole_cells} if view else {},
     }
     return report, view
+
+
+def add_candidates(ws: Workspace, view: FullView, fields: dict[str, Any]) -> None:
+    """To each field of a document's report, and to each key of an object."""
+    view, learner = with_family(ws, view), Learner(ws)
+    finder = Finder(view.frozen, ws.conventions) if view.frozen else None
+    for field in fields.values():
+        field["candidates"] = []
+    for path, target in view.targets.items():
+        field = fields[target.cell.name]
+        own = field["keys"][".".join(target.key_path)] if target.key_path else field
+        own["candidates"] = []
+        if finder is None:
+            continue
+        learned = learner.learned(view.id, view.declared.name, target)
+        for value, joined in from_the_text(cell_view_of(view, path, None), finder, learned):
+            if span := view.family.stored(joined) if view.family else joined:
+                place = {"start": span.start, "end": span.end} | ({"doc": span.doc} if span.doc else {})
+                own["candidates"].append({"value": value, **place})
+    learner.save()
 
 
 def _field_with_keys(view: FullView, name: str, spans: SpanReport) -> dict[str, Any]:

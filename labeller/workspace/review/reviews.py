@@ -14,6 +14,7 @@ from labeller.workspace.base import Workspace
 from labeller.workspace.counts import changed_rules, document_line, refresh_counts
 from labeller.workspace.document_ids import find_document
 from labeller.workspace.guideline_history import reads_otherwise, rule_as_cited
+from labeller.workspace.learning import Learner
 from labeller.workspace.review.deciding import Decision, decide, undo
 from labeller.workspace.review.document_views import DocumentView, FullView, open_view
 from labeller.workspace.review.drafts import Drafts
@@ -47,6 +48,7 @@ class Review:
     def __init__(self, ws: Workspace) -> None:
         self.ws = ws
         self._writes_seen = ws.db.outside_writes()
+        self.learner = Learner(ws)
 
     @property
     def drafts(self) -> Drafts:

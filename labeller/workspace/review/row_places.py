@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from labeller.core.defined_values import defined_values
 from labeller.core.document import Span
 from labeller.core.field_types import type_of, value_key
 from labeller.core.field_types.base import ScoredCandidate, ranked_places
 from labeller.core.finding import Finder
+from labeller.core.learning.weights import Learned
 from labeller.core.parts import value_at
 from labeller.core.scanning.folding import Place
 from labeller.core.schema import Value
@@ -25,8 +26,13 @@ _LOOKED_AT = 30
 class RowPlaces:
     """It answers for the row in focus."""
 
-    def __init__(self, rows: RowList, finder: Finder | None) -> None:
-        self._rows, self._finder = rows, finder
+    def __init__(
+        self,
+        rows: RowList,
+        finder: Finder | None,
+        learned: Callable[[Column], Learned | None] = lambda _: None,
+    ) -> None:
+        self._rows, self._finder, self._learned = rows, finder, learned
         self._mentions: dict[str, list[ScoredCandidate]] = {}
 
     def place(self) -> Place | None:
@@ -84,8 +90,7 @@ class RowPlaces:
 
     def _scored(self, finder: Finder, column: Column) -> list[ScoredCandidate]:
         if column.path not in self._mentions:
-            starts = [clause.start for clause in finder.frozen.clauses]
-            found = type_of(column.field).candidates(finder.scans, column.field, starts)
+            found = finder.ranking(column.field, self._learned(column)).every_place()
             self._mentions[column.path] = sorted(found, key=lambda each: each[1])
         return self._mentions[column.path]
 

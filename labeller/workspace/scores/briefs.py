@@ -7,7 +7,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from labeller.core.document import FrozenText, Span
+from labeller.core.document import IN_DOCUMENT, FrozenText, Span
 from labeller.core.events import NO_RULE
 from labeller.core.field_types import show_value, type_of
 from labeller.core.finding import Finder
@@ -190,7 +190,8 @@ def _around(frozen: FrozenText | None, spans: Sequence[Span]) -> Excerpt | None:
         return None
     span = spans[0]
     if span.doc:
-        return Excerpt(", ".join(filter(None, (span.doc, span.clause))), span.quote)
+        path = f"{span.doc}{IN_DOCUMENT}{span.clause or ''}"
+        return Excerpt(path, span.quote, place=place_name(None, path))
     if frozen is None or (clause := frozen.clause_at(span.start)) is None:
         return Excerpt(span.clause, span.quote, place=place_name(frozen, span.clause))
     start = max(clause.start, span.start - _CONTEXT)

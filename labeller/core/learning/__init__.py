@@ -1,0 +1,1 @@
+"""Ranking candidates by what the gold of other documents looks like."""
