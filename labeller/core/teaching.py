@@ -7,7 +7,7 @@ from labeller.core.field_types import show_value, type_of
 from labeller.core.field_types.base import Part, ranked_places
 from labeller.core.finding import Finder
 from labeller.core.learning.examples import Example, Examples, Item, Occurrence
-from labeller.core.learning.sources import LONGEST_PHRASE, phrases, typed_candidates
+from labeller.core.learning.sources import LONGEST_PHRASE, phrases, takes_sentences, typed_candidates
 from labeller.core.parts import within
 from labeller.core.scanning.folding import Place
 from labeller.core.schema import Field, Value
@@ -53,7 +53,7 @@ def _example(finder: Finder, field: Field, parts: list[Part], evidence: Sequence
         else:
             places = [p for p in stated if not spans or any(a < p[1] and p[0] < b for a, b in spans)]
         gold += [*places, *stated[:100]]
-        if places and not type_of(field).is_categorical and _is_phrase(finder, *places[0]):
+        if places and not type_of(field).is_categorical and _is_phrase(finder, part.field, *places[0]):
             found = [
                 _occurrence(finder, sentences.index(start), (start, end)) for start, end in _spread(places)
             ]
@@ -69,7 +69,9 @@ def _example(finder: Finder, field: Field, parts: list[Part], evidence: Sequence
     return Example(items, _passed_over(finder, field, items, gold) if has_phrases else [])
 
 
-def _is_phrase(finder: Finder, start: int, end: int) -> bool:
+def _is_phrase(finder: Finder, field: Field, start: int, end: int) -> bool:
+    if not takes_sentences(field):
+        return True
     first, last = finder.sentences.places[finder.sentences.index(start)]
     words = len(finder.frozen.text[start:end].split())
     return end - start < LONGEST_PHRASE and words <= 10 and (words < 6 or 2 * (end - start) < last - first)

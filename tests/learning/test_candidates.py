@@ -208,3 +208,15 @@ def test_the_nda_pack_finds_a_law_that_shall_govern(tmp_path):
     (tmp_path / "a.txt").write_text("Keep it secret.\n\nThe law of the State of Illinois shall govern.\n")
     project("add", tmp_path / "a.txt")
     assert offered(project, "a.txt", "jurisdiction")[0] == "Illinois"
+
+
+def test_a_long_name_does_not_make_sentences_into_names(tmp_path):
+    (tmp_path / "schema.toml").write_text('[types.deal.fields]\nowner = { type = "name" }')
+    project = new_project(tmp_path / "ws", "--schema", tmp_path / "schema.toml")
+    names = ["Board of Regents for and on behalf of the University of New Avalon", "Gull Supply LLC"]
+    for n, name in enumerate(names):
+        (tmp_path / f"{n}.txt").write_text(f"This deed is made by {name}, as the owner of the land.")
+        project("add", tmp_path / f"{n}.txt")
+    project("label", "0.txt", "owner", "--value", names[0])
+    found = offered(project, "1.txt", "owner")
+    assert found[0] == names[1] and not any("owner" in each for each in found)

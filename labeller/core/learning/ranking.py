@@ -13,6 +13,7 @@ from labeller.core.learning.sources import (
     LONGEST_PHRASE,
     phrases,
     takes_any_words,
+    takes_sentences,
     typed_candidates,
     words_at,
 )
@@ -31,6 +32,7 @@ _OF_BEST_SENTENCE = 0.3
 _OF_BEST_VALUE = 0.02
 _OF_BEST_BY_TERMS = 0.08
 """What is plausible, as shares of a gold sentence's usual score and of the best score in this text."""
+_ALWAYS_KEPT = 3
 _OF_USUAL_TO_DOUBT = 0.8
 
 
@@ -101,12 +103,12 @@ class Ranking:
         is_verbatim = type_of(field).is_verbatim
         if not learned.examples:
             return self._whole_sentences() if is_verbatim else self._by_description(self._typed)
-        if takes_any_words(field) and learned.phrase_share < 0.5:
+        if takes_sentences(field) and learned.phrase_share < 0.5:
             return self._whole_sentences()
         likely = [self._sentences.places[index] for index in self._likely[:6]]
         more = phrases(self._scans, field, likely, learned.leads, map(plain, learned.values))
         found = self._weighed([*(each for each in self._typed if each[2] - each[1] < LONGEST_PHRASE), *more])
-        if takes_any_words(field) and learned.phrase_share < 1:
+        if takes_sentences(field) and learned.phrase_share < 1:
             best = max((each[0] for each in found), default=1) * (1 - learned.phrase_share)
             found += [(best * score, *rest) for score, *rest in self._whole_sentences()[:3]]  # type: ignore[misc]
         return found
@@ -161,7 +163,9 @@ class Ranking:
         if not takes_any_words(self._field) or field_type.has_items:
             share /= 8
         least = share * max(scores.values(), default=0)
-        ranked = sorted((key for key in best if scores[key] >= least), key=lambda key: -scores[key])
+        kept = 0 if takes_any_words(self._field) else _ALWAYS_KEPT
+        by_score = enumerate(sorted(best, key=lambda key: -scores[key]))
+        ranked = [key for rank, key in by_score if rank < kept or scores[key] >= least]
         return [Found(best[key][3], self._frozen.span(*best[key][1:3])) for key in ranked[:50]]
 
     @once

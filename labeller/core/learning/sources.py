@@ -24,8 +24,16 @@ def typed_candidates(frozen: FrozenText, scans: Scans, field: Field) -> Iterator
 
 
 def takes_any_words(field: Field) -> bool:
-    field_type = type_of(field)
-    return type_of(field_type.item(field) if field_type.has_items else field).holds_words
+    return type_of(_scalar(field)).holds_words and not _scalar(field).address
+
+
+def takes_sentences(field: Field) -> bool:
+    """A name or an address is never one, however long those before were."""
+    return takes_any_words(field) and type_of(_scalar(field)).is_free_text
+
+
+def _scalar(field: Field) -> Field:
+    return type_of(field).item(field) if type_of(field).has_items else field
 
 
 def words_at(scans: Scans, field: Field, start: int, end: int) -> Value:
