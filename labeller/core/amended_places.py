@@ -79,6 +79,7 @@ def _cites(cited: CrossReference, frozen: FrozenText, clause: Clause) -> bool:
 
 
 def _sentence(frozen: FrozenText, span: Span) -> str:
-    before = frozen.text[max(0, span.start - _AROUND) : span.start]
-    after = "" if span.quote.endswith(".") else frozen.text[span.end : span.end + _AROUND]
-    return _SENTENCE_END.split(before)[-1] + span.quote[:2000] + _SENTENCE_END.split(after)[0]
+    text = frozen.text
+    before = _SENTENCE_END.split(text[max(0, span.start - _AROUND) : span.start])[-1]
+    stop = _SENTENCE_END.search(text, span.end - 1, span.end + _AROUND)
+    return before + span.quote[:2000] + text[span.end : stop.start() if stop else span.end + _AROUND]

@@ -66,6 +66,15 @@ class FamilyText(FrozenText):
     def member_at(self, offset: int) -> Member:
         return self.members[max(0, bisect_right(self.members, offset, key=lambda each: each.start) - 1)]
 
+    def in_a_text(self, offset: int, *, backwards: bool) -> int:
+        """An offset between two texts moves to the nearest character of one."""
+        member = self.member_at(offset)
+        if offset < member.end or member is self.members[-1]:
+            return offset
+        return (
+            len(member.frozen.text.rstrip()) + member.start - 1 if backwards else member.end + len(_BETWEEN)
+        )
+
     def page_at(self, offset: int) -> int | None:
         member = self.member_at(offset)
         return member.frozen.page_at(offset - member.start)

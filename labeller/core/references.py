@@ -1,18 +1,21 @@
 """A text's references: the uses of its defined terms, and its cross-references, with where each leads."""
 
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from labeller.core.cited_clauses import CitedClauses, annex_of
 from labeller.core.document import FrozenText, Span
+from labeller.core.families import FamilyText
 from labeller.core.languages import every_language
-from labeller.core.scanning.cross_references import CrossReference, cross_references, own_name
+from labeller.core.scanning.cross_references import CrossReference, cross_references, other_name, own_name
 from labeller.core.scanning.defined_terms import Definition, definitions, uses
 from labeller.core.scanning.folding import Place
 from labeller.core.scanning.once import once
 from labeller.core.values.spelling import even
 
+_TITLE_CHARACTERS = 300
 _MOST_DEFINITIONS = 9
 """Of one term."""
 
@@ -62,18 +65,52 @@ class References:
         return bool(clause and is_near and not self._text[clause.start : cited.start].strip())
 
     @once
-    def all(self) -> list[Reference]:
-        """Those that lead somewhere, in order. None overlaps another."""
+    def _clauses(self) -> CitedClauses:
         is_amendment = any(word in self._own_name for word in every_language().amendment_words)
-        clauses = CitedClauses(self.frozen, self._text, is_amendment)
+        return CitedClauses(self.frozen, self._text, is_amendment)
+
+    def _to_own_clauses(self) -> list[Reference]:
         # "Section 4 of the Act … under Section 4" is the Act's both times.
         foreign = {self._nearby(each) for each in self.cross_references if each.owner == "other"}
-        found = [
+        return [
             Reference(each.start, each.end, (place,))
             for each in self.cross_references
             if not (each.owner == "unsaid" and self._nearby(each) in foreign)
-            and (place := clauses.place(each))
+            and (place := self._clauses.place(each))
         ]
+
+    def _to_clauses_of(self, base: "References") -> list[Reference]:
+        """Only those that name it, as "Section 2 of the Lease" does."""
+        title = " ".join(base._text[:_TITLE_CHARACTERS].lower().split())
+        return [
+            Reference(each.start, each.end, (place,))
+            for each in self.cross_references
+            if each.owner == "other" and (name := other_name(self._text, each))
+            if name == base._own_name or re.search(rf"\b{re.escape(name)}\b", title)
+            if (place := base._clauses.place(each._replace(start=0, owner="contract")))
+        ]
+
+    @staticmethod
+    def _to_family_clauses(family: FamilyText) -> Iterator[Reference]:
+        """Each text has its own numbers, so each is read alone."""
+        first = min(family.members, key=lambda member: member.rank)
+        base = References(first.frozen)
+        for member in family.members:
+            own = base if member is first else References(member.frozen)
+            for found, shift in (
+                (own._to_own_clauses(), member.start),
+                (own._to_clauses_of(base), first.start),
+            ):
+                for start, end, [(a, b)], _ in found:
+                    yield Reference(member.start + start, member.start + end, ((a + shift, b + shift),))
+
+    @once
+    def all(self) -> list[Reference]:
+        """Those that lead somewhere, in order. None overlaps another."""
+        frozen = self.frozen
+        found = list(
+            self._to_family_clauses(frozen) if isinstance(frozen, FamilyText) else self._to_own_clauses()
+        )
         named = {each.name[0] for known in self.definitions.values() for each in known}
         found += [
             Reference(start, end, tuple(dict.fromkeys(d.passage for d in self.defining(term, start))), term)

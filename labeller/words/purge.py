@@ -29,8 +29,9 @@ def what_stays(plan: PurgePlan) -> list[str]:
         )
     if plan.changelogs:
         lines.append(
-            f"The changelog, datacard or manifest of {listed(plan.changelogs, 20)}: the id, and the values "
-            "and reasons listed there. They are frozen, and later releases' exports repeat the changelog."
+            f"The changelog, datacard or manifest of {listed(plan.changelogs, 20)}: the id, and the values, "
+            "passages and reasons listed there. They are frozen, and later releases' exports "
+            "repeat the changelog."
         )
     if plan.releases:
         lines.append(

@@ -59,7 +59,7 @@ def test_a_run_that_states_nothing_in_a_document_casts_no_doubt(textless):
 def test_a_broken_check_names_its_cells_and_the_text_picks_one(work):
     work.gold({A: {TERM: TRUTH[A][TERM] + 7}, B: {"rent_frequency": None}})
     suspects = work.suspects()
-    assert next(iter(suspects)) == (A, TERM)
+    assert next(name for doc, name in suspects if doc == A) == TERM
     assert set(suspects) == {
         *((A, name) for name in (TERM, "lease_start_date", "lease_end_date")),
         *((B, name) for name in (RENT, "rent_frequency")),

@@ -1,5 +1,6 @@
 import pytest
 
+from labeller.core.families import Member, join
 from labeller.core.references import References
 from labeller.ingest import freeze_text, read_document
 from tests.shared_data import CORPORA, needs_shared
@@ -102,3 +103,21 @@ def test_a_credit_agreement():
     found = {frozen.text[e.start : e.end]: frozen.text[slice(*e.targets[0])] for e in References(frozen).all}
     assert found["Maturity Date"].startswith("“Maturity Date” means")
     assert " ".join(found["Section 11.07"].split()).startswith("11.07 Treatment of Certain Information")
+
+
+@pytest.mark.parametrize(
+    ("name", "leads"),
+    [
+        ("Credit Agreement", True),
+        ("Existing Credit Agreement", True),
+        ("Pledge Agreement", False),
+        ("Act", False),
+    ],
+)
+def test_an_amendment_cites_its_base_by_name(name, leads):
+    base = "CREDIT AGREEMENT\n\n1. Loans. This Agreement lends.\n\n2. Fees. One percent.\n"
+    change = f"1. Change. This Amendment deletes Section 2 of the {name}.\n\n2. End. No more.\n"
+    texts = [Member(str(n), "", freeze_text(text), n) for n, text in enumerate((base, change))]
+    family = join("1", texts)
+    targets = [family.text[a:b].strip() for each in References(family).all for a, b in each.targets]
+    assert targets == ["2. Fees. One percent."] * leads

@@ -169,3 +169,46 @@ def test_an_amendments_words_teach_nothing_of_the_base(family):
     before = family.json("show", "other", "--candidates")["fields"]["options"]
     family("label", "lease", "options", "--value", '["Tenant has an option on the cellar."]')
     assert family.json("show", "other", "--candidates")["fields"]["options"] == before
+
+
+def replace_first(project, tmp_path, text):
+    (tmp_path / "first.txt").write_text(text)
+    project("add", "--replace", tmp_path / "first.txt")
+
+
+def test_a_flag_for_lost_evidence_keeps_none_of_its_words_past_a_purge(family, tmp_path):
+    raise_rent(family)
+    replace_first(family, tmp_path, "Nothing is changed.")
+    assert cell(family, "rent")["state"] == "flagged"
+    family("purge", "first", "--reason", "asked", "--yes")
+    assert files_with(family, b"zloty") == []
+
+
+def test_a_purge_names_the_changelog_that_lists_a_relatives_passage(family):
+    family("label", "lease", "options", "--value", '["Tenant has an option to renew once."]')
+    family("release")
+    family("label", "lease", "options", "--value", OPTIONS, "--reason", "one more")
+    family("release")
+    assert "The changelog, datacard" in family("purge", "first", "--reason", "asked", "--dry-run")
+
+
+def test_evidence_follows_a_new_text_that_comes_by_sync(family, tmp_path):
+    ben = joined(family, tmp_path)
+    replace_first(family, tmp_path, "Draft two.\n\n" + TEXTS["first.txt"])
+    family("sync")
+    raise_rent(ben)
+    for project in (ben, family, ben, family):
+        project("sync")
+        assert cell(project, "rent")["state"] == "gold"
+        assert places(project, "rent") == [("first.txt", RAISED)]
+    assert not family.json("show", "lease")["family_warnings"]
+    family("verify")
+
+
+def test_an_import_says_when_a_quoted_document_is_no_relative(family, tmp_path):
+    raise_rent(family)
+    family("mark", "first", "--amends-nothing")
+    family("release")
+    exported(family)
+    result = unlinked_leases(tmp_path, "other").attempt("import", "gold", tmp_path / "out")
+    assert "lease.txt quotes first.txt" in result.err

@@ -12,7 +12,7 @@ BASE = """This Lease is between Quill LLC ("Landlord") and Heron Inc. ("Tenant")
 
 2.1 Amount. Tenant pays $2,500.00 on each Due Date under this Lease.
 
-2.2 Dates. "Due Date" means the first of the month.
+2.2 Dates. It ends on March 3, 2027. "Due Date" means the first of the month.
 
 3. Law. The law of Ohio governs this Lease.
 
@@ -32,6 +32,7 @@ The deposit is $700.00.
         ("$2,500.00", "Section 2.2 of the Lease is deleted.", None),
         ("$2,500.00", "Section 21 of the Lease is deleted.", None),
         ("$2,500.00", "Tenant signs under Section 2 of this Amendment.", None),
+        ("March 3, 2027", "Each Due Date is a week later.", None),
         ("$700.00", "Exhibit B of the Lease is replaced.", "Exhibit B"),
         ("$700.00", "Exhibit A of the Lease is replaced.", None),
         ("Heron Inc.", "Tenant shall paint the door.", None),

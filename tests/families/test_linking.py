@@ -83,7 +83,7 @@ def test_unlinking_keeps_the_label_and_says_where_its_evidence_is(family):
     raise_rent(family)
     family("mark", "first", "--amends-nothing")
     assert places(family, "rent") == [("first.txt", RAISED)]
-    assert "first.txt that is no longer in this family" in family("show", "lease")
+    assert "first.txt, which has another text now or has left" in family("show", "lease")
     family("verify")
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from labeller.workspace.review.blind_review import BlindReview
 from tests.families.leases import RAISED, cell, places, raise_rent
 from tests.screen.keyboard import reviewing, showing
@@ -63,3 +65,25 @@ def test_a_blind_pass_shows_the_amendments(family):
     ben("blind", "start", "--second-opinion", "--docs", "1")
     with ben.open() as ws, showing(BlindReview(ws), (80, 24)) as screen:
         assert "First amendment" in screen.press("F")
+
+
+def test_the_name_typed_is_the_base_though_it_is_every_documents_type_too(unlinked):
+    with reviewing(unlinked, doc="second.txt") as screen:
+        screen.press(*"mjjjj", "enter").type("lease").press("enter")
+    assert unlinked.json("show", "second")["amends"] == "lease.txt"
+
+
+@pytest.mark.parametrize("doc", ["lease.txt", "second.txt"])
+def test_an_amendment_leads_to_the_section_of_the_base(family, doc):
+    with reviewing(family, doc=doc) as screen:
+        screen.type("/Section 2").press("enter", "ctrl+g")
+        [lit] = screen.session.pane.followed
+        assert screen.session.view.frozen.text[lit.start : lit.end].startswith("2. Rent. The rent is $2,500")
+
+
+def test_stepping_through_sentences_passes_from_text_to_text(family):
+    with reviewing(family, (80, 24), doc="lease.txt") as screen:
+        screen.go_to("options").press("c", "o")
+        quotes = [screen.press(key).session.mode.span.quote for key in "j" * 25 + "k" * 30]
+    assert not any("━" in quote for quote in quotes)
+    assert any("June 30, 2029" in quote for quote in quotes) and quotes[-1].startswith("This lease")

@@ -220,3 +220,16 @@ def test_a_long_name_does_not_make_sentences_into_names(tmp_path):
     project("label", "0.txt", "owner", "--value", names[0])
     found = offered(project, "1.txt", "owner")
     assert found[0] == names[1] and not any("owner" in each for each in found)
+
+
+def test_a_passage_is_no_evidence_for_a_choice_that_it_does_not_name(project):
+    choice = 'forum = { type = "choice", choices = ["Ohio", "Nevada"] }'
+    (project.root / "schema.toml").write_text(SCHEMA.replace('forum = { type = "text" }', choice))
+    label_forum(project, 0)
+    assert (offered(project, "1.txt"), offered(project, "2.txt")) == ([], ["Nevada"])
+
+
+def test_the_deciding_passage_stands_beside_both_yes_and_no(project):
+    project("label", "0.txt", "rolls", "--value", "no", "--quote", ROLLS)
+    with reviewing(project, doc="1.txt", field="rolls") as screen:
+        assert [each.evidence[0].quote for each in screen.session.findings().candidates] == [ROLLS, ROLLS]

@@ -190,5 +190,6 @@ TABLE = Language(
     this_words=words("this these"),
     here_words=words("hereof herein hereto above below hereunder attached_hereto"),
     there_words=words("thereof therein thereto thereunder"),
+    amended_words=words("original existing"),
     amendment_words=words("amendment addendum modification supplement"),
 )

@@ -189,6 +189,8 @@ class Language(Struct, frozen=True, eq=False, kw_only=True):
     """After a cited clause, they place it in this document."""
     there_words: Words = ()
     """They place it in another."""
+    amended_words: Words = ()
+    """They stand before the name of what an amendment changes."""
     amendment_words: Words = ()
     """What a document that changes another calls itself."""
 

@@ -169,17 +169,23 @@ class Ranking:
         return [Found(best[key][3], self._frozen.span(*best[key][1:3])) for key in ranked[:50]]
 
     @once
-    def decided(self) -> Found | None:
-        """For a choice or a boolean: the likeliest passage, with the option that it reads like."""
+    def deciding(self) -> Span | None:
+        """For a choice or a boolean: the passage that reads most like earlier evidence."""
         if not (self._likely and self._learned.examples):
             return None
-        field, field_type, index = self._field, type_of(self._field), self._likely[0]
-        span = self._frozen.span(*self._sentences.places[index])
-        named = field_type.values_inside(self._scans, field, span)
-        shown = self._learned.likeliest_value(self._sentences.features[index])
-        alike = [option for option in field_type.options(field) if show_value(field, option) == shown]
-        options = named if len(named) == 1 else alike
-        return Found(options[0], span) if options else None
+        return self._frozen.span(*self._sentences.places[self._likely[0]])
+
+    @once
+    def decided(self) -> list[Found]:
+        """The options that the deciding passage may support. The annotator reads which one it does."""
+        if (span := self.deciding) is None:
+            return []
+        field, field_type = self._field, type_of(self._field)
+        options = field_type.values_inside(self._scans, field, span)
+        if not (options or self._learned.spells_its_values):
+            likeness = self._learned.likeness_by_value(self._sentences.features[self._likely[0]])
+            options = sorted(field_type.options(field), key=lambda o: -likeness.get(show_value(field, o), 0))
+        return [Found(option, span) for option in options]
 
     def every_place(self) -> list[ScoredCandidate]:
         """For a table, whose rows may stand anywhere: also the places that were not worth weighing."""
@@ -191,7 +197,7 @@ class Ranking:
         field, usual = self._field, self._learned.usual_score
         if not usual or max(self._sentence_scores, default=0) < _OF_USUAL_TO_DOUBT * usual:
             return None
-        found = self.decided if type_of(field).options(field) else next(iter(self.candidates), None)
+        found = next(iter(self.decided if type_of(field).options(field) else self.candidates), None)
         score = self._sentence_scores[self._sentences.index(found.span.start)] if found else 0
         return found if score >= _OF_USUAL_TO_DOUBT * usual else None
 

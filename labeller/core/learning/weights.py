@@ -120,19 +120,21 @@ class Learned:
             scores.append(per_length(sum(_weight(p - own, q) for p, q in shares), len(features)))
         return median(scores)
 
-    def likeliest_value(self, features: set[str]) -> str | None:
-        """The option whose deciding sentences are most like this one, in what tells the options apart."""
-        by_value: dict[str, list[Occurrence]] = {}
+    @once
+    def spells_its_values(self) -> bool:
+        """Whether all evidence names its option, as "Ohio". A passage that names none then supports none."""
+        found = chain.from_iterable(self._chosen)
+        return bool(self.field.choices) and all(
+            described(item.value) <= o.sentence.keys() for item, o in found
+        )
+
+    def likeness_by_value(self, features: set[str]) -> dict[str, float]:
+        """How like a sentence is to the nearest that decided for each value."""
+        likeness: dict[str, float] = {}
         for item, occurrence in chain.from_iterable(self._chosen):
-            by_value.setdefault(item.value, []).append(occurrence)
-
-        def likeness(value: str) -> float:
-            nearest = (
-                len(features & o.sentence.keys()) / len(features | o.sentence.keys()) for o in by_value[value]
-            )
-            return max(nearest)
-
-        return max(by_value, key=likeness, default=None)
+            own = occurrence.sentence.keys()
+            likeness[item.value] = max(likeness.get(item.value, 0), len(features & own) / len(features | own))
+        return likeness
 
     # Values
 

@@ -23,6 +23,7 @@ _label = lazy(r"\((\w+)\)|([0-9]+)")
 _statute = lazy(
     r"\s{1,3}(?:(?=\w*[A-Z]\w*[A-Z])[A-ZÄÖÜ]\w{1,7}\b|\w+(?:gesetz|ordnung|gesetzbuch)(?:e?s)?\b)"
 )
+_whole_name = lazy(r"\w+(?:\s{1,3}[A-Z]\w+){0,3}")
 _statute_before = lazy(
     r"(?:[A-Z]\.[A-Z]\.|\b(?:Code|Act|Regulations?|Regs?\.|Law|Stat\.|Statutes|Ann\.|ERISA|CFR|USC|UCC)),?\s{1,3}\Z"
 )
@@ -98,6 +99,17 @@ def own_name(body: str) -> str:
         name for name in names if name.split()[0] not in words.section_words + words.article_words
     )
     return counts.most_common(1)[0][0] if counts else ""
+
+
+def other_name(text: str, cited: CrossReference) -> str:
+    """What it calls its document, as "credit agreement" in "Section 2 of the Existing Credit Agreement"."""
+    patterns = _patterns()
+    aside = patterns.aside.match(text, cited.end)
+    owner = patterns.annex_owner if cited.word in annex_words() else patterns.owner
+    found = owner.match(text, aside.end() if aside else cited.end)
+    name = _whole_name().match(text, found.start("name")) if found and found["name"] else None
+    words = name[0].lower().split() if name else []
+    return " ".join(word for word in words if word not in every_language().amended_words)
 
 
 def cross_references(text: str, name: str) -> Iterator[CrossReference]:

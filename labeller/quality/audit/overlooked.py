@@ -21,7 +21,8 @@ def overlooked(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     learned = case.learned(field.name)
     if learned.can_doubt and (found := case.finder.ranking(field, learned).overlooked()):
         field_type = type_of(field)
-        shown = show_value(field_type.item(field) if field_type.has_items else field, found.value)
+        item = field_type.item(field) if field_type.has_items else field
+        shown = found.span.quote if field_type.options(field) else show_value(item, found.value)
         words = (
             f"the gold is {cell.shown(cell.label.value)}, but “{one_line(shown, 80)}”, which is "
             f"{place_words(cell, [found.span])}, stands in words like those of the gold in other documents"

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from labeller.core.document import stem
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import one_line
 from labeller.core.search_query import query_words
@@ -136,7 +137,10 @@ class DocumentChoice(DocumentList):
 
     def narrow(self, text: str) -> None:
         super().narrow(text)
-        self._ids, self.title = [doc for doc in self._ids if doc != self.session.view.id], self._question
+        others, typed = [doc for doc in self._ids if doc != self.session.view.id], text.strip().lower()
+        # "lease" is also every lease's type, and Enter takes the first.
+        self._ids = sorted(others, key=lambda doc: (stem(doc).lower() != typed, typed not in doc.lower()))
+        self.title = self._question
 
     def switch(self) -> None:
         self.down()

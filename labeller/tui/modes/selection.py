@@ -35,7 +35,10 @@ class Selection(SessionMode):
         start, end = text_steps.trimmed(self._text, start, end)
         if start >= end:
             raise LabellerError("The selection cannot get any smaller.")
-        self.span = self._pane.frozen.span(start, end)
+        span, family = self._pane.frozen.span(start, end), self.session.view.family
+        if family and family.stored(span) is None:
+            raise LabellerError("A selection lies within one text of the family. F goes to the next.")
+        self.span = span
         edge = end - 1 if show_end else start
         self._pane.reveal(self._pane.frozen.span(edge, edge + 1), context=False)
 
@@ -88,7 +91,11 @@ class Selection(SessionMode):
         self._select(text_steps.letter_after(self._text, self.span.start), self.span.end)
 
     def _sentence_at(self, offset: int) -> text_steps.Offsets:
-        return text_steps.sentence_at(self._pane.frozen, offset, whole=self.whole_sentences)
+        if family := self.session.view.family:
+            offset = family.in_a_text(offset, backwards=offset < self.span.start)
+        start, end = text_steps.sentence_at(self._pane.frozen, offset, whole=self.whole_sentences)
+        member = family.member_at(offset) if family else None
+        return (max(start, member.start), min(end, member.end)) if member else (start, end)
 
     def sentence(self) -> None:
         self._widen(*text_steps.widened(self._text, self.span, self._sentence_at))

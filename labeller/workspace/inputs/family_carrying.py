@@ -12,7 +12,7 @@ from labeller.core.finding import Finder
 from labeller.core.gold import by_field, standing_decisions
 from labeller.core.marks import DocumentInfo
 from labeller.core.parts import for_part
-from labeller.core.plain_text import listed, one_line
+from labeller.core.plain_text import listed
 from labeller.core.schema import Field
 from labeller.db import log
 from labeller.workspace.base import Workspace, new_id, now
@@ -58,7 +58,8 @@ def _on_new_texts(ws: Workspace, family: FamilyText, field: Field, label: Event)
     evidence, unplaced = [], []
     for span in label.evidence:
         if (found := _found(ws, family, field, span)) is None:
-            reason = f"{span.doc} has a new text, which lacks “{one_line(span.quote, 60)}”"
+            # The words are not repeated here, where a purge of their document would not find them.
+            reason = f"{span.doc} has a new text, which lacks the words of the evidence"
             return Event(
                 new_id(), label.doc, label.field, "flag", ws.annotator, label.origin, now(),
                 reason=reason, guidelines=ws.guidelines.hash, revision=label.revision, shape=label.shape,

@@ -46,6 +46,8 @@ class ImportedLabels:
         self._origin, self._reason, self._source = origin, reason, source
         self._prefix, self._time = new_id(), now()
         self.written = self.unchanged = self.unplaced = 0
+        self.quoting: set[tuple[str, str]] = set()
+        """Each document with another that its labels quote."""
         self.flagged: list[str] = []
         self.disputed: list[str] = []
 
@@ -93,6 +95,7 @@ class ImportedLabels:
             if latest and self._repeats(field, latest, new, history):
                 self.unchanged += 1
                 continue
+            self.quoting.update((info.id, quote.doc) for quote in new[0].quotes if quote.doc)
             self.unplaced += bool(finder and any(not quote.doc for quote in new[0].quotes))
             if entry.contenders and cell_state(new, field, self._ws.unit_history).state == "disputed":
                 self.disputed.append(f"{document.id} {field.name}")

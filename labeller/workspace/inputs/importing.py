@@ -20,7 +20,8 @@ from labeller.core.schema import Schema
 from labeller.core.values import Conventions
 from labeller.db import log
 from labeller.workspace.base import Workspace
-from labeller.workspace.document_ids import directory
+from labeller.workspace.document_ids import Directory, directory
+from labeller.workspace.families import family_of
 from labeller.workspace.inputs.imported_documents import Imported, documents_of
 from labeller.workspace.inputs.imported_labels import ImportedLabels
 from labeller.workspace.inputs.intake import intake
@@ -165,7 +166,20 @@ def import_gold(
             f"{counted(labels.unplaced, 'label has', 'labels have')} quotes that could not be placed "
             "in the text. They are kept, but not as evidence."
         )
+    if outside := _outside_their_families(ws, labels.quoting):
+        result.warnings.append(
+            f"Some labels quote a document outside their family: {listed(outside)}. The quotes are kept, "
+            "but not as evidence. `labeller mark DOC --amends BASE` links documents."
+        )
     return result
+
+
+def _outside_their_families(ws: Workspace, quoting: set[tuple[str, str]]) -> list[str]:
+    return [
+        f"{doc} quotes {other}"
+        for doc, other in sorted(quoting)
+        if not Directory((each.id, each.file) for each in family_of(ws, doc)).find(other)
+    ]
 
 
 def column_conventions(schema: Schema, entries: Entries) -> dict[str, Conventions]:

@@ -33,17 +33,18 @@ def plan_purge(ws: Workspace, references: Sequence[str], *, from_releases: bool 
         gone = purging.purged_ids(ws.db)
         docs = sorted({_find(ws, reference, gone) for reference in references})
         plan = PurgePlan(docs, from_releases, purging.row_counts(ws.db, docs))
-        for release in all_releases(ws):
-            if not contents_of(ws, release).keys().isdisjoint(docs):
-                plan.releases.append(release.version)
-            if any(_names(release, doc) for doc in docs):
-                plan.changelogs.append(release.version)
         quotes = PurgedQuotes(ws, docs)
         quoting = set()
         for events, rows in (purging.naming(ws.db, doc) for doc in docs):
             quoting |= {doc for *_, doc, body in events if quotes.event(e := log.decode_event(body)) != e}
             quoting |= {doc for *_, doc, body in rows if quotes.release_row(body) != body}
         plan.quoting = sorted(quoting.difference(docs))
+        for release in all_releases(ws):
+            if not contents_of(ws, release).keys().isdisjoint(docs):
+                plan.releases.append(release.version)
+            # A relative's entry may list a passage of the document.
+            if any(_names(release, doc) for doc in (*docs, *plan.quoting)):
+                plan.changelogs.append(release.version)
     plan.backups = list(known_backups(ws))
     others = (path for path in ws.root.iterdir() if path.name not in _OWN_FILES and not path.match(CACHES))
     plan.other_files = sorted(path.name for path in others)

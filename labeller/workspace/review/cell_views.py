@@ -102,16 +102,15 @@ def cell_view_of(
 def find(cell_view: CellView, finder: Finder | None, learned: Learned | None = None) -> SearchResults:
     field, shown = cell_view.field, cell_view.shown
     ranking = finder.ranking(field, learned) if finder else None
-    if type_of(field).options(field):
-        decided = ranking.decided if ranking else None
-        candidates = _options(cell_view, finder, decided)
+    has_options = bool(type_of(field).options(field))
+    if has_options:
+        candidates = _options(cell_view, finder, ranking.decided if ranking else [])
     else:
-        decided, candidates = None, _candidates(cell_view, finder, ranking.candidates if ranking else [])
+        candidates = _candidates(cell_view, finder, ranking.candidates if ranking else [])
     if finder is None or ranking is None:
         return SearchResults(candidates)
-    findings = SearchResults(
-        candidates, tuple(ranking.hits()), learned=learned, deciding=decided.span if decided else None
-    )
+    deciding = ranking.deciding if has_options else None
+    findings = SearchResults(candidates, tuple(ranking.hits()), learned=learned, deciding=deciding)
     if shown and cell_view.cell.label and not shown.evidence and shown.value is not None:
         spans, parts, lacking, _ = finder.locate_parts(field, shown.value)
         if not lacking:
@@ -127,9 +126,9 @@ def from_the_text(cell_view: CellView, finder: Finder, learned: Learned) -> list
     ranking = finder.ranking(field, learned)
     if not (options := type_of(field).options(field)):
         return _with_defined(cell_view, finder, ranking.candidates)[:MOST_CANDIDATES]
-    found = [ranking.decided] if ranking.decided else []
+    found = ranking.decided[:]
     for option in options:
-        if not (ranking.decided and same(field, option, ranking.decided.value)):
+        if not any(same(field, option, each.value) for each in ranking.decided):
             found += [Found(option, span) for span in finder.locate(field, option)[:1]]
     return found[:MOST_CANDIDATES]
 
@@ -179,14 +178,14 @@ def _sayings(cell_view: CellView) -> Iterator[Candidate]:
             yield Candidate(prediction.value, prediction.evidence, (run,))
 
 
-def _options(cell_view: CellView, finder: Finder | None, decided: Found | None) -> tuple[Candidate, ...]:
+def _options(cell_view: CellView, finder: Finder | None, decided: list[Found]) -> tuple[Candidate, ...]:
     """Always in the schema's order, so that the fingers can learn them."""
     given = _said(cell_view)
     candidates = []
     for option in type_of(cell_view.field).options(cell_view.field)[:MOST_CANDIDATES]:
         candidate = next((each for each in given if cell_view.same(each.value, option)), Candidate(option))
-        if decided and not candidate.evidence and cell_view.same(decided.value, option):
-            candidate = replace(candidate, evidence=(decided.span,))
+        passages = tuple(span for value, span in decided if cell_view.same(value, option))
+        candidate = replace(candidate, evidence=candidate.evidence or passages)
         candidates.append(
             replace(candidate, evidence=candidate.evidence or evidence_for(cell_view, finder, option)[0])
         )

@@ -48,7 +48,9 @@ def family_warnings(view: DocumentView, name: str, evidence: tuple[Span, ...]) -
     lines = []
     for label in view.cells[name].labels if name in view.cells else ():
         if docs := view.outside.get(label.id):
-            lines.append(f"Its evidence is in a text of {listed(docs)} that is no longer in this family")
+            lines.append(
+                f"Its evidence is in {listed(docs)}, which has another text now or has left this family"
+            )
         if label.purged:
             lines.append(f"Its evidence in {listed(list(label.purged))} was purged")
     return lines + (_later(view.family, evidence) if view.family else [])

@@ -11,11 +11,12 @@ from itertools import chain
 from pathlib import Path
 
 from labeller.core.errors import LabellerError
-from labeller.db import exchange, opening
+from labeller.db import exchange, families, opening
 from labeller.db.log import Row
 from labeller.workspace.base import DATABASE, FILES, Progress, Workspace
 from labeller.workspace.counts import refresh_counts
 from labeller.workspace.definitions import take_in_edits
+from labeller.workspace.inputs.family_carrying import carry_within_families
 from labeller.workspace.opening import annotator_name, new_database, open_workspace, put_in_place
 from labeller.workspace.teams import bundles
 from labeller.workspace.teams.clashes import Choices
@@ -58,6 +59,9 @@ def sync(ws: Workspace, remote: str | None = None, choices: Choices | None = Non
         refresh_counts(ws)
         result = _exchange(ws, Repository(ws.root, address(remote)), replace(choices, private_runs=private))
     refresh_counts(ws)
+    if result.received:
+        # A label and a new text of the amendment that it quotes may come from different copies.
+        carry_within_families(ws, families.ever_linked(ws.db))
     return result
 
 
