@@ -46,7 +46,7 @@ def test_symbols_and_unspaced_scripts_are_found_in_the_texts_that_have_them(proj
     (tmp_path / "signs.txt").write_text("__ (§§ 4) the 租赁合同 sets ค่าเช่า at 90 €.\n", "utf-8")
     project("add", tmp_path / "signs.txt")
     assert [(hit["doc"], hit["quote"]) for hit in project.json("search", query)] == [("signs.txt", query)]
-    assert project.json("search", query + "¶") == []
+    assert project.json("search", "¶" + query) == []
 
 
 def test_decisions_since_counts_imports_and_cancels_an_undo(project, corpus):
