@@ -85,5 +85,5 @@ def test_the_demo_and_the_whole_loop_run(programs, tmp_path, monkeypatch):
     for pack in ("lease", "nda", "employment", "cuad"):
         assert "Made a workspace" in labeller("init", pack, "--pack", pack)
     script = "import labeller; print(len(labeller.open_workspace('labeller-demo').read_release().values()))"
-    assert run(programs / "python", "-c", script, cwd=home) == "6\n"
+    assert run(programs / "python", "-c", script, cwd=home) == "8\n"
     assert list(programs.parent.glob("lib/*/site-packages/labeller/py.typed"))

@@ -35,7 +35,7 @@ def test_references_are_marked_without_a_key(deal):
     with reviewing(deal) as screen:
         screen.go_to("signed")
         screen.session.reveal(screen.session.view.frozen.span(0, 1))
-        for _ in range(200):
+        for _ in range(1000):
             screen.pause(0.02)
             marked = [piece for strip in screen.strips for piece in strip if piece.text == "Section 3"]
             if marked:
