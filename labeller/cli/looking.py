@@ -207,12 +207,13 @@ def show(
 
 
 def _candidate_rows(view: "FullView", fields: dict[str, Any]) -> list[list[str]]:
-    from labeller.core.field_types import show_value, type_of
+    from labeller.core.field_types import show_value
+    from labeller.core.field_types.base import candidate_field
 
     rows = []
     for path, (cell, key_path, field) in view.targets.items():
         own = fields[cell.name]["keys"][".".join(key_path)] if key_path else fields[cell.name]
-        item = type_of(field).item(field) if type_of(field).has_items else field
+        item = candidate_field(field)
         shown = [
             f"{n} {one_line(show_value(item, each['value']), 80)}"
             for n, each in enumerate(own["candidates"], 1)

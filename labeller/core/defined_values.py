@@ -6,8 +6,10 @@ from labeller.core.document import Span
 from labeller.core.field_types import type_of
 from labeller.core.field_types.base import ScoredCandidate
 from labeller.core.finding import Finder
+from labeller.core.learning.ranking import Found
+from labeller.core.learning.sources import typed_candidates
 from labeller.core.scanning.folding import Place
-from labeller.core.schema import Field, Value
+from labeller.core.schema import Field
 from labeller.core.values.spelling import lazy
 
 _MOST_VALUES = 4
@@ -20,20 +22,20 @@ _short_meaning = lazy(r"[\s,:]{0,9}(\S[^;]{0,120}?)(?:;|,?\sprovided\b|\.?\Z)")
 
 
 def defined_first(
-    finder: Finder, field: Field, evidence: Sequence[Span], others: Sequence[tuple[Value, Span]]
-) -> list[tuple[Value, Span]]:
+    finder: Finder, field: Field, evidence: Sequence[Span], others: Sequence[Found]
+) -> list[Found]:
     """Each value once. Where the evidence itself holds the best of the others, a few stay ahead."""
     is_stated = any(outer.start <= span.start < outer.end for _, span in others[:1] for outer in evidence)
     ahead = _KEPT_AHEAD if is_stated else 0
-    found: dict[Hashable, tuple[Value, Span]] = {}
-    for value, span in (*others[:ahead], *defined_values(finder, field, evidence), *others[ahead:]):
-        found.setdefault(type_of(field).candidate_key(field, value), (value, span))
+    found: dict[Hashable, Found] = {}
+    for each in (*others[:ahead], *defined_values(finder, field, evidence), *others[ahead:]):
+        found.setdefault(type_of(field).candidate_key(field, each.value), each)
     return list(found.values())
 
 
 def defined_values(
     finder: Finder, field: Field, evidence: Sequence[Span], scored: Sequence[ScoredCandidate] | None = None
-) -> list[tuple[Value, Span]]:
+) -> list[Found]:
     """Of the field's type. Each definition gives its first value before any gives its second.
 
     `scored` is the text's candidates in their order, where the caller has them already.
@@ -44,8 +46,7 @@ def defined_values(
         if field_type.is_verbatim or not spans or not (meanings := finder.references.meanings(spans)):
             break
         if scored is None:
-            starts = [clause.start for clause in frozen.clauses]
-            scored = sorted(field_type.candidates(finder.scans, field, starts), key=lambda each: each[1])
+            scored = sorted(typed_candidates(frozen, finder.scans, field), key=lambda each: each[1])
         inside = [
             (rank, each)
             for start, end in meanings[:_MOST_SPANS]
@@ -53,9 +54,9 @@ def defined_values(
         ]
         if field_type.is_free_text:
             inside += [(-1, each) for meaning in meanings for each in _wording(finder, field, meaning)]
-        found: dict[Hashable, tuple[Value, Span]] = {}
+        found: dict[Hashable, Found] = {}
         for _rank, (_score, start, end, value) in sorted(inside, key=lambda each: (each[0], -each[1][0])):
-            found.setdefault(field_type.candidate_key(field, value), (value, frozen.span(start, end)))
+            found.setdefault(field_type.candidate_key(field, value), Found(value, frozen.span(start, end)))
         if found:
             return list(found.values())[:_MOST_VALUES]
         spans = [frozen.span(*meaning) for meaning in meanings[:_MOST_SPANS]]

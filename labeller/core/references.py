@@ -10,7 +10,7 @@ from labeller.core.document import FrozenText, Span
 from labeller.core.families import FamilyText
 from labeller.core.languages import every_language
 from labeller.core.scanning.cross_references import CrossReference, cross_references, other_name, own_name
-from labeller.core.scanning.defined_terms import Definition, definitions, uses
+from labeller.core.scanning.defined_terms import TermDefinition, definitions, uses
 from labeller.core.scanning.folding import Place
 from labeller.core.scanning.once import once
 from labeller.core.values.spelling import even
@@ -39,8 +39,8 @@ class References:
         return even(self.frozen.text)
 
     @once
-    def definitions(self) -> dict[str, list[Definition]]:
-        by_term: dict[str, list[Definition]] = {}
+    def definitions(self) -> dict[str, list[TermDefinition]]:
+        by_term: dict[str, list[TermDefinition]] = {}
         for definition in definitions(self.frozen, self._text):
             known = by_term.setdefault(definition.term, [])
             # A definition may go on to say what its term includes.
@@ -126,7 +126,7 @@ class References:
     def _nearby(self, cited: CrossReference) -> tuple[object, ...]:
         return self.frozen.clause_at(cited.start), cited.word[:3], cited.number
 
-    def defining(self, term: str, offset: int) -> list[Definition]:
+    def defining(self, term: str, offset: int) -> list[TermDefinition]:
         """The definitions that hold at a place: those of its own annex, or else of the body, or else any."""
         known = self.definitions.get(term, [])
         if len(known) > 1:

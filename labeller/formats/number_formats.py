@@ -63,7 +63,7 @@ def shown_number(number: int | Decimal, number_format: str) -> str | None:
     digits = _filled(section.pattern, size)
     if (before + after).strip() and len(digits.partition(".")[2]) == 3 and not digits.startswith("0."):
         digits += "0"  # Three digits could be a group of thousands.
-    text = "-" * (number < 0) + " ".join(f"{before}{digits}{after}".split())
+    text = ("-" if number < 0 else "") + " ".join(f"{before}{digits}{after}".split())
     return None if text == f"{Decimal(number):f}" else text
 
 

@@ -65,7 +65,7 @@ class Workbook:
                 for part in archive.namelist()
                 if part.endswith("workbook.xml")
             )
-            self.sheets = [Sheet(self, sheet) for sheet in self._load(data_only=True).worksheets]
+            self.sheets = [Worksheet(self, sheet) for sheet in self._load(data_only=True).worksheets]
 
     @cached_property
     def formulas(self) -> Any:
@@ -76,7 +76,7 @@ class Workbook:
             return load_workbook(BytesIO(self._data), read_only=True, data_only=data_only)
 
 
-class Sheet:
+class Worksheet:
     def __init__(self, book: Workbook, sheet: Any) -> None:
         self._book, self._sheet = book, sheet
         self.title: str = sheet.title

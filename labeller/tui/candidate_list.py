@@ -5,6 +5,7 @@ from functools import partial
 
 from labeller.core.differences import differing_parts
 from labeller.core.field_types import show_value, type_of
+from labeller.core.field_types.base import candidate_field
 from labeller.core.schema import Field
 from labeller.tui.cell_lines import brief_value, in_context
 from labeller.tui.focus import Focus
@@ -67,8 +68,7 @@ def candidate_rows(
 
 def _can_have_any(field: Field) -> bool:
     """The rows of a table are put together in the grid, part by part."""
-    field_type = type_of(field)
-    return type_of(field_type.item(field) if field_type.has_items else field).is_scalar
+    return type_of(candidate_field(field)).is_scalar
 
 
 def _words(focus: Focus, candidate: Candidate, first: Candidate) -> str:

@@ -54,7 +54,8 @@ def brief_value(field: Field, value: Value) -> str:
         start = "; ".join(row_words(item, row) for row in value[:_BRIEF_ITEMS])
     else:
         start = show_value(field, value[:_BRIEF_ITEMS])
-    start += "…" * (len(value) > _BRIEF_ITEMS)
+    if len(value) > _BRIEF_ITEMS:
+        start += "…"
     return f"{size_words(field, value)}: {start}" if len(value) > 1 else start
 
 

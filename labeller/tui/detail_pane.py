@@ -219,7 +219,8 @@ def _term_rows(session: Session, width: int, height: int) -> list[Line]:
     hits = findings.term_hits
     if height < 1:
         return []
-    if not hits and findings.learned and findings.learned.examples:
+    is_learned = findings.learned and findings.learned.examples
+    if not hits and is_learned:
         return wrap(
             [("Nothing here reads like the gold of other documents. / searches.", "dim")], width, 2, height
         )
@@ -227,7 +228,6 @@ def _term_rows(session: Session, width: int, height: int) -> list[Line]:
         return wrap([("This field has no search terms in schema.toml. / searches.", "dim")], width, 2, height)
     if not hits:
         return wrap([(f"No search term is in the text: {', '.join(field.terms)}", "dim")], width, 2, height)
-    is_learned = findings.learned and findings.learned.examples
     count = counted(len(hits), "likely place" if is_learned else "search-term hit")
     if len(hits) >= 50:
         count += " or more"

@@ -75,7 +75,7 @@ def _target_line(session: Session, row: OutlineRow, column: int, width: int, *, 
             brief_value(field, prediction.value) if prediction.usable else prediction_words(field, prediction)
         )
         # A run's "not stated" must never pass for a label, even with no colour.
-        value = (words + "?" * (prediction.status == "not_stated"), "dim")
+        value = (f"{words}?" if prediction.status == "not_stated" else words, "dim")
         confidence = confidence_mark(prediction) if width > 50 else []
         marks = joined([confidence, anchor_mark(prediction, short=width < 64)], " ")
     else:

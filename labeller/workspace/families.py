@@ -7,6 +7,7 @@ from labeller.core.marks import DocumentInfo
 from labeller.core.plain_text import listed
 from labeller.db import families, log
 from labeller.workspace.base import Workspace
+from labeller.workspace.document_ids import Directory
 
 
 def family_of(ws: Workspace, doc: str) -> list[DocumentInfo]:
@@ -20,6 +21,11 @@ def family_of(ws: Workspace, doc: str) -> list[DocumentInfo]:
         new = sorted({*linked, *(info.amends for info in linked.values() if info.amends)} - seen)
         seen.update(new)
     return in_order(found.values())
+
+
+def family_directory(ws: Workspace, doc: str) -> Directory:
+    """For the names by which an imported file calls the document's relatives."""
+    return Directory((each.id, each.file) for each in family_of(ws, doc))
 
 
 def with_relatives(ws: Workspace, docs: Collection[str]) -> set[str]:

@@ -4,9 +4,8 @@ import json
 
 import pytest
 
-from tests.driving import Project
 from tests.families.leases import RAISED, TEXTS, cell, exported, places, raise_rent, unlinked_leases
-from tests.teams.team import git
+from tests.teams.team import git, second_copy
 
 OPTIONS = '["Tenant has an option to renew once.", "Tenant has an option on the cellar."]'
 
@@ -111,17 +110,9 @@ def test_purging_an_amendment_takes_its_words_out_of_the_base(family, options):
     family("verify")
 
 
-def joined(project, tmp_path):
-    git("init", "--bare", tmp_path / "team.git")
-    project("sync", tmp_path / "team.git")
-    ben = Project(tmp_path / "ben", "ben")
-    ben("join", tmp_path / "team.git", ben.root)
-    return ben
-
-
 def test_a_family_is_synced_in_a_format_that_an_older_labeller_refuses(tmp_path):
     ann = unlinked_leases(tmp_path)
-    ben = joined(ann, tmp_path)
+    ben = second_copy(ann, tmp_path, "ben")
     before = git("-C", tmp_path / "team.git", "rev-parse", "labeller").strip()
     for step in (lambda: ann("mark", "first", "--amends", "lease"), lambda: raise_rent(ann)):
         step()
@@ -134,7 +125,7 @@ def test_a_family_is_synced_in_a_format_that_an_older_labeller_refuses(tmp_path)
 
 
 def test_two_copies_that_link_in_a_circle_still_agree_on_an_order(unlinked, tmp_path):
-    ben = joined(unlinked, tmp_path)
+    ben = second_copy(unlinked, tmp_path, "ben")
     unlinked("mark", "first", "--amends", "lease")
     ben("mark", "lease", "--amends", "first")
     for project in (unlinked, ben, unlinked):
@@ -144,7 +135,7 @@ def test_two_copies_that_link_in_a_circle_still_agree_on_an_order(unlinked, tmp_
 
 def test_a_sync_does_not_bring_purged_words_back_and_takes_none_from_others(family, tmp_path):
     raise_rent(family)
-    ben = joined(family, tmp_path)
+    ben = second_copy(family, tmp_path, "ben")
     ben("label", "second", "rent", "--value", "2750", "--quote", RAISED)
     ben("release")
     ben("sync")
@@ -193,7 +184,7 @@ def test_a_purge_names_the_changelog_that_lists_a_relatives_passage(family):
 
 
 def test_evidence_follows_a_new_text_that_comes_by_sync(family, tmp_path):
-    ben = joined(family, tmp_path)
+    ben = second_copy(family, tmp_path, "ben")
     replace_first(family, tmp_path, "Draft two.\n\n" + TEXTS["first.txt"])
     family("sync")
     raise_rent(ben)

@@ -8,11 +8,10 @@ from labeller.workspace.review.queue_names import queue_named
 from labeller.workspace.review.reconciling import reconcile_items
 from labeller.workspace.review.reviews import FullReview
 from tests.commands.sample import edit
-from tests.driving import Project
 from tests.parts.loans import CAP, PARTIES, PAYMENTS, TRUTH, WAIVER, bring, label, loans, payments
 from tests.safety.meddling import files_with
 from tests.screen.keyboard import showing
-from tests.teams.team import git
+from tests.teams.team import second_copy
 
 
 @pytest.fixture
@@ -22,11 +21,7 @@ def project(tmp_path):
 
 @pytest.fixture
 def bob(project, tmp_path):
-    git("init", "--bare", tmp_path / "team.git")
-    project("sync", tmp_path / "team.git")
-    copy = Project(tmp_path / "bob", "bob")
-    copy("join", tmp_path / "team.git", copy.root)
-    return copy
+    return second_copy(project, tmp_path, "bob")
 
 
 def sync(one, other):

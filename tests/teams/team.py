@@ -17,6 +17,15 @@ def git(*arguments):
     return subprocess.run(["git", *map(str, arguments)], check=True, capture_output=True, text=True).stdout
 
 
+def second_copy(project, folder, name):
+    """Of any workspace, through a new repository in the folder."""
+    git("init", "--bare", folder / "team.git")
+    project("sync", folder / "team.git")
+    copy = Project(folder / name, name)
+    copy("join", folder / "team.git", copy.root)
+    return copy
+
+
 class Team:
     def __init__(self, folder):
         self.folder, self.remote = folder, folder / "team.git"

@@ -233,6 +233,11 @@ def _type_holding(field: Field, value: Value) -> FieldType:
     return declared if type(value) in declared.holds else FIELD_TYPES[_TYPE_FOR.get(type(value), "choice")]
 
 
+def candidate_field(field: Field) -> Field:
+    """What one of its candidates is: an item of a list, or else the whole value."""
+    return type_of(field).item(field) if type_of(field).has_items else field
+
+
 def read_value(field: Field, raw: Any, conventions: Conventions = NO_CONVENTIONS) -> Value:
     """The canonical value, or None for "not stated". Raises Unreadable or Ambiguous."""
     if raw is None:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from labeller.core.document import FrozenText
 from labeller.core.field_types import type_of
-from labeller.core.field_types.base import ScoredCandidate
+from labeller.core.field_types.base import ScoredCandidate, candidate_field
 from labeller.core.scanning.folding import Place, is_whole
 from labeller.core.scanning.names import capitalised, name_at
 from labeller.core.scanning.scans import Scans
@@ -24,16 +24,12 @@ def typed_candidates(frozen: FrozenText, scans: Scans, field: Field) -> Iterator
 
 
 def takes_any_words(field: Field) -> bool:
-    return type_of(_scalar(field)).holds_words and not _scalar(field).address
+    return type_of(candidate_field(field)).holds_words and not candidate_field(field).address
 
 
 def takes_sentences(field: Field) -> bool:
     """A name or an address is never one, however long those before were."""
-    return takes_any_words(field) and type_of(_scalar(field)).is_free_text
-
-
-def _scalar(field: Field) -> Field:
-    return type_of(field).item(field) if type_of(field).has_items else field
+    return takes_any_words(field) and type_of(candidate_field(field)).is_free_text
 
 
 def words_at(scans: Scans, field: Field, start: int, end: int) -> Value:

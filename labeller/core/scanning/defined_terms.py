@@ -27,7 +27,7 @@ _word_before = lazy(rf"[\w,] [{_CAPITAL}]\w{{0,30}} \Z")
 _word_after = lazy(rf" [{_CAPITAL}][a-z]")
 
 
-class Definition(NamedTuple):
+class TermDefinition(NamedTuple):
     term: str
     name: Place
     """Where the term is named."""
@@ -111,7 +111,7 @@ def _namings(text: str) -> Iterator[_Naming]:
                 )
 
 
-def definitions(frozen: FrozenText, text: str) -> list[Definition]:
+def definitions(frozen: FrozenText, text: str) -> list[TermDefinition]:
     """In the order of the text, which is given in its `even` form."""
     namings = sorted(_namings(text), key=lambda naming: naming.start)
     terms = [" ".join(text[slice(*naming.name)].split()) for naming in namings]
@@ -124,7 +124,7 @@ def definitions(frozen: FrozenText, text: str) -> list[Definition]:
     for naming, is_entry in zip(reversed(namings), reversed(opens), strict=True):
         next_entries.append(upcoming)
         upcoming = naming.start if is_entry else upcoming
-    found: list[Definition] = []
+    found: list[TermDefinition] = []
     last_end = 0
     for naming, term, is_entry, following in zip(namings, terms, opens, reversed(next_entries), strict=True):
         if naming.is_label and counts[term] > 1:
@@ -144,7 +144,7 @@ def definitions(frozen: FrozenText, text: str) -> list[Definition]:
         else:
             meaning = min(naming.meaning, passage[1]), passage[1]
         last_end = naming.name[1]
-        found.append(Definition(term, naming.name, passage, meaning, naming.is_pointer))
+        found.append(TermDefinition(term, naming.name, passage, meaning, naming.is_pointer))
     return found
 
 

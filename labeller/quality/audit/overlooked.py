@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from labeller.core.field_types import show_value, type_of
+from labeller.core.field_types.base import candidate_field
 from labeller.core.plain_text import one_line
 from labeller.quality.audit.cases import GoldCell, place_words
 from labeller.quality.audit.findings import Reason
@@ -20,9 +21,8 @@ def overlooked(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
         return
     learned = case.learned(field.name)
     if learned.can_doubt and (found := case.finder.ranking(field, learned).overlooked()):
-        field_type = type_of(field)
-        item = field_type.item(field) if field_type.has_items else field
-        shown = found.span.quote if field_type.options(field) else show_value(item, found.value)
+        is_option = type_of(field).options(field)
+        shown = found.span.quote if is_option else show_value(candidate_field(field), found.value)
         words = (
             f"the gold is {cell.shown(cell.label.value)}, but “{one_line(shown, 80)}”, which is "
             f"{place_words(cell, [found.span])}, stands in words like those of the gold in other documents"

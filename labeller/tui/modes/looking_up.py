@@ -97,8 +97,9 @@ class LookingUp(SessionMode):
     def _title(self) -> str:
         reference, target = self._choice()
         words = reference.term or one_line(self._pane.frozen.text[reference.start : reference.end])
-        several = len(reference.targets) > 1
-        return words + (f" ({reference.targets.index(target) + 1} of {len(reference.targets)})" * several)
+        if len(reference.targets) == 1:
+            return words
+        return f"{words} ({reference.targets.index(target) + 1} of {len(reference.targets)})"
 
     def lines_wanted(self, height: int) -> int:
         return max(self.below().lines_wanted(height), min(height // 2, 9))

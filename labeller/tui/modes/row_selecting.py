@@ -137,10 +137,11 @@ class GridSelection(ListSelection):
 
     def _lines(self) -> list[Line]:
         found, new, means_rows = self._table_rows(), self._new_rows(), self._means_rows()
+        known = len(found.rows) - len(new)
         rows: list[Line] = [
             [("Enter " if means_rows else "r ", "key"), (f"takes {counted(len(new), 'row')}", "good")],
-            [(f"{len(found.rows) - len(new):,} in the list already" * (len(new) < len(found.rows)), "dim")],
-            [(f"{counted(found.unread, 'line')} not read" * bool(found.unread), "warn")],
+            [(f"{known:,} in the list already" if known else "", "dim")],
+            [(f"{counted(found.unread, 'line')} not read" if found.unread else "", "warn")],
         ]
         if means_rows:
             first = [[(show_value(self._rows.item, each.value), "")] for each in new[:1]]

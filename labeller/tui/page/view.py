@@ -221,7 +221,7 @@ class PageView:
         else:
             rows = [[("Drawing the page…", "dim")]]
         zoom = f"{ZOOMS[self.zoom]:.0%}" if self.zoom else "whole page"
-        sideways = "←" * (window.x > 0) + "→" * (window.right < sheet.size.width)
+        sideways = ("←" if window.x > 0 else "") + ("→" if window.right < sheet.size.width else "")
         return Panel(
             f"Page {self.page:,} of {len(self._boxes.pages):,}"
             + (f" · {self._member.doc}" if self._member else ""),

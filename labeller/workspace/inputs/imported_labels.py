@@ -21,9 +21,8 @@ from labeller.core.values.whole_values import depends_on_language
 from labeller.db import log
 from labeller.db.batches import Batch
 from labeller.workspace.base import Workspace, new_id, now
-from labeller.workspace.document_ids import Directory
 from labeller.workspace.document_states import finder_for
-from labeller.workspace.families import family_of
+from labeller.workspace.families import family_directory
 from labeller.workspace.inputs.carrying import with_evidence
 
 _FAILED = "the file marks it as failed, or gives it a state that its value does not bear out"
@@ -109,7 +108,7 @@ class ImportedLabels:
         """Another tool's `doc` may mean anything, so it counts only where it names a relative."""
         if self._is_export or not any(quote.doc for quote in quotes):
             return quotes
-        relatives = Directory((each.id, each.file) for each in family_of(self._ws, info.id))
+        relatives = family_directory(self._ws, info.id)
         named = ((quote, quote.doc and relatives.find(quote.doc)) for quote in quotes)
         return tuple(structs.replace(q, doc=doc if doc and doc != info.id else "") for q, doc in named)
 

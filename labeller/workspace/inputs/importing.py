@@ -20,8 +20,8 @@ from labeller.core.schema import Schema
 from labeller.core.values import Conventions
 from labeller.db import log
 from labeller.workspace.base import Workspace
-from labeller.workspace.document_ids import Directory, directory
-from labeller.workspace.families import family_of
+from labeller.workspace.document_ids import directory
+from labeller.workspace.families import family_directory
 from labeller.workspace.inputs.imported_documents import Imported, documents_of
 from labeller.workspace.inputs.imported_labels import ImportedLabels
 from labeller.workspace.inputs.intake import intake
@@ -176,9 +176,7 @@ def import_gold(
 
 def _outside_their_families(ws: Workspace, quoting: set[tuple[str, str]]) -> list[str]:
     return [
-        f"{doc} quotes {other}"
-        for doc, other in sorted(quoting)
-        if not Directory((each.id, each.file) for each in family_of(ws, doc)).find(other)
+        f"{doc} quotes {other}" for doc, other in sorted(quoting) if not family_directory(ws, doc).find(other)
     ]
 
 

@@ -136,8 +136,7 @@ def from_the_text(cell_view: CellView, finder: Finder, learned: Learned) -> list
 def _with_defined(cell_view: CellView, finder: Finder, ranked: list[Found]) -> list[Found]:
     anchors = [each.anchor for each in cell_view.predictions.values()]
     quoted = [span for anchor in anchors for span in anchor.spans[: anchor.parts]]
-    found = defined_first(finder, cell_view.field, quoted, ranked[: MOST_CANDIDATES + 1])
-    return [Found(*each) for each in found]
+    return defined_first(finder, cell_view.field, quoted, ranked[: MOST_CANDIDATES + 1])
 
 
 def contenders(cell_view: CellView) -> list[Candidate]:

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from labeller.core.amended_places import AmendedPlaces
 from labeller.core.document import Span
 from labeller.core.families import FamilyText, joined_event
 from labeller.core.gold import cells_of
@@ -13,6 +12,9 @@ from labeller.core.plain_text import listed, one_line
 from labeller.workspace.base import Workspace
 from labeller.workspace.families import family_text
 from labeller.workspace.review.document_views import DocumentView
+
+if TYPE_CHECKING:
+    from labeller.core.amended_places import AmendedPlaces
 
 View = TypeVar("View", bound=DocumentView)
 
@@ -66,8 +68,10 @@ def gold_warnings(view: DocumentView) -> dict[str, list[str]]:
 
 
 @lru_cache(maxsize=1)
-def _amended_places(family: FamilyText) -> AmendedPlaces:
+def _amended_places(family: FamilyText) -> "AmendedPlaces":
     """Every frame asks for the warnings."""
+    from labeller.core.amended_places import AmendedPlaces
+
     return AmendedPlaces(family)
 
 
