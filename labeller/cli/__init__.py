@@ -18,7 +18,9 @@ from labeller.cli import (  # noqa: F401
     inputs,
     looking,
     releases,
+    run_comparisons,
     safety,
+    samples,
     scoring,
     spot_checks,
     teams,
@@ -29,7 +31,19 @@ from labeller.core.plain_text import one_line
 
 _GLOBAL_OPTIONS = ("-w", "--workspace", "--as", "-q", "--quiet")
 # The help follows the course of a project.
-_FIRST = (inputs, annotating, looking, auditing, spot_checks, releases, scoring, gating, briefing)
+_FIRST = (
+    inputs,
+    annotating,
+    looking,
+    auditing,
+    spot_checks,
+    releases,
+    samples,
+    scoring,
+    run_comparisons,
+    gating,
+    briefing,
+)
 _PLACES = {module.__name__: place - len(_FIRST) for place, module in enumerate(_FIRST)}
 app.registered_commands.sort(key=lambda command: _PLACES.get(command.callback.__module__, 0))
 

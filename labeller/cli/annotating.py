@@ -1,6 +1,7 @@
 """Commands that label: the review screen, the demo, and single decisions."""
 
 import shlex
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -67,7 +68,7 @@ def review(
         str | None,
         typer.Option(
             help="open, mine, flagged, disputed, stale, disagree, anchor-missing, low-confidence, "
-            "rule-changed, unconfirmed, no-text, reconcile, audit or spot-check."
+            "rule-changed, unconfirmed, no-text, sample, reconcile, audit or spot-check."
         ),
     ] = None,
     blind: Blind = False,
@@ -112,6 +113,11 @@ def label(
     ] = None,
     absent: Annotated[bool, typer.Option("--absent", help="The document does not state it.")] = False,
     flag: Annotated[bool, typer.Option("--flag", help="It needs another look.")] = False,
+    also: Annotated[
+        list[str] | None,
+        typer.Option(metavar="V", help="Another spelling that is right too. May be repeated."),
+    ] = None,
+    not_also: Annotated[list[str] | None, typer.Option(metavar="V", help="Take back an --also.")] = None,
     quote: Annotated[
         list[str] | None, typer.Option(metavar="Q", help="Evidence, copied from the text.")
     ] = None,
@@ -136,7 +142,9 @@ def label(
     """Decide one cell without the screen."""
     from labeller.core.field_types import read_value, show_value, type_of
     from labeller.core.plain_text import one_line
+    from labeller.words.cells import also_words
     from labeller.workspace.document_ids import find_document
+    from labeller.workspace.review.alternatives import confirmation, with_alternatives
     from labeller.workspace.review.blind_review import BlindReview
     from labeller.workspace.review.deciding import (
         Decision,
@@ -148,8 +156,11 @@ def label(
     from labeller.workspace.review.family_views import family_warnings, with_family
     from labeller.workspace.review.marking import infer_type
 
-    if (value is not None) + absent + flag != 1:
+    decides, changes_also = (value is not None) + absent + flag, bool(also or not_also)
+    if decides > 1 or not (decides or changes_also):
         raise LabellerError("give one of --value V, --absent or --flag")
+    if changes_also and (absent or flag):
+        raise LabellerError("only a value has alternatives; leave out --absent and --flag")
     with workspace() as ws:
         doc = find_document(ws, doc)
         review = BlindReview(ws, doc) if blind else None
@@ -168,13 +179,22 @@ def label(
                 raise Unreadable(
                     "the value is empty; give one, or pass --absent if the document does not state it"
                 )
-            read = None if value is None else read_value(target, value, typing_conventions(ws, view))
+            conventions = typing_conventions(ws, view)
+            read = None if value is None else read_value(target, value, conventions)
+            others = [
+                [read_value(target, each, conventions) for each in given or ()] for given in (also, not_also)
+            ]
         except Unreadable as error:
             raise LabellerError(f"{doc}, {target.name}: {error}") from None
         evidence = evidence_from_quotes(view, field, quote or [], clause or [], quoted_doc)
         if type_of(target).is_verbatim and read:
             evidence += evidence_of_passages(view, field, read, clause or [], quoted_doc)
         decision = Decision(field, "flag" if flag else "label", read, evidence, rule, reason, origin.value)
+        if not decides:
+            decision = replace(confirmation(view, field), evidence=evidence, origin=origin.value)
+            read = decision.value
+        if changes_also:
+            decision = with_alternatives(ws, view, decision, others[0], others[1], rule, reason)
         event = review.save(view, decision) if review else decide(ws, view, decision)
         view = review.view(doc, view) if review else with_family(ws, open_view(ws, doc, view), view)
         state = (
@@ -183,9 +203,19 @@ def label(
         warnings = [*view.contradictions(target.name), *family_warnings(view, target.name, evidence)]
         ws.notices.extend(f"Warning: {words}." for words in warnings)
     if as_json:
-        print_json({"id": event.id, "doc": doc, "field": target.name, "value": read, "state": state})
+        print_json(
+            {
+                "id": event.id,
+                "doc": doc,
+                "field": target.name,
+                "value": read,
+                "state": state,
+                "also": event.also,
+            }
+        )
     else:
         saved = "flagged" if flag else one_line(show_value(target, read), 300)
+        saved += f" ({one_line(also_words(target, event.also), 300)})" if event.also else ""
         confirm_done(
             f"Saved {doc} {target.name}: {saved}"
             + ("" if flag or state in ("gold", "blind") else f". The cell is {state}.")

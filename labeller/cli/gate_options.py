@@ -16,3 +16,6 @@ BaselineFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Default
 Floors = Annotated[list[str] | None, _limit("--floor", "The least that passes, as in f1=0.8.")]
 Ceilings = Annotated[list[str] | None, _limit("--ceiling", "The most that passes, where lower is better.")]
 Allowed = Annotated[list[str] | None, _limit("--allow", "How much worse than the baseline still passes.")]
+OnSample = Annotated[
+    bool, typer.Option("--sample", help="Estimate for the whole collection, from the sample.")
+]

@@ -50,6 +50,7 @@ def assign(
         list[str] | None, typer.Option("--tag", metavar="TAG", help="Only documents with this tag.")
     ] = None,
     type_name: Annotated[str | None, typer.Option("--type", help="Only documents of this type.")] = None,
+    sample: Annotated[bool, typer.Option("--sample", help="Only the cells that `sample` drew.")] = False,
     limit: Annotated[int | None, typer.Option("--docs", min=1, metavar="N", help="At most so many.")] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed deals the same way.")] = 0,
     remove: Annotated[bool, typer.Option("--remove", help="Take these people off the documents.")] = False,
@@ -60,7 +61,7 @@ def assign(
 
     if remove and (overlap != "0" or limit):
         raise LabellerError("--remove takes no --overlap or --docs; choose with --doc, --tag or --type")
-    selection = assigning.Selection(doc or (), tag or (), type_name)
+    selection = assigning.Selection(doc or (), tag or (), type_name, sample)
     with workspace() as ws:
         if remove:
             done = assigning.unassign(ws, names, selection)

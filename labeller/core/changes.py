@@ -5,13 +5,14 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
+from labeller.core.alternatives import Alternative, not_among, of_key
 from labeller.core.differences import Difference, differing_parts
 from labeller.core.field_types import type_of, value_key
 from labeller.core.parts import OMITTED, KeyPath, key_paths, spans_within, target_at, target_named, value_at
 from labeller.core.release import GoldDocument, GoldLabel
 from labeller.core.schema import Field, Schema
 
-ChangeKind = Literal["corrected", "added", "withheld", "removed", "converted", "confirmed"]
+ChangeKind = Literal["corrected", "added", "withheld", "removed", "converted", "alternatives", "confirmed"]
 Pair = tuple[GoldDocument | None, GoldDocument | None]
 
 
@@ -37,6 +38,12 @@ class Change(Struct, frozen=True, gc=False):
     @property
     def cell(self) -> str:
         return self.field.rsplit(".", len(self.key_path))[0]
+
+    def new_alternatives(self) -> tuple[Alternative, ...]:
+        return not_among(*(side.label.also if side.label else () for side in (self.after, self.before)))
+
+    def withdrawn_alternatives(self) -> tuple[Alternative, ...]:
+        return not_among(*(side.label.also if side.label else () for side in (self.before, self.after)))
 
     def differences(self) -> list[Difference]:
         """Empty unless both versions have a value with parts, which one declaration reads."""
@@ -139,7 +146,9 @@ def key_label(label: GoldLabel, key_path: KeyPath) -> GoldLabel:
     path = ".".join(key_path)
     source = structs.asdict(label.parts[path]) if path in label.parts else {}
     value, evidence = value_at(label.value, key_path), spans_within(label.evidence, path)
-    return structs.replace(label, **source, value=value, evidence=evidence, parts={})
+    return structs.replace(
+        label, **source, value=value, evidence=evidence, parts={}, also=of_key(label.also, path)
+    )
 
 
 def _kind(was: CellVersion, now: CellVersion, *, is_key: bool) -> ChangeKind | None:
@@ -163,4 +172,6 @@ def _kind(was: CellVersion, now: CellVersion, *, is_key: bool) -> ChangeKind | N
     )
     if is_same_decision:
         return None if equal else "converted"
+    if equal and (not_among(new.also, old.also) or not_among(old.also, new.also)):
+        return "alternatives"
     return "confirmed" if equal else "corrected"

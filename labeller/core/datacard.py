@@ -22,6 +22,8 @@ class Datacard:
         self.withheld_keys = self.textless = self.held_out_labels = self.with_evidence = self.cited_only = 0
         self.assisted = self.unassisted = self.earlier_guidelines = 0
         self.notices: dict[str, tuple[str, ...]] = {}
+        self.queues: Counter[str | None] = Counter()
+        self.alternatives = 0
         self.by_key = 0
         """Objects whose keys were decided apart. Each such key counts among the sources."""
 
@@ -34,8 +36,11 @@ class Datacard:
         if document.held_out:
             self.held_out.append(document.id)
             self.held_out_labels += len(document.labels)
+        queues = state.first_queues()
         for name, cell in state.cells.items():
             if label := document.labels.get(name):
+                self.queues[queues.get(name)] += 1
+                self.alternatives += bool(label.also)
                 column = "not_stated" if label.value is None else "stated"
                 self._take_sources(label, cell)
                 if label.value is not None and (label.evidence or label.citations):

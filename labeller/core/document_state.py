@@ -44,10 +44,28 @@ class DocumentState:
                 decided.setdefault(annotator, set()).add(name)
         return decided
 
+    def first_queues(self) -> dict[str, str | None]:
+        """By field, the queue that led to its first label. A later label did not choose the cell."""
+        if self.doc_type is None or not any(event.queue for event in self.events):
+            return {}
+        labels = sorted(alive_events(self.events), key=lambda event: event.order, reverse=True)
+        return {self.doc_type.current_names.get(e.field, ""): e.queue for e in labels if e.kind == "label"}
+
+    @property
+    def assigned_fields(self) -> list[str]:
+        """Every field, unless only a sample's cells were assigned."""
+        only = self.info.assigned_fields
+        if only is None or self.doc_type is None:
+            return list(self.cells)
+        names = {self.doc_type.current_names.get(name) for name in only}
+        return [name for name in self.cells if name in names]
+
     def fields_left_to(self, annotator: str) -> list[str]:
         """With overlap every assignee labels every field. Without it, any reviewed field is done."""
         alone = len(self.info.assigned) < 2
         mine = self.decided_fields().get(annotator, set())
         return [
-            name for name, cell in self.cells.items() if name not in mine and not (alone and cell.reviewed)
+            name
+            for name in self.assigned_fields
+            if name not in mine and not (alone and self.cells[name].reviewed)
         ]

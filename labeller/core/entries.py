@@ -7,6 +7,8 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from labeller.core.alternatives import Alternative
+
 Role = Literal["predictions", "gold"]
 Confidence = Any
 """A Decimal from 0 to 1, a band such as "high", or None. msgspec cannot decode that union."""
@@ -63,6 +65,8 @@ class Entry(Struct, omit_defaults=True, gc=False):
     """In gold: what other annotators of the file give for this cell instead."""
     author: str | None = None
     """In gold: which of the file's annotators gave it."""
+    also: tuple[Alternative, ...] = ()
+    """From our own native export."""
 
 
 def lowest(confidences: list[Confidence]) -> Confidence:

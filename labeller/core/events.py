@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from labeller.core.alternatives import Alternative
 from labeller.core.document import Span
 from labeller.core.entries import Quote
 from labeller.core.schema import Value
@@ -54,6 +55,9 @@ class Event(Struct, frozen=True, omit_defaults=True, gc=False):
     blind: str | None = None
     sample: str | None = None
     """The spot check that this decision belongs to."""
+    queue: str | None = None
+    """The queue on which the cell was waiting."""
+    also: tuple[Alternative, ...] = ()
     carried_from: str | None = None
     """The label that this one repeats on a replaced text."""
     provenance: dict[str, Any] | None = None

@@ -1,10 +1,12 @@
 """The gold rule: the state of a cell as a pure function of its events, whatever their order."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Literal
 
 from msgspec import Struct, structs
 
+from labeller.core.alternatives import Alternative, not_among, of_key
 from labeller.core.errors import Unreadable
 from labeller.core.events import Event
 from labeller.core.field_types import read_value, type_of, value_key
@@ -57,6 +59,12 @@ class Cell(Struct, frozen=True, gc=False):
     def value(self) -> Value:
         """None both when not stated and when there is no gold: `state` tells them apart."""
         return label.value if (label := self.label) else None
+
+    @property
+    def also(self) -> tuple[Alternative, ...]:
+        """What any of the labels that agree accepts besides."""
+        labels = [self.gold_keys] if self.gold_keys else self.labels if self.state == "gold" else ()
+        return not_among((each for label in labels for each in label.also), ())
 
     @property
     def flags(self) -> list[Event]:
@@ -170,6 +178,7 @@ def _narrowed(event: Event, field: Field, key_path: KeyPath) -> Event:
         key_path=key_path,
         value=value_at(value, rest) if event.kind == "label" else None,
         evidence=spans_within(event.evidence, prefix),
+        also=of_key(event.also, prefix),
         accepted={
             run: own
             for run, paths in event.accepted.items()
@@ -197,13 +206,14 @@ def cell_of_keys(keys: dict[KeyPath, Cell]) -> Cell:
         labels,
         tuple(sorted(standing.values(), key=lambda event: event.order)),
         keys,
-        _as_one_label({key_path: label for key_path, cell in keys.items() if (label := cell.label)}),
+        _as_one_label(keys),
         states.count("unlabelled") if begun else 0,
     )
 
 
-def _as_one_label(labels: Mapping[KeyPath, Event]) -> Event | None:
+def _as_one_label(keys: Mapping[KeyPath, Cell]) -> Event | None:
     """With the author, rule and reason of the one that would speak for a cell."""
+    labels = {key_path: label for key_path, cell in keys.items() if (label := cell.label)}
     if not labels:
         return None
     value: dict[str, Value] = {}
@@ -227,6 +237,7 @@ def _as_one_label(labels: Mapping[KeyPath, Event]) -> Event | None:
         ),
         runs=tuple(dict.fromkeys(run for label in labels.values() for run in label.runs)),
         accepted=accepted,
+        also=tuple(structs.replace(each, part=joined(*path)) for path in labels for each in keys[path].also),
         unassisted=all(label.unassisted for label in labels.values()),
     )
 
@@ -306,7 +317,23 @@ def as_of_today(label: Event, field: Field, units: UnitHistory, text: str | None
     except Unreadable:
         return None
     # A stated value must not turn into "not stated", as the dropped choice "none" would.
-    return None if value is None else structs.replace(label, value=value)
+    return (
+        None
+        if value is None
+        else structs.replace(label, value=value, also=read_alternatives(own, label.also))
+    )
+
+
+def read_alternatives(field: Field, also: Iterable[Alternative]) -> tuple[Alternative, ...]:
+    """Without those that the field cannot read."""
+    kept = []
+    for each in also:
+        with suppress(Unreadable):
+            if (own := key_field(field, each.key_path)) and (
+                value := read_value(own, each.value)
+            ) is not None:
+                kept.append(structs.replace(each, value=value))
+    return tuple(kept)
 
 
 def by_field(events: Iterable[Event], doc_type: DocumentType) -> dict[str, list[Event]]:

@@ -15,8 +15,8 @@ class Mark(Struct, frozen=True, gc=False):
     id: str
     doc: str
     key: str
-    """text, type, spelling, carried, held_out, excluded, amends or amendment; or one of tag:NAME, note:ID
-    and assigned:NAME."""
+    """text, type, spelling, carried, held_out, excluded, amends, amendment or assigned_fields; or one of
+    tag:NAME, note:ID and assigned:NAME."""
     value: Any
     clock: int
     annotator: str
@@ -44,6 +44,8 @@ class DocumentInfo(Struct):
     tags: list[str] = []
     notes: list[Note] = []
     assigned: list[str] = []
+    assigned_fields: list[str] | None = None
+    """Set where the assignees are to label only a sample's cells."""
     clocks: dict[str, int] = {}
     source: Source = Source()
     amends: str | None = None

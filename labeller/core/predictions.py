@@ -61,6 +61,10 @@ class Prediction(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.evidence if self.anchor.status in RESOLVED else ()
 
     @property
+    def unanchored(self) -> bool:
+        return self.anchor.status in ("missing", "approximate", "ambiguous") or not self.usable
+
+    @property
     def unsure(self) -> bool:
         return is_low(self.confidence)
 

@@ -94,6 +94,9 @@ class Release(RecordBody, frozen=True):
     """The same as data, which format 1 did not store."""
     typed: dict[str, dict[str, GoldLabel]] = {}
     """By document, the withheld imports that the schema could not read. A harness's rules score them."""
+    sample: str | None = None
+    """The id of the newest sample at the time."""
+    selection_warning: str | None = None
 
 
 class Renumbering(RecordBody, frozen=True):
@@ -152,6 +155,65 @@ class SpotCheck(RecordBody, frozen=True):
     without_text: int
     """The release's other labels, which could not be checked against a text."""
     cells: tuple[tuple[str, str], ...]
+
+
+CellKind = Literal["differ", "alike", "doubtful", "given", "not_given"]
+"""The runs' answers differ; or match without being equal; or else they are one answer, which is doubtful,
+a value, or no value."""
+
+
+class Stratum(Struct, frozen=True):
+    kinds: tuple[CellKind, ...]
+    sizes: tuple[int, ...]
+    """The collection's cells of each kind."""
+    cells: tuple[tuple[str, str], ...]
+    """The documents and fields that were drawn, each with the same chance."""
+
+    def __post_init__(self) -> None:
+        if len(self.kinds) != len(self.sizes) or not min(self.size, 1) <= len(self.cells) <= self.size:
+            raise ValueError("a stratum's cells do not fit its size")
+
+    @property
+    def size(self) -> int:
+        return sum(self.sizes)
+
+    @property
+    def by_kind(self) -> dict[CellKind, int]:
+        return dict(zip(self.kinds, self.sizes, strict=True))
+
+    @property
+    def is_tied(self) -> bool:
+        return not (self.by_kind.get("differ") or self.by_kind.get("alike"))
+
+
+class Sample(RecordBody, frozen=True):
+    """The newest one counts. An extension is a whole sample, with the cells of the one before."""
+
+    KIND = "sample"
+    id: str
+    seed: int
+    runs: tuple[str, ...]
+    """The digests of the runs that made the strata, since a private run's name is not for others."""
+    compared: bool
+    """Whether it aims at the difference between two runs, and not at each one's level."""
+    strata: tuple[Stratum, ...]
+    extensions: int = 0
+
+    @property
+    def size(self) -> int:
+        return sum(each.size for each in self.strata)
+
+    @property
+    def drawn(self) -> int:
+        return sum(len(each.cells) for each in self.strata)
+
+    def by_document(self) -> dict[str, dict[str, int]]:
+        """Each drawn field, with the index of its stratum."""
+        found: dict[str, dict[str, int]] = {}
+        for index, stratum in enumerate(self.strata):
+            for doc, name in stratum.cells:
+                found.setdefault(doc, {})[name] = index
+        return found
 
 
 class Purge(RecordBody, frozen=True):

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from labeller.core.alternatives import Alternative
 from labeller.core.document import Span
 from labeller.core.errors import LabellerError
 from labeller.core.schema import Schema, Value
@@ -41,6 +42,7 @@ class GoldLabel(Struct, omit_defaults=True, gc=False):
     """By path, where each key of an object came from, if they were not all labelled at once."""
     accepted: dict[str, tuple[str, ...]] = {}
     """Of a list that was not accepted whole: by run, the paths of the parts taken from it."""
+    also: tuple[Alternative, ...] = ()
 
 
 class PartSource(Struct, omit_defaults=True, gc=False):

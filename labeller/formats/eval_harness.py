@@ -88,4 +88,4 @@ def _fits(record: JsonRecord) -> bool:
     return names_a_cell(record.data) and "expected_output" in record.data
 
 
-FORMAT = Format("eval-harness", _fits, _read, _write)
+FORMAT = Format("eval-harness", _fits, _read, _write, holds_alternatives=True)

@@ -17,3 +17,4 @@ class Format:
     read: Callable[[Iterable[JsonRecord], EntryCollector], None] | None = None
     write: Callable[[Gold, Path], list[str]] | None = None
     """Writes the files of an export's `gold/` and returns warnings."""
+    holds_alternatives: bool = False

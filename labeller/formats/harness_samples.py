@@ -8,12 +8,12 @@ from urllib.parse import quote
 
 from labeller.core.entries import DocumentEntries, Entry
 from labeller.core.errors import LabellerError
-from labeller.core.release import Gold, GoldDocument
+from labeller.core.release import Gold, GoldDocument, GoldLabel
 from labeller.core.schema import Field, Value
 from labeller.formats import keys
 from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.grouped_warnings import GroupedWarnings
-from labeller.formats.writing import warn_of_unsaid, warn_of_withheld
+from labeller.formats.writing import answer_text, right_values, warn_of_unsaid, warn_of_withheld
 
 _NOT_IN_AN_ID = re.compile(r"[#%\s]")
 
@@ -50,6 +50,8 @@ def cell_samples(gold: Gold, harness: str, warnings: GroupedWarnings) -> Iterato
         once = extras_of(document)
         for name, label in document.labels.items():
             metadata = {"citations": list(label.citations)} if label.citations else {}
+            if label.also:
+                metadata["also"] = also_answers(label, warnings)
             # With no "#" in the field's part, two cells never share an id.
             ending = _NOT_IN_AN_ID.sub(lambda found: quote(found[0]), name)
             yield CellSample(
@@ -61,6 +63,13 @@ def cell_samples(gold: Gold, harness: str, warnings: GroupedWarnings) -> Iterato
                 document,
             )
             once = {}
+
+
+def also_answers(label: GoldLabel, warnings: GroupedWarnings) -> list[str]:
+    warnings.add(
+        "accepted alternatives are in the metadata, under 'also'; only a scorer of your own reads them"
+    )
+    return [answer_text(value) for value in right_values(label)[1:]]
 
 
 def marks_of(document: GoldDocument) -> dict[str, Any]:

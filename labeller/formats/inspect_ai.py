@@ -22,12 +22,18 @@ _TASK = (
 )
 
 
-def _sample(document: GoldDocument, text: str | None, questions: dict[str, str]) -> dict[str, Any]:
+def _sample(
+    document: GoldDocument, text: str | None, questions: dict[str, str], warnings: GroupedWarnings
+) -> dict[str, Any]:
     asked = "\n".join(questions[name] for name in document.labels)
     prompt = f"{_TASK}\n\n{asked}\n\nDocument: {document.spelling}\n\n"
     metadata = harness_samples.marks_of(document) | harness_samples.extras_of(document)
     if citations := {name: label.citations for name, label in document.labels.items() if label.citations}:
         metadata["citations"] = citations
+    if also := {
+        n: harness_samples.also_answers(label, warnings) for n, label in document.labels.items() if label.also
+    }:
+        metadata["also"] = also
     if text:
         metadata["text_start"] = len(prompt)
     return {
@@ -55,7 +61,7 @@ def _write(gold: Gold, folder: Path) -> list[str]:
     with create(folder / "dataset.jsonl") as file:
         for document in harness_samples.labelled_documents(gold, "Inspect", warnings):
             text = gold.text(document)
-            file.write(dumps(_sample(document, text, questions[document.type])) + "\n")
+            file.write(dumps(_sample(document, text, questions[document.type], warnings)) + "\n")
             if text:
                 warnings.add("the dataset holds the documents' full text; share it only as you would them")
             else:
@@ -96,4 +102,4 @@ def _read(records: Iterable[JsonRecord], collector: EntryCollector) -> None:
                 collector.warnings.add("the input was edited, so its text was not taken, for", document.id)
 
 
-FORMAT = Format("inspect", _fits, _read, _write)
+FORMAT = Format("inspect", _fits, _read, _write, holds_alternatives=True)

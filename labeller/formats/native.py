@@ -58,6 +58,7 @@ def _entry(label: GoldLabel, place: str) -> Entry:
         | ({"parts": msgspec.to_builtins(label.parts)} if label.parts else {})
         | ({"accepted": label.accepted} if label.accepted else {}),
         place=place,
+        also=label.also,
     )
 
 
@@ -94,4 +95,6 @@ def _write(gold: Gold, folder: Path) -> list[str]:
     return []
 
 
-FORMAT = Format("native", lambda record: {"id", "spelling"} <= record.data.keys(), _read, _write)
+FORMAT = Format(
+    "native", lambda record: {"id", "spelling"} <= record.data.keys(), _read, _write, holds_alternatives=True
+)

@@ -1,13 +1,15 @@
 """Every format, and the choice among them for a file or folder."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import chain, groupby
 from pathlib import Path
 from typing import Any
 
 from labeller.core.entries import Entries, Role
 from labeller.core.errors import LabellerError, suggestion
-from labeller.core.release import Gold, refuse_newer_export
+from labeller.core.plain_text import listed
+from labeller.core.release import Gold, GoldDocument, refuse_newer_export
 from labeller.core.schema import Schema
 from labeller.core.schema_text import parse_schema
 from labeller.formats import (
@@ -52,7 +54,7 @@ _FORMATS = (
     parts_csv.FORMAT,
 )
 _READERS = {format.name: format for format in _FORMATS if format.read} | {"jsonl": plain_json.FORMAT}
-_WRITERS = {format.name: format.write for format in _FORMATS if format.write}
+_WRITERS = {format.name: format for format in _FORMATS if format.write}
 TABLE_FORMATS = ("csv", "csv-parts", "xlsx")
 JSON_EXTENSIONS = (".json", ".jsonl", ".ndjson")
 _YAML_EXTENSIONS = (".yaml", ".yml")
@@ -70,7 +72,23 @@ def write_gold(format: str, gold: Gold, folder: Path) -> list[str]:
     """Writes the files of an export's `gold/` into `folder`, and returns warnings."""
     check_export_format(format)
     folder.mkdir(parents=True, exist_ok=True)
-    return _WRITERS[format](gold, folder)
+    chosen, lost = _WRITERS[format], dict[str, None]()
+
+    def documents() -> Iterator[GoldDocument]:
+        for document in gold.documents():
+            lost.update(
+                (f"{document.spelling} {name}", None) for name, label in document.labels.items() if label.also
+            )
+            yield document
+
+    assert chosen.write
+    warnings = chosen.write(gold if chosen.holds_alternatives else replace(gold, documents=documents), folder)
+    if lost:
+        warnings.append(
+            f"The {format} format has no place for accepted alternatives, so its harness will count "
+            f"them as wrong: {listed(list(lost), 3)}."
+        )
+    return warnings
 
 
 def read_entries(

@@ -61,4 +61,4 @@ def _fits(record: JsonRecord) -> bool:
     return names_a_cell(record.data) and not keys.find(record.data, answers)
 
 
-FORMAT = Format("veryfront", _fits, _read, _write)
+FORMAT = Format("veryfront", _fits, _read, _write, holds_alternatives=True)

@@ -1,11 +1,13 @@
 """What the writers share: how a file is opened, how a value is spelt, and the warnings that they all give."""
 
+from copy import deepcopy
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TextIO
 
 from labeller.core.exact_json import dumps
-from labeller.core.release import GoldDocument
+from labeller.core.parts import put_at
+from labeller.core.release import GoldDocument, GoldLabel
 from labeller.formats.grouped_warnings import GroupedWarnings
 
 
@@ -26,6 +28,16 @@ def _shortest(value: Any) -> Any:
 def answer_text(value: Any) -> str:
     """JSON for harnesses that compare bytes: compact, with sorted keys and the shortest numbers."""
     return dumps(_shortest(value), sort_keys=True)
+
+
+def right_values(label: GoldLabel) -> list[Any]:
+    """The gold, then each alternative as a whole value. Of an object, one key differs at a time."""
+    values = [label.value]
+    for each in label.also:
+        values.append(deepcopy(label.value) if each.part else each.value)
+        if each.part:
+            put_at(values[-1], each.key_path, each.value)
+    return values
 
 
 def warn_of_withheld(document: GoldDocument, warnings: GroupedWarnings) -> None:

@@ -130,6 +130,7 @@ TITLES = {
     "reference": "Looking up a term or a cited clause",
     "contest": "Settling a disagreement",
     "list": "In a list",
+    "scoreboard": "On the scoreboard",
     "page": "Reading a page",
     "prompt": "At a prompt",
     "confirm": "Confirming",
@@ -161,6 +162,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("+", "add_span", "select one more span of evidence"),
         _bind("-", "remove_span", "remove the span in focus, or reject the anchor"),
         _bind("escape", "back", "clear the search, or else the unsaved evidence"),
+        _bind("A", "accept_also", "the run's answer is right too, beside the gold; again, it is not"),
         _bind("v", "contest", "see the contenders side by side"),
         _bind("J", "line_down", "scroll the text a line down"),
         _bind("K", "line_up", "scroll the text a line up"),
@@ -350,6 +352,17 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("enter", "choose", "choose the marked line", "choose"),
         _bind("/", "filter", "filter the list", "filter"),
         _bind("tab", "switch", "in the document list: all, open, done, blocked, no text or excluded"),
+        *_MOVING,
+        _bind("escape q", "back", "go back", "back"),
+        _HELP,
+    ],
+    "scoreboard": [
+        _bind("enter", "choose", "make a queue of the cells that fail on this line", "failing cells"),
+        _bind(
+            "c", "compare", "what the newer of two runs fixed and broke; Enter there opens a queue", "compare"
+        ),
+        _bind("/", "filter", "filter the list", "filter"),
+        _bind("tab", "switch", "move down"),
         *_MOVING,
         _bind("escape q", "back", "go back", "back"),
         _HELP,

@@ -26,7 +26,7 @@ from labeller.tui.search_hits import Hits
 from labeller.tui.session import Session
 from labeller.tui.widgets.panel import ClickTarget, Panel
 from labeller.words.cell_rows import size_words
-from labeller.words.cells import prediction_words, rule_and_reason, when
+from labeller.words.cells import also_words, prediction_words, rule_and_reason, when
 from labeller.words.doubtful_words import doubt_warning
 from labeller.workspace.review.family_views import family_warnings
 
@@ -114,6 +114,8 @@ def _state(session: Session, width: int, spare: int) -> list[Line]:
             grounds = f"from {grounds}"
         about = [who, grounds, f"as in {', '.join(agreeing)}" if agreeing else ""]
         lines += wrap([(symbol + " ", style), (size_words(field, cell.value), "strong")], width, 2, 1 + spare)
+        if cell.also:
+            lines += wrap([(f"  {also_words(field, cell.also)}", "good")], width, 2, spare)
         lines += wrap([("  ", ""), *joined([(part, "dim")] for part in about)], width, 2, 1 + spare)
         if (
             prediction

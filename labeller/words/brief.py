@@ -123,6 +123,7 @@ def _body(brief: Brief, shown: Shown) -> list[str]:
     fields = Counter(each.field for each in brief.failures).most_common()
     heading = [("run", one_line(brief.run, 100)), ("gold", brief.gold), ("match rules", brief.rules)]
     if shown.metrics:
+        heading += [("warning", brief.selection_warning or "")]
         heading += [("failures", _tally(brief.failures))]
         heading += [("by field", ", ".join(f"{name} {count:,}" for name, count in fields))]
     blocks = [f"> {NOTICE} They stand only inside fences.", _fenced(heading)]

@@ -12,7 +12,7 @@ from labeller.core.place_names import place_names
 from labeller.core.plain_text import counted, listed, one_line
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field, Value
-from labeller.words.cells import cell_words, prediction_words
+from labeller.words.cells import also_words, cell_words, prediction_words
 from labeller.words.differences import differences
 from labeller.words.doubtful_words import doubt_warning
 
@@ -29,6 +29,8 @@ def cell_rows(
     if label:
         words, below = lists.told("the gold", label.value, label.evidence)
         rows = [[name, cell.state, words, _clauses(frozen, label.evidence, label.citations)], *below]
+        if cell.also:
+            rows.append(["", "", one_line(also_words(field, cell.also), _ITEM_WIDTH), ""])
         rows += _warning(doubt_warning(frozen, label.evidence))
     elif cell.state == "disputed" and type_of(field).has_items:
         rows = [[name, cell.state, "", ""]]

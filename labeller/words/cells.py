@@ -1,8 +1,10 @@
 """Cells, predictions and events in words, the same in the screen and on the command line."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
+from labeller.core.alternatives import Alternative
 from labeller.core.errors import Unreadable
 from labeller.core.events import Event, rule_words
 from labeller.core.exact_json import dumps
@@ -34,6 +36,16 @@ def label_words(field: Field | None, label: Event) -> str:
     except Unreadable:
         value = None
     return as_typed(label.value) if value is None else show_value(field, value)
+
+
+def alternative_words(field: Field | None, alternative: Alternative) -> str:
+    own = field and key_field(field, alternative.key_path)
+    words = show_value(own, alternative.value) if own else as_typed(alternative.value)
+    return f"{alternative.part} {words}" if alternative.part else words
+
+
+def also_words(field: Field | None, also: Sequence[Alternative]) -> str:
+    return "also right: " + " / ".join(alternative_words(field, each) for each in also) if also else ""
 
 
 def field_named(schema: Schema, event: Event) -> Field | None:
@@ -78,5 +90,7 @@ def event_words(field: Field | None, event: Event, value_words: str | None = Non
     else:
         how = "carried over" if event.carried_from else "blind" if event.blind else event.how
         what = f"{how} {value_words or label_words(field, event)}"
+        if event.also:
+            what += f" ({also_words(field if field and event.shape == field.shape else None, event.also)})"
     origin = f" (origin {event.origin})" if event.origin != "human" else ""
     return f"{what}{origin}" + (f" · {grounds}" if (grounds := rule_and_reason(event)) else "")

@@ -14,6 +14,7 @@ from labeller.core.records import Release
 from labeller.core.rule_changes import rule_changes
 from labeller.core.schema import Schema
 from labeller.quality.score.run_shifts import RunShifts
+from labeller.words.cells import alternative_words
 from labeller.words.differences import difference_lines
 from labeller.words.run_shifts import shift_blocks
 
@@ -24,6 +25,7 @@ _HEADINGS = {
     "withheld": "Withheld",
     "removed": "Removed",
     "converted": "Carried over to a changed field",
+    "alternatives": "Accepted alternatives, with the value unchanged",
     "confirmed": "Confirmed, with the value unchanged",
 }
 _DOCUMENT_KEYS = {
@@ -113,7 +115,9 @@ def _summary(changelog: Changelog) -> str:
     words = "No value changed."
     if total := kinds.total() - confirmed:
         parts = ", ".join(
-            f"{kinds[kind]:,} {kind}" for kind in _HEADINGS if kinds[kind] and kind != "confirmed"
+            f"{kinds[kind]:,} {'in alternatives' if kind == 'alternatives' else kind}"
+            for kind in _HEADINGS
+            if kinds[kind] and kind != "confirmed"
         )
         words = f"{counted(total, 'change')} in {counted(changelog.changed_documents, 'document')}: {parts}."
     return f"{words} {counted(confirmed, 'label')} confirmed." if confirmed else words
@@ -158,13 +162,22 @@ def _change_line(change: Change, cause: ChangeCause) -> str:
             who.append(f"origin {label.origin}")
         who.append(label.time[:10])
     place, credit = f"{code(change.doc)} {code(change.field)}", f" ({', '.join(who)})" if who else ""
+    credit += "".join(f"; {words}" for words in _alternatives(change))
     if change.after.field and (parts := change.differences()):
         lines = [markdown(line) for line in difference_lines(change.after.field, parts, _PARTS_PER_CELL)]
         if len(lines) == 1:
             return f"{place}: {lines[0]}{credit}"
         return "\n  - ".join([f"{place}{credit}:", *lines])
-    values = after if change.kind == "confirmed" else f"{before} → {after}"
+    values = after if change.kind in ("confirmed", "alternatives") else f"{before} → {after}"
     return f"{place}: {values}{credit}"
+
+
+def _alternatives(change: Change) -> Iterator[str]:
+    for each in change.new_alternatives():
+        favoured = f", which favours {listed([code(run) for run in each.runs])}" if each.runs else ""
+        yield f"also right: {markdown(alternative_words(change.after.field, each), 200)}{favoured}"
+    for each in change.withdrawn_alternatives():
+        yield f"no longer right: {markdown(alternative_words(change.before.field, each), 200)}"
 
 
 def _value(side: CellVersion, limit: int | None) -> str:

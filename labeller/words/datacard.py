@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from labeller.core.datacard import Datacard, WorkspaceFacts
 from labeller.core.plain_text import code, counted, markdown
-from labeller.core.records import Withheld
+from labeller.core.records import Sample, Withheld
 from labeller.quality.agreement_report import Measurements
 from labeller.quality.statistics.figures import rounded
 from labeller.words.changelog import bullets
 from labeller.words.measurements import measurement_blocks
+from labeller.words.run_shifts import warning_words
 
 _COLUMNS = {
     "stated": "Stated",
@@ -31,7 +32,12 @@ _HOWS = {
 
 
 def datacard_text(
-    card: Datacard, facts: WorkspaceFacts, withheld: Sequence[Withheld], measurements: Measurements
+    card: Datacard,
+    facts: WorkspaceFacts,
+    withheld: Sequence[Withheld],
+    measurements: Measurements,
+    selection_warning: str | None,
+    samples: Sequence[Sample],
 ) -> str:
     """As Markdown, less the title."""
     counts = card.counts()
@@ -45,6 +51,7 @@ def datacard_text(
         f"not stated. {counted(counts['documents'], 'document')}: {card.textless:,} without text, "
         f"{len(card.held_out):,} held out.",
         *_coverage(card, counts),
+        *_chosen(card, selection_warning, samples),
         *_left_out(withheld, card.settings.excluded, facts.untyped),
         *_notices(card),
         *_who(card),
@@ -75,6 +82,25 @@ def _coverage(card: Datacard, counts: dict[str, int]) -> list[str]:
             _table(["Field", *_COLUMNS.values()], rows),
         ]
     return blocks
+
+
+def _chosen(card: Datacard, warning: str | None, samples: Sequence[Sample]) -> list[str]:
+    blocks = [warning_words(warning)] if warning else []
+    if card.queues.keys() - {None}:
+        rows = [
+            [markdown(queue) if queue else "(none: imported, typed or gone to by hand)", f"{count:,}"]
+            for queue, count in card.queues.most_common()
+        ]
+        blocks.append(_table(["The queue that led to the first label", "Cells"], rows))
+    if samples:
+        sample, draws = samples[-1], sum(not each.extensions for each in samples)
+        blocks.append(
+            f"A stratified random sample holds {sample.drawn:,} of {counted(sample.size, 'cell')} (seed "
+            f"{sample.seed}; draw {draws:,}, extended {counted(sample.extensions, 'time')}). A "
+            "native export's "
+            "manifest.json has each cell's chance, by which `labeller gate --sample` estimates for them all."
+        )
+    return ["## How the cells were chosen", *blocks] if blocks else []
 
 
 def _notices(card: Datacard) -> list[str]:
@@ -132,6 +158,8 @@ def _how(card: Datacard) -> list[str]:
         "## How the labels were made",
         _table(["How", "Labels", "Share"], rows),
         (shown + unknown).strip(),
+        *[f"With accepted alternatives, which count as right too: {counted(card.alternatives, 'label')}."]
+        * bool(card.alternatives),
     ]
 
 

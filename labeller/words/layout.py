@@ -16,6 +16,7 @@ class Section:
     rows: Sequence[Sequence[object]] = ()
     """The first is the header."""
     notes: Sequence[str] = ()
+    plot: Sequence[str] = ()
 
 
 @dataclass
@@ -39,7 +40,14 @@ def as_text(blocks: Iterable[Block]) -> str:
             for note in block.notes
         )
         parts.append(
-            "\n".join([one_line(block.title), *([table(block.rows, "  ")] if block.rows else []), *notes])
+            "\n".join(
+                [
+                    one_line(block.title),
+                    *([table(block.rows, "  ")] if block.rows else []),
+                    *block.plot,
+                    *notes,
+                ]
+            )
         )
     return "\n\n".join(parts)
 
@@ -56,6 +64,8 @@ def as_markdown(blocks: Iterable[Block]) -> str:
             head, *body = ([f"{c:,}" if type(c) is int else markdown(str(c)) for c in r] for r in block.rows)
             rule = ["--:" if type(cell) is int else "---" for cell in block.rows[-1]]
             parts.append("\n".join(f"| {' | '.join(row)} |" for row in (head, rule, *body)))
+        if block.plot:
+            parts.append(as_markdown([Verbatim(block.plot)]))
         if block.notes:
             parts.append("\n".join(f"- {paragraph(note)}" for note in block.notes))
     return "\n\n".join(parts)

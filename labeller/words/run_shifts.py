@@ -1,6 +1,6 @@
 """The scores in a changelog entry, as Markdown."""
 
-from labeller.core.plain_text import code, counted
+from labeller.core.plain_text import code, counted, markdown
 from labeller.quality.score.run_shifts import DRIFT_LEAST, DRIFT_PERCENT, RunShift, RunShifts
 from labeller.quality.score.tallies import f1_of, lift
 from labeller.quality.statistics.figures import rounded
@@ -19,6 +19,8 @@ def shift_blocks(shifts: RunShifts, *, first: bool, anew: bool) -> list[str]:
         lead.append("Withheld imports that the schema cannot read are scored as they were typed.")
     if shifts.has_withheld:
         lead.append(f"{'Other withheld' if shifts.has_typed else 'Withheld'} cells are not scored.")
+    if warning := shifts.labelled.warning():
+        lead.append(warning_words(warning))
     if anew:
         lead.append("Worked out now: exports keep the entry as it was released.")
     lines = [f"- {_run_line(shifts, run, first)}" for run in shifts.runs]
@@ -31,8 +33,14 @@ def shift_blocks(shifts: RunShifts, *, first: bool, anew: bool) -> list[str]:
 def _run_line(shifts: RunShifts, run: str, first: bool) -> str:
     shift = shifts.runs[run]
     before, after = shift.f1_before, shift.f1_after
+    favoured = ""
+    if shifts.alternatives:
+        verb = "favours" if shift.favouring == 1 else "favour"
+        favoured = (
+            f"; of {counted(shifts.alternatives, 'new alternative')}, {shift.favouring:,} {verb} {code(run)}"
+        )
     if first:
-        return f"{code(run)}: F1 {_f1_words(after)}"
+        return f"{code(run)}: F1 {_f1_words(after)}{favoured}"
     words = f"{code(run)}: F1 {_f1_words(before)} to {_f1_words(after)}"
     if before is not None and after is not None and before != after:
         words += f", by {lift(shift.rows, f1_of).words('+.3f')}"
@@ -41,7 +49,13 @@ def _run_line(shifts: RunShifts, run: str, first: bool) -> str:
             equal = shift.matching[kind]
             part = f"all {equal:,}" if equal == total > 1 else f"{equal:,}"
             words += f"; of {counted(total, noun)}, {part} {'equals' if equal == 1 else 'equal'} {code(run)}"
-    return words
+    return words + favoured
+
+
+def warning_words(selection_warning: str) -> str:
+    """It may name a field, so only its last words, which name a command, stay Markdown."""
+    finding, semicolon, advice = selection_warning.rpartition("; ")
+    return f"**Warning:** {markdown(finding)}{semicolon}{advice}"
 
 
 def _warning(shifts: RunShifts, run: str, shift: RunShift) -> str:

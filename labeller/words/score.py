@@ -9,7 +9,9 @@ from labeller.quality.score.report import ScoreReport, slice_key
 from labeller.quality.score.scores import Classes, Flags, RunScore, Scores, Tally
 from labeller.quality.statistics.figures import Figure, rounded
 from labeller.words.agreement import no_self_words
-from labeller.words.layout import Section, bar
+from labeller.words.layout import Block, Section, Verbatim, bar
+from labeller.words.sample import scope_lines
+from labeller.words.thresholds import least_words, plot_lines, threshold_words
 
 _MOST_CLASSES = 12
 _MOST_VIOLATIONS = 10
@@ -18,15 +20,63 @@ _OUTCOMES = ("TP", "FP", "FN", "missed", "invented", "wrong")
 _LEVELS = "▁▂▃▄▅▆▇█"
 
 
-def score_blocks(report: ScoreReport, *, explained: bool = True) -> Iterator[Section]:
+def _has_figures(scores: Scores) -> bool:
+    return bool(scores.cells) and (scores.sample is None or scores.sample.is_estimated)
+
+
+def _opening(report: ScoreReport) -> Iterator[Section]:
     scores = report.scores
     gold = "the current gold" if report.version == CURRENT else f"release {report.version}"
     yield Section(f"Score against {gold}, by the {scores.rules} rules", notes=list(_scope(report)))
-    if not scores.cells:
+    if _has_figures(scores):
+        if scores.fields_with_parts:
+            yield _part_overview(scores)
+        yield _overview(report)
+
+
+def summary_blocks(report: ScoreReport, *, by: bool = False) -> Iterator[Block]:
+    """The answer, on about one screen. `by` adds the slices that were asked for."""
+    scores = report.scores
+    *first, last = _opening(report)
+    if not _has_figures(scores):
+        yield last
         return
-    if scores.fields_with_parts:
-        yield _part_overview(scores)
-    yield _overview(report)
+    notes = [line for name, run in scores.runs.items() for line in _in_short(name, run, scores)]
+    yield from (*first, Section(last.title, last.rows, [*last.notes, *notes]))
+    for name, run in scores.runs.items() if by else ():
+        yield from _slices(name, run, report)
+    yield from _thresholds(report)
+    yield Verbatim(["--full adds every metric, field, slice and class."])
+
+
+def _in_short(name: str, run: RunScore, scores: Scores) -> Iterator[str]:
+    worst = sorted(run.parts.fields.items(), key=lambda item: -item[1].tally.failures)
+    failing = [f"{field} ({each.tally.failures:,})" for field, each in worst[:3] if each.tally.failures]
+    lines = [f"Fails most in {listed(failing)}."] if failing else []
+    if run.flags:
+        lines.append(
+            f"Red-flag F1 {_brief(run.flags.overall.f1)}, with {counted(run.flags.violations, 'violation')}."
+        )
+    if lines := [*lines, *_gaps(run, scores)]:
+        yield f"{name}: {' '.join(lines)}"
+
+
+def _thresholds(report: ScoreReport) -> Iterator[Block]:
+    scores = report.scores
+    if not (runs := {name: run.thresholds for name, run in scores.runs.items() if run.thresholds}):
+        return
+    notes = [threshold_words(name, each, report.wanted_precision) for name, each in runs.items()]
+    if scores.selection_warning:
+        notes = ["No threshold is named, since it would not hold for the other cells."]
+    yield Section("Precision, as the least confidence falls", notes=notes, plot=list(plot_lines(runs)))
+
+
+def score_blocks(report: ScoreReport, *, explained: bool = True) -> Iterator[Block]:
+    scores = report.scores
+    yield from _opening(report)
+    if not _has_figures(scores):
+        return
+    yield from _thresholds(report)
     for name, run in scores.runs.items():
         yield from _run(name, run, report)
     if explained:
@@ -38,11 +88,16 @@ def score_blocks(report: ScoreReport, *, explained: bool = True) -> Iterator[Sec
             "An interval is not estimable from one document, or where every document scores the same.",
             "Intervals are at 95%, with the document as the unit. They do not cover errors in the gold.",
         ]
+        if scores.sample:
+            notes[-2:] = ["Intervals are at 95%, and cover the luck of the draw, but not errors in the gold."]
         yield Section("What the figures mean", notes=notes)
 
 
 def _scope(report: ScoreReport) -> Iterator[str]:
     scores = report.scores
+    if scores.sample:
+        yield from scope_lines(scores.sample)
+        return
     left = f"{scores.unlabelled:,} unlabelled"
     if scores.withheld:
         left += f", {scores.withheld:,} flagged, disputed or stale"
@@ -50,6 +105,8 @@ def _scope(report: ScoreReport) -> Iterator[str]:
         left += f", and {counted(len(report.hidden), 'document')} with hidden answers"
     documents = counted(scores.documents, "document")
     yield f"{counted(scores.cells, 'labelled cell')} in {documents}. Not scored: {left}."
+    if scores.selection_warning:
+        yield f"Warning: {scores.selection_warning}"
     if scores.as_typed:
         yield f"Scored as typed, as that harness would: {counted(scores.as_typed, 'flagged gold value')}."
     if not scores.cells:
@@ -100,9 +157,11 @@ def _part_overview(scores: Scores) -> Section:
 
 def _overview(report: ScoreReport) -> Section:
     scores, own = report.scores, report.self_agreement
-    rows: list[Sequence[object]] = [["run", "F1", "", *_OUTCOMES]]
+    # A sample's counts would not add up to its estimates.
+    rows: list[Sequence[object]] = [["run", "F1", "", *(["accuracy"] if scores.sample else _OUTCOMES)]]
     for name, run in (*scores.runs.items(), ("(always abstain)", scores.floor)):
-        rows.append([name, _brief(run.f1), _bar(run.f1), *_outcomes(run.tally)])
+        beside = [_brief(run.metrics["accuracy"])] if scores.sample else _outcomes(run.tally)
+        rows.append([name, _brief(run.f1), _bar(run.f1), *beside])
     notes = [
         f"Lift of {each.run} over {each.over}, paired: F1 {_brief(each.f1, '+.3f')}, "
         f"accuracy {_brief(each.accuracy, '+.3f')}."
@@ -160,6 +219,22 @@ def _run(name: str, run: RunScore, report: ScoreReport) -> Iterator[Section]:
         covered = sum(bucket.accuracy.total or 0 for bucket in run.calibration)
         yield Section(
             f"{name}: calibration, on the {covered:,} of {run.tally.cells:,} cells with a confidence", rows
+        )
+    if run.thresholds:
+        rows = [["confidence from", "precision", "at least", "coverage"]]
+        rows += [
+            [
+                least_words(t.least),
+                _brief(t.precision),
+                f"{int(t.precision_at_least * 1000) / 1000:.3f}",
+                _short(t.coverage),
+            ]
+            for t in run.thresholds
+        ]
+        yield Section(
+            f"{name}: thresholds",
+            rows,
+            ["The bounds under 'at least' all hold at once, with 95% confidence."],
         )
     if run.flags:
         yield _flags(name, run.flags)

@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 
 from labeller.quality.score.report import ScoreReport
 from labeller.quality.score.scores import GroupScore, RunScore, Tally
+from labeller.quality.score.thresholds import lowest_that_holds
 from labeller.quality.statistics.figures import Figure
 
 
@@ -14,7 +15,7 @@ def report_json(report: ScoreReport) -> dict[str, Any]:
     return {
         **asdict(scores),
         "release": report.version,
-        "runs": {name: _run(run) for name, run in scores.runs.items()},
+        "runs": {name: _run(run) | _threshold(run, report) for name, run in scores.runs.items()},
         "floor": {key: each for key, each in _run(scores.floor).items() if key in (*_FLOOR, "metrics")},
         "self_agreement": None
         if isinstance(own, str)
@@ -26,6 +27,13 @@ def report_json(report: ScoreReport) -> dict[str, Any]:
 
 _HEADLINE = ("precision", "recall", "f1")
 _FLOOR = ("tp", "fp", "fn", "f1", "f1_interval")
+
+
+def _threshold(run: RunScore, report: ScoreReport) -> dict[str, Any]:
+    """None is named on cells that are unlike the rest, since it would not hold for the others."""
+    found = lowest_that_holds(run.thresholds, report.wanted_precision)
+    least = found.least if found and not report.scores.selection_warning else None
+    return {"wanted_precision": report.wanted_precision, "threshold": least}
 
 
 def _counts(tally: Tally) -> dict[str, int]:

@@ -17,8 +17,6 @@ from labeller.workspace.document_states import AT_ONCE, load_states
 from labeller.workspace.originals import needs_reading_again
 from labeller.workspace.visibility import as_seen, is_unassisted
 
-UNANCHORED = ("missing", "approximate", "ambiguous")
-
 
 def count_document(ws: Workspace, state: DocumentState) -> DocumentCounts:
     """A tally's key is its parts, joined by tabs."""
@@ -43,7 +41,7 @@ def count_document(ws: Workspace, state: DocumentState) -> DocumentCounts:
             tally[f"decided\t{annotator}"] = len(fields)
         tally.update(progress := _progress(state, line))
         for annotator in info.assigned:
-            tally[f"assigned\t{annotator}"] = line.cells
+            tally[f"assigned\t{annotator}"] = len(state.assigned_fields)
             if left := state.fields_left_to(annotator):
                 queues[f"mine:{annotator}"] = left
                 seen = as_seen(ws, state, annotator)
@@ -143,7 +141,7 @@ def cell_queues(
         yield "disagree"
     newest = next(reversed(predictions))
     for run, prediction in predictions.items():
-        doubts = {"anchor-missing": prediction.anchor.status in UNANCHORED or not prediction.usable}
+        doubts = {"anchor-missing": prediction.unanchored}
         for queue, applies in (doubts | {"low-confidence": prediction.unsure}).items():
             if applies:
                 yield from (f"{queue}:{run}", queue) if run == newest else (f"{queue}:{run}",)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from labeller.core.alternatives import without_reasons
 from labeller.core.document import Span
 from labeller.core.entries import Quote
 from labeller.core.events import Event
@@ -49,6 +50,7 @@ class PurgedQuotes:
             evidence=self._kept(event.evidence),
             quotes=quotes,
             reason=None,
+            also=without_reasons(event.also),
             purged=(*event.purged, *docs),
         )
         if event.value is None or event.field not in self._passage_fields:
@@ -65,7 +67,9 @@ class PurgedQuotes:
                 labels[name] = label
             elif label.value is None or name not in self._passage_fields:
                 parts = {path: replace(part, reason=None) for path, part in label.parts.items()}
-                labels[name] = replace(label, evidence=kept, reason=None, parts=parts)
+                labels[name] = replace(
+                    label, evidence=kept, reason=None, parts=parts, also=without_reasons(label.also)
+                )
         return body if labels == document.labels else dumps(replace(document, labels=labels))
 
     def incoming(self, row: Row) -> Row:

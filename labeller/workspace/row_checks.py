@@ -28,6 +28,7 @@ from labeller.core.records import (
     Release,
     Renumbering,
     Run,
+    Sample,
     SchemaVersion,
     SpotCheck,
     definition_id,
@@ -49,6 +50,7 @@ _MARKS: dict[str, Any] = {
     "excluded": str | None,
     "amends": str | None,
     "amendment": int,
+    "assigned_fields": list[str] | None,
     "tag:": bool | None,
     "assigned:": bool | None,
     "note:": str | None,
@@ -112,6 +114,7 @@ def _is_well_formed_record(record_id: str, kind: str, stored: str) -> bool:
         PassClosed,
         PassRevealed,
         SpotCheck,
+        Sample,
         Purge,
         Gap,
     )
@@ -128,7 +131,7 @@ def _is_well_formed_record(record_id: str, kind: str, stored: str) -> bool:
             return record_id == f"run/{body.name}" and marks <= {None, ".", ","}
         case Release():
             return body.id == record_id and _is_time(body.time)
-        case BlindPass() | SpotCheck():
+        case BlindPass() | SpotCheck() | Sample():
             return body.id == record_id
     return True
 

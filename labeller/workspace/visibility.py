@@ -112,8 +112,11 @@ NOTHING_HIDDEN = Hidden()
 """For what is stored or written to a file and not shown, and for a gate's verdict, which is one total."""
 
 
-def hidden_from(ws: Workspace, *, ask: bool = True) -> Hidden:
-    """Without `ask`, the documents of an open blind pass are among those to leave out."""
+def hidden_from(ws: Workspace, *, ask: bool = True, unlabelled: bool = False) -> Hidden:
+    """Without `ask`, the documents of an open blind pass are among those to leave out.
+
+    `unlabelled` is for a report that shows predictions even where a document has no label.
+    """
     if not ws.for_person:
         return NOTHING_HIDDEN
     if ask:
@@ -125,7 +128,7 @@ def hidden_from(ws: Workspace, *, ask: bool = True) -> Hidden:
         seen = as_seen(ws, state)
         if len(seen.events) < len(state.events):
             labels.add(state.info.id)
-        if seen.unassisted and state.events and state.info.id in with_runs:
+        if seen.unassisted and (unlabelled or state.events) and state.info.id in with_runs:
             predictions.add(state.info.id)
     return Hidden(frozenset(labels), frozenset(predictions))
 

@@ -14,6 +14,7 @@ import typer
 from labeller.cli import app
 from tests.driving import Project
 from tests.ingest import files
+from tests.scoring.collection import Collection
 from tests.screen.keyboard import reviewing
 
 ROOT = Path(__file__).parents[2]
@@ -64,6 +65,25 @@ def test_the_tutorial_leads_from_pdfs_to_a_gated_score(tmp_path):
     (tmp_path / "model-2.jsonl").write_text(predictions.replace("$900", "$90"))
     assert labeller(*arguments).returncode == 1
     assert json.loads((tmp_path / "gold-1.0.0/manifest.json").read_text())["counts"]["labels"] == 6
+
+
+def test_the_tutorial_gets_a_gated_estimate_from_a_sample(tmp_path, monkeypatch):
+    deals = Collection(tmp_path)
+    deals.project("import", "predictions", tmp_path / "old.jsonl", "--name", "model-1")
+    (tmp_path / "new.jsonl").rename(tmp_path / "model-2.jsonl")
+    monkeypatch.chdir(deals.project.root)
+    for line in "".join(blocks("tutorial.md", "console")).splitlines():
+        arguments = shlex.split(line.removeprefix("$ labeller"))
+        if arguments[0] == "review":
+            deals.label(deals.draw())
+        else:
+            printed = deals.project(*arguments)
+    assert "from a random sample of 300" in printed
+    assert "Gate passed" in printed
+
+
+def test_no_page_holds_a_placeholder():
+    assert [page.name for page in PAGES if re.search("@@|TODO", page.read_text(encoding="utf-8"))] == []
 
 
 def test_the_python_examples_run(tmp_path, monkeypatch, capsys):

@@ -104,6 +104,7 @@ def command_lines(folder):
         "backup": [folder / "backup.db"],
         "blind": ["start"],
         "brief": ["first"],
+        "compare": ["first", "second"],
         "diff": ["1.0.0"],
         "export": ["--format", "native", "--out", folder / "out"],
         "import": ["predictions", folder / "run.jsonl", "--name", "second"],

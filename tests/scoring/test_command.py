@@ -33,7 +33,7 @@ def test_json(project):
 
 
 def test_text_says_what_was_not_measured_and_quiet_drops_the_glossary(project):
-    text, quiet = project("score"), project("--quiet", "score")
+    text, quiet = project("score", "--full"), project("--quiet", "score", "--full")
     for words in ("4 unlabelled", "(always abstain)", "Lift of new over old", "not measured", "▁█"):
         assert words in text
         assert words in quiet
@@ -45,7 +45,7 @@ def test_a_release_keeps_its_gold_and_its_match_rules(project):
     add_run(project, "near", a={"rent": 2510})
     edit(project, "schema.toml", 'type = "money"', 'type = "money"\nmatch.tolerance = 0.01')
     import_gold(project, doc="b.txt", tenant="Cinder")
-    assert "within 1% of gold" in project("score", "near")
+    assert "within 1% of gold" in project("score", "near", "--full")
     now, then = (project.json("score", *options)["runs"] for options in ((), ("--release", "1.0.0")))
     assert [(runs["near"]["tp"], runs["new"]["tp"]) for runs in (now, then)] == [(1, 1), (0, 2)]
 

@@ -20,6 +20,8 @@ ARGUMENTS = {
     "field": ["law"],
     "run": ["model"],
     "runs": ["model"],
+    "first": ["other"],
+    "second": ["model"],
     "before": ["1.0.0"],
     "after": ["1.1.0"],
     "text": ["tenant"],
@@ -39,6 +41,7 @@ ARGUMENTS = {
 MORE = {
     "score": [["--release", "1.1.0"], ["--floor", "f1=0.1"], ["--format", "markdown"]],
     "brief": [["--release", "1.1.0"], ["--format", "github"]],
+    "compare": [["--release", "1.1.0"]],
     "changelog": [["--rules", "contractix"]],
     "release": [["--withhold", "--dry-run"], ["--withhold", "--dry-run", "--json"], ["--withhold", "--json"]],
     "label": [["--value", "utah"]],

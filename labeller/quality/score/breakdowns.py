@@ -17,7 +17,7 @@ OTHER = "(no such choice)"
 MOST_VIOLATIONS = 50
 _EDGES = (0.5, 0.7, 0.85)
 _BUCKETS = [f"{low:g} to {high:g}" for low, high in pairwise((0, *_EDGES, 1))]
-_BANDS = ["very low", "low", "medium", "high", "very high"]
+BANDS = ["very low", "low", "medium", "high", "very high"]
 
 
 class Confusions:
@@ -77,7 +77,7 @@ class Calibration:
             self.rows[name][row] += 1
 
     def buckets(self) -> Iterator[Bucket]:
-        for name in dict.fromkeys((*_BUCKETS, *_BANDS, *sorted(self.rows))):
+        for name in dict.fromkeys((*_BUCKETS, *BANDS, *sorted(self.rows))):
             if name in self.rows:
                 figure = share_of_rows(self.rows[name])
                 yield Bucket(

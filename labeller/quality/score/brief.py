@@ -97,6 +97,7 @@ class Brief(Struct, frozen=True, kw_only=True):
     failures: tuple[Failure, ...]
     guidelines: dict[str, str]
     """From a rule's id to its title and text."""
+    selection_warning: str | None = None
 
 
 class Shown(Struct, frozen=True):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
 from labeller.core.errors import LabellerError, suggestion
 from labeller.core.parts import within
@@ -30,6 +31,8 @@ class Pin(Struct, frozen=True, forbid_unknown_fields=True):
     rules_digest: str
     rulesets: dict[str, str | None] = {}
     """The version of each checklist's catalogue, by `type.field`."""
+    sample: str | UnsetType = UNSET
+    """The id of the sample, where the figures are its estimates."""
 
     def changes_since(self, pinned: "Pin") -> list[str]:
         changes = []
@@ -47,6 +50,12 @@ class Pin(Struct, frozen=True, forbid_unknown_fields=True):
             changes.append(f"the match rules were {pinned.rules} and are {self.rules}")
         elif self.rules_digest != pinned.rules_digest:
             changes.append("the schema's match rules have changed")
+        if self.sample != pinned.sample:
+            was, now = (
+                f"the sample {pin.sample[-8:]}" if pin.sample else "all labelled cells"
+                for pin in (pinned, self)
+            )
+            changes.append(f"the figures were from {was} and are from {now}")
         for name in sorted(self.rulesets.keys() | pinned.rulesets.keys()):
             was, now = (pin.rulesets.get(name, "absent") or "unversioned" for pin in (pinned, self))
             if was != now:
@@ -78,10 +87,11 @@ class MeasuredRun(RecordBody, frozen=True):
     first_violations: tuple[Violation, ...] = ()
     failing_parts: tuple[FailingParts, ...] | UnsetType = UNSET
     """Most failures first. Unset where every cell is one part, and in the history."""
+    selection_warning: str | UnsetType | None = UNSET
 
 
 def measured_runs(scores: Scores, pin: Pin) -> list[MeasuredRun]:
-    found = []
+    found, pin = [], replace(pin, sample=scores.sample.id) if scores.sample else pin
     for run, score in scores.runs.items():
         metrics = {name: figure.value for name, figure in score.metrics.items()}
         for field, part in score.fields.items():
@@ -90,7 +100,9 @@ def measured_runs(scores: Scores, pin: Pin) -> list[MeasuredRun]:
             metrics |= {f"part_{name}:{path}": getattr(part, name).value for name in _BY_PATH}
         failing = _failing_parts(score) if scores.fields_with_parts else UNSET
         violations = (score.flags.violations, score.flags.first_violations) if score.flags else (0, ())
-        found.append(MeasuredRun(run, pin, metrics, _invalid(score), *violations, failing))
+        found.append(
+            MeasuredRun(run, pin, metrics, _invalid(score), *violations, failing, scores.selection_warning)
+        )
     return found
 
 
@@ -116,7 +128,7 @@ def _invalid(score: RunScore) -> str | None:
         return None if score.flags else "no labelled cell was scored"
     if score.unanswered + score.invalid == cells:
         return f"it has no usable answer for any of the {counted(cells, 'labelled cell')}"
-    if score.tally.fn and not score.metrics["coverage"].hits:
+    if score.tally.fn and not score.metrics["coverage"].value:
         return "it gives no value at all, though the gold has some"
     return None
 
@@ -149,6 +161,7 @@ class Verdict(Struct, frozen=True):
     invalid: str | None
     failing_parts: tuple[FailingParts, ...] = ()
     """Those that count towards a part figure that failed."""
+    selection_warning: str | None = None
 
 
 def check_names(limits: Mapping[str, Limit], measured: MeasuredRun) -> None:
@@ -173,6 +186,8 @@ def refuse_changed(pinned: Pin, measured: MeasuredRun, place: str, release_optio
     ways = [f"{release_option} {pinned.release}"] if other_gold else []
     if measured.pin.rules != pinned.rules:
         ways.append(f"--rules {pinned.rules}")
+    if pinned.sample and not measured.pin.sample:
+        ways.append("--sample")
     back = f"score with {' and '.join(ways)}, or " if ways else ""
     raise LabellerError(
         f"{place}: not compared, since {listed(changes)}; {back}run the accepted system again with --pin"
@@ -208,4 +223,5 @@ def judge(measured: MeasuredRun, limits: Mapping[str, Limit]) -> Verdict:
         measured.first_violations,
         measured.invalid,
         tuple(parts),
+        measured.selection_warning or None,
     )

@@ -72,6 +72,16 @@ def read_baseline(text: str, place: str) -> Baseline:
     return baseline
 
 
+def _share(typed: re.Match[str]) -> Decimal:
+    return Decimal(typed["number"].replace(",", ".")) / (100 if typed["cent"] else 1)
+
+
+def typed_share(text: str, option: str) -> float:
+    if not (typed := _TYPED.fullmatch(text)) or typed["name"] or not 0 < _share(typed) < 1:
+        raise LabellerError(f"{option} {text}: give a share between 0 and 1, as in 0.9 or 90%")
+    return float(_share(typed))
+
+
 def typed_limits(floors: Sequence[str], ceilings: Sequence[str], allowed: Sequence[str]) -> dict[str, Limit]:
     """Each is `METRIC=SHARE`. A bare share is for F1, and a share may be typed as a percentage."""
     limits: dict[str, Limit] = {}
@@ -79,7 +89,7 @@ def typed_limits(floors: Sequence[str], ceilings: Sequence[str], allowed: Sequen
     for key, given in options.items():
         for text in given:
             typed = _TYPED.fullmatch(text)
-            share = typed and Decimal(typed["number"].replace(",", ".")) / (100 if typed["cent"] else 1)
+            share = typed and _share(typed)
             if not typed or share is None or share > 1:
                 raise LabellerError(
                     f"{text!r} is not a limit; write a metric and a share from 0 to 1, as in f1=0.8 or f1=80%"

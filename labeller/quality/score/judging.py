@@ -1,7 +1,7 @@
 """One run's answers for one document, each judged against the gold."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Any, Literal
 
 import msgspec
@@ -15,7 +15,7 @@ from labeller.core.plain_text import counted
 from labeller.core.predictions import Prediction
 from labeller.core.release import GoldDocument, GoldLabel
 from labeller.core.schema import Field, Schema, Value
-from labeller.quality.matching import why_not
+from labeller.quality.matching import why_not, with_alternatives
 from labeller.quality.score.match_rules import NATIVE, Rules
 
 Answers = Mapping[str, Prediction]
@@ -53,6 +53,7 @@ class Judged(Struct, gc=False):
     field: str
     outcome: Outcome
     expected: Value
+    """The gold, with any accepted alternative that the run gave in its place."""
     actual: Any
     """The model's own value where we could not read it, or where a harness's rules apply."""
     why: str | None
@@ -65,19 +66,30 @@ class Judged(Struct, gc=False):
 
 
 def judge(
-    schema: Schema, document: GoldDocument, answers: Answers, rules: Rules = NATIVE
+    schema: Schema,
+    document: GoldDocument,
+    answers: Answers,
+    rules: Rules = NATIVE,
+    only: Container[str] | None = None,
 ) -> Iterator[Judged]:
-    """Every labelled cell, except a checklist that the run does not answer."""
+    """Each labelled cell, of `only` these fields, except a checklist that the run does not answer."""
     doc_type = schema.types.get(document.type)
     fields = doc_type.active if doc_type else {}
     for name, label in document.labels.items():
-        if (field := fields.get(name)) is None:
+        if (field := fields.get(name)) is None or (only is not None and name not in only):
             continue
         prediction = answers.get(name)
         if not type_of(field).scored_by_item:
             actual = _answer(prediction, rules)
-            outcome, why = _verdict(field, label.value, actual, document, answers, rules)
-            yield Judged(document.id, name, outcome, label.value, actual, why, prediction)
+            expected = label.value
+            outcome, why = _verdict(field, expected, actual, document, answers, rules)
+            if label.also and outcome == "wrong" and prediction and rules is NATIVE:
+                expected = with_alternatives(field, label.value, label.also, prediction)
+                if any(expected is each.value for each in label.also):
+                    outcome, why = "right", None
+                else:
+                    outcome, why = _verdict(field, expected, actual, document, answers, rules)
+            yield Judged(document.id, name, outcome, expected, actual, why, prediction)
         elif prediction:
             flags = list(judge_flags(field, label.value, prediction, rules))
             failures = {flag.outcome for flag in flags} & set(FAILURES)
@@ -188,6 +200,7 @@ class JudgedFlag(Struct, gc=False):
     """The gold's, or else the one that it was raised with."""
     why: str | None = None
     violation: bool = False
+    raised: str | None = None
 
 
 def judge_flags(
@@ -201,15 +214,17 @@ def judge_flags(
         if severity and given == severity:
             yield JudgedFlag(item, "right", severity)
         elif severity and given:
-            yield JudgedFlag(item, "wrong", severity, f"raised as {given}, and the gold is {severity}", True)
+            yield JudgedFlag(
+                item, "wrong", severity, f"raised as {given}, and the gold is {severity}", True, given
+            )
         elif severity:
             yield JudgedFlag(item, "missed", severity, "not raised")
         elif given:
-            yield JudgedFlag(item, "invented", given, "raised, and not expected", True)
+            yield JudgedFlag(item, "invented", given, "raised, and not expected", True, given)
     if rules.unlisted_flags_are_false:
         for item, given in raised.items():
             if item not in expected:
-                yield JudgedFlag(item, "invented", given, "raised, and not in the gold")
+                yield JudgedFlag(item, "invented", given, "raised, and not in the gold", raised=given)
 
 
 def _raised(field: Field, prediction: Prediction | None) -> dict[str, str]:

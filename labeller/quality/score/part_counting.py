@@ -58,5 +58,9 @@ class PartCounter:
         ), metrics
 
 
+def with_valued(row: CountRow) -> CountRow:
+    return (*row, row[RIGHT] + row[MISSED] + row[WRONG], row[RIGHT])
+
+
 def _score(rows: CountRows) -> GroupScore:
-    return group_score(regrouped(rows, lambda row: (*row, row[RIGHT] + row[MISSED] + row[WRONG], row[RIGHT])))
+    return group_score(regrouped(rows, with_valued))

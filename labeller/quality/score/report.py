@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from labeller.core.errors import LabellerError, suggestion
 from labeller.quality.agreement_report import LabelComparison, NoSelfAgreement
 from labeller.quality.score.scores import Scores
+from labeller.quality.score.thresholds import USUAL_PRECISION
 
 _MOST_SLICES = 8
 
@@ -21,6 +22,7 @@ class ScoreReport:
     trend: Sequence[tuple[str, float]] = ()
     hidden: Sequence[str] = ()
     """The documents that are left out, as this annotator may not see their answers yet."""
+    wanted_precision: float = USUAL_PRECISION
 
 
 def slice_key(slice_name: str) -> str:

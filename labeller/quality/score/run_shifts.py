@@ -10,9 +10,11 @@ from labeller.core.field_types import type_of
 from labeller.core.predictions import Prediction
 from labeller.core.release import GoldDocument
 from labeller.core.schema import Schema
+from labeller.quality.matching import gives
 from labeller.quality.score.drift import equals_prediction
 from labeller.quality.score.judging import as_scored, judge
 from labeller.quality.score.match_rules import Rules
+from labeller.quality.score.selection import LabelledCells
 from labeller.quality.score.tallies import f1_of
 from labeller.quality.statistics.jackknife import CountRow
 
@@ -30,6 +32,8 @@ class RunShift:
     """The changes that equal its prediction, by kind."""
     on_screen: int = 0
     """Of the matching corrections."""
+    favouring: int = 0
+    """The new alternatives that it gives."""
 
     @property
     def f1_before(self) -> float | None:
@@ -51,11 +55,21 @@ class RunShifts:
         self.runs = {run: RunShift() for run in runs}
         self.values: Counter[str] = Counter()
         """The changes that gave a cell a new value, which are those that can equal a prediction."""
+        self.alternatives = 0
+        self.labelled = LabelledCells(after)
         self.has_withheld = self.has_typed = self.has_other_cells = False
 
     def take(
-        self, pair: Pair, changes: list[Change], predictions_before: _ByField, predictions_after: _ByField
+        self,
+        pair: Pair,
+        changes: list[Change],
+        predictions_before: _ByField,
+        predictions_after: _ByField,
+        queues: Mapping[str, str | None],
     ) -> None:
+        if pair[1]:
+            self.labelled.take(pair[1], {run: _answers(predictions_after, run) for run in self.runs}, queues)
+        self._take_alternatives(changes, predictions_after)
         old, new = self._scored(self._before, pair[0]), self._scored(self._after, pair[1])
         valued = [change for change in changes if change.kind in ("corrected", "added")]
         self.values.update(change.kind for change in valued)
@@ -76,6 +90,15 @@ class RunShifts:
                     shift.matching[change.kind] += 1
                     if change.kind == "corrected" and change.after.label:
                         shift.on_screen += run in change.after.label.runs
+
+    def _take_alternatives(self, changes: list[Change], predictions: _ByField) -> None:
+        for change in changes:
+            for each in change.new_alternatives():
+                self.alternatives += 1
+                for run, whole in predictions.get(change.cell, {}).items():
+                    own = whole.keys.get(".".join(change.key_path)) if change.key_path else whole
+                    if own and change.after.field:
+                        self.runs[run].favouring += gives(change.after.field, each, own)
 
     def _scored(self, schema: Schema, document: GoldDocument | None) -> GoldDocument | None:
         if document is None or not document.withheld:
@@ -109,6 +132,7 @@ class RunShifts:
                 "f1_after": shift.f1_after,
                 "changes_matching": shift.matching.total(),
                 "corrections_matching": shift.matching["corrected"],
+                "alternatives_favouring": shift.favouring,
                 "drifting": self.is_drifting(shift),
             }
             for run, shift in self.runs.items()

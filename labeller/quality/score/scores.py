@@ -81,6 +81,15 @@ class CurvePoint(Struct, frozen=True):
     recall: float | None
 
 
+class Threshold(Struct, frozen=True):
+    least: float | str
+    """Values with this confidence or more are kept."""
+    precision: Figure
+    coverage: Figure
+    precision_at_least: float
+    """With 95% confidence, for all of a run's thresholds at once."""
+
+
 class Classes(Struct, frozen=True):
     """Of fields with the same choices. None stands for not stated."""
 
@@ -134,6 +143,7 @@ class RunScore(Struct, frozen=True):
     parts: PartScore
     curve: tuple[CurvePoint, ...] = ()
     """Of passages with probabilities, under rules that rank them."""
+    thresholds: tuple[Threshold, ...] = ()
 
     @property
     def f1(self) -> Figure:
@@ -152,6 +162,26 @@ class Lift(Struct, frozen=True):
     f1: Figure
     accuracy: Figure
     part_f1: Figure = NOT_MEASURED
+
+
+class SampleFacts(Struct, frozen=True):
+    id: str
+    collection: int
+    """The cells that it was drawn from."""
+    drawn: int
+    unlabelled: int
+    withheld: int
+    gone: int
+    """Drawn cells whose document or field is no longer labelled."""
+    added: int
+    """Cells that the collection has gained since."""
+    extensions: int
+    is_estimated: bool
+    """False while too many drawn cells are unfinished."""
+
+    @property
+    def unfinished(self) -> int:
+        return self.unlabelled + self.withheld
 
 
 class Scores(Struct, frozen=True):
@@ -173,3 +203,7 @@ class Scores(Struct, frozen=True):
     """Each scored field's match rule, in words."""
     fields_with_parts: tuple[str, ...] = ()
     """The lists, objects and passages of the scored types. Without any, parts and cells are the same."""
+    selection_warning: str | None = None
+    """How the labelled cells are unlike the rest, if they are."""
+    sample: SampleFacts | None = None
+    """Set where the figures are estimates for the whole collection."""

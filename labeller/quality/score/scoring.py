@@ -7,7 +7,7 @@ from labeller.core.field_types import type_of
 from labeller.core.release import GoldDocument
 from labeller.core.schema import Field, Schema
 from labeller.quality.score.breakdowns import Calibration, Checklists, Confusions
-from labeller.quality.score.judging import Answers, ScoredDocument, as_scored, judge, judge_flags
+from labeller.quality.score.judging import Answers, Judged, ScoredDocument, as_scored, judge, judge_flags
 from labeller.quality.score.macro import FieldCounts, macro
 from labeller.quality.score.match_rules import NATIVE, Rules
 from labeller.quality.score.metrics import BY_CELL
@@ -20,9 +20,7 @@ from labeller.quality.score.tallies import (
     ABSENT,
     COLUMNS,
     CORE,
-    INVENTED,
-    MISSED,
-    RIGHT,
+    RATIOS,
     VALUED,
     VALUED_RIGHT,
     accurate,
@@ -30,16 +28,24 @@ from labeller.quality.score.tallies import (
     f1_of,
     group_score,
     lift,
+    one_cell,
     share,
 )
+from labeller.quality.score.thresholds import ThresholdCounter
 from labeller.quality.statistics.figures import NOT_MEASURED
 from labeller.quality.statistics.jackknife import CountRow, CountRows
 
+SUPPORT = ("coverage", "citation_recall", "unsupported_rate")
+
 
 def score(
-    schema: Schema, cases: Iterable[ScoredDocument], runs: Sequence[str], rules: Rules = NATIVE
+    schema: Schema,
+    cases: Iterable[ScoredDocument],
+    runs: Sequence[str],
+    rules: Rules = NATIVE,
+    only: Mapping[str, Sequence[str]] | None = None,
 ) -> Scores:
-    """A run that is absent from a case has abstained on that document."""
+    """A run that is absent from a case has abstained on that document. `only` has fields by document."""
     counters = {run: _Counter(schema, rules, run) for run in runs}
     floor = _Counter(schema, rules, None)
     slices = Slices()
@@ -52,6 +58,8 @@ def score(
         document = as_scored(schema, gold, rules)
         as_typed += len(gold.withheld) - len(document.withheld)
         fields = doc_type.active if (doc_type := schema.types.get(document.type)) else {}
+        if only is not None:
+            fields = {name: fields[name] for name in only[document.id]}
         labelled = len(fields.keys() & document.labels.keys())
         held = len(fields.keys() & document.withheld.keys())
         cells, withheld = cells + labelled, withheld + held
@@ -101,6 +109,24 @@ def score(
     )
 
 
+def support_of(
+    field: Field, document: GoldDocument, cell: Judged, rules: Rules
+) -> tuple[tuple[int, int], ...]:
+    """The cell's hits and total for each of `SUPPORT`."""
+    prediction, label = cell.prediction, document.labels[field.name]
+    gave = cell.outcome not in ("absent", "missed") and cell.actual not in (
+        None,
+        field.abstain or rules.abstain,
+    )
+    cited = unsupported = 0, 0
+    if label.citations and cell.expected is not None and document.text_hash:
+        paths = set(label.citations)
+        cited = len(paths & rules.clauses(prediction)) if prediction and gave else 0, len(paths)
+    if gave and prediction and prediction.status != "failed" and prediction.anchor.status != "none":
+        unsupported = prediction.anchor.status in ("missing", "approximate"), 1
+    return (gave, 1), cited, unsupported
+
+
 class _Counter:
     """One run's counts so far."""
 
@@ -113,7 +139,7 @@ class _Counter:
         """Each field's number, and its cells by outcome: first without a gold value, then with one."""
         self.patterns: Counter[FieldCounts] = Counter()
         self.confusions, self.calibration, self.checklists = Confusions(), Calibration(), Checklists()
-        self.parts = PartCounter()
+        self.parts, self.thresholds = PartCounter(), ThresholdCounter()
         self.ranked = RankedPassages(rules.passage_matches) if rules.passage_matches else None
         self.unanswered = self.invalid = self.silent = self.on_screen = 0
 
@@ -122,9 +148,8 @@ class _Counter:
     ) -> tuple[CountRow, CountRow]:
         """Returns the document's counts of cells, and of parts."""
         rules, counts, pattern, confidences = self.rules, [0] * CORE, [], []
-        covered = cited = citations = unsupported = looked_for = 0
-        parts, passages = [], []
-        for cell in judge(self.schema, document, answers, rules):
+        parts, passages, supports, given = [], [], [], []
+        for cell in judge(self.schema, document, answers, rules, fields):
             field, prediction, label = fields[cell.field], cell.prediction, document.labels[cell.field]
             if (field_type := type_of(field)).scored_by_item:
                 continue
@@ -145,33 +170,27 @@ class _Counter:
             counts[column] += 1
             counts[VALUED] += valued
             counts[VALUED_RIGHT] += valued and column <= ABSENT
-            abstain = field.abstain or rules.abstain
-            gave = column not in (ABSENT, MISSED) and cell.actual not in (None, abstain)
-            covered += gave
+            supports.append(support := support_of(field, document, cell, rules))
             self.on_screen += self.run in label.runs
-            if label.citations and valued and document.text_hash:
-                citations += len(paths := set(label.citations))
-                cited += len(paths & rules.clauses(prediction)) if prediction and gave else 0
             if field_type.has_choices and self.run is not None:
-                self.confusions.add(field, cell, abstain)
+                self.confusions.add(field, cell, field.abstain or rules.abstain)
             if prediction is None or prediction.status == "failed":
                 self.unanswered += 1
                 continue
             self.invalid += prediction.status == "invalid"
-            if gave and prediction.anchor.status != "none":
-                looked_for += 1
-                unsupported += prediction.anchor.status in ("missing", "approximate")
             if prediction.confidence is not None:
                 confidences.append((prediction.confidence, column <= ABSENT))
+                if support[0][0]:
+                    given.append(confidences[-1])
+        self.thresholds.add(len(pattern), given)
         self.calibration.add(confidences)
         if self.ranked:
             self.ranked.add(passages)
         self._add_flags(document, fields, answers)
         self.silent += not answers
         self.patterns[tuple(pattern)] += 1
-        self.shares["coverage"][covered, len(pattern)] += 1
-        self.shares["citation_recall"][cited, citations] += 1
-        self.shares["unsupported_rate"][unsupported, looked_for] += 1
+        for name, pairs in zip(SUPPORT, zip(*supports, strict=True), strict=False):
+            self.shares[name][tuple(map(sum, zip(*pairs, strict=True)))] += 1
         row = tuple(counts)
         self.rows[row] += 1
         for group in groups:
@@ -209,11 +228,9 @@ class _Counter:
             "precision": whole.precision,
             "recall": whole.recall,
             "accuracy": whole.accuracy,
-            "overall_accuracy": share(rows, lambda row: (row[RIGHT] + row[ABSENT], sum(row[:VALUED]))),
             "held_out_accuracy": share(self.slices[HELD_OUT], accurate),
-            "not_found_precision": share(rows, lambda row: (row[ABSENT], row[ABSENT] + row[MISSED])),
-            "hallucination_rate": share(rows, lambda row: (row[INVENTED], row[INVENTED] + row[ABSENT])),
         }
+        metrics |= {name: share(rows, pick) for name, pick in RATIOS.items() if not hasattr(whole, name)}
         if flags:
             metrics |= {
                 f"flag_{name}": getattr(flags.overall, name) for name in ("f1", "precision", "recall")
@@ -232,15 +249,9 @@ class _Counter:
             self.on_screen,
             parts,
             self.ranked.curve() if self.ranked else (),
+            self.thresholds.result(),
         )
 
 
 def _field_rows(by_outcome: Sequence[int]) -> CountRows:
-    rows = {}
-    for code, times in enumerate(by_outcome):
-        valued, column = divmod(code, VALUED)
-        if times:
-            rows[
-                (*(int(at == column) for at in range(VALUED)), valued, valued if column <= ABSENT else 0)
-            ] = times
-    return rows
+    return {one_cell(code % VALUED, code >= VALUED): times for code, times in enumerate(by_outcome) if times}

@@ -37,11 +37,27 @@ def accurate(row: CountRow) -> CountRow:
     return row[VALUED_RIGHT], row[VALUED]
 
 
+RATIOS: dict[str, Callable[[CountRow], CountRow]] = {
+    "f1": lambda row: (2 * row[RIGHT], 2 * row[RIGHT] + errors(row)[1]),
+    "precision": lambda row: (row[RIGHT], row[RIGHT] + row[INVENTED] + row[WRONG]),
+    "recall": lambda row: (row[RIGHT], row[RIGHT] + row[MISSED] + row[WRONG]),
+    "accuracy": accurate,
+    "overall_accuracy": lambda row: (row[RIGHT] + row[ABSENT], sum(row[:VALUED])),
+    "not_found_precision": lambda row: (row[ABSENT], row[ABSENT] + row[MISSED]),
+    "hallucination_rate": lambda row: (row[INVENTED], row[INVENTED] + row[ABSENT]),
+}
+"""Each metric's numerator and denominator."""
+
+
+def one_cell(column: int, is_valued: bool) -> CountRow:
+    return (*(int(at == column) for at in range(VALUED)), int(is_valued), int(is_valued and column <= ABSENT))
+
+
 def group_score(rows: CountRows) -> GroupScore:
     return GroupScore(
         Tally(*summed(rows)[:VALUED]),
-        share(rows, lambda row: (row[RIGHT], row[RIGHT] + row[INVENTED] + row[WRONG])),
-        share(rows, lambda row: (row[RIGHT], row[RIGHT] + row[MISSED] + row[WRONG])),
+        share(rows, RATIOS["precision"]),
+        share(rows, RATIOS["recall"]),
         jackknife(regrouped(rows, errors), lambda row: f1_of(*row)),
         share(rows, accurate),
         sum(rows.values()),

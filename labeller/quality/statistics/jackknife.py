@@ -99,6 +99,10 @@ def share_of_rows(rows: CountRows) -> Figure:
     return replace(jackknife(rows, lambda row: row[0] / row[1]), hits=hits, total=total)
 
 
+def variance_of_share(rows: CountRows) -> float | None:
+    return _estimate(rows, lambda row: row[0] / row[1]).variance
+
+
 def hit_rate(counts: Counter[Any]) -> float | None:
     return counts["hits"] / counts["total"] if counts["total"] else None
 

@@ -21,8 +21,8 @@ from labeller.workspace.review.reviews import FullReview
 
 _LEAVING = ("next_field", "previous_field", "next_document", "previous_document", "next_open", "undo", "quit")
 _REVIEW_ONLY = (
-    "accept", "take_anchor", "contest", "precedents", "documents", "search_corpus", "marks", "queues", "runs",
-    "release", "changelog", "scoreboard",
+    "accept", "accept_also", "take_anchor", "contest", "precedents", "documents", "search_corpus", "marks",
+    "queues", "runs", "release", "changelog", "scoreboard",
 )  # fmt: skip
 
 
@@ -74,6 +74,11 @@ class Reviewing(PageKeys):
         if unseen and session.message:
             session.message.append((f" · without {counted(unseen, 'span')} that you had not seen", "dim"))
         return None
+
+    def accept_also(self) -> None:
+        from labeller.tui.modes.alternatives import accept_also
+
+        accept_also(self.session)
 
     def take(self, number: int) -> None:
         candidates = self.session.findings().candidates

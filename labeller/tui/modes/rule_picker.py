@@ -72,9 +72,15 @@ class PendingDecision(SessionMode):
 class RulePicker(PendingDecision):
     context = "rule"
 
-    def __init__(self, session: Session, decision: Decision, then: Callable[[str | None], None]) -> None:
+    def __init__(
+        self,
+        session: Session,
+        decision: Decision,
+        then: Callable[[str | None], None],
+        question: str = "Which rule decides it?",
+    ) -> None:
         super().__init__(session, decision)
-        self._then = then
+        self._then, self._question = then, question
         guidelines = session.view.guidelines
         self._governing = session.governing()
         # Other fields' own rules, and headings that only group rules, are the least likely to be meant.
@@ -139,7 +145,7 @@ class RulePicker(PendingDecision):
                 fit([("▶ ", "key"), ("Cite nothing: no rule names this field", "")], width, "cursor")
             )
         panel = list_panel(
-            "Which rule decides it?",
+            self._question,
             height,
             count=len(self._rules),
             cursor=self._cursor,

@@ -10,8 +10,9 @@ from labeller.core.parts import joined
 from labeller.core.plain_text import counted, listed
 from labeller.quality.score.scores import GroupScore, RunScore, Scores, Tally
 from labeller.quality.statistics.figures import Figure, rounded
-from labeller.tui.lines import Line, bar, fit
+from labeller.tui.lines import Line, bar, fit, wrap
 from labeller.tui.modes.lists import ListMode
+from labeller.tui.modes.run_comparison import open_comparison
 from labeller.tui.modes.waiting import Waiting
 from labeller.tui.session import Session
 from labeller.workspace.base import Workspace
@@ -42,6 +43,7 @@ def open_scoreboard(session: Session) -> None:
 
 
 class Scoreboard(ListMode):
+    context = "scoreboard"
     room = "body"
 
     def __init__(self, session: Session, scores: Scores) -> None:
@@ -80,7 +82,11 @@ class Scoreboard(ListMode):
 
     def above(self, width: int) -> list[Line]:
         figure = "Part F1 (95% interval)" if self._scores.fields_with_parts else "F1 (95% interval)"
-        return [[("  " + " " * _names(width) + f"{figure:<36} wrong missed invented", "dim")]]
+        warning = self._scores.selection_warning
+        return [
+            *(wrap([("! ", "warn"), (warning, "warn")], width, 2, 5) if warning else ()),
+            [("  " + " " * _names(width) + f"{figure:<36} wrong missed invented", "dim")],
+        ]
 
     def beneath(self) -> list[Line]:
         run = self._entries[self.cursor].run
@@ -91,6 +97,11 @@ class Scoreboard(ListMode):
     def chosen(self, index: int) -> None:
         entry = self._entries[index]
         self.session.push(Waiting(self.session, partial(_failures, entry), partial(self._walk, entry)))
+
+    def compare(self) -> None:
+        if not self._entries:
+            raise LabellerError(self.empty)
+        open_comparison(self.session, self._entries[self.cursor].run)
 
     def _walk(self, entry: ScoreRow, items: list[QueueItem]) -> None:
         if not items:
@@ -146,6 +157,8 @@ def _failures(entry: ScoreRow, ws: Workspace) -> list[QueueItem]:
         if parts:
             paths = [part.pair.left_path or part.pair.right_path or cell.field for part in parts]
             why = f"{entry.run} fails {counted(len(parts), 'part')}: {listed(paths, 6)}"
+        if cell.outcome == "wrong":
+            why += ". A accepts it too"
         items.append(QueueItem(cell.doc, cell.field, (why,)))
         if len(items) == _MOST_FAILURES:
             break

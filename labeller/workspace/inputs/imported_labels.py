@@ -5,13 +5,21 @@ from typing import get_args
 
 from msgspec import structs
 
+from labeller.core.alternatives import not_among
 from labeller.core.entries import DocumentEntries, Entry, Quote
 from labeller.core.errors import LabellerError, Unreadable
 from labeller.core.events import Event, Origin
 from labeller.core.exact_json import dumps
 from labeller.core.field_types import same, type_of
 from labeller.core.given_paths import with_read_paths
-from labeller.core.gold import as_of_today, by_field, cell_state, standing_events, superseded_by
+from labeller.core.gold import (
+    as_of_today,
+    by_field,
+    cell_state,
+    read_alternatives,
+    standing_events,
+    superseded_by,
+)
 from labeller.core.marks import DocumentInfo
 from labeller.core.parts import OMITTED, UnreadableKey, for_part, readable_keys, value_at
 from labeller.core.predictions import entry_value
@@ -168,6 +176,7 @@ class ImportedLabels:
             shape=field.shape,
             text=info.text_hash,
             provenance=entry.provenance,
+            also=() if value is OMITTED else read_alternatives(field, entry.also),
         )
         events = [] if value is OMITTED else [label]
         for key_path, raw, problem in problems:
@@ -201,6 +210,7 @@ def _adds_to(earlier: Event, new: Event) -> bool:
     return (
         new.origin not in (earlier.origin, "unknown")
         or new.rule not in (earlier.rule, None)
+        or bool(not_among(new.also, earlier.also))
         or not _grounds(new) <= _grounds(earlier)
     )
 

@@ -6,6 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from labeller.core.alternatives import without_reasons
 from labeller.core.errors import LabellerError, NotSaved
 from labeller.core.exact_json import dumps
 from labeller.core.plain_text import code, listed
@@ -125,7 +126,7 @@ def _values_only(passage_fields: set[tuple[str, str]], row: str) -> str:
     """Passages are quotes. Reasons, notes, tags and carried keys go too, since any may repeat the text."""
     document = releases.decode_document(row)
     labels = {
-        name: replace(label, evidence=(), reason=None, parts={})
+        name: replace(label, evidence=(), reason=None, parts={}, also=without_reasons(label.also))
         for name, label in document.labels.items()
         if label.value is None or (document.type, name) not in passage_fields
     }

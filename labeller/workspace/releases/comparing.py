@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from labeller.core.alternatives import Alternative
 from labeller.core.changelog import ChangeCause, Changelog, ReleaseSettings
 from labeller.core.changes import Change, Pair, document_changes, paired
 from labeller.core.differences import Difference
@@ -92,6 +93,7 @@ class GoldComparison:
             changes,
             predictions_under(self._ws, self.before.schema, old, state),
             predictions_under(self._ws, self.after.schema, new, state),
+            state.first_queues() if state else {},
         )
 
     def _rule_title(self, cause: ChangeCause) -> str:
@@ -126,6 +128,9 @@ def cause_of(ws: Workspace, change: Change, withheld: dict[tuple[str, str], With
         return ChangeCause(reason=change.cause)
     if undoer := _undone_by(ws, change):
         return ChangeCause(undoer, reason="A decision was undone")
+    if change.kind == "alternatives" and (label := change.after.label):
+        new = next(iter(change.new_alternatives()), Alternative(None, label.annotator))
+        return ChangeCause(new.annotator, new.rule, new.reason, label.guidelines)
     if (label := change.after.label) and change.kind != "converted":
         return ChangeCause(label.annotator, label.rule, label.reason, label.guidelines, label)
     if held := withheld.get((change.doc, change.field)) or withheld.get((change.doc, change.cell)):
@@ -184,6 +189,8 @@ def _item(change: Change, cause: ChangeCause) -> dict[str, Any]:
         "reason": cause.reason,
         "annotator": cause.annotator,
         "cell": change.cell,
+        "also": change.new_alternatives(),
+        "not_also": change.withdrawn_alternatives(),
         "parts": [_part(field, each) for each in change.differences()] if field else [],
     }
 

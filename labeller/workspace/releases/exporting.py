@@ -7,18 +7,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import asdict
+
 from labeller import formats
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import pretty
 from labeller.core.plain_text import counted, listed
-from labeller.core.records import Release
+from labeller.core.records import Release, Sample
 from labeller.core.release import MANIFEST_FORMAT, Gold
 from labeller.words.changelog import whole_changelog
 from labeller.workspace.base import Workspace, new_id
 from labeller.workspace.files import replace_folder
 from labeller.workspace.releases.gold_sets import released_gold
 from labeller.workspace.releases.manifests import MANIFEST, file_hashes, read_manifest
-from labeller.workspace.releases.versions import ancestry, contents_of, find_release, purged_from
+from labeller.workspace.releases.versions import all_samples, ancestry, contents_of, find_release, purged_from
 from labeller.workspace.status import unreleased_events
 from labeller.workspace.visibility import NOTHING_HIDDEN, blind_documents, hidden_from
 
@@ -95,6 +97,7 @@ def _manifest(
         "withheld": release.withheld,
         "excluded": release.excluded,
         "warnings": warnings,
+        **({"selection_warning": release.selection_warning} if release.selection_warning else {}),
         "schema_hash": release.schema,
         "guidelines_hash": release.guidelines,
         "schema": ws.text_of("schema", release.schema),
@@ -114,7 +117,18 @@ def _for_the_gate(ws: Workspace, release: Release) -> dict[str, Any]:
     """What `score` knows beyond the rows, so that `gate` gives the same figures."""
     purged = set(purged_from(ws, release))
     typed = {doc: labels for doc, labels in release.typed.items() if doc not in purged}
-    return {key: part for key, part in (("purged", sorted(purged)), ("unreadable_imports", typed)) if part}
+    sample = next((each for each in all_samples(ws) if each.id == release.sample), None)
+    known = {
+        "purged": sorted(purged),
+        "unreadable_imports": typed,
+        "sample": sample and _with_chances(sample),
+    }
+    return {key: part for key, part in known.items() if part}
+
+
+def _with_chances(sample: Sample) -> dict[str, Any]:
+    strata = [asdict(each) | {"chance": len(each.cells) / (each.size or 1)} for each in sample.strata]
+    return asdict(sample) | {"strata": strata}
 
 
 def _flush(folder: Path, names: list[str]) -> None:

@@ -199,6 +199,7 @@ def _gold_label(cell: Cell, label: Event, has_text: bool) -> GoldLabel:
         unassisted=label.unassisted,
         parts=_part_sources(cell),
         accepted=label.accepted,
+        also=cell.also,
     )
     if not label.provenance:
         return gold

@@ -28,7 +28,7 @@ from labeller.workspace.releases.entries import worked_out
 from labeller.workspace.releases.evidence_pages import with_evidence_pages
 from labeller.workspace.releases.gold_sets import with_typed
 from labeller.workspace.releases.measurements import Measuring, has_news
-from labeller.workspace.releases.versions import all_releases, check_version, contents_of
+from labeller.workspace.releases.versions import all_releases, all_samples, check_version, contents_of
 from labeller.workspace.status import RELEASED_AT
 from labeller.workspace.visibility import NOTHING_HIDDEN, Hidden, hidden_from, say_left_out
 
@@ -130,7 +130,9 @@ def _freeze(
     if parent is None and not counts["labels"]:
         raise LabellerError("there is no gold to release; label some cells with `labeller review` first")
     same_rows = parent is not None and content == parent.hash and not purged
-    if parent and same_rows and not has_news(ws, measurements, parent):
+    samples, warning = all_samples(ws), comparison.shifts.labelled.warning()
+    sample_id = samples[-1].id if samples else None
+    if parent and same_rows and sample_id == parent.sample and not has_news(ws, measurements, parent):
         raise LabellerError(f"nothing has changed since release {parent.version}; export that one")
     news = "a new measurement on the datacard" if same_rows else "other changes"
     versions = [release.version for release in earlier]
@@ -150,13 +152,15 @@ def _freeze(
         withheld=withheld,
         excluded=today.excluded,
         changelog="",
-        datacard=datacard_text(card, _workspace_facts(ws), withheld, measurements),
+        datacard=datacard_text(card, _workspace_facts(ws), withheld, measurements, warning, samples),
         rules=chosen.name,
         runs=comparison.shifts.figures(),
         typed=comparison.typed,
         measurements=measurements.keys(),
         proposal=f"{proposal.version}: {proposal.why}",
         proposed=proposal,
+        sample=sample_id,
+        selection_warning=warning,
     )
     blocks = comparison_blocks(comparison.changelog, comparison.shifts, comparison.before, today)
     return replace(release, changelog=entry_text(release, blocks, purged, same_rows=same_rows))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from labeller.core.errors import LabellerError, suggestion
 from labeller.core.exact_json import digest
 from labeller.core.plain_text import listed
-from labeller.core.records import Release, Renumbering
+from labeller.core.records import Release, Renumbering, Sample
 from labeller.core.release import CURRENT, content_hash
 from labeller.core.versions import version_rank
 from labeller.db import log, releases
@@ -41,6 +41,11 @@ def _line(by_id: dict[str, Release], release: Release) -> list[Release]:
 def ancestry(ws: Workspace, release: Release) -> list[Release]:
     """The release, its parent, and so on."""
     return _line({each.id: each for each in all_releases(ws)}, release)
+
+
+def all_samples(ws: Workspace) -> list[Sample]:
+    """Oldest first."""
+    return [record.body for record in log.records(ws.db, Sample)]
 
 
 def find_release(ws: Workspace, version: str | None = None) -> Release:

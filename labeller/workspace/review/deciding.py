@@ -7,6 +7,7 @@ from functools import partial
 from typing import Literal
 
 from labeller.core.accepted_parts import accepted_parts, kept_evidence
+from labeller.core.alternatives import Alternative, not_among
 from labeller.core.anchors import placed_quotes, resolve
 from labeller.core.document import Span
 from labeller.core.entries import Quote
@@ -15,7 +16,7 @@ from labeller.core.events import NO_RULE, Event, How, Origin
 from labeller.core.field_types import same, show_value, type_of
 from labeller.core.finding import Finder
 from labeller.core.gold import Cell
-from labeller.core.parts import for_part, key_field
+from labeller.core.parts import OMITTED, for_part, key_field, value_at
 from labeller.core.place_names import paths_named, place_names
 from labeller.core.plain_text import listed, one_line
 from labeller.core.predictions import Prediction
@@ -50,6 +51,23 @@ class Decision:
     """It settles a disagreement with a blind label."""
     drops_evidence: bool = False
     """The annotator removed the gold's evidence, which a confirmation would otherwise keep."""
+    queue: str | None = None
+    also: tuple[Alternative, ...] | None = None
+    """None keeps the alternatives of a value that stays."""
+
+
+def kept_alternatives(field: Field, cell: Cell, value: Value) -> tuple[Alternative, ...]:
+    """An alternative is a spelling of one value, and goes when that does."""
+    labels = [cell.gold_keys] if cell.gold_keys else cell.labels
+    kept = (
+        each
+        for label in labels
+        for each in label.also
+        if (own := key_field(field, each.key_path))
+        and (now := value_at(value, each.key_path)) is not OMITTED
+        and same(own, value_at(label.value, each.key_path), now)
+    )
+    return not_among(kept, ())
 
 
 def settles_spelling(view: DocumentView, name: str, value: Value) -> bool:
@@ -155,6 +173,8 @@ def decide(ws: Workspace, view: DocumentView, decision: Decision) -> Event:
         spent=decision.spent,
         blind=view.blind,
         sample=decision.sample,
+        queue=decision.queue,
+        also=kept_alternatives(field, cell, decision.value) if decision.also is None else decision.also,
     )
     _append(ws, [event])
     if labelling and decision.origin == "model" and any(label.by_person_here for label in cell.labels):

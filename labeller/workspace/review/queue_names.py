@@ -9,6 +9,7 @@ from labeller.workspace.base import Workspace
 from labeller.workspace.review.queues import QUEUES, ListedQueue, Queue, QueueItem, StoredQueue
 
 LISTED = {
+    "sample": "the cells that `labeller sample` drew, and that have no gold yet",
     "reconcile": "disputes and blind disagreements",
     "audit": "gold that may be wrong, likeliest first",
     "spot-check": "the random sample that `labeller spot-check` drew",
@@ -43,7 +44,17 @@ def _spot_check(ws: Workspace) -> list[QueueItem]:
     return []
 
 
+def _sample(ws: Workspace) -> list[QueueItem]:
+    """Someone who has a share of it is spared the others' documents."""
+    from labeller.workspace.scores.samples import sample_of, unfinished_cells
+
+    left = list(unfinished_cells(ws, sample_of(ws)))
+    own = [each for each in left if ws.annotator in each[2]]
+    return [QueueItem(doc, name) for doc, names, _ in own or left for name in names]
+
+
 _ITEMS: dict[str, Callable[[Workspace], list[QueueItem]]] = {
+    "sample": _sample,
     "reconcile": _reconcile,
     "audit": _audit,
     "spot-check": _spot_check,

@@ -111,6 +111,7 @@ def _field(cell: Cell, predictions: dict[str, Prediction], spans: SpanReport) ->
         "rule": label.rule if label else None,
         "reason": label.reason if label else None,
         "accepted": label.accepted if label else {},
+        "also": cell.also,
         "flags": [
             {
                 "annotator": f.annotator,

@@ -96,12 +96,19 @@ class Review:
 
     def save(self, view: DocumentView, decision: Decision) -> Event:
         item = self.queue.item(view.id, decision.field)
+        decision = replace(decision, sample=item.sample if item else None, queue=self._led_by(view, decision))
         with self.ws.db.writing():
-            event = decide(self.ws, view, replace(decision, sample=item.sample if item else None))
+            event = decide(self.ws, view, decision)
             if event.kind == "label":
                 self.drafts.close(event)
         self.queue.decided(event)
         return event
+
+    def _led_by(self, view: DocumentView, decision: Decision) -> str | None:
+        """None for a cell that the annotator went to by hand."""
+        if not isinstance(view, FullView) or decision.field not in self.queue.waiting(view):
+            return None
+        return "sample" if self.queue.name == "mine" and view.info.assigned_fields else self.queue.name
 
     def undo(self) -> Event:
         with self.ws.db.writing():

@@ -29,7 +29,7 @@ from labeller.words.cells import prediction_words
 from labeller.words.differences import difference_lines
 from labeller.workspace.base import Workspace
 from labeller.workspace.releases.versions import find_release
-from labeller.workspace.scores.scoring import cases_of, hidden_from_scores, known_runs
+from labeller.workspace.scores.scoring import Cases, hidden_from_scores, known_runs
 
 _CONTEXT = 140
 _MOST_DIFFERENCES = 20
@@ -52,13 +52,14 @@ def brief_of(ws: Workspace, run: str, release: str | None, rules: str, budget: i
     chosen = rules_named(rules)
     named = None if release in (None, CURRENT) else find_release(ws, release)
     guidelines = ws.guidelines_at(named.guidelines) if named else ws.guidelines
-    schema, cases = cases_of(ws, release, hidden_from_scores(ws))
+    cases = Cases(ws, release, hidden_from_scores(ws))
+    schema = cases.schema
     failing: dict[tuple[str, str], tuple[GoldDocument, Field, Judged]] = {}
     compared: list[tuple[str, str]] = []
     tags: dict[str, tuple[str, ...]] = {}
 
     def watched() -> Iterator[ScoredDocument]:
-        for document, runs in cases:
+        for document, runs in cases.watched():
             gold = as_scored(schema, document, chosen)
             tags[gold.id] = gold.tags
             for cell in judge(schema, gold, runs.get(run, {}), chosen):
@@ -100,6 +101,7 @@ def brief_of(ws: Workspace, run: str, release: str | None, rules: str, budget: i
         diagnoses=tuple(diagnoses(patterns)),
         failures=tuple(failures),
         guidelines=context.rules,
+        selection_warning=cases.selection_warning(),
     )
 
 

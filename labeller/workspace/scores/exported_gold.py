@@ -14,16 +14,20 @@ from labeller.core.exact_json import digest
 from labeller.core.field_types import type_of
 from labeller.core.finding import Finder
 from labeller.core.predictions import Prediction, read_prediction
+from labeller.core.records import Sample
 from labeller.core.release import GoldDocument, GoldLabel
 from labeller.core.schema import Schema
 from labeller.core.schema_text import parse_schema
 from labeller.core.values import Conventions
 from labeller.quality.score.gate import NEED_TEXT, MeasuredRun, measured_runs
 from labeller.quality.score.gate_baseline import pin_of
-from labeller.quality.score.judging import WithTyped
+from labeller.quality.score.judging import ScoredDocument, WithTyped
 from labeller.quality.score.match_rules import rules_named
+from labeller.quality.score.sample_scoring import score_sample
+from labeller.quality.score.scores import Scores
 from labeller.quality.score.scoring import score
-from labeller.quality.statistics.figures import NOT_MEASURED, Figure
+from labeller.quality.score.selection import LabelledCells
+from labeller.quality.statistics.figures import NOT_MEASURED
 from labeller.workspace.document_ids import Directory
 from labeller.workspace.inputs.importing import column_conventions
 from labeller.workspace.releases.gold_sets import with_typed
@@ -38,6 +42,8 @@ class Export:
     hash: str
     schema: Schema
     documents: list[GoldDocument]
+    sample: Sample | None = None
+    selection_warning: str | None = None
 
 
 def open_export(path: Path) -> Export:
@@ -62,12 +68,14 @@ def open_export(path: Path) -> Export:
     try:
         purged = msgspec.convert(manifest.get("purged", []), set[str])
         typed = msgspec.convert(manifest.get("unreadable_imports", {}), dict[str, dict[str, GoldLabel]])
+        sample = msgspec.convert(manifest.get("sample"), Sample | None)
+        warning = msgspec.convert(manifest.get("selection_warning"), str | None)
     except msgspec.ValidationError as error:
         raise LabellerError(f"{folder / MANIFEST}: {error}; {_AGAIN}") from None
     documents = [
         with_typed(each, typed.get(each.id)) for each in formats.read_native(folder) if each.id not in purged
     ]
-    return Export(manifest["version"], manifest["hash"], schema, documents)
+    return Export(manifest["version"], manifest["hash"], schema, documents, sample, warning)
 
 
 @dataclass
@@ -84,15 +92,31 @@ class ExportRun:
     lacking_text: list[str] = field(default_factory=list)
     """Documents that the run answered and that had a text in the workspace, but have none here."""
 
-    def measure(self, name: str, rules: str) -> tuple[dict[str, Figure], MeasuredRun]:
-        export, chosen = self.export, rules_named(rules)
-        scores = score(export.schema, ((gold, {name: own}) for gold, own in self._read()), [name], chosen)
+    def measure(self, name: str, rules: str, *, sample: bool = False) -> tuple[Scores, MeasuredRun]:
+        export, chosen, labelled = self.export, rules_named(rules), LabelledCells(self.export.schema)
+
+        def cases() -> Iterator[ScoredDocument]:
+            for gold, own in self._read():
+                labelled.take(gold, {name: own}, {})
+                yield gold, {name: own}
+
+        if not sample:
+            scores = score(export.schema, cases(), [name], chosen)
+            scores = msgspec.structs.replace(
+                scores, selection_warning=export.selection_warning or labelled.warning()
+            )
+        elif export.sample:
+            scores = score_sample(export.schema, cases(), [name], export.sample, chosen)
+        else:
+            raise LabellerError(
+                f"release {export.version} has no sample; draw one with `labeller sample`, and release again"
+            )
         figures = scores.runs[name].metrics
         if self.lacking_text:
             # From only some of the texts they would not be the workspace's figures.
             figures.update(dict.fromkeys(NEED_TEXT, NOT_MEASURED))
         [measured] = measured_runs(scores, pin_of(export.version, export.hash, chosen.name, export.schema))
-        return figures, measured
+        return scores, measured
 
     def paired_by_words(self, rules: str) -> bool:
         """Whether passages that the workspace would pair by their places have no text to stand in here."""

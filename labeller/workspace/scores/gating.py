@@ -12,11 +12,14 @@ from labeller.quality.score import gate, gate_baseline
 from labeller.quality.score.gate import MeasuredRun
 from labeller.quality.score.gate_baseline import GateResult
 from labeller.quality.score.report import ScoreReport, chosen_slices
+from labeller.quality.score.scores import SampleFacts
+from labeller.words.sample import unfinished_words
 from labeller.workspace.agreement.report import self_agreement
 from labeller.workspace.base import Workspace
 from labeller.workspace.files import read_text, write_text
 from labeller.workspace.releases.versions import find_release
 from labeller.workspace.scores import score_history
+from labeller.workspace.scores.samples import sample_of
 from labeller.workspace.scores.scoring import hidden_from_scores
 from labeller.workspace.visibility import NOTHING_HIDDEN
 
@@ -46,27 +49,31 @@ def score_and_gate(
     rules: str,
     request: GateRequest,
     slices: Sequence[str] = (),
+    *,
+    sample: bool = False,
 ) -> tuple[ScoreReport, GateResult]:
     """Pins or gates as requested, and keeps the history."""
     version = CURRENT if release in (None, CURRENT) else find_release(ws, release).version
     hidden = hidden_from_scores(ws)
-    scores, measured = score_history.measure(ws, runs, release, rules, hidden)
+    drawn = sample_of(ws, release) if sample else None
+    whole, measured = score_history.measure(ws, runs, release, rules, hidden, drawn)
+    scores = whole
     report = ScoreReport(scores, version, self_agreement(ws), chosen_slices(scores, slices))
     if hidden:
         # A verdict on part of the gold would pass for one on all of it. Nor is such a score kept.
         report.hidden = sorted(hidden.documents)
         if request.gate or request.pin:
-            _, whole = score_history.measure(ws, runs, release, rules, NOTHING_HIDDEN)
+            whole, judged = score_history.measure(ws, runs, release, rules, NOTHING_HIDDEN, drawn)
             measured = [
                 replace(
                     each,
                     first_violations=tuple(v for v in each.first_violations if v.doc not in hidden.documents),
                     failing_parts=each.failing_parts and (shown.failing_parts or ()),
                 )
-                for each, shown in zip(whole, measured, strict=True)
+                for each, shown in zip(judged, measured, strict=True)
             ]
-    result = apply_gate(measured, request, ws.root / BASELINE, "--release")
-    if not hidden:
+    result = apply_gate(measured, request, ws.root / BASELINE, "--release", whole.sample)
+    if not (hidden or sample):
         _remember(ws, measured)
         report.trend = score_history.trend(ws, measured[0])
     return report, result
@@ -85,11 +92,20 @@ def _remember(ws: Workspace, measured: list[MeasuredRun]) -> None:
 
 
 def apply_gate(
-    scores: list[MeasuredRun], request: GateRequest, default: Path, release_option: str
+    scores: list[MeasuredRun],
+    request: GateRequest,
+    default: Path,
+    release_option: str,
+    sample: SampleFacts | None = None,
 ) -> GateResult:
     """`default` is the baseline's place where none is named."""
     if not (request.gate or request.pin):
         return GateResult()
+    if sample and not sample.is_estimated:
+        raise LabellerError(
+            f"there is no estimate to hold to a limit: {unfinished_words(sample)}; "
+            "finish them with `labeller review --queue sample`"
+        )
     typed = gate_baseline.typed_limits(request.floor or (), request.ceiling or (), request.allow or ())
     path = request.baseline or default
     needed = request.gate and (request.baseline or not typed)

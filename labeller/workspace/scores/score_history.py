@@ -6,6 +6,7 @@ from msgspec import UNSET
 from msgspec.structs import astuple, replace
 
 from labeller.core.exact_json import digest, dumps
+from labeller.core.records import Sample
 from labeller.core.release import CURRENT, GoldDocument, content_hash
 from labeller.db import log
 from labeller.quality.score.gate import MeasuredRun, measured_runs
@@ -13,21 +14,29 @@ from labeller.quality.score.gate_baseline import pin_of
 from labeller.quality.score.judging import ScoredDocument, WithTyped, as_scored
 from labeller.quality.score.match_rules import rules_named
 from labeller.quality.score.metrics import BY_PART
+from labeller.quality.score.sample_scoring import score_sample
 from labeller.quality.score.scores import Scores
 from labeller.quality.score.scoring import score
 from labeller.workspace.base import Workspace
 from labeller.workspace.log_writes import append
 from labeller.workspace.releases.versions import all_releases, find_release
-from labeller.workspace.scores.scoring import cases_of, known_runs
+from labeller.workspace.scores.samples import runs_of
+from labeller.workspace.scores.scoring import Cases, known_runs
 from labeller.workspace.visibility import Hidden
 
 
 def measure(
-    ws: Workspace, runs: Sequence[str], release: str | None, rules: str, hidden: Hidden
+    ws: Workspace,
+    runs: Sequence[str],
+    release: str | None,
+    rules: str,
+    hidden: Hidden,
+    sample: Sample | None = None,
 ) -> tuple[Scores, list[MeasuredRun]]:
     """Scores the runs, and says on what. The current gold is hashed on the way, as a release would be."""
     runs, chosen = known_runs(ws, runs), rules_named(rules)
-    schema, cases = cases_of(ws, release, hidden)
+    cases = Cases(ws, release, hidden)
+    schema, documents = cases.schema, iter(cases) if sample else cases.watched()
     digests: list[str] = []
 
     def hashed(cases: Iterable[ScoredDocument]) -> Iterator[ScoredDocument]:
@@ -36,7 +45,12 @@ def measure(
             yield case
 
     named = None if release in (None, CURRENT) else find_release(ws, release)
-    scores = score(schema, cases if named else hashed(cases), runs, chosen)
+    documents = documents if named else hashed(documents)
+    if sample:
+        scores = score_sample(schema, documents, runs, sample, chosen, runs_of(ws, sample), hidden.documents)
+    else:
+        scores = score(schema, documents, runs, chosen)
+        scores = replace(scores, selection_warning=cases.selection_warning())
     gold = named.hash if named else content_hash(ws.current("schema").body.hash, ws.guidelines.hash, digests)
     named = named or next((each for each in reversed(all_releases(ws)) if each.hash == gold), None)
     return scores, measured_runs(scores, pin_of(named.version if named else None, gold, chosen.name, schema))
@@ -81,7 +95,14 @@ def remember(ws: Workspace, scores: Sequence[MeasuredRun]) -> None:
 def _bare(measured: MeasuredRun, run_digest: str) -> MeasuredRun:
     """Without the part figures, so that every version of labeller makes the same record of one score."""
     metrics = {name: each for name, each in measured.metrics.items() if name.partition(":")[0] not in BY_PART}
-    return replace(measured, run=run_digest, metrics=metrics, first_violations=(), failing_parts=UNSET)
+    return replace(
+        measured,
+        run=run_digest,
+        metrics=metrics,
+        first_violations=(),
+        failing_parts=UNSET,
+        selection_warning=UNSET,
+    )
 
 
 def trend(ws: Workspace, measured: MeasuredRun, metric: str = "f1") -> list[tuple[str, float]]:

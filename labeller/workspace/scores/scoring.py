@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from labeller.core.document_state import DocumentState
 from labeller.core.errors import LabellerError
 from labeller.core.parts import within
 from labeller.core.predictions import Prediction
 from labeller.core.release import CURRENT, GoldDocument
-from labeller.core.schema import Schema
 from labeller.db.derived import Predictions
 from labeller.quality.score.judging import Judged, ScoredDocument, judge
 from labeller.quality.score.match_rules import NATIVE, rules_named
 from labeller.quality.score.part_judging import JudgedPart, failing_parts
 from labeller.quality.score.scores import Scores
 from labeller.quality.score.scoring import score
+from labeller.quality.score.selection import LabelledCells
 from labeller.workspace.base import Workspace
 from labeller.workspace.releases.gold_sets import (
     gold_document,
@@ -41,18 +43,37 @@ def hidden_from_scores(ws: Workspace) -> Hidden:
     return hidden
 
 
-def cases_of(ws: Workspace, release: str | None, hidden: Hidden) -> tuple[Schema, Iterator[ScoredDocument]]:
-    """Of the current gold, unless a version is given. A release is read with the schema that it froze."""
-    # Without its predictions, every value of a document would count as missed.
-    hidden = Hidden(hidden.documents)
-    if release in (None, CURRENT):
-        states = included_states(ws, hidden, "Scoring")
-        return ws.schema, ((_gold_of(each), _by_run(each.predictions)) for each in states)
-    gold = gold_named(ws, release, hidden)
-    return gold.schema, (
-        (document, _by_run(predictions_under(ws, gold.schema, document, state)))
-        for document, state in with_states(ws, gold.documents(), hidden)
-    )
+class Cases:
+    """The documents to score, of the current gold unless a version is given. They are read once."""
+
+    def __init__(self, ws: Workspace, release: str | None, hidden: Hidden) -> None:
+        # Without its predictions, every value of a document would count as missed.
+        self._ws, self._hidden = ws, Hidden(hidden.documents)
+        self._released = None if release in (None, CURRENT) else gold_named(ws, release, self._hidden)
+        self.schema = self._released.schema if self._released else ws.schema
+        """A release is read with the schema that it froze."""
+        self._labelled = LabelledCells(self.schema)
+
+    def _read(self) -> Iterator[tuple[GoldDocument, Predictions, DocumentState | None]]:
+        ws = self._ws
+        if self._released is None:
+            for each in included_states(ws, self._hidden, "Scoring"):
+                yield _gold_of(each), each.predictions, each
+        else:
+            for document, state in with_states(ws, self._released.documents(), self._hidden):
+                yield document, predictions_under(ws, self.schema, document, state), state
+
+    def __iter__(self) -> Iterator[ScoredDocument]:
+        return ((document, _by_run(predictions)) for document, predictions, _ in self._read())
+
+    def watched(self) -> Iterator[ScoredDocument]:
+        """Noting on the way what `selection_warning` needs."""
+        for document, predictions, state in self._read():
+            self._labelled.take(document, runs := _by_run(predictions), state.first_queues() if state else {})
+            yield document, runs
+
+    def selection_warning(self) -> str | None:
+        return self._labelled.warning()
 
 
 def _gold_of(state: DocumentState) -> GoldDocument:
@@ -71,7 +92,9 @@ def score_runs(
     ws: Workspace, runs: Sequence[str], release: str | None = None, rules: str = "native"
 ) -> Scores:
     runs, chosen = known_runs(ws, runs), rules_named(rules)
-    return score(*cases_of(ws, release, hidden_from_scores(ws)), runs, chosen)
+    cases = Cases(ws, release, hidden_from_scores(ws))
+    scores = score(cases.schema, cases.watched(), runs, chosen)
+    return replace(scores, selection_warning=cases.selection_warning())
 
 
 def failing_cells(
@@ -79,7 +102,8 @@ def failing_cells(
 ) -> Iterator[tuple[Judged, list[JudgedPart]]]:
     """Against the current gold, each with its failing parts. With a column, those in which it fails."""
     known_runs(ws, [run])
-    schema, cases = cases_of(ws, None, hidden_from_scores(ws))
+    cases = Cases(ws, None, hidden_from_scores(ws))
+    schema = cases.schema
     for gold, runs in cases:
         for cell in judge(schema, gold, runs.get(run, {})):
             if field in (None, cell.field):

@@ -4,7 +4,7 @@ import math
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -17,6 +17,7 @@ from labeller.workspace.counts import refresh_counts
 from labeller.workspace.document_ids import find_document
 from labeller.workspace.document_states import each_state
 from labeller.workspace.log_writes import checked_batch
+from labeller.workspace.scores.samples import sample_of, unfinished_cells
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Selection:
     docs: Sequence[str] = ()
     tags: Sequence[str] = ()
     type_name: str | None = None
+    sample: bool = False
+    """Only the sample's cells that have no gold yet."""
 
 
 def assign(
@@ -40,11 +43,16 @@ def assign(
     names = _names(names)
     with checked_batch(ws, "assign") as batch:
         refresh_counts(ws)
-        work = {}
-        for state in _selected(ws, selection):
-            left = sum(not cell.reviewed for cell in state.cells.values())
-            if selection.docs or (left and not state.info.assigned):
-                work[state.info.id] = len(state.cells), left
+        work, drawn = {}, _drawn(ws) if selection.sample else None
+        for state in _selected(ws, selection, drawn):
+            fields = drawn[state.info.id] if drawn else list(state.cells)
+            left = sum(not state.cells[name].reviewed for name in fields)
+            # Whoever had only some cells has a claim on the document just until those are done.
+            is_taken = state.info.assigned and (
+                state.info.assigned_fields is None or any(map(state.fields_left_to, state.info.assigned))
+            )
+            if selection.docs or (left and not is_taken):
+                work[state.info.id] = len(fields), left
         if not work:
             raise LabellerError(
                 "no such document is waiting: each is assigned, reviewed or without text; "
@@ -69,6 +77,8 @@ def assign(
             load.update(dict.fromkeys(dealt[doc], cost[doc]))
             for name in sorted({*dealt[doc]} ^ {*infos[doc].assigned}):
                 batch.add(ws.mark(infos[doc], f"assigned:{name}", name in dealt[doc]))
+            if (only := drawn[doc] if drawn else None) != infos[doc].assigned_fields:
+                batch.add(ws.mark(infos[doc], "assigned_fields", only))
     refresh_counts(ws)
     return dict(sorted(dealt.items()))
 
@@ -78,7 +88,7 @@ def unassign(ws: Workspace, names: Sequence[str], selection: Selection) -> dict[
     names, freed = _names(names), {}
     with checked_batch(ws, "assign") as batch:
         refresh_counts(ws)
-        for state in _selected(ws, selection):
+        for state in _selected(ws, selection, sample_of(ws).by_document() if selection.sample else None):
             if leaving := [name for name in names if name in state.info.assigned]:
                 freed[state.info.id] = leaving
                 batch.add(*(ws.mark(state.info, f"assigned:{name}", False) for name in leaving))
@@ -97,7 +107,11 @@ def _names(given: Sequence[str]) -> list[str]:
     return names
 
 
-def _selected(ws: Workspace, selection: Selection) -> Iterator[DocumentState]:
+def _drawn(ws: Workspace) -> dict[str, list[str]]:
+    return {doc: fields for doc, fields, _ in unfinished_cells(ws, sample_of(ws))}
+
+
+def _selected(ws: Workspace, selection: Selection, among: Container[str] | None) -> Iterator[DocumentState]:
     types = [ws.schema.type(selection.type_name).name] if selection.type_name else []
     docs = derived.document_ids(ws.db, ["text"], types)
     if selection.docs:
@@ -105,6 +119,7 @@ def _selected(ws: Workspace, selection: Selection) -> Iterator[DocumentState]:
         if unfit := set(named) - set(derived.document_ids(ws.db, ["text", "textless"], types)):
             raise LabellerError(f"{min(unfit)} is excluded, untyped or of another type; leave it out")
         docs = named
+    docs = [doc for doc in docs if among is None or doc in among]
     for state in each_state(ws, docs, "Choosing documents", predictions=False):
         if not selection.tags or set(selection.tags) & set(state.info.tags):
             yield state

@@ -74,6 +74,10 @@ def _format_of(row: Row) -> int:
         return 2 if decode_layout(row.values[3]).layout != NO_LAYOUT else 1
     if row.table == "marks" and '"amend' in body and decode_mark(body).key in ("amends", "amendment"):
         return 2
+    if row.table == "marks" and '"assigned_fields"' in body and decode_mark(body).key == "assigned_fields":
+        return 2
+    if '"also":' in body and _has_alternatives(row):  # It would score them as wrong.
+        return 2
     if row.table == "events" and (body.count('"doc"') > 1 or '"purged"' in body):
         event = decode_event(body)  # It would look for the quote in the cell's own text.
         if event.purged or any(s.doc for s in event.evidence) or any(q.doc for q in event.quotes):
@@ -103,6 +107,12 @@ def _format_of(row: Row) -> int:
         fields = (field for doc_type in schema.types.values() for field in doc_type.fields.values())
         return max(map(_field_format, fields), default=1)
     return 1
+
+
+def _has_alternatives(row: Row) -> bool:
+    if row.table == "release_rows":
+        return any(label.also for label in decode_document(row.values[-1]).labels.values())
+    return row.table == "events" and bool(decode_event(row.values[-1]).also)
 
 
 def _field_format(field: Field) -> int:
@@ -163,7 +173,16 @@ def _unquoted(event: Event) -> Event:
     """Without all that the purge of a document which it quotes can change."""
     own = tuple(span for span in event.evidence if not span.doc)
     return msgspec.structs.replace(
-        event, kind="flag", how=None, value=None, evidence=own, quotes=(), reason=None, accepted={}, purged=()
+        event,
+        kind="flag",
+        how=None,
+        value=None,
+        evidence=own,
+        quotes=(),
+        reason=None,
+        accepted={},
+        purged=(),
+        also=(),
     )
 
 
