@@ -15,18 +15,20 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Exports, read by the real Inspect AI and Symfony YAML.
-interop: .venv/installed-dev .venv-inspect/installed
+# Exports, read by the real Inspect AI, Symfony YAML, datasets and promptfoo; and responses, from the real SDKs.
+interop: .venv/installed-dev .venv-interop/installed
 	interop/install-php
+	interop/install-promptfoo
 	$(BIN)/pytest -q interop/test_real_readers.py
 
 # The demo and the whole loop, from a wheel and from a git URL, outside the checkout.
 installs: .venv/installed-dev
 	$(BIN)/pytest -q interop/test_installs.py
 
-.venv-inspect/installed:
-	$(PYTHON) -m venv .venv-inspect
-	.venv-inspect/bin/python -m pip install --quiet --disable-pip-version-check inspect-ai
+.venv-interop/installed:
+	$(PYTHON) -m venv .venv-interop
+	.venv-interop/bin/python -m pip install --quiet --disable-pip-version-check inspect-ai datasets \
+		openai anthropic google-genai azure-ai-documentintelligence reductoai llama-cloud
 	touch $@
 
 $(BIN)/python:

@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from labeller.core.errors import LabellerError
-    from labeller.workspace.api import Cited, Project, ReleasedGold, create_workspace, open_workspace
+    from labeller.workspace.api import Project, ReleasedGold, create_workspace, gate, open_workspace
+    from labeller.workspace.inputs.python_values import Cited
 
-__all__ = ["Cited", "LabellerError", "Project", "ReleasedGold", "create_workspace", "open_workspace"]
+__all__ = ["Cited", "LabellerError", "Project", "ReleasedGold", "create_workspace", "gate", "open_workspace"]
 
 if not TYPE_CHECKING:
 
@@ -15,5 +16,6 @@ if not TYPE_CHECKING:
         if name not in __all__:
             raise AttributeError(f"module 'labeller' has no attribute {name!r}")
         from labeller.workspace import api
+        from labeller.workspace.inputs import python_values
 
-        return getattr(api, name)
+        return getattr(python_values if name == "Cited" else api, name)

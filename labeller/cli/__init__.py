@@ -17,6 +17,7 @@ from labeller.cli import (  # noqa: F401
     guidelines,
     inputs,
     looking,
+    predicting,
     releases,
     run_comparisons,
     safety,
@@ -33,6 +34,7 @@ _GLOBAL_OPTIONS = ("-w", "--workspace", "--as", "-q", "--quiet")
 # The help follows the course of a project.
 _FIRST = (
     inputs,
+    predicting,
     annotating,
     looking,
     auditing,

@@ -1,7 +1,6 @@
 """Commands that label: the review screen, the demo, and single decisions."""
 
 import shlex
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +9,7 @@ import typer
 from labeller.cli.app import AsJson, Doc, app, confirm_done, notify, options, workspace
 from labeller.cli.inputs import OriginChoice, TypeName
 from labeller.cli.printing import on_a_terminal, print_json, say, warn
-from labeller.core.errors import LabellerError, Unreadable
+from labeller.core.errors import LabellerError
 
 if TYPE_CHECKING:
     from labeller.workspace.review.reviews import Review
@@ -140,84 +139,30 @@ def label(
     as_json: AsJson = False,
 ) -> None:
     """Decide one cell without the screen."""
-    from labeller.core.field_types import read_value, show_value, type_of
+    from labeller.core.field_types import show_value
     from labeller.core.plain_text import one_line
     from labeller.words.cells import also_words
-    from labeller.workspace.document_ids import find_document
-    from labeller.workspace.review.alternatives import confirmation, with_alternatives
-    from labeller.workspace.review.blind_review import BlindReview
-    from labeller.workspace.review.deciding import (
-        Decision,
-        decide,
-        evidence_from_quotes,
-        evidence_of_passages,
-    )
-    from labeller.workspace.review.document_views import open_view, typing_conventions
-    from labeller.workspace.review.family_views import family_warnings, with_family
-    from labeller.workspace.review.marking import infer_type
+    from labeller.workspace.review.typed_decisions import TypedDecision, decide_typed
 
-    decides, changes_also = (value is not None) + absent + flag, bool(also or not_also)
-    if decides > 1 or not (decides or changes_also):
+    decides = (value is not None) + absent + flag
+    if decides > 1 or not (decides or also or not_also):
         raise LabellerError("give one of --value V, --absent or --flag")
-    if changes_also and (absent or flag):
+    if (also or not_also) and (absent or flag):
         raise LabellerError("only a value has alternatives; leave out --absent and --flag")
+    typed = TypedDecision(
+        doc, field, "flag" if flag else "label" if decides else None, value, also or (), not_also or (),
+        quote or (), clause or (), quoted_doc, rule, reason, origin.value, blind,
+    )  # fmt: skip
     with workspace() as ws:
-        doc = find_document(ws, doc)
-        review = BlindReview(ws, doc) if blind else None
-        if review is None:
-            infer_type(ws, doc, field)
-        view = review.view(doc) if review else with_family(ws, open_view(ws, doc))
-        quoted_doc = quoted_doc and find_document(ws, quoted_doc)
-        if quoted_doc and quoted_doc not in (view.family.by_doc if view.family else [doc]):
-            raise LabellerError(
-                f"{quoted_doc} is not a text of {doc}'s family; "
-                "link them with `labeller mark DOC --amends BASE`"
-            )
-        target = view.target(field).field
-        try:
-            if value is not None and not value.strip():
-                raise Unreadable(
-                    "the value is empty; give one, or pass --absent if the document does not state it"
-                )
-            conventions = typing_conventions(ws, view)
-            read = None if value is None else read_value(target, value, conventions)
-            others = [
-                [read_value(target, each, conventions) for each in given or ()] for given in (also, not_also)
-            ]
-        except Unreadable as error:
-            raise LabellerError(f"{doc}, {target.name}: {error}") from None
-        evidence = evidence_from_quotes(view, field, quote or [], clause or [], quoted_doc)
-        if type_of(target).is_verbatim and read:
-            evidence += evidence_of_passages(view, field, read, clause or [], quoted_doc)
-        decision = Decision(field, "flag" if flag else "label", read, evidence, rule, reason, origin.value)
-        if not decides:
-            decision = replace(confirmation(view, field), evidence=evidence, origin=origin.value)
-            read = decision.value
-        if changes_also:
-            decision = with_alternatives(ws, view, decision, others[0], others[1], rule, reason)
-        event = review.save(view, decision) if review else decide(ws, view, decision)
-        view = review.view(doc, view) if review else with_family(ws, open_view(ws, doc, view), view)
-        state = (
-            "blind" if review else view.cell(view.target(field)).state if view.paths(field) else "unlabelled"
-        )
-        warnings = [*view.contradictions(target.name), *family_warnings(view, target.name, evidence)]
-        ws.notices.extend(f"Warning: {words}." for words in warnings)
+        event, target, state = decide_typed(ws, typed)
     if as_json:
-        print_json(
-            {
-                "id": event.id,
-                "doc": doc,
-                "field": target.name,
-                "value": read,
-                "state": state,
-                "also": event.also,
-            }
-        )
+        about = {"id": event.id, "doc": event.doc, "field": target.name}
+        print_json(about | {"value": event.value, "state": state, "also": event.also})
     else:
-        saved = "flagged" if flag else one_line(show_value(target, read), 300)
+        saved = "flagged" if flag else one_line(show_value(target, event.value), 300)
         saved += f" ({one_line(also_words(target, event.also), 300)})" if event.also else ""
         confirm_done(
-            f"Saved {doc} {target.name}: {saved}"
+            f"Saved {event.doc} {target.name}: {saved}"
             + ("" if flag or state in ("gold", "blind") else f". The cell is {state}.")
         )
 

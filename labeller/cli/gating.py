@@ -60,8 +60,9 @@ def gate(
         notify(f"Not in the release, so not scored: {listed(run.strangers, 3)}.")
     if run.lacking_text:
         notify(
-            f"An export holds no text, and {counted(len(run.lacking_text), 'document')} had one in the "
-            f"workspace, so {' and '.join(NEED_TEXT)} are not measured; pass the contracts with --documents."
+            f"The export holds no text, and {counted(len(run.lacking_text), 'document')} had one in the "
+            f"workspace, so {' and '.join(NEED_TEXT)} are not measured; pass the contracts with "
+            "--documents, or export --with-text."
         )
     if run.paired_by_words(rules):
         notify("Without the text, passages are paired by their words, which may move the part figures.")

@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from msgspec.structs import asdict
 
 from labeller.cli.app import AsJson, SheetOption, app, confirm_done, notify, options, workspace
 from labeller.cli.printing import print_json, warn
 from labeller.core.plain_text import counted, listed
 
 if TYPE_CHECKING:
+    from labeller.workspace.base import Workspace
     from labeller.workspace.inputs.adding import Added
     from labeller.workspace.inputs.imported_documents import Imported
 
@@ -45,7 +47,13 @@ def init(
     ] = None,
     schema: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FILE...", help="JSON Schemas, one for each type, or a schema.toml."),
+        typer.Option(
+            metavar="FILE...",
+            help=(
+                "One for each type: a JSON Schema, or a pydantic class as models.py:Lease, whose file "
+                "is then run. Or a schema.toml."
+            ),
+        ),
     ] = None,
     sample: Annotated[
         Path | None,
@@ -176,28 +184,34 @@ def predictions(
 ) -> None:
     """Import one system's predictions as a run."""
     from labeller.workspace.inputs.importing import import_predictions
-    from labeller.workspace.status import status_of
 
     name = path.resolve().stem if name is None else name
     with workspace() as ws:
         result = import_predictions(
             ws, path, name, format, type_name, sheet=sheet, workers=os.cpu_count() or 1
         )
-        anchors: dict[str, int] = status_of(ws).anchors.get(name, {})
+        report_run(ws, name, result, as_json)
+
+
+def report_run(ws: "Workspace", name: str, result: "Imported", as_json: bool) -> None:
+    from labeller.core.entries import Usage
+    from labeller.workspace.status import status_of
+
+    ws.catch_up()
+    anchors: dict[str, int] = status_of(ws).anchors.get(name, {})
+    usage = ws.run(name).body.usage or Usage()
     if as_json:
-        print_json({"run": name, **vars(result), "anchors": anchors})
+        print_json({"run": name, **vars(result), "anchors": anchors, **asdict(usage)})
     elif result.unchanged:
         confirm_done(f"Run {name} is already here, unchanged.")
     else:
         confirm_done(f"Run {name}: {counted(result.written, 'prediction')} {_scope(result)}.")
+        if usage.models:
+            tokens = f", with {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out"
+            confirm_done(f"Made by {listed(list(usage.models))}{tokens if usage.input_tokens else ''}.")
         if anchors:
-            confirm_done(
-                "Anchors: "
-                + ", ".join(
-                    f"{n:,} {status}" for status, n in sorted(anchors.items(), key=lambda item: -item[1])
-                )
-                + "."
-            )
+            ordered = sorted(anchors.items(), key=lambda item: -item[1])
+            confirm_done(f"Anchors: {', '.join(f'{n:,} {status}' for status, n in ordered)}.")
     notify(*result.warnings)
 
 

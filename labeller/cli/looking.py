@@ -21,6 +21,9 @@ _NOTICES_SHOWN = 10
 @app.command()
 def status(as_json: AsJson = False) -> None:
     """Show how far the work has come, and what is waiting."""
+    from msgspec import structs
+
+    from labeller.core.entries import Usage
     from labeller.workspace.counts import refresh_counts
     from labeller.workspace.families import split_families, warn_of_split_families
     from labeller.workspace.releases.versions import all_releases
@@ -49,7 +52,14 @@ def status(as_json: AsJson = False) -> None:
                 {
                     **_progress_json(now),
                     "queues": queues,
-                    "runs": {run: {"anchors": now.anchors.get(run, {})} for run in ws.runs},
+                    "runs": {
+                        name: {
+                            "anchors": now.anchors.get(name, {}),
+                            **structs.asdict(run.body.usage or Usage()),
+                            "prompt": run.body.prompt or None,
+                        }
+                        for name, run in ws.runs.items()
+                    },
                     "annotators": people,
                     "guidelines": {"hash": ws.guidelines.hash, "version": ws.guidelines.version},
                     "releases": versions,

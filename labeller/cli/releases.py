@@ -132,19 +132,32 @@ def export(
         str,
         typer.Option(
             metavar="F",
-            help="native, contractix, leaselens, snout, eval-harness, veryfront, inspect, csv or csv-parts.",
+            help=(
+                "native, contractix, leaselens, snout, eval-harness, veryfront, inspect, promptfoo, "
+                "squad, chat, csv or csv-parts."
+            ),
         ),
     ] = "native",
     version: Annotated[
         str | None, typer.Option("--release", metavar="VERSION", help="Default: the latest.")
     ] = None,
+    ids: Annotated[
+        str | None,
+        typer.Option(
+            metavar="HOW",
+            help="Spell ids as `file`, `stem` or a run did. Default: as the gold or the newest run did.",
+        ),
+    ] = None,
+    with_text: Annotated[
+        bool, typer.Option("--with-text", help="Add the frozen texts to a native export.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Write a release in the form that an eval harness reads."""
     from labeller.workspace.releases.exporting import export_release
 
     with workspace() as ws:
-        done = export_release(ws, format, out, version)
+        done = export_release(ws, format, out, version, ids=ids, with_text=with_text)
     if as_json:
         print_json(
             {"version": done.release.version, "out": str(out), "files": done.files, "warnings": done.warnings}

@@ -67,6 +67,8 @@ class Entry(Struct, omit_defaults=True, gc=False):
     """In gold: which of the file's annotators gave it."""
     also: tuple[Alternative, ...] = ()
     """From our own native export."""
+    unread: tuple[str, ...] = ()
+    """The keys beside the value that look like citations, and could not be read. They are never stored."""
 
 
 def lowest(confidences: list[Confidence]) -> Confidence:
@@ -99,6 +101,21 @@ class DocumentEntries(Struct):
     place: str = ""
     amends: str | None = None
     amendment: int = 0
+    failure: str | None = None
+    """Why there is no answer. Each field of the document's type then has a failed prediction."""
+
+
+class Usage(Struct, omit_defaults=True):
+    """What the responses say of how a run was made."""
+
+    models: tuple[str, ...] = ()
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    def add(self, model: str | None, input_tokens: int, output_tokens: int) -> None:
+        self.models += (model,) if model and model not in self.models else ()
+        self.input_tokens += input_tokens
+        self.output_tokens += output_tokens
 
 
 @dataclass
@@ -112,3 +129,5 @@ class Entries:
     warnings: list[str] = field(default_factory=list)
     descriptions: dict[str, str] = field(default_factory=dict)
     """What the file says that each field means, by name."""
+    usage: Usage = field(default_factory=Usage)
+    prompt: str | None = None

@@ -122,7 +122,7 @@ def read_prediction(
         anchor,
         value,
         given,
-        problem,
+        problem or entry.problem,
         entry.quotes,
         entry.confidence,
         entry.citations,

@@ -2,8 +2,9 @@
 
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
-from msgspec import Struct, field
+from msgspec import UNSET, Struct, UnsetType, field
 
+from labeller.core.entries import Usage
 from labeller.core.exact_json import digest, dumps
 from labeller.core.release import GoldLabel
 from labeller.core.versions import Proposal
@@ -51,6 +52,18 @@ class Run(RecordBody, frozen=True):
     format: str
     conventions: dict[str, tuple[str | None, bool | None]]
     """For each column of its file: the decimal mark, and whether the day comes first."""
+    usage: Usage | UnsetType = UNSET
+    prompt: str | UnsetType = UNSET
+    """Of a run that `predict` made with a model."""
+
+
+class RunIds(RecordBody, frozen=True):
+    """How a run's file spelt the documents. It is apart from the run, which every command reads."""
+
+    KIND = "run-ids"
+    run: str
+    spellings: dict[str, str]
+    """By id, where the two differ."""
 
 
 class Withheld(Struct, frozen=True):

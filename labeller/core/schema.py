@@ -50,6 +50,8 @@ class Field(Declared, frozen=True, dict=True):
     """What a number counts, such as "months", "days" or "sqft"."""
     currency: str | None = None
     choices: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()
+    """What a value may be, where the type is `either`."""
     synonyms: dict[str, tuple[str, ...]] = {}
     """From a choice to its other spellings."""
     abstain: str | None = None
@@ -76,7 +78,7 @@ class Field(Declared, frozen=True, dict=True):
         """Changes whenever a value that fitted this field might no longer fit it."""
         keys = {name: key.shape for name, key in self.keys.items()}
         parts = [self.type, self.unit, self.currency, sorted(self.choices), keys, self.of and self.of.shape]
-        return digest(dumps([*parts, sorted(self.items), self.severities], sort_keys=True))[7:15]
+        return digest(dumps([*parts, sorted(self.items), self.severities, *self.types], sort_keys=True))[7:15]
 
     @property
     def terms(self) -> tuple[str, ...]:

@@ -57,7 +57,7 @@ def _changed(place: str, old: Field, new: Field | None) -> Iterator[str]:
     elif moved := [k for k in ("type", "revision", "unit", "currency") if getattr(old, k) != getattr(new, k)]:
         yield f"{place} has another {moved[0]}"
     else:
-        for key in ("choices", "items", "severities"):
+        for key in ("choices", "types", "items", "severities"):
             yield from (f"{place} lost {each}" for each in getattr(old, key) if each not in getattr(new, key))
         for name, part in old.keys.items():
             yield from _changed(f"{place}.{name}", part, new.keys.get(name))

@@ -243,3 +243,8 @@ def event_ids_after(db: Connection, doc: str, seq: int) -> set[str]:
 def came_by_sync(db: Connection, event_id: str) -> bool:
     sql = "SELECT source = 'sync' FROM events JOIN batches ON batches.id = batch WHERE events.id = ?"
     return bool(db.one(sql, event_id))
+
+
+def documents_with_imports(db: Connection) -> set[str]:
+    sql = "SELECT DISTINCT doc FROM events WHERE decider IS NULL AND json_extract(body, '$.how') = 'imported'"
+    return set(db.column(f"{sql} AND {PUBLISHED}"))

@@ -52,6 +52,7 @@ def remove(db: Connection, doc: str, remnant_of: Callable[[str], str] | None) ->
     db.run("UPDATE release_rows SET body = NULL WHERE doc = ?", doc)
     # Where an annotator left off, with what they had typed there.
     db.run("DELETE FROM local WHERE key GLOB 'place:*' AND json_extract(value, '$[0]') = ?", doc)
+    db.run("DELETE FROM local WHERE key GLOB 'answer:*' AND json_extract(value, '$[0]') = ?", doc)
     db.run("DELETE FROM drafts WHERE doc = ?", doc)
     db.run("DELETE FROM purging")
     db.set_local(UNWIPED, True)

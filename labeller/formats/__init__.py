@@ -5,7 +5,7 @@ from labeller.formats.contractix import FLAGS_FIELD
 from labeller.formats.document_rows import ROW_EXTENSIONS, read_document_rows
 from labeller.formats.drafting import draft_guidelines, draft_schema, read_sample
 from labeller.formats.json_schema import schema_from_json_schemas
-from labeller.formats.native import read_native
+from labeller.formats.native import TEXTS, read_native, read_texts, write_texts
 from labeller.formats.registry import (
     EXPORT_FORMATS,
     IMPORT_FORMATS,
@@ -23,6 +23,7 @@ __all__ = [
     "IMPORT_FORMATS",
     "ROW_EXTENSIONS",
     "TABLE_FORMATS",
+    "TEXTS",
     "check_export_format",
     "draft_guidelines",
     "draft_schema",
@@ -32,8 +33,10 @@ __all__ = [
     "read_entries",
     "read_native",
     "read_sample",
+    "read_texts",
     "schema_from_json_schemas",
     "schema_toml",
     "with_checklist",
     "write_gold",
+    "write_texts",
 ]

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from labeller.core.entries import Entry, PageHint, Quote, lowest
 from labeller.core.field_types import read_value, type_of
+from labeller.core.field_types.base import CitedValue
 from labeller.core.parts import joined
 from labeller.core.schema import Field
 from labeller.formats import keys
@@ -28,6 +29,10 @@ STATES = {word: status for status, text in _STATES.items() for word in keys.spel
 _FINE = frozenset(keys.spellings("gold ok success"))
 """States that a null may have too, since they do not say that there is a value."""
 _EVIDENCE = frozenset(("quote", "confidence", "citations", "not_found", "page"))
+_BESIDE_ANY_KEYS = {"value", "quote", "confidence", "citations"}
+_CITING = re.compile(
+    "cit[ae]|quot|eviden|excerpt|snippet|source|ground|provenance|b(ounding_?)?box|_?metadata$", re.I
+)
 _CITATION = re.compile(r"[\w.-]+:\d+:([^\s:\]]+)")
 _SHARE = re.compile(r"(\d{1,9}(?:[.,]\d{0,30})?(?:[eE]-\d{1,2})?|[.,]\d{1,30})\s*(%?)")
 
@@ -39,6 +44,10 @@ def is_cited(raw: Any, field: Field | None) -> bool:
     parts = keys.parts_of(tuple(raw))
     if not parts:
         return False
+    if field and type_of(field).takes_any_keys(field) and not isinstance(raw, CitedValue):
+        return "value" in raw and len(raw) > 1 and raw.keys() <= _BESIDE_ANY_KEYS
+    if isinstance(raw, CitedValue):
+        return True
     if field and dict in type_of(field).holds:
         own = {keys.fold(key) for key in (*field.keys, *field.items)}
         if "value" in parts and isinstance(raw[parts["value"]], dict):
@@ -67,10 +76,19 @@ def entry_of(raw: Any, field: Field | None, place: str) -> Entry | None:
         if is_cited(raw, field):
             if len(parts) < len(raw):
                 keys.refuse_misspelt(raw, keys.PART_WORDS, place)
-            return cited_entry(raw, parts, place)
+            if (entry := cited_entry(raw, parts, place)) and len(parts) < len(raw):
+                entry.unread += tuple(
+                    k for k, v in raw.items() if k not in parts.values() and looks_cited(k, v)
+                )
+            return entry
         if not (field and field.keys) and not _EVIDENCE.isdisjoint(parts):
             keys.refuse_misspelt(raw, ("value",), place)
-    return _composite(raw, field, place)
+    shaped = type_of(field).reshaped(field, raw) if field else raw
+    return _composite(shaped, field, place) if isinstance(shaped, dict | list) else Entry(shaped, place=place)
+
+
+def looks_cited(key: str, value: Any) -> bool:
+    return bool(value and _CITING.search(key))
 
 
 def _composite(raw: dict[str, Any] | list[Any], field: Field | None, place: str) -> Entry | None:
@@ -115,6 +133,7 @@ def _composite(raw: dict[str, Any] | list[Any], field: Field | None, place: str)
         place=place,
         confidences=_confidences(inner),
         pages=tuple(dict.fromkeys(page for entry in inner.values() for page in entry.pages)),
+        unread=tuple(dict.fromkeys(key for entry in inner.values() for key in entry.unread)),
     )
 
 
@@ -159,16 +178,37 @@ def cited_entry(raw: dict[str, Any], parts: dict[str, str], place: str) -> Entry
             entry.status = "failed"
     if cited := got.get("citations"):
         cited = cited if isinstance(cited, list) else [cited]
-        entry.quotes += quotes_of([item for item in cited if isinstance(item, dict)])
+        entry.quotes += quotes_of(places := [item for item in cited if isinstance(item, dict)])
+        _take_wordless(entry, places, parts["citations"])
+        if got.get("confidence") is None:
+            given = (confidence_of(str(each["confidence"])) for each in places if "confidence" in each)
+            entry.confidence = lowest([each for each in given if each is not None])
         entry.citations = tuple(_path(str(item)) for item in cited if item and not isinstance(item, dict))
     if page and not entry.quotes:
         entry.pages = (page,)
+    if isinstance(quote, dict | list):
+        _take_wordless(
+            entry,
+            [each for each in (quote if isinstance(quote, list) else [quote]) if isinstance(each, dict)],
+            parts["quote"],
+        )
     if (confidence := got.get("confidence")) is not None:
         entry.confidence = confidence_of(str(confidence))
     for part in ("unit", "rule", "reason"):
         if words := got.get(part):
             setattr(entry, part, str(words))
     return entry
+
+
+def _take_wordless(entry: Entry, citations: list[dict[str, Any]], key: str) -> None:
+    """One that quotes nothing may still name a page."""
+    for each in citations:
+        if any(each.values()) and not quotes_of(each):
+            got = {part: each[name] for part, name in keys.parts_of(tuple(each)).items()}
+            if page := page_hint(got.get("page"), got.get("box")):
+                entry.pages += (page,)
+            else:
+                entry.unread += (key,)
 
 
 def _path(citation: str) -> str:
@@ -186,7 +226,12 @@ def quotes_of(
     if isinstance(raw, dict):
         got = {part: raw[key] for part, key in keys.parts_of(tuple(raw)).items()}
         page = page_hint(got.get("page"), got.get("box")) or page
-        quotes = quotes_of(got.get("quote"), got.get("start", start), got.get("end", end), page)
+        quotes = quotes_of(
+            got.get("quote") or raw.get("content") or raw.get("matching_text"),
+            got.get("start", start),
+            got.get("end", end),
+            page,
+        )
         doc = raw.get("doc")
         return tuple(replace(quote, doc=doc) for quote in quotes) if doc and isinstance(doc, str) else quotes
     if raw is None or isinstance(raw, bool) or not str(raw).strip():

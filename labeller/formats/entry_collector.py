@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from labeller.core.entries import Confidence, DocumentEntries, Entries, Entry, Role
+from labeller.core.entries import Confidence, DocumentEntries, Entries, Entry, Role, Usage
 from labeller.core.errors import LabellerError, Unreadable
 from labeller.core.exact_json import dumps
 from labeller.core.field_types import type_of
@@ -24,11 +24,12 @@ class EntryCollector:
         self.documents: dict[str, DocumentEntries] = {}
         self.own_file: Callable[[str], str | None] = lambda doc: None
         """The text of a document that was added as a plain file, where offsets into that file hold."""
+        self.exported_texts: dict[str, str] = {}
         self.decimal_comma = False
         self.cell_numbers: dict[str, int | Decimal] = {}
         """`Table.numbers` of the workbook that is being read."""
         self.descriptions: dict[str, str] = {}
-        self.warnings = GroupedWarnings()
+        self.warnings, self.usage = GroupedWarnings(), Usage()
         self.fields: dict[str, Field] = {}
         for doc_type in schema.types.values() if schema else ():
             for name, field in doc_type.fields.items():
@@ -68,6 +69,9 @@ class EntryCollector:
         if entry is None:
             return
         name = self.name(key)
+        for unread in entry.unread:
+            self.warn_of_citation(unread)
+        entry.unread = ()
         earlier = document.entries.setdefault(name, entry)
         if earlier is entry:
             return
@@ -79,6 +83,14 @@ class EntryCollector:
             )
         earlier.quotes = earlier.quotes or entry.quotes
         earlier.citations = earlier.citations or entry.citations
+
+    def warn_of_citation(self, key: str) -> None:
+        self.warnings.add("these look like citations, but were not read as evidence", key)
+
+    def fail(self, document: DocumentEntries, why: str) -> None:
+        document.failure = why
+        outcome = "failed" if self.role == "predictions" else "no cells"
+        self.warnings.add(f"{outcome}, as {why}", document.id)
 
     def put_row(self, document: DocumentEntries, key: str, entry: Entry | None) -> None:
         """As `put`, where a list may come as one row for each item."""
@@ -115,7 +127,9 @@ class EntryCollector:
     def entries(self, format: str) -> Entries:
         self._rescale()
         documents = list(self.documents.values())
-        return Entries(format, documents, self.decimal_comma, self.warnings.lines(), self.descriptions)
+        return Entries(
+            format, documents, self.decimal_comma, self.warnings.lines(), self.descriptions, self.usage
+        )
 
     def _rescale(self) -> None:
         """Only the whole file shows whether a confidence of 1 is certainty or one per cent."""

@@ -139,6 +139,16 @@ def json_values_in(text: str) -> list[Any]:
     return values if len(values) == 1 and text.strip() not in ("NaN", "Infinity", "-Infinity") else []
 
 
+def json_at(text: str, start: int) -> tuple[Any, int] | None:
+    """The JSON value that starts there, and its end."""
+    try:
+        value, end = _decoder.raw_decode(text, start)
+        _check_depth(value)
+    except (KeyError, RecursionError, ValueError, ArithmeticError):
+        return None
+    return _mended(value), end
+
+
 def json_in(answer: str) -> Any:
     """The JSON that a model's raw answer holds, or None where it is broken."""
     return next(iter(json_values_in(_unfenced(answer))), None)

@@ -12,6 +12,13 @@ class GroupedWarnings:
         if subject is not None:
             subjects[subject] = None
 
+    def subjects(self) -> dict[str, list[str]]:
+        return {warning: list(subjects) for warning, subjects in self._subjects.items()}
+
+    def take(self, subjects: dict[str, list[str]]) -> None:
+        for warning, own in subjects.items():
+            self._subjects.setdefault(warning, {}).update(dict.fromkeys(own))
+
     def lines(self) -> list[str]:
         return [_line(warning, list(subjects)) for warning, subjects in self._subjects.items()]
 

@@ -1,20 +1,22 @@
 """What the general harnesses share: samples with an id, an input and metadata."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import quote
 
 from labeller.core.entries import DocumentEntries, Entry
 from labeller.core.errors import LabellerError
+from labeller.core.field_types import type_of
 from labeller.core.release import Gold, GoldDocument, GoldLabel
-from labeller.core.schema import Field, Value
+from labeller.core.schema import DocumentType, Field, Value
 from labeller.formats import keys
 from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.grouped_warnings import GroupedWarnings
 from labeller.formats.writing import answer_text, right_values, warn_of_unsaid, warn_of_withheld
 
+_LACKING = "quotes, rules, reasons or who labelled"
 _NOT_IN_AN_ID = re.compile(r"[#%\s]")
 
 
@@ -28,8 +30,34 @@ class CellSample:
     document: GoldDocument
 
 
-def labelled_documents(gold: Gold, harness: str, warnings: GroupedWarnings) -> Iterator[GoldDocument]:
-    warn_of_unsaid(harness, "quotes, rules, reasons or who labelled", warnings)
+def task_of(doc_type: DocumentType, names: Iterable[str]) -> str:
+    """A prompt that asks for these fields."""
+    questions = (
+        f"- {field.name} ({type_of(field).json_words(field)})"
+        + (f": {field.description}" if field.description else "")
+        for field in map(doc_type.fields.__getitem__, names)
+    )
+    return (
+        "Read the document and answer with one JSON object that has these keys. "
+        "Give null where the document does not state a value.\n\n" + "\n".join(questions)
+    )
+
+
+def documents_with_text(
+    gold: Gold, harness: str, warnings: GroupedWarnings, lacking: str = _LACKING
+) -> Iterator[tuple[GoldDocument, str]]:
+    warnings.add("the export holds the documents' full text; share it only as you would them")
+    for document in labelled_documents(gold, harness, warnings, lacking):
+        if text := gold.text(document):
+            yield document, text
+        else:
+            warnings.add("left out, having no text", document.spelling)
+
+
+def labelled_documents(
+    gold: Gold, harness: str, warnings: GroupedWarnings, lacking: str = _LACKING
+) -> Iterator[GoldDocument]:
+    warn_of_unsaid(harness, lacking, warnings)
     empty = True
     for document in gold.documents():
         warn_of_withheld(document, warnings)

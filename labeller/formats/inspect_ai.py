@@ -6,7 +6,6 @@ from typing import Any
 
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import dumps
-from labeller.core.field_types import type_of
 from labeller.core.release import Gold, GoldDocument
 from labeller.formats import harness_samples, keys
 from labeller.formats.entry_collector import EntryCollector
@@ -16,17 +15,9 @@ from labeller.formats.grouped_warnings import GroupedWarnings
 from labeller.formats.json_records import JsonRecord
 from labeller.formats.writing import answer_text, create
 
-_TASK = (
-    "Read the document and answer with one JSON object that has these keys. "
-    "Give null where the document does not state a value."
-)
 
-
-def _sample(
-    document: GoldDocument, text: str | None, questions: dict[str, str], warnings: GroupedWarnings
-) -> dict[str, Any]:
-    asked = "\n".join(questions[name] for name in document.labels)
-    prompt = f"{_TASK}\n\n{asked}\n\nDocument: {document.spelling}\n\n"
+def _sample(document: GoldDocument, text: str | None, task: str, warnings: GroupedWarnings) -> dict[str, Any]:
+    prompt = f"{task}\n\nDocument: {document.spelling}\n\n"
     metadata = harness_samples.marks_of(document) | harness_samples.extras_of(document)
     if citations := {name: label.citations for name, label in document.labels.items() if label.citations}:
         metadata["citations"] = citations
@@ -50,18 +41,20 @@ def _write(gold: Gold, folder: Path) -> list[str]:
         "a target is a JSON object of a document's labelled fields; Inspect's match() and exact() compare "
         "it as one text, so use a scorer that parses it and compares each key"
     )
-    questions = {
-        type_name: {
-            name: f"- {name} ({type_of(field).json_words(field)})"
-            + (f": {field.description}" if field.description else "")
-            for name, field in doc_type.fields.items()
-        }
-        for type_name, doc_type in gold.schema.types.items()
-    }
     with create(folder / "dataset.jsonl") as file:
         for document in harness_samples.labelled_documents(gold, "Inspect", warnings):
             text = gold.text(document)
-            file.write(dumps(_sample(document, text, questions[document.type], warnings)) + "\n")
+            file.write(
+                dumps(
+                    _sample(
+                        document,
+                        text,
+                        harness_samples.task_of(gold.schema.type(document.type), document.labels),
+                        warnings,
+                    )
+                )
+                + "\n"
+            )
             if text:
                 warnings.add("the dataset holds the documents' full text; share it only as you would them")
             else:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from labeller.core.entries import Role
 from labeller.core.errors import LabellerError
 from labeller.formats import keys
+from labeller.formats.envelopes import opened
 from labeller.formats.files import json_values, name_of, read_lines
 
 _WRAPPERS = keys.spellings(
@@ -95,6 +96,7 @@ def _unwrapped(value: Any, name: str, is_cell: Callable[[str, Any], bool]) -> It
     identifier = keys.find(top, keys.IDS)
     named = identifier is not None and keys.as_name(top[identifier])
     single = named or keys.find(top, ("fields", "text")) or any(is_cell(*pair) for pair in top.items())
+    single = single or opened(top) is not None
     single = single or (isinstance(top.get("data"), dict) and isinstance(top.get("predictions"), list))
     inner: Any = top.get(keys.find(top, _WRAPPERS) or "")
     if _holds_records(inner) and inner and keys.find(inner[0], _DOCUMENT_IDS):

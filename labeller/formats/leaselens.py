@@ -13,7 +13,7 @@ from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.format import Format
 from labeller.formats.grouped_warnings import GroupedWarnings
 from labeller.formats.json_records import JsonRecord
-from labeller.formats.writing import create, warn_of_unsaid
+from labeller.formats.writing import create, in_ascii, warn_of_unsaid
 
 _UNSAFE = re.compile(r"[^A-Za-z0-9._-]+")
 _SCORED = frozenset((
@@ -97,7 +97,8 @@ def _write(gold: Gold, folder: Path) -> list[str]:
             left_out.append(f"left out {document.spelling}: {cells}{more}, which would read as not stated")
             continue
         with create(folder / _file_name(document.spelling, taken)) as file:
-            file.write(pretty(_content(document)) + "\n")
+            # LeaseLens reads in the locale's encoding.
+            file.write(in_ascii(pretty(_content(document))) + "\n")
         if "slices" not in document.carried:
             warnings.add("the slice report of LeaseLens needs 'slices', missing from", document.spelling)
         if document.held_out or document.tags:

@@ -4,10 +4,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import msgspec
+from msgspec import Struct
 
+from labeller.core.document import Clause, FrozenText
 from labeller.core.entries import DocumentEntries, Entry, Quote
 from labeller.core.errors import LabellerError
-from labeller.core.exact_json import dumps
+from labeller.core.exact_json import decoder, dumps
+from labeller.core.layout import NO_LAYOUT, Layout
 from labeller.core.release import Gold, GoldDocument, GoldLabel
 from labeller.formats import keys
 from labeller.formats.entry_collector import EntryCollector
@@ -16,6 +19,8 @@ from labeller.formats.json_records import JsonRecord, read_records
 from labeller.formats.writing import create
 
 _FILE = "gold.jsonl"
+TEXTS = "texts.jsonl"
+"""Beside gold/, which a harness may read whole."""
 _PROVENANCE = ("annotator", "origin", "how", "time", "events", "guidelines", "runs", "unassisted")
 _DOCUMENT_KEYS = frozenset(GoldDocument.__struct_fields__)
 _LABEL_KEYS = frozenset(GoldLabel.__struct_fields__)
@@ -43,6 +48,28 @@ def read_native(path: Path) -> Iterator[GoldDocument]:
     return map(_document, read_records(file))
 
 
+class _Text(Struct, omit_defaults=True):
+    id: str
+    text: str
+    clauses: tuple[Clause, ...] = ()
+    pages: tuple[int, ...] = ()
+    layout: Layout = NO_LAYOUT
+
+
+def write_texts(texts: Iterable[tuple[str, FrozenText]], export: Path) -> None:
+    with create(export / TEXTS) as file:
+        file.writelines(dumps(_Text(doc, t.text, t.clauses, t.pages, t.layout)) + "\n" for doc, t in texts)
+
+
+def read_texts(export: Path) -> dict[str, FrozenText]:
+    try:
+        with (export / TEXTS).open("rb") as file:
+            rows = [decoder(_Text).decode(line) for line in file]
+    except msgspec.MsgspecError as error:
+        raise LabellerError(f"{export / TEXTS}: {error}; export it again") from None
+    return {row.id: FrozenText(row.text, row.clauses, row.pages, row.layout) for row in rows}
+
+
 def _entry(label: GoldLabel, place: str) -> Entry:
     return Entry(
         label.value,
@@ -68,6 +95,7 @@ def _read(records: Iterable[JsonRecord], collector: EntryCollector) -> None:
         gold = _document(record)
         spellings[gold.id] = gold.spelling
         document = collector.document(gold.spelling, record.place)
+        document.text = collector.exported_texts.get(gold.id)
         document.type, document.carried, document.held_out = gold.type, gold.carried, gold.held_out
         document.tags, document.notes = gold.tags, gold.notes
         document.amends, document.amendment = gold.amends, gold.amendment

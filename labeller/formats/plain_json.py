@@ -2,18 +2,22 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from labeller.core.entries import DocumentEntries
 from labeller.core.errors import LabellerError
 from labeller.formats import keys
-from labeller.formats.cells import cited_entry, entry_of, is_cited
+from labeller.formats.answers import Answer, answer_in
+from labeller.formats.cells import cited_entry, entry_of, is_cited, looks_cited
 from labeller.formats.entry_collector import EntryCollector
+from labeller.formats.envelopes import MAKERS, opened
 from labeller.formats.files import json_in
 from labeller.formats.format import Format
 from labeller.formats.json_records import JsonRecord
 
 _ITEM_NAMES = keys.FIELDS + keys.spellings("name key label type")
+_ANSWER_IDS = (*keys.IDS[:-1], *keys.spellings("custom_id key id"))
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,10 @@ def read(records: Iterable[JsonRecord], collector: EntryCollector) -> None:
     layouts: dict[tuple[tuple[str, ...], int], JsonShape] = {}
     for record in records:
         data, place = record.data, record.place
+        if found := opened(data, collector.field):
+            answer = found[1]
+            take_answer(answer, collector.document(_answered(record, answer), place), collector, place)
+            continue
         ids = _ids(record)
         shape = (tuple(data), len(ids))
         if shape not in layouts:
@@ -95,6 +103,44 @@ def read(records: Iterable[JsonRecord], collector: EntryCollector) -> None:
                 collector.carry(document, key, data[key])
         else:
             _read_document(data, layout, document, collector, place)
+
+
+def _answered(record: JsonRecord, answer: Answer) -> Any:
+    """A response's own `id` is its maker's, and names no document."""
+    data = record.data
+    is_response = "id" in data and not any(
+        isinstance(data.get(key), dict) for key in ("response", "completion", "output", "raw")
+    )
+    names = [name for name in data if name != "id" or not (is_response or "custom_id" in data)]
+    key = keys.find([name for name in names if keys.as_name(data[name])], _ANSWER_IDS)
+    if not (found := record.key or (key and data[key]) or answer.file or record.stem):
+        raise LabellerError(
+            f"{record.place}: the response names no document; give it a custom_id or a doc_id, "
+            "or save each in a file that has its document's name"
+        )
+    return found
+
+
+def take_answer(answer: Answer, document: DocumentEntries, collector: EntryCollector, place: str) -> None:
+    collector.usage.add(answer.model, answer.input_tokens, answer.output_tokens)
+    if answer.has_loose_citations:
+        collector.warnings.add("citations that belong to no field were not read as evidence, in", document.id)
+    cells = answer.fields
+    if isinstance(cells, list) and len(cells) == 1 and not _holds_fields(cells):
+        cells = cells[0]
+    if isinstance(cells, dict) and collector.schema and not any(map(collector.field, cells)):
+        inner = [
+            each
+            for each in cells.values()
+            if _holds_fields(each) and (isinstance(each, list) or any(map(collector.field, each)))
+        ]
+        cells = inner[0] if len(inner) == 1 else cells
+    if answer.failure or not (isinstance(cells, dict) or _holds_fields(cells)):
+        if not document.entries:
+            collector.fail(document, answer.failure or "its answer is not an object of fields")
+    else:
+        document.failure = None  # A batch may hold a failed request and its repeat.
+        _put_all(cells, "the answer", document, collector, place)
 
 
 def _ids(record: JsonRecord) -> tuple[str, ...]:
@@ -129,12 +175,20 @@ def _says_absent(data: dict[str, Any], parts: dict[str, str]) -> bool:
 def _read_document(
     data: dict[str, Any], layout: JsonShape, document: DocumentEntries, collector: EntryCollector, place: str
 ) -> None:
+    failure = None
     for key in layout.holders:
-        if isinstance(data[key], str) and data[key].lstrip().startswith(("{", "```")):
+        if isinstance(data[key], str) and _is_output(key) and (collector.schema or "{" in data[key]):
+            answer = answer_in(data[key])
+            data[key], failure = (
+                (answer.fields, None)
+                if answer.fields is not None
+                else (None if _is_alone(key, layout, collector) else data[key], answer.failure)
+            )
+        elif isinstance(data[key], str) and data[key].lstrip().startswith(("{", "```")):
             data[key] = json_in(data[key])
     holder = next((key for key in layout.holders if _holds_fields(data[key])), None)
     if holder is None and _is_unanswered(data, layout):
-        collector.warnings.add("no readable answer, so no cells, for", document.id)
+        collector.fail(document, failure or "there is no readable answer")
         return
     if holder is None:
         nested = [
@@ -149,7 +203,20 @@ def _read_document(
         cells, others = data[holder], tuple(key for key in data if key not in (holder, layout.id))
         keys.refuse_misspelt(others, keys.HOLDER_WORDS, place)
     for key in others:
+        if (
+            collector.role == "predictions"
+            and isinstance(data[key], dict | list)
+            and looks_cited(key, data[key])
+            and keys.fold(key) != "metadata"
+        ):
+            collector.warn_of_citation(key)
         collector.carry(document, key, data[key])
+    _put_all(cells, holder, document, collector, place)
+
+
+def _put_all(
+    cells: Any, holder: str | None, document: DocumentEntries, collector: EntryCollector, place: str
+) -> None:
     if isinstance(cells, dict):
         put_cells(cells, document, collector, place)
         return
@@ -165,8 +232,19 @@ def _read_document(
 
 def _is_unanswered(data: dict[str, Any], layout: JsonShape) -> bool:
     """A call that failed or was cut off. Its `output` is no field, and says nothing about any."""
-    outputs = [key for key in layout.holders if keys.fold(key) not in ("fields", "expected")]
+    outputs = [key for key in layout.holders if _is_output(key)]
+    if not layout.cells and not outputs:
+        return bool(keys.get(data, "error"))
     return bool(outputs) and all(key in outputs and data[key] in (None, "") for key in layout.cells)
+
+
+def _is_output(key: str) -> bool:
+    return keys.fold(key) not in ("fields", "expected")
+
+
+def _is_alone(key: str, layout: JsonShape, collector: EntryCollector) -> bool:
+    """Whether the record has nothing else that could be a field."""
+    return not any(collector.field(name) if collector.schema else name != key for name in layout.cells)
 
 
 def _holds_fields(value: Any) -> bool:
@@ -184,4 +262,9 @@ def put_cells(
         collector.put(document, key, entry_of(raw, collector.field(key), place))
 
 
+def _is_from(maker: str, record: JsonRecord) -> bool:
+    return (found := opened(record.data)) is not None and found[0] == maker
+
+
+RESPONSE_FORMATS = tuple(Format(maker, partial(_is_from, maker), read) for maker in MAKERS)
 FORMAT = Format("json", fits=lambda record: True, read=read)

@@ -13,6 +13,7 @@ from labeller.core.release import Gold, GoldDocument, refuse_newer_export
 from labeller.core.schema import Schema
 from labeller.core.schema_text import parse_schema
 from labeller.formats import (
+    chat,
     contractix,
     eval_harness,
     gold_csv,
@@ -24,6 +25,7 @@ from labeller.formats import (
     nbest,
     parts_csv,
     plain_json,
+    promptfoo,
     snout,
     spreadsheet,
     squad,
@@ -39,6 +41,7 @@ from labeller.formats.tables import TABLE_EXTENSIONS, check_sheet, is_workbook, 
 # The first that fits a file reads it, so the most particular shapes come first.
 _FORMATS = (
     native.FORMAT,
+    *plain_json.RESPONSE_FORMATS,
     squad.FORMAT,
     nbest.FORMAT,
     eval_harness.FORMAT,
@@ -52,6 +55,8 @@ _FORMATS = (
     plain_json.FORMAT,
     gold_csv.FORMAT,
     parts_csv.FORMAT,
+    chat.FORMAT,
+    promptfoo.FORMAT,
 )
 _READERS = {format.name: format for format in _FORMATS if format.read} | {"jsonl": plain_json.FORMAT}
 _WRITERS = {format.name: format for format in _FORMATS if format.write}
@@ -113,6 +118,8 @@ def read_entries(
     files = _files(source, role) if source.is_dir() else [source]
     check_sheet(files[0], sheet)
     collector = EntryCollector(role, schema)
+    if source.name == "gold" and _is_export(source.parent) and (source.parent / native.TEXTS).is_file():
+        collector.exported_texts = {doc: each.text for doc, each in native.read_texts(source.parent).items()}
     collector.own_file = own_file or collector.own_file
     if format in TABLE_FORMATS or (format is None and is_table(files[0])):
         by_part = [spreadsheet.read(read_table(file, sheet=sheet), collector) for file in files]
@@ -170,6 +177,8 @@ def _manifest(path: Path) -> tuple[str | None, Schema | None, dict[str, Any]]:
         raise LabellerError(f"{name_of(path)}: not the manifest of an export; import the gold folder itself")
     refuse_newer_export(manifest, path.parent)
     format, text = manifest.get("format"), manifest.get("schema")
+    if format in EXPORT_FORMATS and format not in IMPORT_FORMATS:
+        raise LabellerError(f"{path.parent}: a {format} export is not read back; import a native one")
     schema = parse_schema(text, name_of(path)) if isinstance(text, str) else None
     types = manifest.get("document_types")
     return format if format in IMPORT_FORMATS else None, schema, types if isinstance(types, dict) else {}

@@ -2,17 +2,24 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 from labeller.core.entries import DocumentEntries, Entry, Quote
 from labeller.core.errors import LabellerError
+from labeller.core.exact_json import dumps
 from labeller.core.field_types import type_of
+from labeller.core.release import Gold, GoldDocument
+from labeller.core.schema import Field
 from labeller.formats import keys
 from labeller.formats.cells import offset
 from labeller.formats.entry_collector import EntryCollector
 from labeller.formats.format import Format
+from labeller.formats.grouped_warnings import GroupedWarnings
+from labeller.formats.harness_samples import documents_with_text
 from labeller.formats.json_records import JsonRecord
 from labeller.formats.marked_values import entry_from
+from labeller.formats.writing import create
 
 SEPARATOR = "__"
 _NUMBERED = re.compile(r"(.+)_\d+")
@@ -151,4 +158,44 @@ def _entry(
     return Entry([quote.text for quote in quotes], quotes=placed, place=place)
 
 
-FORMAT = Format("squad", fits, read)
+def _question(document: GoldDocument, field: Field, warnings: GroupedWarnings) -> dict[str, Any] | None:
+    label = document.labels[field.name]
+    spans = list(dict.fromkeys((span.quote, span.start) for span in label.evidence if not span.doc))
+    is_stated = label.value not in (None, [])
+    if is_stated and not spans:
+        warnings.add(
+            "left out, having a value but no evidence in its own text", f"{document.spelling} {field.name}"
+        )
+        return None
+    if is_stated and not type_of(field).is_verbatim:
+        warnings.add("an answer is the words of the evidence, and not the value, in", field.name)
+    details = f" Details: {field.description}" if field.description else ""
+    return {
+        "id": f"{document.spelling}{SEPARATOR}{field.name}",
+        "question": f'What does the document say of "{field.name}"?{details}',
+        "answers": [{"text": text, "answer_start": start} for text, start in spans if is_stated],
+        "is_impossible": not is_stated,
+    }
+
+
+def _write(gold: Gold, folder: Path) -> list[str]:
+    warnings, opening = GroupedWarnings(), ""
+    with create(folder / "squad.json") as file:
+        file.write('{"version":"v2.0","data":[')
+        for document, text in documents_with_text(
+            gold, "SQuAD", warnings, lacking="rules, reasons or who labelled"
+        ):
+            fields = gold.schema.type(document.type).fields
+            if questions := list(
+                filter(None, (_question(document, fields[name], warnings) for name in document.labels))
+            ):
+                article = {"title": document.spelling, "paragraphs": [{"context": text, "qas": questions}]}
+                file.write(f"{opening}\n{dumps(article)}")
+                opening = ","
+            if document.held_out:
+                warnings.add("SQuAD has no place for the held-out mark of", document.spelling)
+        file.write("\n]}\n")
+    return warnings.lines()
+
+
+FORMAT = Format("squad", fits, read, _write)

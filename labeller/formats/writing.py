@@ -1,5 +1,7 @@
 """What the writers share: how a file is opened, how a value is spelt, and the warnings that they all give."""
 
+import json
+import re
 from copy import deepcopy
 from decimal import Decimal
 from pathlib import Path
@@ -28,6 +30,10 @@ def _shortest(value: Any) -> Any:
 def answer_text(value: Any) -> str:
     """JSON for harnesses that compare bytes: compact, with sorted keys and the shortest numbers."""
     return dumps(_shortest(value), sort_keys=True)
+
+
+def in_ascii(json_text: str) -> str:
+    return re.sub(r"[^\x00-\x7f]+", lambda found: json.dumps(found[0])[1:-1], json_text)
 
 
 def right_values(label: GoldLabel) -> list[Any]:

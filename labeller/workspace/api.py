@@ -1,56 +1,53 @@
 """The public Python API. Each call goes through the same use cases as the commands."""
 
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import date
-from decimal import Decimal
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar, get_args
 
-from labeller.core.entries import DocumentEntries, Entries, Entry
+from labeller.core.entries import DocumentEntries, Entries
 from labeller.core.errors import LabellerError
-from labeller.core.plain_text import counted
+from labeller.core.events import Origin
+from labeller.core.plain_text import counted, listed
 from labeller.core.release import Gold, GoldDocument
-from labeller.core.schema import Field, Schema, Value
-from labeller.formats.cells import confidence_of, entry_of, quotes_of
-from labeller.formats.page_hints import page_hint
+from labeller.core.schema import Schema, Value
+from labeller.db import derived, log
+from labeller.formats.entry_collector import EntryCollector
 from labeller.ingest import freeze_text
 from labeller.ingest.options import ReadOptions
 from labeller.quality.score.gate import Verdict
 from labeller.quality.score.scores import RunScore
 from labeller.workspace import opening
 from labeller.workspace.base import Workspace
+from labeller.workspace.counts import refresh_counts
+from labeller.workspace.document_ids import find_document
 from labeller.workspace.inputs.adding import Added, add_documents
 from labeller.workspace.inputs.imported_documents import Imported
 from labeller.workspace.inputs.importing import import_predictions
 from labeller.workspace.inputs.intake import intake
+from labeller.workspace.inputs.python_values import expect, plain_value, put_answer
+from labeller.workspace.releases.exporting import export_release
 from labeller.workspace.releases.gold_sets import released_gold
+from labeller.workspace.releases.releasing import make_release
 from labeller.workspace.releases.versions import all_releases, find_release
-from labeller.workspace.scores.gating import GateRequest, score_and_gate
-from labeller.workspace.scores.scoring import score_runs
+from labeller.workspace.review.typed_decisions import TypedDecision, decide_typed
+from labeller.workspace.scores.exported_gold import open_export, read_run
+from labeller.workspace.scores.gating import BASELINE, GateRequest, apply_gate, score_and_gate
+from labeller.workspace.scores.samples import sample_of
+from labeller.workspace.scores.score_history import measure
 from labeller.workspace.starting_texts import starting_texts
 from labeller.workspace.status import status_of
 from labeller.workspace.visibility import NOTHING_HIDDEN
 
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
 StrPath = str | PathLike[str]
-
-
-@dataclass(frozen=True)
-class Cited:
-    """A predicted value with its evidence."""
-
-    value: Any
-    quote: str | Sequence[str] | None = None
-    clause: str | int | None = None
-    """A clause path. It is only a hint: the quote decides."""
-    confidence: float | str | None = None
-    """From 0 to 1, or a band such as "high"."""
-    page: int | None = None
-    """Counted from 1. Like `box`, it chooses among the places where the quote or the value stands."""
-    box: Sequence[float] | None = None
-    """Left, top, right and bottom, from the page's top left, in points or as shares of the page."""
+Predictions = Mapping[str, Any] | StrPath
+"""A file, or by document: a pydantic instance, a model's response, or its fields, each a value or `Cited`."""
+Model = TypeVar("Model", bound="BaseModel")
 
 
 class ReleasedGold:
@@ -69,6 +66,34 @@ class ReleasedGold:
     def values(self) -> dict[str, dict[str, Value]]:
         """By document and field. Not stated is None; an unlabelled or withheld cell is absent."""
         return {doc.id: {name: label.value for name, label in doc.labels.items()} for doc in self.documents()}
+
+    def models(
+        self, model: type[Model], *, type: str | None = None, strict: bool = False
+    ) -> dict[str, Model]:
+        """By document. One that is only part labelled, or that the class refuses, is left out with a warning.
+
+        With `strict` it is an error. `type` is needed only where the class's name does not settle it.
+        """
+        from labeller.formats.pydantic_models import Instances, NoInstance, is_model, type_name_of
+
+        if not is_model(model):
+            raise LabellerError(f"{model!r} is not a pydantic model; give the class itself")
+        only = next(iter(self.schema.types)) if len(self.schema.types) == 1 else type_name_of(model)
+        doc_type = self.schema.type(type or only)
+        instances, left_out = Instances(model, doc_type), []
+        found: dict[str, Any] = {}
+        for document in self.documents():
+            try:
+                if document.type == doc_type.name:
+                    found[document.id] = instances.of(document)
+            except NoInstance as why:
+                left_out.append(f"{document.id} ({why})")
+        if left_out:
+            words = f"no {model.__name__} for {counted(len(left_out), 'document')}: {listed(left_out, 3)}"
+            if strict:
+                raise LabellerError(words)
+            warnings.warn(words, stacklevel=2)
+        return found
 
     def text(self, document: GoldDocument) -> str | None:
         """The frozen text that its evidence is a slice of, or None if it had none."""
@@ -111,8 +136,8 @@ class Project:
         added = Added()
         with intake(self._ws, "add") as taken:
             for name, text in texts.items():
-                _expect(str, name, "a document's id")
-                _expect(str, text, f"{name}: the text")
+                expect(str, name, "a document's id")
+                expect(str, text, f"{name}: the text")
                 frozen = freeze_text(text)
                 if not frozen.text.strip():
                     raise LabellerError(f"{name}: it has no text; give it some, or leave it out")
@@ -122,11 +147,8 @@ class Project:
             added.labels_carried, added.labels_stale = taken.carried, taken.stale
         return added
 
-    def add_predictions(
-        self, run: str, predictions: Mapping[str, Mapping[str, Any]] | StrPath, *, sheet: str | None = None
-    ) -> Imported:
-        """A file, or by document and field: a value, a `Cited`, or None for not stated."""
-        source = Path(predictions) if isinstance(predictions, str | PathLike) else self._entries(predictions)
+    def add_predictions(self, run: str, predictions: Predictions, *, sheet: str | None = None) -> Imported:
+        source = _source(predictions, self._ws.schema)
         result = import_predictions(self._ws, source, run, sheet=sheet)
         if invalid := status_of(self._ws).anchors.get(run, Counter())["invalid"]:
             result.warnings.append(f"Invalid, and scored as wrong: {counted(invalid, 'prediction')}.")
@@ -136,24 +158,63 @@ class Project:
             )
         return result
 
-    def _entries(self, predictions: Mapping[str, Mapping[str, Any]]) -> Entries:
-        _expect(Mapping, predictions, "the predictions")
-        known = {
-            name: field
-            for doc_type in self._ws.schema.types.values()
-            for name, field in doc_type.fields.items()
-        }
-        documents = []
-        for doc, fields in predictions.items():
-            _expect(str, doc, "a document's id")
-            _expect(Mapping, fields, f"{doc}: its fields")
-            entries = {}
-            for name, given in fields.items():
-                _expect(str, name, f"{doc}: a field's name")
-                if entry := _entry(given, known.get(name), f"{doc}, {name}"):
-                    entries[name] = entry
-            documents.append(DocumentEntries(doc, entries))
-        return Entries("python", documents)
+    def documents(self) -> list[str]:
+        """The ids of all that are not excluded, in order."""
+        refresh_counts(self._ws)
+        return derived.document_ids(self._ws.db, ["text", "textless", "untyped"])
+
+    def text(self, doc: str) -> str | None:
+        """Its frozen text, to give to an extractor, or None if it has none."""
+        doc = find_document(self._ws, doc)
+        edition = log.infos(self._ws.db, [doc])[doc].edition
+        return log.frozen_text(self._ws.db, edition).text if edition else None
+
+    def texts(self) -> dict[str, str]:
+        """Of each of `documents` that has one."""
+        return {doc: text for doc in self.documents() if (text := self.text(doc)) is not None}
+
+    def label(
+        self,
+        doc: str,
+        field: str,
+        value: Any,
+        *,
+        quote: str | Sequence[str] = (),
+        rule: str | None = None,
+        reason: str | None = None,
+        also: Sequence[Any] = (),
+        origin: Origin = "human",
+    ) -> Value:
+        """As the command does, with None for not stated. Returns the value as its field reads it."""
+        if origin not in get_args(Origin):
+            raise LabellerError(f"the origin {origin!r} is none of {', '.join(get_args(Origin))}")
+        expect(list if isinstance(also, str) else Sequence, also, "also")
+        place, quotes = f"{doc}, {field}", [quote] if isinstance(quote, str) else quote
+        given, others = plain_value(value, place), plain_value(also, place)
+        typed = TypedDecision(
+            doc, field, "label", given, others, quotes=quotes, rule=rule, reason=reason, origin=origin
+        )
+        self._ws.catch_up()
+        return decide_typed(self._ws, typed).event.value
+
+    def release(
+        self, version: str | None = None, *, message: str = "", withhold: bool = False
+    ) -> ReleasedGold:
+        """With no version, the one that the change calls for."""
+        return self.read_release(make_release(self._ws, version, message, withhold=withhold).version)
+
+    def export(
+        self,
+        out: StrPath,
+        *,
+        format: str = "native",
+        release: str | None = None,
+        ids: str | None = None,
+        with_text: bool = False,
+    ) -> list[str]:
+        """Returns the warnings."""
+        self._ws.catch_up()
+        return export_release(self._ws, format, Path(out), release, ids=ids, with_text=with_text).warnings
 
     def runs(self) -> list[str]:
         """Oldest first."""
@@ -170,10 +231,14 @@ class Project:
         release = find_release(self._ws, version)
         return ReleasedGold(released_gold(self._ws, release, NOTHING_HIDDEN), release.hash)
 
-    def score(self, run: str, *, release: str | None = None, rules: str = "native") -> RunScore:
+    def score(
+        self, run: str, *, release: str | None = None, rules: str = "native", sample: bool = False
+    ) -> RunScore:
         """Against the current gold, unless a release is given. It is not written to the history."""
         self._ws.catch_up()
-        return score_runs(self._ws, [run], release, rules).runs[run]
+        drawn = sample_of(self._ws, release) if sample else None
+        scores, _ = measure(self._ws, [run], release, rules, NOTHING_HIDDEN, drawn)
+        return scores.runs[run]
 
     def gate(
         self,
@@ -184,14 +249,12 @@ class Project:
         baseline: StrPath | None = None,
         floors: Mapping[str, float] | None = None,
         ceilings: Mapping[str, float] | None = None,
+        sample: bool = False,
     ) -> Verdict:
         """As `score --gate`. With no baseline named, the workspace's own is used if there is one."""
         self._ws.catch_up()
-        least, most = (
-            [f"{name}={share:f}" for name, share in (each or {}).items()] for each in (floors, ceilings)
-        )
-        request = GateRequest(True, False, None if baseline is None else Path(baseline), least, most)
-        return score_and_gate(self._ws, [run], release, rules, request)[1].verdicts[0]
+        request = _request(baseline, floors, ceilings)
+        return score_and_gate(self._ws, [run], release, rules, request, sample=sample)[1].verdicts[0]
 
     def close(self) -> None:
         self._ws.close()
@@ -212,59 +275,54 @@ def create_workspace(
     path: StrPath,
     *,
     pack: str | None = None,
-    schemas: StrPath | Sequence[StrPath] = (),
+    schemas: "StrPath | type[BaseModel] | Sequence[StrPath | type[BaseModel]]" = (),
     guidelines: StrPath | None = None,
     locale: str | None = None,
     annotator: str | None = None,
 ) -> Project:
-    """From a pack, or from JSON Schemas or one schema.toml."""
+    """From a pack, or from pydantic classes, JSON Schemas or one schema.toml."""
     rules = None if guidelines is None else Path(guidelines)
-    paths = [schemas] if isinstance(schemas, str | PathLike) else schemas
-    texts = starting_texts(pack, [Path(each) for each in paths], None, rules, locale)
+    given: Sequence[Any] = (
+        [schemas] if isinstance(schemas, str) or not isinstance(schemas, Sequence) else schemas
+    )
+    if other := [each for each in given if not isinstance(each, str | PathLike | type)]:
+        raise LabellerError(f"a schema is a path or a pydantic class, not a {type(other[0]).__name__}")
+    texts = starting_texts(
+        pack, [each if isinstance(each, type) else Path(each) for each in given], None, rules, locale
+    )
     return Project(opening.create_workspace(Path(path), texts, annotator))
 
 
-def _expect(kind: type, given: object, what: str) -> None:
-    """The log keeps a row for ever, so nothing of another shape may reach it."""
-    if not isinstance(given, kind):
-        raise LabellerError(f"{what} must be a {kind.__name__.lower()}, not {type(given).__name__}")
+def gate(
+    export: StrPath,
+    predictions: Predictions,
+    *,
+    rules: str = "native",
+    baseline: StrPath | None = None,
+    floors: Mapping[str, float] | None = None,
+    ceilings: Mapping[str, float] | None = None,
+    sample: bool = False,
+) -> Verdict:
+    """As the command does, on a native export and with no workspace."""
+    opened = open_export(Path(export))
+    source = _source(predictions, opened.schema)
+    name = source.resolve().stem if isinstance(source, Path) else "predictions"
+    scores, measured = read_run(opened, source, None).measure(name, rules, sample=sample)
+    request = _request(baseline, floors, ceilings)
+    return apply_gate([measured], request, Path(BASELINE), "an export of release", scores.sample).verdicts[0]
 
 
-def _entry(given: Any, field: Field | None, place: str) -> Entry | None:
-    cited = given if isinstance(given, Cited) else Cited(given)
-    entry = entry_of(_plain(cited.value, place), field, place)
-    if entry is None:
-        return None
-    page = page_hint(cited.page, list(cited.box or ()))
-    for quote in cited.quote if isinstance(cited.quote, list | tuple) else [cited.quote or ""]:
-        _expect(str, quote, f"{place}: a quote")
-        entry.quotes += quotes_of(quote, page=page)
-    if page and not entry.quotes:
-        entry.pages += (page,)
-    if cited.clause not in (None, ""):
-        entry.citations += (str(cited.clause),)
-    if cited.confidence is not None:
-        confidence = _plain(cited.confidence, place)
-        if isinstance(confidence, str):
-            confidence = confidence_of(confidence)
-        elif type(confidence) not in (int, Decimal) or not 0 <= confidence <= 1:
-            raise LabellerError(f"{place}: the confidence {confidence} is not from 0 to 1")
-        entry.confidence = confidence
-    return entry
+def _request(baseline: StrPath | None, *limits: Mapping[str, float] | None) -> GateRequest:
+    least, most = ([f"{name}={share:f}" for name, share in (each or {}).items()] for each in limits)
+    return GateRequest(True, False, None if baseline is None else Path(baseline), least, most)
 
 
-def _plain(value: Any, place: str) -> Any:
-    """As a JSON file would give it, with decimals exact."""
-    if isinstance(value, Mapping):
-        return {str(key): _plain(part, place) for key, part in value.items()}
-    if isinstance(value, list | tuple):
-        return [_plain(item, place) for item in value]
-    if isinstance(value, date):
-        return value.isoformat()
-    if isinstance(value, float | Decimal) and Decimal(str(value)).is_finite():
-        return Decimal(str(value))
-    if value is None or isinstance(value, str | int):
-        return value
-    raise LabellerError(
-        f"{place}: {value!r} is not a value; give text, a number, a date, a list, a dict or None"
-    )
+def _source(predictions: Predictions, schema: Schema) -> Path | Entries:
+    if isinstance(predictions, str | PathLike):
+        return Path(predictions)
+    expect(Mapping, predictions, "the predictions")
+    collector = EntryCollector("predictions", schema)
+    for doc, given in predictions.items():
+        expect(str, doc, "a document's id")
+        put_answer(given, collector.documents.setdefault(doc, DocumentEntries(doc)), collector)
+    return collector.entries("python")

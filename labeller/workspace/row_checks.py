@@ -28,6 +28,7 @@ from labeller.core.records import (
     Release,
     Renumbering,
     Run,
+    RunIds,
     Sample,
     SchemaVersion,
     SpotCheck,
@@ -108,6 +109,7 @@ def _is_well_formed_record(record_id: str, kind: str, stored: str) -> bool:
     bodies: tuple[type[RecordBody], ...] = (
         *DEFINITIONS.values(),
         Run,
+        RunIds,
         Release,
         Renumbering,
         BlindPass,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from labeller.core.errors import LabellerError, suggestion
 from labeller.core.guidelines import parse_guidelines
@@ -11,6 +12,7 @@ from labeller.core.schema_text import parse_schema
 from labeller.resources import resource
 from labeller.workspace import files
 from labeller.workspace.base import FILES
+from labeller.workspace.user_code import load, names_code
 
 
 def packs() -> list[str]:
@@ -19,7 +21,7 @@ def packs() -> list[str]:
 
 def starting_texts(
     pack: str | None = None,
-    schemas: Sequence[Path] = (),
+    schemas: Sequence[Path | type] = (),
     sample: Path | None = None,
     guidelines: Path | None = None,
     locale: str | None = None,
@@ -33,7 +35,9 @@ def starting_texts(
         raise LabellerError(f"give one of --pack ({', '.join(packs())}), --schema FILE or --from FILE")
     if sheet is not None and not sample:
         raise LabellerError("--sheet names a sheet of the workbook in --from; give that too, or drop --sheet")
-    schemas = [file for path in schemas for file in sorted(path.glob("*.json")) or [path]]
+    classes = [each if isinstance(each, type) else load(str(each)) for each in schemas if _is_class(each)]
+    paths = [each for each in schemas if isinstance(each, Path) and not _is_class(each)]
+    paths = [file for path in paths for file in sorted(path.glob("*.json")) or [path]]
     rules = None
     if pack:
         if pack not in packs():
@@ -48,11 +52,11 @@ def starting_texts(
         for warning in entries.warnings if entries.format == "xlsx" else ():
             warn(warning)
         schema_text = formats.schema_toml(formats.draft_schema(entries))
-    elif [path.suffix.lower() for path in schemas] == [".toml"]:
-        schema_text = files.read_text(schemas[0])
+    elif [path.suffix.lower() for path in paths] == [".toml"] and not classes:
+        schema_text = files.read_text(paths[0])
     else:
-        schema_text = formats.schema_toml(formats.schema_from_json_schemas(schemas))
-    schema = parse_schema(schema_text, str(schemas[0]) if schemas else "schema.toml")
+        schema_text = formats.schema_toml(_with_classes(formats.schema_from_json_schemas(paths), classes))
+    schema = parse_schema(schema_text, str(paths[0]) if paths else "schema.toml")
     if guidelines:
         rules = files.read_text(guidelines)
         if pack or sample:
@@ -64,6 +68,28 @@ def starting_texts(
         "schema": schema_text,
         "guidelines": rules if rules is not None else formats.draft_guidelines(schema),
     }
+
+
+def _is_class(given: Path | type) -> bool:
+    if isinstance(given, Path) and given.suffix == ".py":
+        raise LabellerError(f"{given}: name the class too, as in {given.name}:Lease")
+    return isinstance(given, type) or names_code(str(given))
+
+
+def _with_classes(schema: Schema, classes: Sequence[Any]) -> Schema:
+    for each in classes:
+        from labeller.formats.pydantic_models import document_type_of, is_model
+
+        if not is_model(each):
+            raise LabellerError(
+                f"{getattr(each, '__name__', each)} is not a pydantic model; name one that is"
+            )
+        if (doc_type := document_type_of(each)).name in schema.types:
+            raise LabellerError(
+                f"{each.__name__}: another schema also gives the type {doc_type.name!r}; rename one"
+            )
+        schema.types[doc_type.name] = doc_type
+    return schema
 
 
 def with_setting(schema_text: str, key: str, value: str | float) -> str:

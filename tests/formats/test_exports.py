@@ -1,4 +1,5 @@
 import csv
+import dataclasses
 import json
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from tests.formats.samples import DOCUMENTS, SCHEMA_TEXT, gold_of, label, releas
 from tests.shared_data import CONTRACTIX, LEASELENS, needs_shared
 
 EXPORTS = Path(__file__).resolve().parents[2] / "exports"
+WITH_TEXT = ("inspect", "squad", "chat", "promptfoo")
 
 
 def contents(folder):
@@ -39,9 +41,16 @@ def check_against_schemas(format, folder):
         assert not validator.is_valid({})
 
 
+def example_gold(format):
+    text = "Fernhill is an invented shop. Its rent: £2,500.10 a month."
+    return (
+        dataclasses.replace(gold_of(), text=lambda document: text) if format in WITH_TEXT[1:] else gold_of()
+    )
+
+
 @pytest.mark.parametrize("format", EXPORT_FORMATS)
 def test_the_example_is_what_is_written_and_fits_its_schema(tmp_path, format):
-    write_gold(format, gold_of(), tmp_path)
+    write_gold(format, example_gold(format), tmp_path)
     assert contents(tmp_path) == contents(EXPORTS / format / "example")
     check_against_schemas(format, tmp_path)
 

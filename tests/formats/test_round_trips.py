@@ -23,8 +23,10 @@ from tests.formats.awkward import (
     strictly,
 )
 from tests.formats.samples import DOCUMENTS, SCHEMA, gold_of, label, read, values
-from tests.formats.test_exports import check_against_schemas, contents
+from tests.formats.test_exports import WITH_TEXT, check_against_schemas, contents
 from tests.shared_data import CONTRACTIX, HARNESSES, needs_shared
+
+READ_BACK = [each for each in EXPORT_FORMATS if each not in WITH_TEXT[1:]]
 
 
 @pytest.fixture(scope="module", params=range(4))
@@ -49,7 +51,7 @@ def sayable(format, gold):
     }
 
 
-@pytest.mark.parametrize("format", EXPORT_FORMATS)
+@pytest.mark.parametrize("format", READ_BACK)
 def test_every_value_comes_back_as_itself(released, tmp_path, format):
     project, gold, before = released
     out = exported(project, format, tmp_path / "out")
@@ -69,7 +71,7 @@ def test_every_value_comes_back_as_itself(released, tmp_path, format):
         }
 
 
-@pytest.mark.parametrize("format", EXPORT_FORMATS)
+@pytest.mark.parametrize("format", READ_BACK)
 def test_a_bare_file_changes_nothing_where_it_came_from(released, tmp_path, format):
     project, gold, _ = released
     folder = exported(project, format, tmp_path / "out") / "gold"
@@ -79,7 +81,7 @@ def test_a_bare_file_changes_nothing_where_it_came_from(released, tmp_path, form
     assert format == "leaselens" or {result["format"] for result in results} == {format}
 
 
-@pytest.mark.parametrize("format", EXPORT_FORMATS)
+@pytest.mark.parametrize("format", READ_BACK)
 def test_files_keep_empty_text_apart_from_not_stated(tmp_path, format):
     cells = {"tenant_name": "", "rent": 0, "deposit": None, "guarantors": [], "risks": {"LATE-FEE": False}}
     document = replace(DOCUMENTS[0], labels={name: label(value) for name, value in cells.items()})
@@ -147,7 +149,7 @@ def test_a_text_is_written_once_at_most(tmp_path, format):
     write_gold(
         format, type(gold)(gold.version, SCHEMA, gold.documents, lambda d: f"TEXT OF {d.id}"), tmp_path
     )
-    assert b"".join(contents(tmp_path).values()).count(b"TEXT OF fernhill") == (format == "inspect")
+    assert b"".join(contents(tmp_path).values()).count(b"TEXT OF fernhill") == (format in WITH_TEXT)
 
 
 def rows(path):

@@ -48,7 +48,7 @@ def test_what_pydantic_and_zod_emit(tmp_path):
     )
     types = ["object", "object", "date", "text", "integer", "choice", "list", "number"]
     assert [field.type for field in fields.values()] == types
-    assert (fields["pay"].description, fields["pay"].keys["amount"].type) == ("Gross.", "number")
+    assert (fields["pay"].description, fields["pay"].keys["amount"].types) == ("Gross.", ("number", "text"))
     assert list(fields["same"].keys) == ["amount", "net"]
     assert (fields["term_months"].unit, fields["kind"].choices) == ("months", ("a", "b"))
     assert fields["tags"].of.choices == ("x", "y")

@@ -124,12 +124,12 @@ def test_a_draft_takes_other_words_for_a_period_and_leaves_a_slip_to_be_flagged(
     assert (fields["use_type"]["state"], fields["frequency"]["value"]) == ("flagged", "annual")
 
 
-def test_a_failed_call_gives_no_predictions_and_no_field(tmp_path, save):
+def test_a_failed_call_gives_failed_predictions_and_no_field(tmp_path, save):
     outputs = {"a": '{"rent": 900}', "b": None, "c": '{"rent": 9'}
     path = save("p.jsonl", lines({"id": doc, "output": output} for doc, output in outputs.items()))
     project = new_project(tmp_path / "ws", "--from", path)
     result = project.json("import", "predictions", path)
-    assert (result["written"], len(result["warnings"])) == (1, 1)
+    assert (result["written"], result["failed"]) == (3, 2)
     assert list(project.json("show", "b")["fields"]) == ["rent"]
 
 

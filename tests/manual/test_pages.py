@@ -82,20 +82,47 @@ def test_the_tutorial_gets_a_gated_estimate_from_a_sample(tmp_path, monkeypatch)
     assert "Gate passed" in printed
 
 
+def test_a_pydantic_class_and_a_batch_file_lead_to_a_gated_score(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("contracts").mkdir()
+    lease = [
+        "1. Parties. Gull and Anchor Ltd rents the shed.",
+        "2. Rent. $900.00 in year 1, and $950.00 in year 2.",
+    ]
+    Path("contracts/lease-1.pdf").write_bytes(files.pdf([files.column(lease)]))
+    models, reading = blocks("pydantic.md", "python")
+    Path("models.py").write_text(models)
+    Path("batch_output.jsonl").write_text(blocks("pydantic.md", "json")[0])
+    project = Project(Path("gold"))
+    for line in "".join(blocks("pydantic.md", "sh")).splitlines():
+        arguments = shlex.split(line.removeprefix("labeller ").removeprefix("-w gold "), comments=True)
+        if arguments == ["review"]:
+            with reviewing(project) as screen:
+                assert "queue is finished" in screen.press(*"aaa")
+        else:
+            printed = project(*arguments)
+        if arguments[0] == "gate":
+            assert "Gate passed" in printed
+    monkeypatch.syspath_prepend(tmp_path)
+    exec(reading, {})
+    assert "950" in capsys.readouterr().out
+
+
 def test_no_page_holds_a_placeholder():
     assert [page.name for page in PAGES if re.search("@@|TODO", page.read_text(encoding="utf-8"))] == []
 
 
 def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    first, second = blocks("python.md", "python")
+    first, second, third = blocks("python.md", "python")
     names = {}
     exec(first, names)
     project = Project(tmp_path / "gold")
     with reviewing(project) as screen:
         screen.go_to("base_rent_amount").press("a")
     project("release")
-    exec(second, names)
+    project("export", "--out", "gold-1.0.0")
+    exec(second + third + "test_the_extractor_is_good_enough()", names)
     assert "1.0.0 lease-1 base_rent_amount 2500.0 ['$2,500.00 a month']\n1.000" in capsys.readouterr().out
 
 

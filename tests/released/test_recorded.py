@@ -103,8 +103,13 @@ def test_each_export_has_the_same_bytes(recorded):
         ann("export", "--format", old.name, "--out", new := Path("again", old.name))
         then, now = file_hashes(old), file_hashes(new)
         del then["manifest.json"], now["manifest.json"]
+        manifests = [parsed(read(folder / "manifest.json")) for folder in (old, new)]
+        if old.name == "leaselens":  # It now escapes what is not ASCII, which that harness misread.
+            for name in [name for name in then if not read(old / name).isascii() and name.endswith(".json")]:
+                assert parsed(read(old / name)) == parsed(read(new / name))
+                then[name], manifests[0]["files"][name] = now[name], manifests[1]["files"][name]
         assert now == then, old.name
-        assert lost(parsed(read(old / "manifest.json")), parsed(read(new / "manifest.json"))) == []
+        assert lost(*manifests) == []
 
 
 def test_a_new_export_passes_the_old_baseline(recorded):

@@ -110,6 +110,7 @@ def command_lines(folder):
         "import": ["predictions", folder / "run.jsonl", "--name", "second"],
         "label": ["a", "start", "--absent"],
         "mark": ["a", "--tag", "x"],
+        "predict": ["--name", "third", "--function", "json:loads"],
         "purge": ["a", "--reason", "x", "--yes"],
         "score": ["first"],
         "search": ["rent"],

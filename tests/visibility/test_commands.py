@@ -34,6 +34,7 @@ ARGUMENTS = {
     "export": ["elsewhere"],
     "predictions": ["run.jsonl"],
     "version": ["2.0.0"],
+    "name": ["--name", "third", "--function", "json:dumps"],
     "out": ["--out", "elsewhere"],
     "reason": ["--reason", "Asked for."],
 }

@@ -35,6 +35,10 @@ class Part(NamedTuple):
     value: Value
 
 
+class CitedValue(dict[str, Any]):
+    """A value with its evidence, where the keys alone would not tell that from an object."""
+
+
 class Period(NamedTuple):
     months: int
     days: int
@@ -93,6 +97,22 @@ class FieldType(ABC):
     @abstractmethod
     def read(self, field: Field, raw: Any, conventions: Conventions) -> Value:
         """The canonical value of anything but None. Raises Unreadable or Ambiguous."""
+
+    def takes_any_keys(self, field: Field) -> bool:
+        """Whether a file may give its value as an object whose keys the schema does not know."""
+        return False
+
+    def reshaped(self, field: Field, raw: Any) -> Any:
+        """A list or an object from a file, in the shape of this type's own values."""
+        return raw
+
+    def from_plain(self, field: Field, plain: Any) -> Any:
+        """What reads as exactly this value of a program's."""
+        return plain
+
+    def to_plain(self, field: Field, value: Value) -> Any:
+        """The reverse of `from_plain`."""
+        return value
 
     def conventions_shown(self, field: Field, raws: Iterable[Any]) -> Iterator[Conventions]:
         """What each of these unread values proves about decimal marks and the order of day and month."""
@@ -216,6 +236,10 @@ class FieldType(ABC):
         """The JSON form of a value, as a prompt asks a model for it."""
         return self.name
 
+    def json_schema(self, field: Field) -> dict[str, Any]:
+        """Of a scalar that is stated."""
+        return {"type": "string"}
+
 
 FIELD_TYPES: dict[str, FieldType] = {}
 """By name. The package fills it, so that a list or an object can ask the types of its parts."""
@@ -247,9 +271,21 @@ def read_value(field: Field, raw: Any, conventions: Conventions = NO_CONVENTIONS
         raw = raw.strip()
         refuse_error_cell(raw)
         # "none" may be one of the choices.
-        if len(raw) < 17 and not field_type.has_choices and means_not_stated(raw):
+        if len(raw) < 17 and not (field_type.has_choices or raw in field.choices) and means_not_stated(raw):
             return None
     return field_type.read(field, raw, conventions)
+
+
+def from_plain(field: Field, plain: Any) -> Any:
+    if isinstance(plain, CitedValue):
+        return CitedValue(
+            {key: from_plain(field, part) if key == "value" else part for key, part in plain.items()}
+        )
+    return None if plain is None else type_of(field).from_plain(field, plain)
+
+
+def to_plain(field: Field, value: Value) -> Any:
+    return None if value is None else type_of(field).to_plain(field, value)
 
 
 def conventions_of_column(field: Field, raws: Iterable[Any]) -> Conventions:

@@ -53,3 +53,6 @@ class BooleanType(FieldType):
 
     def json_words(self, field: Field) -> str:
         return "true or false"
+
+    def json_schema(self, field: Field) -> dict[str, Any]:
+        return {"type": "boolean"}

@@ -68,3 +68,6 @@ class ChoiceType(FieldType):
 
     def json_words(self, field: Field) -> str:
         return "one of " + ", ".join(map(dumps, field.choices))
+
+    def json_schema(self, field: Field) -> dict[str, Any]:
+        return {"type": "string", "enum": list(field.choices)}

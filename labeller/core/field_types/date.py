@@ -12,6 +12,7 @@ from labeller.core.schema import Field, Value
 from labeller.core.values.conventions import Conventions
 from labeller.core.values.dates import read_date
 
+PARTIAL_DATE = "^[0-9]{4}(-[0-9]{2})?$"
 _YEAR = Field(type="integer")
 
 
@@ -57,3 +58,7 @@ class DateType(MentionedType):
 
     def json_words(self, field: Field) -> str:
         return "date as YYYY-MM-DD, YYYY-MM or YYYY"
+
+    def json_schema(self, field: Field) -> dict[str, Any]:
+        """A model that had to give a whole date would make up the day."""
+        return {"anyOf": [{"type": "string", "format": "date"}, {"type": "string", "pattern": PARTIAL_DATE}]}

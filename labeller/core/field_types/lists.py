@@ -15,9 +15,11 @@ from labeller.core.field_types.base import (
     Editor,
     ScoredCandidate,
     Units,
+    from_plain,
     mismatch,
     read_value,
     show_value,
+    to_plain,
     type_of,
     value_key,
 )
@@ -49,6 +51,12 @@ class ListType(ContainerType):
         refuse_too_many(items)
         values = (read_member(f"item {n}", of, item, conventions) for n, item in enumerate(items, 1))
         return [value for value in values if value is not None]
+
+    def from_plain(self, field: Field, plain: Any) -> Any:
+        return [from_plain(self.item(field), item) for item in plain] if isinstance(plain, list) else plain
+
+    def to_plain(self, field: Field, value: Value) -> Any:
+        return [to_plain(self.item(field), item) for item in value]
 
     def conventions_shown(self, field: Field, raws: Iterable[Any]) -> Iterator[Conventions]:
         def items() -> Iterator[Any]:

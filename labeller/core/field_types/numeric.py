@@ -99,6 +99,9 @@ class NumericType(MentionedType):
             raise _too_long()
         return raw
 
+    def json_schema(self, field: Field) -> dict[str, Any]:
+        return {"type": "integer" if self.is_whole else "number"}
+
     def _from_decimal(self, number: Decimal, exponent: int) -> Number:
         return int(number) if exponent >= 0 else number
 

@@ -8,8 +8,10 @@ from labeller.core.errors import LabellerError, Unreadable
 from labeller.core.field_types.base import (
     ANY_TEXT,
     Units,
+    from_plain,
     mismatch,
     show_value,
+    to_plain,
     type_of,
     units_of,
     value_key,
@@ -45,6 +47,14 @@ class ObjectType(ContainerType):
                 raise Unreadable(f"the key {name!r} is given twice; keep one")
             value[name] = read_member(name, field.keys[name], part, conventions)
         return value
+
+    def from_plain(self, field: Field, plain: Any) -> Any:
+        if not isinstance(plain, dict):
+            return plain
+        return {name: from_plain(field.keys.get(name, ANY_TEXT), part) for name, part in plain.items()}
+
+    def to_plain(self, field: Field, value: Value) -> Any:
+        return {name: to_plain(field.keys.get(name, ANY_TEXT), part) for name, part in value.items()}
 
     def conventions_shown(self, field: Field, raws: Iterable[Any]) -> Iterator[Conventions]:
         objects = []

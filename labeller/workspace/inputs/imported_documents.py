@@ -27,6 +27,8 @@ class Imported:
     flagged: list[str] = field(default_factory=list)
     """A line for each gold value that could not be read."""
     warnings: list[str] = field(default_factory=list)
+    failed: int = 0
+    """Documents whose request failed."""
 
 
 def documents_of(

@@ -8,14 +8,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from msgspec import UNSET
+
 from labeller import formats
-from labeller.core.entries import Entries, Role, as_format_1
+from labeller.core.entries import Entries, Entry, Role, Usage, as_format_1
 from labeller.core.errors import LabellerError
 from labeller.core.events import Origin
 from labeller.core.exact_json import dumps
 from labeller.core.field_types import conventions_of_column
 from labeller.core.plain_text import counted, listed
-from labeller.core.records import Run
+from labeller.core.records import Run, RunIds
 from labeller.core.schema import Schema
 from labeller.core.values import Conventions
 from labeller.db import log
@@ -25,6 +27,11 @@ from labeller.workspace.families import family_directory
 from labeller.workspace.inputs.imported_documents import Imported, documents_of
 from labeller.workspace.inputs.imported_labels import ImportedLabels
 from labeller.workspace.inputs.intake import intake
+
+
+def check_run_name(name: str) -> None:
+    if not name.strip() or not name.isprintable():
+        raise LabellerError("a run needs a printable name; pass one with --name")
 
 
 def import_predictions(
@@ -37,8 +44,7 @@ def import_predictions(
     sheet: str | None = None,
     workers: int = 1,
 ) -> Imported:
-    if not name.strip() or not name.isprintable():
-        raise LabellerError("a run needs a printable name; pass one with --name")
+    check_run_name(name)
     entries = _entries_of(ws, source, "predictions", format, sheet)
     label = str(source) if isinstance(source, Path) else "the predictions"
     result = Imported(entries.format, warnings=list(entries.warnings))
@@ -49,6 +55,10 @@ def import_predictions(
         if not given.keys() & set(known):
             raise LabellerError(advice)
         result.warnings.append(advice)
+    if not given and (failed := [each.failure for each in entries.documents if each.failure]):
+        raise LabellerError(
+            f"{label}: no document has an answer, as {listed(list(dict.fromkeys(failed)), 3)}"
+        )
     if not given.keys() & set(known):
         raise LabellerError(
             f"{label}: none of its fields ({listed(list(given)) or 'it has none'}) is in schema.toml; "
@@ -69,10 +79,21 @@ def import_predictions(
             result.unchanged = given.total()
             return result
         columns = {field: (each.decimal, each.day_first) for field, each in conventions.items()}
+        spellings = {}
         for info, document in documents_of(taken, entries, type_name, result, strict=False):
+            if document.id != info.id:
+                spellings[info.id] = document.id
+            if document.failure and not document.entries:
+                result.failed += 1
+                fields = ws.schema.types[info.type].active if info.type else {}
+                document.entries = dict.fromkeys(fields, Entry(None, "failed", problem=document.failure))
             taken.batch.add(log.prediction_row(name, info.id, document.entries))
             result.written += len(document.entries)
-        taken.batch.add(ws.record(Run(name, run_digest, entries.format, columns), f"run/{name}"))
+        usage = UNSET if entries.usage == Usage() else entries.usage
+        run = Run(name, run_digest, entries.format, columns, usage, entries.prompt or UNSET)
+        taken.batch.add(ws.record(run, f"run/{name}"))
+        if spellings:
+            taken.batch.add(ws.record(RunIds(name, spellings)))
     return result
 
 

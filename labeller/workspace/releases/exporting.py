@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,19 +11,25 @@ from typing import Any
 from msgspec.structs import asdict
 
 from labeller import formats
+from labeller.core.document import FrozenText
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import pretty
 from labeller.core.plain_text import counted, listed
 from labeller.core.records import Release, Sample
 from labeller.core.release import MANIFEST_FORMAT, Gold
+from labeller.db import log
 from labeller.words.changelog import whole_changelog
 from labeller.workspace.base import Workspace, new_id
 from labeller.workspace.files import replace_folder
+from labeller.workspace.releases.exported_ids import respelt
 from labeller.workspace.releases.gold_sets import released_gold
 from labeller.workspace.releases.manifests import MANIFEST, file_hashes, read_manifest
 from labeller.workspace.releases.versions import all_samples, ancestry, contents_of, find_release, purged_from
 from labeller.workspace.status import unreleased_events
 from labeller.workspace.visibility import NOTHING_HIDDEN, blind_documents, hidden_from
+
+_OWN_FORMATS = ("native", "csv", "csv-parts")
+"""No harness joins these to predictions."""
 
 
 @dataclass
@@ -32,8 +39,24 @@ class Exported:
     warnings: list[str]
 
 
-def export_release(ws: Workspace, format: str, out: Path, version: str | None = None) -> Exported:
+def export_release(
+    ws: Workspace,
+    format: str,
+    out: Path,
+    version: str | None = None,
+    *,
+    ids: str | None = None,
+    with_text: bool = False,
+) -> Exported:
     formats.check_export_format(format)
+    if with_text and format != "native":
+        raise LabellerError(
+            "--with-text is for the native format; inspect, squad, chat and promptfoo always hold the text"
+        )
+    if ids and format == "native":
+        raise LabellerError(
+            "a native export keeps its ids, which its hash covers and `gate` matches; leave out --ids"
+        )
     release = find_release(ws, version)
     out = out.resolve()
     with ws.busy("Checking the earlier export"):
@@ -44,7 +67,13 @@ def export_release(ws: Workspace, format: str, out: Path, version: str | None = 
     try:
         (partial / "gold").mkdir(parents=True)
         gold = released_gold(ws, release, NOTHING_HIDDEN)
+        mismatches: list[str] = []
+        if ids or format not in _OWN_FORMATS:
+            gold, mismatches = respelt(ws, release, gold, ids)
         warnings = formats.write_gold(format, gold, partial / "gold")
+        if with_text:
+            formats.write_texts(_texts(ws, gold), partial)
+            warnings.append("the export holds the documents' full text; share it only as you would them")
         line = ancestry(ws, release)
         (partial / "CHANGELOG.md").write_bytes(whole_changelog(line).encode())
         (partial / "DATACARD.md").write_bytes(f"# Gold {release.version}\n\n{release.datacard}\n".encode())
@@ -65,7 +94,15 @@ def export_release(ws: Workspace, format: str, out: Path, version: str | None = 
         ws.notices.append(
             f"The export holds others' labels on {listed(sorted(shared), 3)}. Finish there before reading."
         )
-    return Exported(release, [MANIFEST, *hashes], [*warnings, *_left_out(ws, release, version is None)])
+    return Exported(
+        release, [MANIFEST, *hashes], [*warnings, *mismatches, *_left_out(ws, release, version is None)]
+    )
+
+
+def _texts(ws: Workspace, gold: Gold) -> Iterator[tuple[str, FrozenText]]:
+    for document in gold.documents():
+        if document.text_hash and (edition := log.edition_by_hash(ws.db, document.id, document.text_hash)):
+            yield document.id, log.frozen_text(ws.db, edition)
 
 
 def _partial_name(out: Path) -> Path:

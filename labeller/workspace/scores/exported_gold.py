@@ -7,8 +7,8 @@ from pathlib import Path
 import msgspec
 
 from labeller import formats, ingest
-from labeller.core.document import DOCUMENT_EXTENSIONS, stem
-from labeller.core.entries import DocumentEntries
+from labeller.core.document import DOCUMENT_EXTENSIONS, FrozenText, stem
+from labeller.core.entries import DocumentEntries, Entries
 from labeller.core.errors import LabellerError
 from labeller.core.exact_json import digest
 from labeller.core.field_types import type_of
@@ -44,6 +44,7 @@ class Export:
     documents: list[GoldDocument]
     sample: Sample | None = None
     selection_warning: str | None = None
+    texts: dict[str, FrozenText] = field(default_factory=dict)
 
 
 def open_export(path: Path) -> Export:
@@ -75,7 +76,8 @@ def open_export(path: Path) -> Export:
     documents = [
         with_typed(each, typed.get(each.id)) for each in formats.read_native(folder) if each.id not in purged
     ]
-    return Export(manifest["version"], manifest["hash"], schema, documents, sample, warning)
+    texts = formats.read_texts(folder) if formats.TEXTS in manifest["files"] else {}
+    return Export(manifest["version"], manifest["hash"], schema, documents, sample, warning, texts)
 
 
 @dataclass
@@ -144,6 +146,8 @@ class ExportRun:
 
     def _finder(self, gold: GoldDocument, given: DocumentEntries, locale: Conventions) -> Finder | None:
         """Only the very text that was labelled will do."""
+        if (own := self.export.texts.get(gold.id)) and own.hash == gold.text_hash:
+            return Finder(own, locale)
         files = self.files.get(stem(gold.id), [])
         read = (ingest.read_document(file) for file in files)
         if same := next((each for each in read if each.frozen.hash == gold.text_hash), None):
@@ -156,9 +160,17 @@ class ExportRun:
 
 
 def read_run(
-    export: Export, path: Path, format: str | None, contracts: Sequence[Path] = (), sheet: str | None = None
+    export: Export,
+    path: Path | Entries,
+    format: str | None,
+    contracts: Sequence[Path] = (),
+    sheet: str | None = None,
 ) -> ExportRun:
-    entries = formats.read_entries(path, "predictions", export.schema, format, sheet=sheet)
+    entries = (
+        path
+        if isinstance(path, Entries)
+        else formats.read_entries(path, "predictions", export.schema, format, sheet=sheet)
+    )
     directory = Directory((gold.id, None) for gold in export.documents)
     given: dict[str, DocumentEntries] = {}
     strangers = []
@@ -167,7 +179,7 @@ def read_run(
             strangers.append(document.id)
         elif given.setdefault(doc, document) is not document:
             raise LabellerError(
-                f"{document.place or path}: {document.id!r} and {given[doc].id!r} are one document; "
+                f"{document.place or document.id}: {document.id!r} and {given[doc].id!r} are one document; "
                 "spell it one way"
             )
     conventions = column_conventions(export.schema, entries)

@@ -11,7 +11,7 @@ from labeller.core.events import Event
 from labeller.core.exact_json import decoder, digest, dumps, loads
 from labeller.core.field_types import type_of
 from labeller.core.layout import NO_LAYOUT
-from labeller.core.records import BlindPass, SchemaVersion
+from labeller.core.records import BlindPass, RunIds, SchemaVersion
 from labeller.core.schema import Field
 from labeller.core.schema_text import parse_schema
 from labeller.db.log import Row, decode_entries, decode_event, decode_layout, decode_mark, record_body
@@ -189,4 +189,6 @@ def _unquoted(event: Event) -> Event:
 def run_of(row: Row) -> str | None:
     if row.table == "predictions":
         return str(row.values[2])
+    if row.table == "records" and row.values[1] == RunIds.KIND:
+        return record_body(RunIds, row.values[-1]).run
     return row.values[0].removeprefix("run/") if row.table == "records" and row.values[1] == "run" else None
