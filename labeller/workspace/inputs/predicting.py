@@ -92,12 +92,10 @@ def predict(ws: Workspace, plan: Plan, at_once: int) -> Imported:
     entries = collector.entries("model" if plan.extractor.prompts else "function")
     entries.usage.models = entries.usage.models or (plan.extractor.name,)
     entries.prompt = "\n\n".join(plan.extractor.prompts.values()) or None
-    try:
-        result = import_predictions(ws, entries, plan.run)
-    except LabellerError:
-        if not plan.extractor.prompts:  # The function is about to be mended, and must then be asked again.
-            answers.forget(ws.db, plan.key)
-        raise
+    if not any(map(collector.field, (name for each in entries.documents for name in each.entries))):
+        # The import will refuse these, and whoever mends the extractor must have it asked again.
+        answers.forget(ws.db, plan.key)
+    result = import_predictions(ws, entries, plan.run)
     if not (plan.is_trial and plan.extractor.prompts):
         answers.forget(ws.db, plan.key)
     return result
