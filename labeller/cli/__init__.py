@@ -15,6 +15,7 @@ from labeller.cli import (  # noqa: F401
     briefing,
     gating,
     guidelines,
+    inbox,
     inputs,
     looking,
     predicting,
@@ -25,6 +26,7 @@ from labeller.cli import (  # noqa: F401
     scoring,
     spot_checks,
     teams,
+    training,
 )
 from labeller.cli.app import app
 from labeller.cli.printing import reader_may_leave

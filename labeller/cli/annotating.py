@@ -12,10 +12,13 @@ from labeller.cli.printing import on_a_terminal, print_json, say, warn
 from labeller.core.errors import LabellerError
 
 if TYPE_CHECKING:
+    from labeller.core.guidelines import Rule
     from labeller.workspace.review.reviews import Review
+    from labeller.workspace.training import Lesson
 
 
 Blind = Annotated[bool, typer.Option("--blind", help="In your open blind pass.")]
+InTraining = Annotated[bool, typer.Option("--training", help="In your training.")]
 
 
 def open_screen(review: "Review", greeting: str | None = None) -> None:
@@ -67,18 +70,24 @@ def review(
         str | None,
         typer.Option(
             help="open, mine, flagged, disputed, stale, disagree, anchor-missing, low-confidence, "
-            "rule-changed, unconfirmed, no-text, sample, reconcile, audit or spot-check."
+            "rule-changed, unconfirmed, no-text, inbox, sample, reconcile, audit or spot-check."
         ),
     ] = None,
     blind: Blind = False,
+    training: InTraining = False,
 ) -> None:
     """Open the review screen."""
-    if blind and (run or field or queue):
-        raise LabellerError(
-            "a blind pass has its own order and no runs; leave out --run, --field and --queue"
-        )
+    if blind and training:
+        raise LabellerError("give --blind or --training, but not both")
+    if (blind or training) and (run or field or queue):
+        what = "a blind pass" if blind else "a training"
+        raise LabellerError(f"{what} has its own order and no runs; leave out --run, --field and --queue")
     with workspace() as ws:
-        if blind:
+        if training:
+            from labeller.workspace.review.training_review import TrainingReview
+
+            _work_at(TrainingReview(ws, doc))
+        elif blind:
             from labeller.workspace.review.blind_review import BlindReview
 
             _work_at(BlindReview(ws, doc))
@@ -136,6 +145,7 @@ def label(
     ] = None,
     origin: Annotated[OriginChoice, typer.Option(help="Who decided.")] = OriginChoice.human,
     blind: Blind = False,
+    training: InTraining = False,
     as_json: AsJson = False,
 ) -> None:
     """Decide one cell without the screen."""
@@ -151,10 +161,12 @@ def label(
         raise LabellerError("only a value has alternatives; leave out --absent and --flag")
     typed = TypedDecision(
         doc, field, "flag" if flag else "label" if decides else None, value, also or (), not_also or (),
-        quote or (), clause or (), quoted_doc, rule, reason, origin.value, blind,
+        quote or (), clause or (), quoted_doc, rule, reason, origin.value, blind, training,
     )  # fmt: skip
     with workspace() as ws:
-        event, target, state = decide_typed(ws, typed)
+        event, target, state, lesson = decide_typed(ws, typed)
+        if lesson:
+            return _teach(lesson, ws.guidelines.rules.get(lesson.rule or ""), as_json)
     if as_json:
         about = {"id": event.id, "doc": event.doc, "field": target.name}
         print_json(about | {"value": event.value, "state": state, "also": event.also})
@@ -165,6 +177,29 @@ def label(
             f"Saved {event.doc} {target.name}: {saved}"
             + ("" if flag or state in ("gold", "blind") else f". The cell is {state}.")
         )
+    return None
+
+
+def _teach(lesson: "Lesson", rule: "Rule | None", as_json: bool) -> None:
+    from labeller.core.plain_text import one_line
+    from labeller.words.training import lesson_lines
+
+    field, gold = lesson.target.field, lesson.gold.label
+    assert lesson.answer and gold
+    if as_json:
+        about = {
+            "doc": lesson.doc,
+            "field": field.name,
+            "value": lesson.answer.value,
+            "right": lesson.is_right,
+        }
+        grounds = {"evidence": gold.evidence, "rule": lesson.rule, "reason": gold.reason}
+        return print_json(about | {"state": "training", "gold": gold.value} | grounds)
+    lines = lesson_lines(field, lesson.gold, lesson.answer.value, rule, is_cited=lesson.is_cited)
+    return say(
+        "Right." if lesson.is_right else "Not the gold.",
+        *(one_line(f"{what}: {words}") for what, words in lines),
+    )
 
 
 @app.command()

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 @app.command()
 def guidelines(
-    show: Annotated[int | None, typer.Option(min=1, metavar="N", help="Print the text of version N.")] = None,
+    show: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Print the text of the Nth version.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """List the guidelines' versions, what changed in each, and how often each rule is cited."""
@@ -63,11 +65,9 @@ def _version_line(version: "Version") -> str:
 
     kinds = Counter(change.kind for change in version.changes)
     what = ", ".join(f"{count} {kind}" for kind, count in kinds.items()) or "no rule changed"
-    stated = f" ({version.guidelines.version})" if version.guidelines.version else ""
+    number = f" (--show {version.number})" if version.name != str(version.number) else ""
     rules = counted(len(version.guidelines.rules), "rule") + (f"; {what}" if version.number > 1 else "")
-    return one_line(
-        f"Version {version.number}{stated} · {when(version.time)} · {version.annotator} · {rules}"
-    )
+    return one_line(f"Version {version.name}{number} · {when(version.time)} · {version.annotator} · {rules}")
 
 
 def _change_lines(change: "RuleChange") -> list[str]:
@@ -83,6 +83,7 @@ def _change_lines(change: "RuleChange") -> list[str]:
 def _version_json(version: "Version") -> dict[str, Any]:
     return {
         "number": version.number,
+        "name": version.name,
         "version": version.guidelines.version,
         "hash": version.guidelines.hash,
         "time": version.time,

@@ -19,8 +19,15 @@ _NOTICES_SHOWN = 10
 
 
 @app.command()
-def status(as_json: AsJson = False) -> None:
+def status(
+    by_person: Annotated[
+        bool, typer.Option("--people", help="Each person's pace, and how often their labels were changed.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
     """Show how far the work has come, and what is waiting."""
+    if by_person:
+        return _people(as_json)
     from msgspec import structs
 
     from labeller.core.entries import Usage
@@ -61,7 +68,11 @@ def status(as_json: AsJson = False) -> None:
                         for name, run in ws.runs.items()
                     },
                     "annotators": people,
-                    "guidelines": {"hash": ws.guidelines.hash, "version": ws.guidelines.version},
+                    "guidelines": {
+                        "hash": ws.guidelines.hash,
+                        "version": ws.guidelines.version,
+                        "name": ws.guidelines_name(ws.guidelines.hash),
+                    },
                     "releases": versions,
                     "notices": notices,
                     "older_reader": now.reading["older"],
@@ -116,6 +127,16 @@ def _releases_words(versions: list[str], since: int) -> str:
     return f"{words}; {counted(since, 'decision')} since" if since else words
 
 
+def _people(as_json: bool) -> None:
+    from labeller.words.layout import as_text
+    from labeller.words.people import people_blocks
+    from labeller.workspace.teams.people import people_report
+
+    with workspace() as ws:
+        report = people_report(ws)
+    return print_json(report) if as_json else say(as_text(people_blocks(report)))
+
+
 def _progress_json(now: "WorkspaceStatus") -> dict[str, Any]:
     scopes = {scope: now.documents[scope] for scope in ("text", "textless", "untyped", "excluded")}
     return {
@@ -167,6 +188,7 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Show a document's fields, gold and predictions."""
+    from labeller.words.inbox import reply_words, speaker_words
     from labeller.workspace.document_ids import find_document
     from labeller.workspace.review.reports import add_candidates, document_report
 
@@ -190,6 +212,7 @@ def show(
     marks += [
         f"warning: {name}: {line}" for name, lines in report["family_warnings"].items() for line in lines
     ]
+    marks += [f"{each.field}, {speaker_words(each)}: {reply_words(each)}" for each in report["replies"]]
     if report["held_out"]:
         marks.append("held out")
     if report["excluded"]:

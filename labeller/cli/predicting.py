@@ -71,9 +71,9 @@ def predict(
         if answered := len(plan.documents) - len(plan.waiting):
             notify(f"{counted(answered, 'document has', 'documents have')} an answer already, which is used.")
         if plan.waiting:
-            amount = f"{plan.characters:,} characters" + f", or about {plan.characters // 4:,} tokens" * bool(
-                model
-            )
+            amount = f"{plan.characters:,} characters"
+            if model:
+                amount += f", or about {plan.characters // 4:,} tokens"
             what = (
                 f"This sends the text of {counted(len(plan.waiting), 'document')} ({amount}) to "
                 f"{extractor.destination}."

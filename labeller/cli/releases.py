@@ -148,6 +148,9 @@ def export(
             help="Spell ids as `file`, `stem` or a run did. Default: as the gold or the newest run did.",
         ),
     ] = None,
+    public: Annotated[
+        bool, typer.Option("--public", help="Use pseudonyms, and leave out reasons and notes.")
+    ] = False,
     with_text: Annotated[
         bool, typer.Option("--with-text", help="Add the frozen texts to a native export.")
     ] = False,
@@ -157,7 +160,7 @@ def export(
     from labeller.workspace.releases.exporting import export_release
 
     with workspace() as ws:
-        done = export_release(ws, format, out, version, ids=ids, with_text=with_text)
+        done = export_release(ws, format, out, version, ids=ids, with_text=with_text, public=public)
     if as_json:
         print_json(
             {"version": done.release.version, "out": str(out), "files": done.files, "warnings": done.warnings}

@@ -101,6 +101,7 @@ def sample(
         takes = f"about {counted(each.more, 'more label')}" if each.more else "no more cells than are drawn"
         figure = each.figure.words("+.3f" if each.over else ".3f")
         notes.append(f"{what} is {figure}. An interval {each.width:.3f} wide would take {takes}.")
-    notes += [ONE_LOOK] * bool(narrowings or more)
+    if narrowings or more:
+        notes.append(ONE_LOOK)
     say(as_text([Section(f"The sample has {drawn_words(drawn, runs)}", notes=notes)]))
     return suggest("review --queue sample" if facts.unfinished else "score --sample")

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from labeller.cli.app import AsJson, app, confirm_done, notify, options, workspace
+from labeller.cli.inbox import tell_of_inbox
 from labeller.cli.printing import ProgressLine, print_json
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted
@@ -107,6 +108,7 @@ def sync(
     as_json: AsJson = False,
 ) -> None:
     """Exchange work with other copies through git. The repository gets the documents' text."""
+    from labeller.workspace.review.inbox import inbox
     from labeller.workspace.status import status_of
     from labeller.workspace.teams import syncing
     from labeller.workspace.teams.clashes import Choices
@@ -115,6 +117,7 @@ def sync(
     with workspace() as ws:
         done = syncing.sync(ws, remote, choices)
         disputed = status_of(ws).state("disputed")
+        waiting = inbox(ws)
     if as_json:
         return print_json(
             {
@@ -122,6 +125,7 @@ def sync(
                 "received": dict(done.received),
                 "sent": dict(done.sent),
                 "disputed": disputed,
+                "inbox": len(waiting),
             }
         )
     confirm_done(
@@ -133,7 +137,7 @@ def sync(
         notify("Whoever can read that repository can read the documents' text.")
     if disputed:
         notify(f"{counted(disputed, 'cell is', 'cells are')} disputed; settle with `labeller reconcile`.")
-    return None
+    return tell_of_inbox(waiting)
 
 
 @app.command()

@@ -24,6 +24,8 @@ class ChangeCause:
     guidelines: str | None = None
     label: GoldLabel | None = None
     """The label that made the change. An undo or a flag has none."""
+    agreed: tuple[str, ...] = ()
+    """The others who gave the same value."""
 
 
 class GroupKey(NamedTuple):

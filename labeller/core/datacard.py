@@ -80,7 +80,7 @@ class Datacard:
 class WorkspaceFacts(NamedTuple):
     """What the card says that is in no document of the release."""
 
-    guidelines_number: int
+    guidelines_name: str
     guidelines_time: str
     unreviewed: int
     """Labels that have not been looked at since a rule that bears on them changed."""

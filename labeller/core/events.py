@@ -14,6 +14,8 @@ How = Literal["accepted", "corrected", "entered", "confirmed", "imported", "adju
 
 NO_RULE = "none"
 """Cited in place of a rule to say that no rule covers the case."""
+TRAINING = "training-"
+"""Starts the id of a training, which tells its answers from a blind pass's."""
 
 
 class Event(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -51,7 +53,7 @@ class Event(Struct, frozen=True, omit_defaults=True, gc=False):
     """The runs that were on screen."""
     unassisted: bool = False
     spent: int | None = None
-    """Milliseconds between reaching the cell and deciding it."""
+    """Milliseconds between reaching the cell and deciding it, less any long pause."""
     blind: str | None = None
     sample: str | None = None
     """The spot check that this decision belongs to."""
@@ -76,6 +78,10 @@ class Event(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def by_person_here(self) -> bool:
         return self.origin != "model" and self.how != "imported"
+
+    @property
+    def is_training(self) -> bool:
+        return (self.blind or "").startswith(TRAINING)
 
     @property
     def order(self) -> tuple[str, str]:

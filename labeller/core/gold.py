@@ -356,3 +356,24 @@ def cells_of(
         name: cell_state(grouped[name], field, units, text, blind) if name in grouped else UNLABELLED
         for name, field in doc_type.active.items()
     }
+
+
+def agreeing(events: Sequence[Event], labels: Sequence[str], key_path: KeyPath, value: Value) -> list[str]:
+    """The people who gave this value: in these labels, or in those that they confirmed or upheld."""
+    by_id = {event.id: event for event in events}
+    found: dict[str, Event] = {}
+    waiting = list(labels)
+    while waiting:
+        event = by_id.get(waiting.pop())
+        if event is None or event.id in found or key_path[: len(event.key_path)] != event.key_path:
+            continue
+        if (
+            event.kind == "flag"
+            or value_at(event.value, key_path[len(event.key_path) :]) == value
+            or event.id in labels
+        ):
+            found[event.id] = event
+            waiting += event.supersedes
+    undone = {event.undoes for event in events}
+    own = (e for e in found.values() if e.kind == "label" and e.by_person_here and e.id not in undone)
+    return sorted({event.annotator for event in own})

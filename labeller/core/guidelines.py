@@ -64,13 +64,27 @@ class Guidelines:
         first = next((block for block in self._blocks if block.level), None)
         return first.text if first and all(rule.line != first.line for rule in self._found) else ""
 
-    @cached_property
+    @property
     def version(self) -> str | None:
-        """Stated above the first rule, or else on a line of its own."""
+        return self._stated_version[0] if self._stated_version else None
+
+    def with_version(self, text: str, version: str) -> str:
+        """`text` starts as these guidelines do."""
+        assert self._stated_version
+        stated, line = self._stated_version
+        lines = text.split("\n")
+        rest = re.sub(
+            rf"(?<![\d.]){re.escape(stated)}(?!\.?\d)", version, "\n".join(lines[line - 1 :]), count=1
+        )
+        return "\n".join([*lines[: line - 1], rest])
+
+    @cached_property
+    def _stated_version(self) -> tuple[str, int] | None:
+        """With its line: above the first rule, or else on a line of its own."""
         first_rule = self._found[0].line if self._found else float("inf")
         for block in self._blocks:
             if found := (_VERSION.search if block.line < first_rule else _VERSION.fullmatch)(block.text):
-                return found[1]
+                return found[1], block.line
         return None
 
     @cached_property

@@ -16,7 +16,7 @@ class Mark(Struct, frozen=True, gc=False):
     doc: str
     key: str
     """text, type, spelling, carried, held_out, excluded, amends, amendment or assigned_fields; or one of
-    tag:NAME, note:ID and assigned:NAME."""
+    tag:NAME, note:ID, reply:ID and assigned:NAME."""
     value: Any
     clock: int
     annotator: str
@@ -25,6 +25,22 @@ class Mark(Struct, frozen=True, gc=False):
 
 class Note(Struct, frozen=True):
     text: str
+    annotator: str
+    time: str
+
+
+class ReplyBody(Struct, frozen=True):
+    field: str
+    """The path of the field or key, under its name at the time."""
+    text: str
+    to: str | None
+    askers: tuple[str, ...]
+    """Whoever began the thread. They hear each reply, to whomever it goes."""
+    rule: str | None
+
+
+class Reply(ReplyBody, frozen=True):
+    id: str
     annotator: str
     time: str
 
@@ -43,6 +59,7 @@ class DocumentInfo(Struct):
     """The reason, if the document is left out of review, releases and scores."""
     tags: list[str] = []
     notes: list[Note] = []
+    replies: list[Reply] = []
     assigned: list[str] = []
     assigned_fields: list[str] | None = None
     """Set where the assignees are to label only a sample's cells."""
@@ -73,8 +90,13 @@ def fold_marks(doc: str, marks: Iterable[Mark]) -> DocumentInfo:
             setattr(info, key, mark.value)
         elif mark.value and kind == "note":
             info.notes.append(Note(mark.value, mark.annotator, mark.time))
+        elif kind == "reply":
+            info.replies.append(
+                convert(mark.value | {"id": name, "annotator": mark.annotator, "time": mark.time}, Reply)
+            )
         elif mark.value:
             (info.tags if kind == "tag" else info.assigned).append(name)
+    info.replies.sort(key=lambda reply: reply.time)
     info.tags.sort()
     info.assigned.sort()
     return info

@@ -155,6 +155,16 @@ class PassRevealed(RecordBody, frozen=True):
     docs: list[str]
 
 
+class Training(RecordBody, frozen=True):
+    KIND = "training"
+    id: str
+    """Each answer has it as its `blind`."""
+    trainee: str
+    pass_mark: float
+    cells: dict[str, list[str]]
+    """By document, the paths that had gold."""
+
+
 class SpotCheck(RecordBody, frozen=True):
     KIND = "spot-check"
     id: str

@@ -49,6 +49,8 @@ class Field(Declared, frozen=True, dict=True):
     unit: str | None = None
     """What a number counts, such as "months", "days" or "sqft"."""
     currency: str | None = None
+    as_string: bool = False
+    """JSON gives this number as a string with a decimal point, as pydantic writes a Decimal."""
     choices: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
     """What a value may be, where the type is `either`."""

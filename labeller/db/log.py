@@ -248,3 +248,24 @@ def came_by_sync(db: Connection, event_id: str) -> bool:
 def documents_with_imports(db: Connection) -> set[str]:
     sql = "SELECT DISTINCT doc FROM events WHERE decider IS NULL AND json_extract(body, '$.how') = 'imported'"
     return set(db.column(f"{sql} AND {PUBLISHED}"))
+
+
+def documents_decided(db: Connection) -> list[str]:
+    return db.column(
+        f"SELECT DISTINCT doc FROM events WHERE decider IS NOT NULL AND {PUBLISHED} ORDER BY doc"
+    )
+
+
+def first_decision_by(db: Connection, annotator: str) -> Event | None:
+    body = db.one(
+        f"SELECT body FROM events WHERE decider = ? AND {PUBLISHED} ORDER BY seq LIMIT 1", annotator
+    )
+    return decode_event(body) if body else None
+
+
+def people(db: Connection) -> set[str]:
+    """Whoever has decided, stored or been assigned anything."""
+    assigned = "SELECT substr(queue, 6) FROM queued WHERE queue GLOB 'mine:*'"
+    trainees = "SELECT json_extract(body, '$.trainee') FROM records WHERE kind = 'training'"
+    deciders = "SELECT decider FROM events WHERE decider IS NOT NULL"
+    return set(db.column(f"{deciders} UNION SELECT annotator FROM records UNION {assigned} UNION {trainees}"))

@@ -65,12 +65,12 @@ def _has_state(raw: dict[str, Any], parts: dict[str, str]) -> bool:
     return "status" in parts and len(parts) == len(raw) and keys.fold(str(raw[parts["status"]])) in STATES
 
 
-def entry_of(raw: Any, field: Field | None, place: str) -> Entry | None:
-    """A null is not stated."""
+def entry_of(raw: Any, field: Field | None, place: str, *, of_table: bool = False) -> Entry | None:
+    """A null is not stated. A table's numbers are spelt by a person, whatever JSON would do."""
     if raw is None:
         return Entry(None, "not_stated", place=place)
     if not isinstance(raw, dict | list):
-        return Entry(raw, place=place)
+        return Entry(raw if of_table else _scalar(raw, field), place=place)
     if isinstance(raw, dict):
         parts = keys.parts_of(tuple(raw))
         if is_cited(raw, field):
@@ -80,26 +80,39 @@ def entry_of(raw: Any, field: Field | None, place: str) -> Entry | None:
                 entry.unread += tuple(
                     k for k, v in raw.items() if k not in parts.values() and looks_cited(k, v)
                 )
+            if entry:
+                entry.value = _scalar(entry.value, field)
             return entry
         if not (field and field.keys) and not _EVIDENCE.isdisjoint(parts):
             keys.refuse_misspelt(raw, ("value",), place)
     shaped = type_of(field).reshaped(field, raw) if field else raw
-    return _composite(shaped, field, place) if isinstance(shaped, dict | list) else Entry(shaped, place=place)
+    return (
+        _composite(shaped, field, place, of_table)
+        if isinstance(shaped, dict | list)
+        else Entry(shaped, place=place)
+    )
+
+
+def _scalar(raw: Any, field: Field | None) -> Any:
+    is_decimal = field and field.as_string and isinstance(raw, str) and re.fullmatch(r"-?[0-9]+\.[0-9]+", raw)
+    return Decimal(raw) if is_decimal else raw
 
 
 def looks_cited(key: str, value: Any) -> bool:
     return bool(value and _CITING.search(key))
 
 
-def _composite(raw: dict[str, Any] | list[Any], field: Field | None, place: str) -> Entry | None:
+def _composite(
+    raw: dict[str, Any] | list[Any], field: Field | None, place: str, of_table: bool
+) -> Entry | None:
     """A list or an object, whose items or keys may each be cited. It fails if any of them did."""
     inner: dict[str, Entry] = {}
     unlabelled = object()
 
     def bare(step: str, part: Any, declared: Field | None) -> Any:
         if not isinstance(part, dict | list):
-            return part
-        if (entry := entry_of(part, declared, place)) is None:
+            return part if of_table else _scalar(part, declared)
+        if (entry := entry_of(part, declared, place, of_table=of_table)) is None:
             return unlabelled
         inner[step] = entry
         return entry.value if entry.status == "stated" else None

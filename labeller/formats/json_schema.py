@@ -148,7 +148,11 @@ class _Converter:
         scalars = [_PLAIN.get(kind, "text") for kind in sorted(kinds)]
         units = [unit_in_name(name) if kind in ("integer", "number") else None for kind in scalars]
         return _merged(
-            [Field(name=name, type=k, unit=u) for k, u in zip(scalars, units, strict=True)], self.of_class
+            [
+                Field(name=name, type=k, unit=u, as_string=node.get("format") == "decimal")
+                for k, u in zip(scalars, units, strict=True)
+            ],
+            self.of_class,
         )
 
     def _wraps_an_answer(self, names: tuple[str, ...], depth: int) -> bool:

@@ -47,7 +47,10 @@ def _error(error: Any) -> Answer:
 
 
 def openai(data: dict[str, Any]) -> Answer | None:
-    is_request = get(data, "response", "status_code") or str(data.get("id")).startswith("batch_req")
+    has_failed = "response" in data and not data["response"] and data.get("error")
+    is_request = (
+        has_failed or get(data, "response", "status_code") or str(data.get("id")).startswith("batch_req")
+    )
     if "custom_id" in data and is_request:
         body = get(data, "response", "body")
         inner = openai(body) if isinstance(body, dict) and not data.get("error") else None
@@ -110,6 +113,11 @@ def anthropic(data: dict[str, Any]) -> Answer | None:
 
 def gemini(data: dict[str, Any]) -> Answer | None:
     candidates, usage = objects(data, "candidates"), get(data, "usage_metadata")
+    if "key" in data and not data.get("response"):  # The two forms of a batch's failed line.
+        if isinstance(data.get("error"), dict) and {"code", "message"} <= data["error"].keys():
+            return _error(data["error"])
+        if data.get("status") and get(data, "request", "contents") is not None:
+            return _error(None)
     is_blocked = get(data, "prompt_feedback", "block_reason")
     if not is_blocked and not any(
         get(each, "content", "parts") or get(each, "finish_reason") for each in candidates

@@ -135,9 +135,11 @@ def take_answer(answer: Answer, document: DocumentEntries, collector: EntryColle
             if _holds_fields(each) and (isinstance(each, list) or any(map(collector.field, each)))
         ]
         cells = inner[0] if len(inner) == 1 else cells
-    if answer.failure or not (isinstance(cells, dict) or _holds_fields(cells)):
+    is_error = isinstance(cells, dict) and list(cells) == ["error"] and not collector.field("error")
+    failure = "its answer is an error" if is_error else answer.failure
+    if failure or not (isinstance(cells, dict) or _holds_fields(cells)):
         if not document.entries:
-            collector.fail(document, answer.failure or "its answer is not an object of fields")
+            collector.fail(document, failure or "its answer is not an object of fields")
     else:
         document.failure = None  # A batch may hold a failed request and its repeat.
         _put_all(cells, "the answer", document, collector, place)

@@ -118,6 +118,14 @@ def read_entries(
     files = _files(source, role) if source.is_dir() else [source]
     check_sheet(files[0], sheet)
     collector = EntryCollector(role, schema)
+    if (
+        source.name == "gold"
+        and _is_export(source.parent)
+        and read_json(source.parent / "manifest.json").get("sample")
+    ):
+        collector.warnings.add(
+            "a sample is not imported; `gate --sample` reads it from the export", source.parent.name
+        )
     if source.name == "gold" and _is_export(source.parent) and (source.parent / native.TEXTS).is_file():
         collector.exported_texts = {doc: each.text for doc, each in native.read_texts(source.parent).items()}
     collector.own_file = own_file or collector.own_file

@@ -149,7 +149,7 @@ def _read_wide(table: Table, collector: EntryCollector) -> None:
                 for key, column in columns.items()
                 if column in row
             }:
-                collector.put(document, name, entry_of(value, collector.field(name), place))
+                collector.put(document, name, entry_of(value, collector.field(name), place, of_table=True))
             else:
                 collector.put(document, name, _blank(collector, place))
         for column in others:
@@ -245,7 +245,7 @@ def _entry(
         elif state is None and value.lower() == "not stated":
             value = None
     if len(parts) == 1:
-        return entry_of(value, field, place)
+        return entry_of(value, field, place, of_table=True)
     row[parts["value"]] = value
     for part in ("quote", "citations"):
         if part in parts and isinstance(text := row.get(parts[part]), str):

@@ -2,6 +2,8 @@
 
 import gc
 import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from labeller.core.plain_text import counted, one_line
 from labeller.tui.app import ReviewApp
@@ -11,6 +13,9 @@ from labeller.tui.modes.reviewing import Reviewing
 from labeller.tui.session import CommonModes, Session
 from labeller.workspace.review.cell_views import contenders
 from labeller.workspace.review.reviews import Review
+
+if TYPE_CHECKING:
+    from labeller.workspace.training import Lesson
 
 _GREETINGS = {
     "demo": [
@@ -49,9 +54,17 @@ def _follow_reference(session: Session) -> None:
     LookingUp(session).follow_nearest()
 
 
+def _lesson(session: Session, lesson: "Lesson", then: Callable[[], None]) -> Mode:
+    from labeller.tui.modes.lesson import LessonPage
+
+    return LessonPage(session, lesson, then)
+
+
 def review_app(review: Review, greeting: str | None = None) -> ReviewApp:
-    session = Session(review, CommonModes(_resting_modes, Confirming, _help, _look_up, _follow_reference))
-    session.notice = _GREETINGS.get(greeting or "", [])
+    session = Session(
+        review, CommonModes(_resting_modes, Confirming, _help, _look_up, _follow_reference, _lesson)
+    )
+    session.notice = _GREETINGS.get(greeting or "", session.notice)
     return ReviewApp(session)
 
 
@@ -71,5 +84,9 @@ def review_in_terminal(review: Review, greeting: str | None = None) -> list[str]
     lines = []
     if session.decided:
         lines.append(f"{counted(session.decided.total(), 'decision')} saved.")
-    unsent = (session.unsent, *(editor.unsent() for editor in session.kept_editors.values()))
+    unsent = (
+        session.unsent,
+        session.unadded_rule,
+        *(editor.unsent() for editor in session.kept_editors.values()),
+    )
     return lines + [f"Typed and not saved: {one_line(typed)}" for typed in unsent if typed]

@@ -7,7 +7,7 @@ import signal
 import sys
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from threading import Thread
 from typing import TYPE_CHECKING
@@ -143,6 +143,10 @@ class ReviewApp(App[None], inherit_bindings=False):
         return await self._after_input()
 
     async def _after_input(self) -> None:
+        if outside := self.session.outside:
+            self.session.outside = None
+            with nullcontext() if self.is_headless else self.suspend():
+                self.session.act(outside)
         if self.session.save_failed:
             # Keys typed ahead were meant for the next cell, and this one is still open.
             self._deaf_until, self.session.save_failed = time.monotonic(), False

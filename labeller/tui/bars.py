@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from labeller.core.events import TRAINING
 from labeller.core.plain_text import counted
 from labeller.tui.bindings import Binding, key_name
 from labeller.tui.cell_lines import shortened
@@ -14,14 +15,14 @@ def header(session: Session, width: int) -> Line:
     review, view, queue = session.review, session.view, session.review.queue
     index, (done, total) = queue.index(view.id), session.progress
     left = f"{queue.field or queue.name} {session.left:,} left" if queue.name != "open" or queue.field else ""
-    run, version = review.run or session.focus.cell_view.run, view.guidelines.version
+    run, version = review.run or session.focus.cell_view.run, review.ws.guidelines_name(view.guidelines.hash)
     wanted: list[Line] = [
         [(" ".join(_document_marks(view)), "warn")],
         [("" if view.blind else left, "accent")],
         [*bar(done, total, 10 if width >= 100 else 5), (f" {done:,}/{total:,}", "")],
         [(f"run {run}" if run and view.predictions(session.focus.name) else "", "dim")],
         [(review.ws.annotator, "accent")],
-        [(f"guidelines {version}" if version else "", "dim")],
+        [(f"guidelines {version}", "dim")],
     ]
     place = f"  {index + 1:,}/{len(queue.documents):,}" if index is not None else ""
     while (
@@ -35,7 +36,10 @@ def header(session: Session, width: int) -> Line:
 
 
 def _document_marks(view: DocumentView) -> list[str]:
-    marks = {"BLIND": bool(view.blind), f"{counted(len(view.notices), 'notice')} (i)": bool(view.notices)}
+    marks = {
+        "TRAINING" if (view.blind or "").startswith(TRAINING) else "BLIND": bool(view.blind),
+        f"{counted(len(view.notices), 'notice')} (i)": bool(view.notices),
+    }
     if family := view.family:
         marks[f"{family.by_doc[view.id].short_name} of {len(family.members)} texts (F)"] = True
     if isinstance(view, FullView):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from labeller.core.inbox import thread_of
 from labeller.core.part_names import item_noun, part_name
 from labeller.core.place_names import place_names
 from labeller.core.plain_text import counted, one_line
@@ -28,6 +29,7 @@ from labeller.tui.widgets.panel import ClickTarget, Panel
 from labeller.words.cell_rows import size_words
 from labeller.words.cells import also_words, prediction_words, rule_and_reason, when
 from labeller.words.doubtful_words import doubt_warning
+from labeller.workspace.review.document_views import FullView
 from labeller.workspace.review.family_views import family_warnings
 
 _DIFFERENCE_STYLES = {"same": "", "quote": "struck", "text": "warn"}
@@ -37,7 +39,11 @@ def detail_panel(session: Session, width: int, height: int, take: Callable[[int]
     """A click on a candidate calls `take` with its number."""
     focus, field = session.focus, session.focus.cell_view.field
     spare, title = 1 + height // 11, shortened(field.name, width - len(field.type) - 4)
-    head = [*_warnings(session, width, spare), *_state(session, width, spare)]
+    head = [
+        *_warnings(session, width, spare),
+        *_state(session, width, spare),
+        *_thread(session, width, spare),
+    ]
     evidence = _evidence(session, width, spare)
     head += [*_list_rows(focus, width, height - 3 - len(head), len(evidence)), *evidence]
     if focus.findings is None:
@@ -92,6 +98,20 @@ def _warnings(session: Session, width: int, spare: int) -> list[Line]:
         lines = [*lines, "You have a draft; a or c opens it."]
     most = max(1 + spare, 4 // max(1, len(lines)))
     return [row for line in lines for row in wrap([("! ", "warn"), (line, "warn")], width, 2, most)]
+
+
+def _thread(session: Session, width: int, spare: int) -> list[Line]:
+    view = session.view
+    if not (
+        isinstance(view, FullView)
+        and (thread := thread_of(view.info.replies, view.declared, session.focus.name))
+    ):
+        return []
+    from labeller.words.inbox import reply_words, speaker_words
+
+    more = f" (h has all {len(thread)})" if thread[1:] else ""
+    last: Line = [(f"{speaker_words(thread[-1])}: ", "accent"), (reply_words(thread[-1]), ""), (more, "dim")]
+    return wrap([("↳ ", "accent"), *last], width, 2, 2 + spare)
 
 
 def _state(session: Session, width: int, spare: int) -> list[Line]:

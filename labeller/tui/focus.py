@@ -12,6 +12,9 @@ from labeller.core.scanning.folding import fold
 from labeller.tui.text_pane import Highlight, lit
 from labeller.workspace.review.cell_views import CellView, SearchResults
 
+PAUSE = 120
+"""Longer without a key, in seconds, and the annotator is taken to be away."""
+
 
 @dataclass
 class Focus:
@@ -22,7 +25,11 @@ class Focus:
     """Evidence that the annotator has changed and not yet saved."""
     index: int = 0
     """Which of `places` is in focus."""
-    reached: float = field(default_factory=time.monotonic)
+    touched: float = field(default_factory=time.monotonic)
+    active: float = 0
+    """The seconds spent on it up to the last key, without long pauses."""
+    cited: str | None = None
+    """A rule that was chosen ahead of the decision."""
     other: tuple[Span, ...] = ()
     """The evidence for another value, which the queue wants seen."""
     rules: tuple[Rule, ...] | None = None
@@ -35,6 +42,11 @@ class Focus:
     @property
     def name(self) -> str:
         return self.cell_view.field.name
+
+    def touch(self) -> None:
+        now = time.monotonic()
+        self.active += now - self.touched if now - self.touched <= PAUSE else 0
+        self.touched = now
 
     @property
     def doubtful(self) -> tuple[Span, ...]:

@@ -1,6 +1,5 @@
 """The state of the screen: the document, the cell in focus, and the stack of modes that takes the keys."""
 
-import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
@@ -29,6 +28,7 @@ from labeller.workspace.review.reviews import FullReview, Position, Review
 if TYPE_CHECKING:
     from labeller.tui.page.pane import PagePane
     from labeller.tui.page.view import PageView
+    from labeller.workspace.training import Lesson
 
 CellKey = tuple[str, tuple[str | None, ...], str]
 """A document, the editions of its family and a field."""
@@ -43,6 +43,7 @@ class CommonModes(NamedTuple):
     help: Callable[["Session"], Mode]
     look_up: Callable[["Session"], None]
     follow_reference: Callable[["Session"], None]
+    lesson: Callable[["Session", "Lesson", Callable[[], None]], Mode]
 
 
 class Session:
@@ -59,6 +60,9 @@ class Session:
         self.finished = self.save_failed = self.just_marked = False
         self.decided: Counter[str] = Counter()
         self.reasons: list[str] = []
+        self.unadded_rule: str | None = None
+        self.outside: Callable[[], None] | None = None
+        """What the app is to run with the terminal handed over."""
         self.last_scores: dict[tuple[str, str | None], float | None] = {}
         self.finder: Finder | None = None
         self.pane: TextPane | None = None
@@ -80,6 +84,8 @@ class Session:
         self.modes: list[Mode] = []
         start = review.start()
         self._show(review.view(start.doc), start.field)
+        if waiting := review.waiting_words():
+            self.notice = ["Waiting for you", f"{waiting}.", "W walks it."]
         if start.unsent:
             self.say(f"Typed here last time, and not saved: {start.unsent}", "warn")
 
@@ -95,6 +101,7 @@ class Session:
     def act(self, action: Callable[[], None]) -> None:
         """A refusal becomes the message, and leaves the mode, with all that was typed in it, as it was."""
         self.message, self.notice = [], []
+        self.focus.touch()
         try:
             action()
         except Exception as error:
@@ -117,7 +124,8 @@ class Session:
         """The only way from the screen to predictions, notes and other labels."""
         if not isinstance(self.review, FullReview):
             raise LabellerError(
-                "Not in a blind pass, which shows only the text, the fields and the guidelines."
+                f"Not in a {self.review.queue.name} pass, which shows only the text, the fields and "
+                "the guidelines."
             )
         return self.review
 
@@ -189,6 +197,7 @@ class Session:
         self.hits = Hits(self.hits.query, self.hits.spans) if self.hits and self.hits.query else None
         if item and item.other and cell_view.predictions:
             self.focus.other = item.other
+        self.review.arrived(self.view, name)
         self._following = follow
         self.modes = self.common_modes.resting(self)
         if follow:
@@ -305,7 +314,7 @@ class Session:
         focus, before = self.focus, self.focus.cell_view.cell
         was_waiting = focus.name in self._waiting(self.view)
         shown, runs = focus.cell_view.prediction, tuple(focus.cell_view.predictions)
-        spent = round(1000 * (time.monotonic() - focus.reached))
+        spent = round(1000 * focus.active)
         decision = replace(decision, shown=shown, runs=runs, spent=spent, drops_evidence=focus.draft == ())
         event = self.review.save(self.view, replace(decision, reconciling=bool(focus.cell_view.rivals)))
         if event.kind == "label":
@@ -323,8 +332,15 @@ class Session:
         self.reload()
         disputed = self.focus.cell_view.cell.state == "disputed"
         contradictions = self.view.contradictions(event.field)
-        if not only_evidence and not self.go_on():
-            self._at_the_end(was_waiting)
+
+        def move_on() -> None:
+            if not only_evidence and not self.go_on():
+                self._at_the_end(was_waiting)
+
+        if lesson := self.review.lesson(event):
+            self.push(self.common_modes.lesson(self, lesson, move_on))
+        else:
+            move_on()
         self.message = [("✓ Saved ", "good"), (f"{event.path}: ", "dim"), (words, "")]
         self.message += [(f" ! {words}", "warn") for words in contradictions]
         if disputed:
@@ -347,7 +363,7 @@ class Session:
         if self.just_marked:
             self.just_marked = False
             raise LabellerError(
-                "u undoes labels and flags, and m changes a mark. Press u again to undo a decision."
+                "u undoes labels and flags, not a mark or a reply. Press u again to undo a decision."
             )
         event = self.review.undo()
         self._passed.discard((event.doc, event.path))

@@ -88,7 +88,15 @@ def event_words(field: Field | None, event: Event, value_words: str | None = Non
     if event.kind == "flag":
         what = "flagged" + (f" (typed as {as_typed(event.typed)})" if event.typed is not None else "")
     else:
-        how = "carried over" if event.carried_from else "blind" if event.blind else event.how
+        how = (
+            "carried over"
+            if event.carried_from
+            else "in training"
+            if event.is_training
+            else "blind"
+            if event.blind
+            else event.how
+        )
         what = f"{how} {value_words or label_words(field, event)}"
         if event.also:
             what += f" ({also_words(field if field and event.shape == field.shape else None, event.also)})"

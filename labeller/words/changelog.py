@@ -154,7 +154,7 @@ def _change_line(change: Change, cause: ChangeCause) -> str:
     # Cutting a correction short could cut off the very words that changed.
     limit = None if change.kind == "corrected" else 200
     before, after = (_value(side, limit) for side in (change.before, change.after))
-    who = [markdown(cause.annotator)] if cause.annotator else []
+    who = [" and ".join(map(markdown, (cause.annotator, *cause.agreed)))] if cause.annotator else []
     if label := cause.label:
         if label.how not in (change.kind, "imported", "entered"):
             who.append(markdown(label.how))

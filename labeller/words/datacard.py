@@ -177,7 +177,7 @@ def _held_out_blocks(card: Datacard) -> list[str]:
 def _guidelines(card: Datacard, facts: WorkspaceFacts) -> list[str]:
     guidelines = card.settings.guidelines
     words = (
-        f"Version {facts.guidelines_number} of {facts.guidelines_time[:10]} "
+        f"Version {facts.guidelines_name} of {facts.guidelines_time[:10]} "
         f"({code(guidelines.hash[:19])}), with "
         f"{counted(len(guidelines.rules), 'rule')}; manifest.json has its text. "
         f"Labels made here under another version: {card.earlier_guidelines:,}. "

@@ -38,8 +38,8 @@ def expectation_lines(sample: Sample) -> Iterator[str]:
 
 
 def unfinished_words(facts: SampleFacts) -> str:
-    parts = [f"{facts.unlabelled:,} unlabelled"] * bool(facts.unlabelled)
-    parts += [f"{facts.withheld:,} flagged, disputed or stale"] * bool(facts.withheld)
+    counts = {"unlabelled": facts.unlabelled, "flagged, disputed or stale": facts.withheld}
+    parts = [f"{count:,} {what}" for what, count in counts.items() if count]
     return f"of {counted(facts.drawn, 'drawn cell')}, {' and '.join(parts)}"
 
 

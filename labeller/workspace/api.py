@@ -192,7 +192,16 @@ class Project:
         place, quotes = f"{doc}, {field}", [quote] if isinstance(quote, str) else quote
         given, others = plain_value(value, place), plain_value(also, place)
         typed = TypedDecision(
-            doc, field, "label", given, others, quotes=quotes, rule=rule, reason=reason, origin=origin
+            doc,
+            field,
+            "label",
+            given,
+            others,
+            quotes=quotes,
+            rule=rule,
+            reason=reason,
+            origin=origin,
+            exact=True,
         )
         self._ws.catch_up()
         return decide_typed(self._ws, typed).event.value
@@ -211,10 +220,13 @@ class Project:
         release: str | None = None,
         ids: str | None = None,
         with_text: bool = False,
+        public: bool = False,
     ) -> list[str]:
         """Returns the warnings."""
         self._ws.catch_up()
-        return export_release(self._ws, format, Path(out), release, ids=ids, with_text=with_text).warnings
+        return export_release(
+            self._ws, format, Path(out), release, ids=ids, with_text=with_text, public=public
+        ).warnings
 
     def runs(self) -> list[str]:
         """Oldest first."""

@@ -26,6 +26,7 @@ from labeller.db.connection import Connection
 from labeller.db.log import Row
 
 DATABASE = "labeller.db"
+IDENTITY = "sync:workspace"
 FILES = {"schema": "schema.toml", "guidelines": "guidelines.md"}
 
 Progress = Callable[[str, int, int], None]
@@ -118,6 +119,13 @@ class Workspace:
             self._guidelines[version_hash] = parse_guidelines(self.text_of("guidelines", version_hash), names)
         return self._guidelines[version_hash]
 
+    def guidelines_name(self, version_hash: str) -> str:
+        """The version that the text states, or else its number among the stored ones."""
+        number = max(
+            n for n, each in enumerate(self.versions["guidelines"], 1) if each.body.hash == version_hash
+        )
+        return self.guidelines_at(version_hash).version or str(number)
+
     def revision_since(self, guidelines_hash: str | None) -> Revision | None:
         if guidelines_hash is None or guidelines_hash == self.guidelines.hash:
             return None
@@ -179,3 +187,11 @@ class Workspace:
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         self.close()
+
+
+def identity(ws: Workspace) -> str | None:
+    """The moment of `init` tells two projects on one pack apart, and a copied folder shares it."""
+    first = next((version for version in ws.versions["schema"] if not version.body.parents), None)
+    return ws.db.local(IDENTITY) or (
+        digest(dumps([first.id, "schema", first.annotator, first.time]))[7:39] if first else None
+    )

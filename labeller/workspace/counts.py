@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from labeller.core.document_state import DocumentState
 from labeller.core.field_types import value_key
 from labeller.core.gold import BLOCKING, Cell, State
+from labeller.core.inbox import messages
 from labeller.core.parts import target_at, targets_of
 from labeller.core.predictions import Prediction
 from labeller.core.schema import Field
@@ -51,6 +52,9 @@ def count_document(ws: Workspace, state: DocumentState) -> DocumentCounts:
         for queue, waiting in queues.items():
             if queue not in BLOCKING:
                 tally.update(_queue_keys(queue, waiting))
+        # An inbox holds the ids of its messages, so that those that were read cost no loading.
+        for message in messages(state.doc_type, state.events, info.replies, ws.unit_history):
+            queues.setdefault(f"inbox:{message.to}", []).append(message.id)
     return DocumentCounts(line, dict(tally), queues)
 
 

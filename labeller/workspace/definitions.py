@@ -87,7 +87,12 @@ def store_version(ws: Workspace, kind: str, text: str, as_saved: str | None = No
     if not as_saved:
         restore(ws, kind)
     refresh_counts(ws)
-    ws.notices.append(f"{FILES[kind]} has changed, and is stored as version {len(ws.versions[kind])}.")
+    name = ws.guidelines_name(digest(text)) if kind == "guidelines" else len(ws.versions[kind])
+    ws.notices.append(f"{FILES[kind]} has changed, and is stored as version {name}.")
+    if kind == "guidelines" and guidelines.version == name:
+        ws.notices.append(
+            "The text before stated the same version. Raise it, so that people can tell them apart."
+        )
     for queue in ("stale", "rule-changed"):
         if (more := derived.queue_size(ws.db, queue) - waiting.get(f"queue\t{queue}", 0)) > 0:
             ws.notices.append(f"{counted(more, 'label')} to check again: `labeller review --queue {queue}`.")

@@ -15,6 +15,7 @@ from labeller.workspace.visibility import visible_states
 @dataclass(frozen=True)
 class Version:
     number: int
+    name: str
     annotator: str
     time: str
     guidelines: Guidelines
@@ -24,14 +25,16 @@ class Version:
 
 def versions(ws: Workspace) -> list[Version]:
     """Oldest first."""
-    stored = {record.id: ws.guidelines_at(record.body.hash) for record in ws.versions["guidelines"]}
-    found = []
-    for number, record in enumerate(ws.versions["guidelines"], 1):
-        parents = [stored[parent] for parent in record.body.parents]
-        before = next((parent for parent in parents if parent.hash != record.body.hash), None)
-        changes = rule_changes(before, stored[record.id]) if before else []
-        found.append(Version(number, record.annotator, record.time, stored[record.id], changes))
-    return found
+    return [version_at(ws, index) for index in range(len(ws.versions["guidelines"]))]
+
+
+def version_at(ws: Workspace, index: int) -> Version:
+    records = ws.versions["guidelines"]
+    record, own = records[index], ws.guidelines_at(records[index].body.hash)
+    parents = (each.body.hash for each in records if each.id in record.body.parents)
+    before = next((parent for parent in parents if parent != own.hash), None)
+    changes = rule_changes(ws.guidelines_at(before), own) if before else []
+    return Version(index + 1, ws.guidelines_name(own.hash), record.annotator, record.time, own, changes)
 
 
 def citations(ws: Workspace) -> tuple[Counter[str], Counter[str]]:

@@ -12,7 +12,7 @@ from labeller.core.events import Event
 from labeller.core.exact_json import digest, dumps, loads
 from labeller.core.field_types import read_value
 from labeller.core.guidelines import check_guidelines
-from labeller.core.marks import DocumentInfo
+from labeller.core.marks import DocumentInfo, ReplyBody
 from labeller.core.originals import Source
 from labeller.core.parts import key_field
 from labeller.core.plain_text import one_line
@@ -32,6 +32,7 @@ from labeller.core.records import (
     Sample,
     SchemaVersion,
     SpotCheck,
+    Training,
     definition_id,
 )
 from labeller.core.schema import Schema
@@ -55,6 +56,7 @@ _MARKS: dict[str, Any] = {
     "tag:": bool | None,
     "assigned:": bool | None,
     "note:": str | None,
+    "reply:": ReplyBody,
 }
 
 
@@ -117,6 +119,7 @@ def _is_well_formed_record(record_id: str, kind: str, stored: str) -> bool:
         PassRevealed,
         SpotCheck,
         Sample,
+        Training,
         Purge,
         Gap,
     )
@@ -133,7 +136,7 @@ def _is_well_formed_record(record_id: str, kind: str, stored: str) -> bool:
             return record_id == f"run/{body.name}" and marks <= {None, ".", ","}
         case Release():
             return body.id == record_id and _is_time(body.time)
-        case BlindPass() | SpotCheck() | Sample():
+        case BlindPass() | SpotCheck() | Sample() | Training():
             return body.id == record_id
     return True
 

@@ -4,7 +4,7 @@ Three things are hidden, each so that a label can be made without them:
 
 - everything about the documents of the annotator's open blind pass, and their families, unless they ask
   and it is recorded;
-- others' decisions on a shared document, until the annotator has decided every field of it;
+- others' decisions and threads on a shared document, until the annotator has decided every field of it;
 - the predictions of an unassisted document, until every field of it has been decided.
 
 One document is shown `as_seen`. A report on many leaves out the `Hidden` ones, and says so.
@@ -14,10 +14,13 @@ import hashlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from msgspec import structs
+
 from labeller.core.document_state import DocumentState
 from labeller.core.errors import LabellerError
 from labeller.core.events import Event
 from labeller.core.gold import cells_of
+from labeller.core.marks import Reply
 from labeller.core.plain_text import listed
 from labeller.core.records import PassRevealed
 from labeller.core.schema import Schema
@@ -37,7 +40,10 @@ def as_seen(ws: Workspace, state: DocumentState, annotator: str | None = None) -
     if len(info.assigned) > 1 and annotator in info.assigned and state.fields_left_to(annotator):
         events = [event for event in state.events if _is_own_side(event, annotator)]
         cells = cells_of(events, doc_type, ws.unit_history, info.text_hash)
-        state = replace(state, events=events, cells=cells, independent=True)
+        info = structs.replace(
+            info, replies=[r for r in info.replies if _may_hear(r, annotator, info.assigned)]
+        )
+        state = replace(state, info=info, events=events, cells=cells, independent=True)
     if is_unassisted(ws.schema, state):
         state = replace(state, predictions={}, fresh_basis=None, unassisted=True)
     return state
@@ -45,6 +51,12 @@ def as_seen(ws: Workspace, state: DocumentState, annotator: str | None = None) -
 
 def _is_own_side(event: Event, annotator: str) -> bool:
     return event.annotator == annotator or not event.by_person_here
+
+
+def _may_hear(reply: Reply, annotator: str, assigned: list[str]) -> bool:
+    """An answer to their own question, from someone who is not labelling the document."""
+    is_theirs = annotator in reply.askers and set(reply.askers).isdisjoint(set(assigned) - {annotator})
+    return reply.annotator == annotator or (is_theirs and reply.annotator not in assigned)
 
 
 def is_unassisted(schema: Schema, state: DocumentState) -> bool:

@@ -247,3 +247,55 @@ def test_odd_names_and_descriptions_stay_text_in_the_printed_classes(tmp_path):
     exec(project("schema", "--format", "pydantic"), names)
     properties = list(names.values())[-1].model_json_schema()["properties"]
     assert (list(properties), properties["json"]["description"]) == (fields, '""" \\ x')
+
+
+class Terms(BaseModel):
+    rate: Decimal
+    steps: list[Decimal]
+    cap: float | Literal["uncapped"]
+    reference: int | str
+    fees: dict[str, float]
+
+
+TERMS = Terms(rate="4.125", steps=["1.250"], cap="uncapped", reference="2024", fees={"Parking": 12.5})
+
+
+def terms_project(folder, locale=None):
+    project = labeller.create_workspace(folder / "ws", schemas=Terms, locale=locale)
+    project.add_texts({doc: f"{doc}. Liability is uncapped. The rate is 4.125." for doc in ("a", "b")})
+    return project
+
+
+@pytest.mark.parametrize("locale", [None, "de_DE"])
+def test_the_json_of_a_decimal_is_read_alike_in_every_locale(tmp_path, locale):
+    write_rows(tmp_path / "run.jsonl", [{"doc": "a", "output": TERMS.model_dump_json()}])
+    with terms_project(tmp_path, locale) as project:
+        project.add_predictions("m", tmp_path / "run.jsonl")
+    fields = Project(tmp_path / "ws").json("show", "a")["fields"]
+    assert [fields[name]["predictions"]["m"]["value"] for name in ("rate", "steps")] == [
+        TERMS.rate,
+        TERMS.steps,
+    ]
+
+
+def test_a_table_still_follows_the_locale(tmp_path):
+    (tmp_path / "run.csv").write_text("doc;rate\na;4.125\n")
+    with terms_project(tmp_path, "de_DE") as project:
+        project.add_predictions("m", tmp_path / "run.csv")
+    assert Project(tmp_path / "ws").json("show", "a")["fields"]["rate"]["predictions"]["m"]["value"] == 4125
+
+
+def test_a_label_from_a_program_keeps_its_python_type(tmp_path):
+    with terms_project(tmp_path) as project:
+        for name, value in TERMS.model_dump().items():
+            project.label("a", name, value)
+        assert project.release().models(Terms) == {"a": TERMS}
+        with pytest.raises(labeller.LabellerError, match="stands twice"):
+            project.label("b", "fees", [{"key": "A", "value": 1}, {"key": "A", "value": 2}])
+
+
+def test_the_screen_learns_from_the_word_of_a_union(tmp_path):
+    with terms_project(tmp_path) as project:
+        project.add_predictions("m", {"a": TERMS, "b": TERMS})
+    with reviewing(Project(tmp_path / "ws"), field="cap") as screen:
+        assert screen.press("a").place == ("b", "cap") and "uncapped" in screen

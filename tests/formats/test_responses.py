@@ -162,3 +162,19 @@ def test_what_looks_like_a_citation_is_read_or_named(project, tmp_path, row, key
 def test_citations_of_a_whole_response_are_named(project):
     warnings = project.json("import", "predictions", RESPONSES / "anthropic-batch.jsonl")["warnings"]
     assert any("belong to no field" in each and "content" in each for each in warnings)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        {"id": "vllm-4f2a", "custom_id": "cut", "response": None, "error": {"code": "x", "message": "no"}},
+        {"key": "cut", "status": "Bad Request: x", "request": {"contents": []}, "response": {}},
+        {"key": "cut", "error": {"code": 500, "message": "Internal", "status": "INTERNAL"}},
+        {"doc": "cut", "role": "assistant", "content": [{"type": "text", "text": '{"error": "Unreadable"}'}]},
+    ],
+)
+def test_a_failed_line_is_a_failed_prediction_of_its_document(project, tmp_path, line):
+    write_rows(tmp_path / "run.jsonl", [{"doc": "tool", **ANSWER}, line])
+    outcome = project.attempt("import", "predictions", tmp_path / "run.jsonl", "--name", "m")
+    assert set(said(project, "cut", "status").values()) == {"failed"}
+    assert "cut" in outcome.err and "without text" not in outcome.out

@@ -112,6 +112,8 @@ def command_lines(folder):
         "mark": ["a", "--tag", "x"],
         "predict": ["--name", "third", "--function", "json:loads"],
         "purge": ["a", "--reason", "x", "--yes"],
+        "reply": ["a", "rent", "Why?", "--to", "bob"],
+        "training": ["start"],
         "score": ["first"],
         "search": ["rent"],
         "show": ["a"],

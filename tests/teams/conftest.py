@@ -1,5 +1,6 @@
 import pytest
 
+from tests.teams.firm import Firm
 from tests.teams.team import Team
 
 
@@ -12,3 +13,8 @@ def git_with_no_user(monkeypatch, tmp_path):
 @pytest.fixture
 def team(tmp_path):
     return Team(tmp_path)
+
+
+@pytest.fixture
+def firm(tmp_path):
+    return Firm(tmp_path)

@@ -4,9 +4,9 @@ import shutil
 import subprocess
 
 from labeller.db import log
+from labeller.workspace.base import identity
 from labeller.workspace.releases.gold_sets import current_gold
 from labeller.workspace.teams import bundles
-from labeller.workspace.teams.receiving import identity
 from labeller.workspace.teams.repository import Repository
 from labeller.workspace.visibility import NOTHING_HIDDEN
 from tests.commands.sample import sample_project

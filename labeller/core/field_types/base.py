@@ -45,6 +45,11 @@ class Period(NamedTuple):
     in_business_days: bool
 
 
+def _holds_map(field: Field) -> bool:
+    inner = [*field.keys.values(), *filter(None, [field.of])]
+    return (type_of(field).has_items and type_of(field).takes_any_keys(field)) or any(map(_holds_map, inner))
+
+
 class FieldType(ABC):
     """The defaults suit a string that is typed on one line, compared exactly and not looked for in the text.
 
@@ -97,6 +102,14 @@ class FieldType(ABC):
     @abstractmethod
     def read(self, field: Field, raw: Any, conventions: Conventions) -> Value:
         """The canonical value of anything but None. Raises Unreadable or Ambiguous."""
+
+    def refuse_repeats(self, field: Field, value: Value) -> None:
+        """Raises Unreadable if a map anywhere in the value has a key twice."""
+        for name, key in field.keys.items() if self.has_keys and isinstance(value, dict) else ():
+            type_of(key).refuse_repeats(key, value.get(name))
+        if self.has_items and isinstance(value, list) and field.of and _holds_map(field.of):
+            for item in value:
+                type_of(field.of).refuse_repeats(field.of, item)
 
     def takes_any_keys(self, field: Field) -> bool:
         """Whether a file may give its value as an object whose keys the schema does not know."""

@@ -171,14 +171,14 @@ class EitherType(FieldType):
             " or ".join(each.choices) if type_of(each).has_choices else type_of(each).typing_hint(each)
             for each in _members(field)
         ]
-        return " or ".join([*hints, *["JSON"] * (JSON in field.types)])
+        return " or ".join([*hints, "JSON"] if JSON in field.types else hints)
 
     def advice(self, field: Field) -> str:
         return f"Give {self.typing_hint(field)}."
 
     def json_words(self, field: Field) -> str:
         words = [type_of(each).json_words(each) for each in _members(field)]
-        return " or ".join([*words, *["any JSON"] * (JSON in field.types)])
+        return " or ".join([*words, "any JSON"] if JSON in field.types else words)
 
     def json_schema(self, field: Field) -> dict[str, Any]:
         return {} if JSON in field.types else {"anyOf": [type_of(m).json_schema(m) for m in _members(field)]}

@@ -137,7 +137,12 @@ class Ranking:
         of_terms = (2 if self._field.search else 1) * (0.3 + 0.7 * 3 / (3 + count))
         of_sentence = 4 * count / (count + 1)
         rough = [
-            (of_terms * log(score) + of_sentence * self._closeness(sentences.index(start)), start, end, value)
+            (
+                of_terms * log(score or 1e-6) + of_sentence * self._closeness(sentences.index(start)),
+                start,
+                end,
+                value,
+            )
             for score, start, end, value in found
         ]
         rough.sort(key=lambda each: -each[0])

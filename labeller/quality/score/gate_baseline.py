@@ -76,8 +76,13 @@ def _share(typed: re.Match[str]) -> Decimal:
     return Decimal(typed["number"].replace(",", ".")) / (100 if typed["cent"] else 1)
 
 
-def typed_share(text: str, option: str) -> float:
-    if not (typed := _TYPED.fullmatch(text)) or typed["name"] or not 0 < _share(typed) < 1:
+def typed_share(text: str, option: str, *, whole: bool = False) -> float:
+    """`whole` allows 100%."""
+    if (
+        not (typed := _TYPED.fullmatch(text))
+        or typed["name"]
+        or not (0 < _share(typed) < 1 or (whole and _share(typed) == 1))
+    ):
         raise LabellerError(f"{option} {text}: give a share between 0 and 1, as in 0.9 or 90%")
     return float(_share(typed))
 

@@ -97,7 +97,7 @@ class RunShifts:
                 self.alternatives += 1
                 for run, whole in predictions.get(change.cell, {}).items():
                     own = whole.keys.get(".".join(change.key_path)) if change.key_path else whole
-                    if own and change.after.field:
+                    if own and change.after.field and run in self.runs:
                         self.runs[run].favouring += gives(change.after.field, each, own)
 
     def _scored(self, schema: Schema, document: GoldDocument | None) -> GoldDocument | None:

@@ -1,9 +1,13 @@
 """Pages to read: help, guidelines, a cell's history, precedents and the changelog."""
 
+from typing import TYPE_CHECKING
+
 from labeller.core.document import FrozenText
 from labeller.core.events import Event
 from labeller.core.field_types import type_of
 from labeller.core.gold import alive_events
+from labeller.core.inbox import thread_of
+from labeller.core.marks import Reply
 from labeller.core.plain_text import one_line
 from labeller.core.schema import Field
 from labeller.tui.bindings import TITLES
@@ -14,6 +18,11 @@ from labeller.tui.session import Session
 from labeller.words.cell_rows import size_words
 from labeller.words.cells import event_words, when
 from labeller.words.differences import differences
+from labeller.words.inbox import reply_words, speaker_words
+from labeller.workspace.review.document_views import FullView
+
+if TYPE_CHECKING:
+    from labeller.quality.people import PeopleReport
 
 _MOST_SPANS = 12
 _IN_TEXT = (
@@ -47,7 +56,7 @@ def help_page(session: Session) -> TextPage:
 
 def guidelines_page(session: Session) -> TextPage:
     guidelines, own = session.view.guidelines, next(iter(session.governing()), None)
-    title = " ".join(filter(None, ("Guidelines", guidelines.version)))
+    title = f"Guidelines {session.review.ws.guidelines_name(guidelines.hash)}"
     return markdown_page(session, title, guidelines.text, own.line if own else 0)
 
 
@@ -63,7 +72,15 @@ def history_page(session: Session) -> TextPage:
     alive = {event.id for event in alive_events(events, view.blind)}
     standing = {event.id for event in focus.cell_view.cell.standing}
     lines: list[Line] = []
-    for event in reversed(events):
+    thread = thread_of(view.info.replies, view.declared, focus.name) if isinstance(view, FullView) else []
+    said: list[Event | Reply] = [*events, *thread]
+    for event in sorted(said, key=lambda each: each.time)[::-1]:
+        if isinstance(event, Reply):
+            lines += [
+                [(f"{when(event.time)} ", "dim"), (speaker_words(event), "accent")],
+                [(f"  {reply_words(event)}", "")],
+            ]
+            continue
         fate = "superseded" if event.id in alive else "undone"
         if event.id in standing or event.kind == "undo":
             fate = ""
@@ -120,6 +137,20 @@ def precedents_page(session: Session) -> TextPage:
 
 def changelog_page(session: Session) -> TextPage:
     return markdown_page(session, "Changelog", session.full_review.changelog())
+
+
+def people_page(session: Session, report: "PeopleReport") -> TextPage:
+    from labeller.words.layout import table
+    from labeller.words.people import people_blocks
+
+    lines: list[Line] = []
+    for block in people_blocks(report):
+        lines += [
+            [(block.title, "strong")],
+            *([(row, "")] for row in table(block.rows).splitlines() if block.rows),
+        ]
+        lines += [*([(note, "dim")] for note in block.notes), []]
+    return TextPage(session, "People", [IndentedLine(line, 2) for line in lines])
 
 
 def markdown_page(session: Session, title: str, text: str, line_number: int = 0) -> TextPage:

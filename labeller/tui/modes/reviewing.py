@@ -12,7 +12,7 @@ from labeller.tui.bindings import ACTIONS, Binding
 from labeller.tui.detail_pane import detail_panel
 from labeller.tui.modes.page_keys import PageKeys
 from labeller.tui.modes.prompts import Searching, ask_to_quit, step_hit
-from labeller.tui.modes.rule_picker import ReasonPrompt, cite_and_save, save
+from labeller.tui.modes.rule_picker import ReasonPrompt, cite_and_save, cite_first, save
 from labeller.tui.text_pane import Highlight
 from labeller.tui.themes import next_theme
 from labeller.tui.widgets.panel import Panel
@@ -22,7 +22,7 @@ from labeller.workspace.review.reviews import FullReview
 _LEAVING = ("next_field", "previous_field", "next_document", "previous_document", "next_open", "undo", "quit")
 _REVIEW_ONLY = (
     "accept", "accept_also", "take_anchor", "contest", "precedents", "documents", "search_corpus", "marks",
-    "queues", "runs", "release", "changelog", "scoreboard",
+    "queues", "runs", "release", "changelog", "scoreboard", "reply", "inbox", "people",
 )  # fmt: skip
 
 
@@ -113,6 +113,14 @@ class Reviewing(PageKeys):
         self.session.push(
             ReasonPrompt(self.session, Decision(focus.name, "flag", evidence=focus.draft or ()))
         )
+
+    def cite(self) -> None:
+        cite_first(self.session)
+
+    def reply(self) -> None:
+        from labeller.tui.modes.inbox import Replying
+
+        self.session.push(Replying(self.session))
 
     def undo(self) -> None:
         self.session.undo()
@@ -289,6 +297,21 @@ class Reviewing(PageKeys):
         from labeller.tui.modes.scoreboard import open_scoreboard
 
         open_scoreboard(self.session)
+
+    def inbox(self) -> None:
+        from labeller.tui.modes.inbox import open_inbox
+
+        open_inbox(self.session)
+
+    def people(self) -> None:
+        from labeller.tui.modes.pages import people_page
+        from labeller.tui.modes.waiting import Waiting
+        from labeller.workspace.teams.people import people_report
+
+        session = self.session
+        session.push(
+            Waiting(session, people_report, lambda report: session.push(people_page(session, report)))
+        )
 
     def release(self) -> None:
         from labeller.tui.modes.releasing import start_release

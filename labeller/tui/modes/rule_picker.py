@@ -20,12 +20,17 @@ from labeller.workspace.review.reviews import FullReview
 
 
 def cite_and_save(session: Session, decision: Decision) -> None:
+    if session.focus.cited:
+        return save(session, decision)
     session.reveal(next(iter(decision.evidence), None))
-    session.push(RulePicker(session, decision, lambda rule: save(session, replace(decision, rule=rule))))
+    return session.push(
+        RulePicker(session, decision, lambda rule: save(session, replace(decision, rule=rule)))
+    )
 
 
 def save(session: Session, decision: Decision) -> None:
     """Asks for a reason first, if the change needs one."""
+    decision = replace(decision, rule=decision.rule or session.focus.cited)
     why = why_reason_is_needed(session.view, decision.field, decision.value)
     if not why and session.focus.cell_view.rivals:
         why = "settling a disagreement needs a reason"
@@ -35,6 +40,15 @@ def save(session: Session, decision: Decision) -> None:
         session.save(
             decision, " · ".join(filter(None, (_words(session, decision), rule_words(decision.rule))))
         )
+
+
+def cite_first(session: Session) -> None:
+    def cited(rule: str | None) -> None:
+        session.focus.cited = rule
+        session.pop()
+        session.say(f"{rule_words(rule).capitalize()}: it goes with your next decision here." if rule else "")
+
+    session.push(RulePicker(session, Decision(session.focus.name, "flag"), cited))
 
 
 def _words(session: Session, decision: Decision) -> str:
@@ -124,6 +138,11 @@ class RulePicker(PendingDecision):
     def no_rule(self) -> None:
         self._then(NO_RULE)
 
+    def new_rule(self) -> None:
+        from labeller.tui.modes.new_rule import write_rule
+
+        write_rule(self.session, self._then)
+
     def filter(self) -> None:
         self.session.push(Filtering(self.session, self.narrow, self.choose))
 
@@ -152,11 +171,14 @@ class RulePicker(PendingDecision):
             lines=lambda shown: [self._line(index) for index in shown],
             click=lambda index: self.by_position(index + 1),
             above=above,
-            below=[[("  0 ", "badge"), ("No rule covers this", "")]],
+            below=[[("  0 ", "badge"), ("No rule covers this", ""), *self._writing_hint()]],
         )
         return panel._replace(
             targets=[*targets, *panel.targets, ClickTarget(len(panel.rows) - 1, self.no_rule)]
         )
+
+    def _writing_hint(self) -> Line:
+        return [] if self.session.view.blind else [("  n ", "key"), ("writes one", "dim")]
 
     def _line(self, index: int) -> Line:
         rule = self._rules[index]

@@ -20,6 +20,7 @@ from labeller.workspace.blind_passes import open_pass
 from labeller.workspace.counts import refresh_counts
 from labeller.workspace.document_states import each_state
 from labeller.workspace.log_writes import append
+from labeller.workspace.training import trained_on
 from labeller.workspace.visibility import blind_documents
 
 DOCUMENTS, DELAY = 10, timedelta(hours=24)
@@ -94,8 +95,9 @@ def _refuse_second_pass(ws: Workspace) -> None:
 
 def _qualifying(ws: Workspace, second_opinion: bool) -> dict[str, tuple[FirstLabelIds, datetime]]:
     """Each document with first labels to compare against, and when this annotator last worked on it."""
-    found = {}
-    for state in each_state(ws, derived.document_ids(ws.db, ["text"]), "Sampling", predictions=False):
+    found, seen = {}, trained_on(ws, ws.annotator) if second_opinion else set()
+    docs = [doc for doc in derived.document_ids(ws.db, ["text"]) if doc not in seen]
+    for state in each_state(ws, docs, "Sampling", predictions=False):
         own = [event for event in state.events if event.annotator == ws.annotator and event.by_person_here]
         if second_opinion and own:
             continue
@@ -141,7 +143,10 @@ def _too_few(
     lead = f"a blind pass needs {counted(size, 'document')}, and {ready} qualif{'ies' if ready == 1 else 'y'}"
     fewer = f"; or pass --docs {ready}" if ready else ""
     if second_opinion:
-        return f"{lead}: each needs text, gold by others or by import, and no decision of yours{fewer}"
+        return (
+            f"{lead}: each needs text, gold by others or by import, and no decision or training of "
+            f"yours{fewer}"
+        )
     if not qualifying:
         return (
             f"{ws.annotator} has labelled no document here, so self-agreement does not apply; "

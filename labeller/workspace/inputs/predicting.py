@@ -123,7 +123,9 @@ def _ask_all(ws: Workspace, plan: Plan, at_once: int) -> dict[str, _Kept]:
                 and trouble_of(error) != "too long"
             )
             if is_hopeless or trouble_of(error) in ("busy", "denied"):
-                stop = stop or f"no run was made, after {said.rstrip('.')}" + f". {_GO_ON}" * bool(answered)
+                stop = stop or f"no run was made, after {said.rstrip('.')}" + (
+                    f". {_GO_ON}" if answered else ""
+                )
                 requests.stop()
         ws.progress("Predicting", answered + len(failed), len(plan.documents))
     if stop:

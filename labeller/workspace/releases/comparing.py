@@ -1,7 +1,7 @@
 """Comparing two versions of the gold, for `diff` and for a release's changelog."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 from labeller.core.alternatives import Alternative
@@ -9,6 +9,7 @@ from labeller.core.changelog import ChangeCause, Changelog, ReleaseSettings
 from labeller.core.changes import Change, Pair, document_changes, paired
 from labeller.core.differences import Difference
 from labeller.core.document_state import DocumentState
+from labeller.core.gold import agreeing
 from labeller.core.parts import OMITTED
 from labeller.core.records import Release, Withheld
 from labeller.core.release import CURRENT, GoldDocument, GoldLabel
@@ -56,14 +57,16 @@ class GoldComparison:
         after: ReleaseSettings,
         rules: Rules,
         hidden: Hidden,
+        runs: Iterable[str] | None = None,
+        told: Callable[[ChangeCause], ChangeCause] = lambda cause: cause,
     ) -> None:
-        """A first release has no `before`."""
-        self._ws, self._hidden = ws, hidden
+        """A first release has no `before`. `told` is how a cause is to be shown."""
+        self._ws, self._hidden, self._told = ws, hidden, told
         self.before, self.after = before or after._replace(excluded={}), after
         self.changelog = Changelog(first=before is None)
         self.withheld: dict[tuple[str, str], Withheld] = {}
         self.typed: dict[str, dict[str, GoldLabel]] = {}
-        self.shifts = RunShifts(ws.runs, self.before.schema, after.schema, rules)
+        self.shifts = RunShifts(ws.runs if runs is None else runs, self.before.schema, after.schema, rules)
         self.state: DocumentState | None = None
         """Of the document that the later version gave last."""
         self._known_guidelines = {version.body.hash for version in ws.versions["guidelines"]}
@@ -77,7 +80,7 @@ class GoldComparison:
             if self._ws.runs:
                 self._score(pair, changes)
             for change in changes:
-                cause = cause_of(self._ws, change, self.withheld)
+                cause = self._told(self._with_agreed(change, cause_of(self._ws, change, self.withheld)))
                 self.changelog.take(change, cause, self._rule_title(cause))
                 yield change, cause
 
@@ -95,6 +98,17 @@ class GoldComparison:
             predictions_under(self._ws, self.after.schema, new, state),
             state.first_queues() if state else {},
         )
+
+    def _with_agreed(self, change: Change, cause: ChangeCause) -> ChangeCause:
+        label = cause.label
+        if label is None or label.how == "imported":
+            return cause
+        at_hand = self.state and self.state.info.id == change.doc
+        events = (
+            self.state.events if self.state and at_hand else log.events(self._ws.db, [change.doc])[change.doc]
+        )
+        names = agreeing(events, label.events, change.key_path, label.value)
+        return replace(cause, agreed=tuple(name for name in names if name != cause.annotator))
 
     def _rule_title(self, cause: ChangeCause) -> str:
         if not cause.rule or not cause.guidelines or cause.guidelines not in self._known_guidelines:
@@ -188,6 +202,7 @@ def _item(change: Change, cause: ChangeCause) -> dict[str, Any]:
         "rule": cause.rule,
         "reason": cause.reason,
         "annotator": cause.annotator,
+        "agreed": cause.agreed,
         "cell": change.cell,
         "also": change.new_alternatives(),
         "not_also": change.withdrawn_alternatives(),

@@ -11,6 +11,7 @@ from labeller.words.changelog import comparison_blocks, entry_text
 from labeller.workspace.base import Workspace
 from labeller.workspace.releases.comparing import GoldComparison, settings_of
 from labeller.workspace.releases.gold_sets import scored_gold
+from labeller.workspace.releases.public import Public
 from labeller.workspace.releases.versions import all_releases, contents_of, purged_from
 from labeller.workspace.visibility import Hidden, hidden_from, say_left_out
 
@@ -68,16 +69,25 @@ def worked_out(
     hidden: Hidden,
     *,
     stored: bool = True,
+    public: Public | None = None,
 ) -> Release:
     """The release with its entry made again. One that is not `stored` stands for the gold of today."""
-    comparison = GoldComparison(
-        ws, settings_of(ws, parent) if parent else None, settings_of(ws, release), rules, hidden
-    )
+    if public:
+        release, parent = public.release(release), parent and public.release(parent)
+    settings = settings_of(ws, parent) if parent else None, settings_of(ws, release)
+    comparison = GoldComparison(ws, *settings, rules, hidden)
+    if public:
+        runs = [run for run in ws.runs if run in release.runs]
+        comparison = GoldComparison(ws, *settings, rules, hidden, runs, public.cause)
     before = scored_gold(ws, parent, hidden).documents() if parent else ()
     after = comparison.released_documents(release) if stored else comparison.current_documents()
     deque(comparison.walk(before, after), maxlen=0)
     blocks = comparison_blocks(
-        comparison.changelog, comparison.shifts, comparison.before, comparison.after, anew=stored
+        comparison.changelog,
+        comparison.shifts,
+        comparison.before,
+        comparison.after,
+        anew=stored and not public,
     )
     purged = purged_from(ws, parent)
     return replace(

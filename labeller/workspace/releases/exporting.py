@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +14,20 @@ from msgspec.structs import asdict
 from labeller import formats
 from labeller.core.document import FrozenText
 from labeller.core.errors import LabellerError
-from labeller.core.exact_json import pretty
+from labeller.core.exact_json import digest, dumps, pretty
 from labeller.core.plain_text import counted, listed
 from labeller.core.records import Release, Sample
-from labeller.core.release import MANIFEST_FORMAT, Gold
+from labeller.core.release import MANIFEST_FORMAT, Gold, content_hash
 from labeller.db import log
+from labeller.quality.score.match_rules import rules_named
 from labeller.words.changelog import whole_changelog
 from labeller.workspace.base import Workspace, new_id
 from labeller.workspace.files import replace_folder
+from labeller.workspace.releases.entries import worked_out
 from labeller.workspace.releases.exported_ids import respelt
 from labeller.workspace.releases.gold_sets import released_gold
 from labeller.workspace.releases.manifests import MANIFEST, file_hashes, read_manifest
+from labeller.workspace.releases.public import Public
 from labeller.workspace.releases.versions import all_samples, ancestry, contents_of, find_release, purged_from
 from labeller.workspace.status import unreleased_events
 from labeller.workspace.visibility import NOTHING_HIDDEN, blind_documents, hidden_from
@@ -47,6 +51,7 @@ def export_release(
     *,
     ids: str | None = None,
     with_text: bool = False,
+    public: bool = False,
 ) -> Exported:
     formats.check_export_format(format)
     if with_text and format != "native":
@@ -67,6 +72,8 @@ def export_release(
     try:
         (partial / "gold").mkdir(parents=True)
         gold = released_gold(ws, release, NOTHING_HIDDEN)
+        outside = Public(ws) if public else None
+        gold = outside.gold(gold) if outside else gold
         mismatches: list[str] = []
         if ids or format not in _OWN_FORMATS:
             gold, mismatches = respelt(ws, release, gold, ids)
@@ -74,14 +81,25 @@ def export_release(
         if with_text:
             formats.write_texts(_texts(ws, gold), partial)
             warnings.append("the export holds the documents' full text; share it only as you would them")
-        line = ancestry(ws, release)
+        line, card = ancestry(ws, release), release.datacard
+        if outside:
+            line, card = _public_line(ws, line, outside), outside.datacard(release)
+            mismatches += outside.warnings(_kept_texts(ws, release))
         (partial / "CHANGELOG.md").write_bytes(whole_changelog(line).encode())
-        (partial / "DATACARD.md").write_bytes(f"# Gold {release.version}\n\n{release.datacard}\n".encode())
+        (partial / "DATACARD.md").write_bytes(f"# Gold {release.version}\n\n{card}\n".encode())
         with ws.busy("Hashing the files"):
             hashes = file_hashes(partial)
         manifest = _manifest(ws, line, format, hashes, warnings) | _document_types(gold, format)
         if format == "native":
-            manifest |= _for_the_gate(ws, release)
+            manifest |= _for_the_gate(ws, line[0])
+        if outside:
+            manifest["public"] = True
+        if outside and format == "native":
+            rows = (digest(dumps(document)) for document in gold.documents())
+            manifest |= {
+                "hash": content_hash(release.schema, release.guidelines, rows),
+                "release_hash": manifest["hash"],
+            }
         (partial / MANIFEST).write_bytes((pretty(manifest) + "\n").encode())
         _flush(partial, list(hashes))
         replace_folder(partial, out, earlier)
@@ -97,6 +115,23 @@ def export_release(
     return Exported(
         release, [MANIFEST, *hashes], [*warnings, *mismatches, *_left_out(ws, release, version is None)]
     )
+
+
+def _public_line(ws: Workspace, line: list[Release], public: Public) -> list[Release]:
+    return [
+        worked_out(ws, release, parent, rules_named(release.rules), NOTHING_HIDDEN, public=public)
+        for release, parent in zip_longest(line, line[1:])
+    ]
+
+
+def _kept_texts(ws: Workspace, release: Release) -> dict[str, str]:
+    rows = released_gold(ws, release, NOTHING_HIDDEN).documents()
+    return {
+        "guidelines.md": ws.text_of("guidelines", release.guidelines),
+        "schema.toml": ws.text_of("schema", release.schema),
+        "A run's name": "\n".join(ws.runs),
+        "A tag": "\n".join({tag for document in rows for tag in document.tags}),
+    }
 
 
 def _texts(ws: Workspace, gold: Gold) -> Iterator[tuple[str, FrozenText]]:

@@ -169,7 +169,7 @@ def _freeze(
 def _workspace_facts(ws: Workspace) -> WorkspaceFacts:
     current = ws.current("guidelines")
     return WorkspaceFacts(
-        guidelines_number=[version.id for version in ws.versions["guidelines"]].index(current.id) + 1,
+        guidelines_name=ws.guidelines_name(current.body.hash),
         guidelines_time=current.time,
         unreviewed=derived.queue_size(ws.db, "rule-changed"),
         untyped=derived.tallies_under(ws.db, "documents").get("documents\tuntyped", 0),

@@ -1,8 +1,11 @@
 """The review of a blind pass. Its views are built from the pass's own events, so they hold no answer."""
 
+from collections.abc import Collection
+
 from labeller.core.errors import LabellerError
 from labeller.core.events import Event
 from labeller.core.gold import UNLABELLED, cells_of
+from labeller.core.plain_text import listed
 from labeller.db import log
 from labeller.workspace.base import Workspace
 from labeller.workspace.blind_passes import answers, open_pass
@@ -15,27 +18,32 @@ from labeller.workspace.review.queues import ListedQueue, QueueItem
 from labeller.workspace.review.reviews import Position, Review
 
 
-class BlindReview(Review):
-    def __init__(self, ws: Workspace, doc: str | None = None) -> None:
+class PassReview(Review):
+    """Of a blind pass or a training. `cells` says of each whether it has been answered."""
+
+    def __init__(
+        self,
+        ws: Workspace,
+        name: str,
+        pass_id: str,
+        guidelines: str,
+        docs: Collection[str],
+        cells: dict[tuple[str, str], bool],
+        doc: str | None,
+    ) -> None:
         super().__init__(ws)
-        opened = open_pass(ws)
-        if opened is None:
-            raise LabellerError(
-                f"{ws.annotator} has no open blind pass; start one with `labeller blind start`"
-            )
-        self.blind, self._guidelines = opened.id, opened.guidelines
-        self.learner = Learner(ws, leaving_out=opened.baseline)
-        cells = {(each.doc, each.path): each.second is not None for each in answers(ws, opened)}
-        self._size = len(cells)
+        self.blind, self._guidelines, self._size = pass_id, guidelines, len(cells)
+        self.learner = Learner(ws, leaving_out=docs)
         self.queue = ListedQueue(
-            "blind", [QueueItem(*cell) for cell in cells], [c for c, done in cells.items() if done]
+            name, [QueueItem(*c) for c in cells], [c for c, done in cells.items() if done]
         )
         self._doc = doc and self._in_pass(find_document(ws, doc))
 
     def _in_pass(self, doc: str) -> str:
         if self.queue.index(doc) is None:
+            name = self.queue.name
             raise LabellerError(
-                f"{doc} is not in this blind pass; `labeller blind status` lists its documents"
+                f"{doc} is not in this {name} pass, which has {listed(list(self.queue.documents))}"
             )
         return doc
 
@@ -64,15 +72,29 @@ class BlindReview(Review):
         )
         return with_family(ws, view, earlier)
 
+    def start(self) -> Position:
+        return Position(self._doc) if self._doc else super().start()
+
+    def progress(self) -> tuple[int, int]:
+        return self._size - self.queue.left(), self._size
+
+
+class BlindReview(PassReview):
+    def __init__(self, ws: Workspace, doc: str | None = None) -> None:
+        opened = open_pass(ws)
+        if opened is None:
+            raise LabellerError(
+                f"{ws.annotator} has no open blind pass; start one with `labeller blind start`"
+            )
+        cells = {(each.doc, each.path): each.second is not None for each in answers(ws, opened)}
+        super().__init__(ws, "blind", opened.id, opened.guidelines, opened.baseline, cells, doc)
+
     def why_empty(self) -> str | None:
         return (
             None
             if self.queue.documents
             else "Nothing is left of this pass. End it with `labeller blind finish`."
         )
-
-    def start(self) -> Position:
-        return Position(self._doc) if self._doc else super().start()
 
     def save(self, view: DocumentView, decision: Decision) -> Event:
         with self.ws.db.writing():
@@ -94,9 +116,6 @@ class BlindReview(Review):
             raise LabellerError(
                 "Not saved: this blind pass has been closed, and its figures no longer change."
             )
-
-    def progress(self) -> tuple[int, int]:
-        return self._size - self.queue.left(), self._size
 
     def next_steps(self) -> list[str]:
         return [

@@ -26,6 +26,7 @@ from labeller.workspace.base import Workspace, new_id, now
 from labeller.workspace.counts import recount
 from labeller.workspace.log_writes import append
 from labeller.workspace.review.document_views import DocumentView, FullView
+from labeller.workspace.review.read_messages import read_cell
 
 _SPELLING_REASON = "the labels differ only in case or spacing"
 # Between digits a space matters: "1 1/2" is not "11/2".
@@ -107,6 +108,7 @@ def decide(ws: Workspace, view: DocumentView, decision: Decision) -> Event:
         raise LabellerError(
             f"schema.toml has no key {field.name}; add it there, or say that it is not stated"
         )
+    type_of(field).refuse_repeats(field, decision.value)
     rule, reason = cited_rule(view, decision.rule), (decision.reason or "").strip() or None
     labelling = decision.kind == "label"
     if labelling and not reason and settles_spelling(view, field.name, decision.value):
@@ -176,7 +178,10 @@ def decide(ws: Workspace, view: DocumentView, decision: Decision) -> Event:
         queue=decision.queue,
         also=kept_alternatives(field, cell, decision.value) if decision.also is None else decision.also,
     )
-    _append(ws, [event])
+    with ws.db.writing():
+        _append(ws, [event])
+        if isinstance(view, FullView):
+            read_cell(ws, view, field.name)
     if labelling and decision.origin == "model" and any(label.by_person_here for label in cell.labels):
         ws.notices.append("A model's label never replaces a person's, so it is only logged.")
     return event

@@ -9,6 +9,7 @@ from labeller.workspace.base import Workspace
 from labeller.workspace.review.queues import QUEUES, ListedQueue, Queue, QueueItem, StoredQueue
 
 LISTED = {
+    "inbox": "answers, and labels of mine that were changed or whose rule was",
     "sample": "the cells that `labeller sample` drew, and that have no gold yet",
     "reconcile": "disputes and blind disagreements",
     "audit": "gold that may be wrong, likeliest first",
@@ -53,7 +54,23 @@ def _sample(ws: Workspace) -> list[QueueItem]:
     return [QueueItem(doc, name) for doc, names, _ in own or left for name in names]
 
 
+def _inbox(ws: Workspace) -> list[QueueItem]:
+    from labeller.workspace.review.inbox import inbox, own_under_changed_rules
+
+    items = inbox(ws)
+    reasons: dict[tuple[str, str], list[str]] = {}
+    for item in items:
+        if item.doc and item.field:
+            own = reasons.setdefault((item.doc, item.field), [])
+            if not item.is_reply:  # That is shown with its thread.
+                own.append(f"{item.by}: {item.text}")
+    for cell in own_under_changed_rules(ws) if any(item.doc is None for item in items) else ():
+        reasons.setdefault(cell, [])
+    return [QueueItem(doc, field, tuple(each)) for (doc, field), each in reasons.items()]
+
+
 _ITEMS: dict[str, Callable[[Workspace], list[QueueItem]]] = {
+    "inbox": _inbox,
     "sample": _sample,
     "reconcile": _reconcile,
     "audit": _audit,

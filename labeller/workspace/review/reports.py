@@ -46,6 +46,7 @@ def document_report(ws: Workspace, doc: str) -> tuple[dict[str, Any], FullView |
         "original": original_facts(ws, info),
         "tags": info.tags,
         "notes": info.notes,
+        "replies": info.replies,
         "held_out": info.held_out,
         "excluded": info.excluded,
         "amends": info.amends,

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from labeller.core.errors import NotSaved
 from labeller.core.events import Event
@@ -22,6 +23,7 @@ from labeller.workspace.review.family_views import with_family
 from labeller.workspace.review.precedents import precedents
 from labeller.workspace.review.queue_names import queue_named
 from labeller.workspace.review.queues import QUEUES, Queue, StoredQueue, queue_size, stored_name
+from labeller.workspace.review.read_messages import read_cell
 from labeller.workspace.status import gold_share, status_of
 from labeller.workspace.visibility import (
     blind_documents,
@@ -30,6 +32,9 @@ from labeller.workspace.visibility import (
     reveal,
     visible_states,
 )
+
+if TYPE_CHECKING:
+    from labeller.workspace.training import Lesson
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,17 @@ class Review:
 
     def why_empty(self) -> str | None:
         return None
+
+    def lesson(self, event: Event) -> "Lesson | None":
+        """What a trainee is shown after this answer."""
+        return None
+
+    def waiting_words(self) -> str:
+        """What is in the annotator's inbox."""
+        return ""
+
+    def arrived(self, view: DocumentView, name: str) -> None:
+        """Told of each cell that comes into focus."""
 
     def warnings(self, view: DocumentView, name: str) -> list[str]:
         """What the annotator should know before deciding this cell."""
@@ -196,6 +212,19 @@ class FullReview(Review):
             "No document has text to review. Add the files with `labeller add PATH...`, "
             "or label without them: `labeller review --queue no-text`."
         )
+
+    def waiting_words(self) -> str:
+        ws = self.ws
+        if len(ws.versions["guidelines"]) < 2 and not derived.queue_ids(ws.db, f"inbox:{ws.annotator}"):
+            return ""
+        from labeller.words.inbox import summary
+        from labeller.workspace.review.inbox import inbox
+
+        return summary(item.kind for item in inbox(ws))
+
+    def arrived(self, view: DocumentView, name: str) -> None:
+        if self.queue.name == "inbox" and isinstance(view, FullView):
+            read_cell(self.ws, view, name)
 
     def choose_run(self, run: str) -> None:
         self.run = run

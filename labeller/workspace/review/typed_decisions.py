@@ -1,12 +1,13 @@
 """A decision as a command or a program gives it: a value still to be read, and quotes still to be placed."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from labeller.core.errors import LabellerError, Unreadable
 from labeller.core.events import Event, Origin
-from labeller.core.field_types import read_value, type_of
+from labeller.core.field_types import from_plain, read_value, type_of
 from labeller.core.schema import Field, Value
 from labeller.workspace.base import Workspace
 from labeller.workspace.document_ids import find_document
@@ -16,6 +17,8 @@ from labeller.workspace.review.deciding import Decision, decide, evidence_from_q
 from labeller.workspace.review.document_views import DocumentView, open_view, typing_conventions
 from labeller.workspace.review.family_views import family_warnings, with_family
 from labeller.workspace.review.marking import infer_type
+from labeller.workspace.review.training_review import TrainingReview
+from labeller.workspace.training import Lesson
 
 
 @dataclass(frozen=True)
@@ -34,17 +37,21 @@ class TypedDecision:
     reason: str | None = None
     origin: Origin = "human"
     blind: bool = False
+    training: bool = False
+    exact: bool = False
+    """The values are a program's, so a string is text where the field takes text as well as numbers."""
 
 
 class Decided(NamedTuple):
     event: Event
     field: Field
     state: str
+    lesson: Lesson | None
 
 
 def decide_typed(ws: Workspace, typed: TypedDecision) -> Decided:
     doc, name = find_document(ws, typed.doc), typed.field
-    review = BlindReview(ws, doc) if typed.blind else None
+    review = TrainingReview(ws, doc) if typed.training else BlindReview(ws, doc) if typed.blind else None
     if review is None:
         infer_type(ws, doc, name)
     view = review.view(doc) if review else with_family(ws, open_view(ws, doc))
@@ -54,7 +61,15 @@ def decide_typed(ws: Workspace, typed: TypedDecision) -> Decided:
     state = "blind" if review else view.cell(view.target(name)).state if view.paths(name) else "unlabelled"
     warnings = [*view.contradictions(field.name), *family_warnings(view, field.name, decision.evidence)]
     ws.notices.extend(f"Warning: {words}." for words in warnings)
-    return Decided(event, field, state)
+    return Decided(event, field, state, review.lesson(event) if review else None)
+
+
+def _of_program(field: Field, raw: Any) -> Any:
+    """A value that the API itself gave out, such as a prediction's, stays as it is."""
+    with suppress(Unreadable):
+        if read_value(field, raw) == raw:
+            return raw
+    return from_plain(field, raw)
 
 
 def _decision(ws: Workspace, view: DocumentView, typed: TypedDecision) -> Decision:
@@ -68,7 +83,9 @@ def _decision(ws: Workspace, view: DocumentView, typed: TypedDecision) -> Decisi
 
     def read(raw: Any) -> Value:
         try:
-            return read_value(field, raw, typing_conventions(ws, view))
+            return read_value(
+                field, _of_program(field, raw) if typed.exact else raw, typing_conventions(ws, view)
+            )
         except Unreadable as error:
             raise LabellerError(f"{view.id}, {field.name}: {error}") from None
 

@@ -40,6 +40,7 @@ _AGAIN = "export the release again"
 class Export:
     version: str
     hash: str
+    """The release's own, so that its baselines hold for a public export too."""
     schema: Schema
     documents: list[GoldDocument]
     sample: Sample | None = None
@@ -77,7 +78,15 @@ def open_export(path: Path) -> Export:
         with_typed(each, typed.get(each.id)) for each in formats.read_native(folder) if each.id not in purged
     ]
     texts = formats.read_texts(folder) if formats.TEXTS in manifest["files"] else {}
-    return Export(manifest["version"], manifest["hash"], schema, documents, sample, warning, texts)
+    return Export(
+        manifest["version"],
+        str(manifest.get("release_hash", manifest["hash"])),
+        schema,
+        documents,
+        sample,
+        warning,
+        texts,
+    )
 
 
 @dataclass

@@ -11,7 +11,7 @@ from labeller.core.events import Event
 from labeller.core.exact_json import decoder, digest, dumps, loads
 from labeller.core.field_types import type_of
 from labeller.core.layout import NO_LAYOUT
-from labeller.core.records import BlindPass, RunIds, SchemaVersion
+from labeller.core.records import BlindPass, RunIds, SchemaVersion, Training
 from labeller.core.schema import Field
 from labeller.core.schema_text import parse_schema
 from labeller.db.log import Row, decode_entries, decode_event, decode_layout, decode_mark, record_body
@@ -67,14 +67,18 @@ def pack(rows: Iterable[Row], workspace: str) -> Iterator[tuple[str, bytes]]:
         yield closed()
 
 
+_LATER_MARKS = ("amends", "amendment", "assigned_fields", "reply:")
+
+
 def _format_of(row: Row) -> int:
     """Format 1 would take a key's label for the whole object's, and a later field type for damage."""
     body = row.values[-1] or ""
     if row.table == "texts":  # A layout too is damage to it.
         return 2 if decode_layout(row.values[3]).layout != NO_LAYOUT else 1
-    if row.table == "marks" and '"amend' in body and decode_mark(body).key in ("amends", "amendment"):
+    may_be_later = row.table == "marks" and any(f'"{key}' in body for key in _LATER_MARKS)
+    if may_be_later and decode_mark(body).key.startswith(_LATER_MARKS):
         return 2
-    if row.table == "marks" and '"assigned_fields"' in body and decode_mark(body).key == "assigned_fields":
+    if row.table == "records" and row.values[1] == Training.KIND:  # It would ask for their second opinion.
         return 2
     if '"also":' in body and _has_alternatives(row):  # It would score them as wrong.
         return 2
@@ -117,7 +121,7 @@ def _has_alternatives(row: Row) -> bool:
 
 def _field_format(field: Field) -> int:
     inner = [*field.keys.values(), *filter(None, [field.of])]
-    return max([type_of(field).since_format, *map(_field_format, inner)])
+    return max([2 if field.as_string else type_of(field).since_format, *map(_field_format, inner)])
 
 
 def unpack(path: str, content: bytes) -> tuple[Header, list[Row]]:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from labeller.core.errors import LabellerError
-from labeller.core.exact_json import digest, dumps
 from labeller.core.marks import Mark
 from labeller.core.plain_text import listed
 from labeller.core.records import Purge
@@ -13,7 +12,7 @@ from labeller.core.schema import Schema
 from labeller.db import derived, exchange, log, purging, releases
 from labeller.db.batches import Batch
 from labeller.db.log import Row
-from labeller.workspace.base import FILES, Workspace, heads
+from labeller.workspace.base import FILES, IDENTITY, Workspace, heads, identity
 from labeller.workspace.definitions import version_row
 from labeller.workspace.log_writes import checked_batch
 from labeller.workspace.purged_quotes import PurgedQuotes
@@ -24,17 +23,8 @@ from labeller.workspace.teams.clashes import Choices, renumberings, resolve_clas
 from labeller.workspace.teams.repository import Repository, Stored
 from labeller.workspace.teams.vetting import Orphans, vet_documents, vet_records
 
-IDENTITY = "sync:workspace"
 _NOUNS = {"texts": "texts", "events": "decisions", "marks": "marks"}
 _RECORD_NOUNS = {"run": "runs", "release": "releases", "schema": "schema", "guidelines": "guidelines"}
-
-
-def identity(ws: Workspace) -> str | None:
-    """The moment of `init` tells two projects on one pack apart, and a copied folder shares it."""
-    first = next((version for version in ws.versions["schema"] if not version.body.parents), None)
-    return ws.db.local(IDENTITY) or (
-        digest(dumps([first.id, "schema", first.annotator, first.time]))[7:39] if first else None
-    )
 
 
 def stays_here(row: Row, private_runs: Collection[str]) -> bool:

@@ -13,14 +13,15 @@ from pathlib import Path
 from labeller.core.errors import LabellerError
 from labeller.db import exchange, families, opening
 from labeller.db.log import Row
-from labeller.workspace.base import DATABASE, FILES, Progress, Workspace
+from labeller.workspace.base import DATABASE, FILES, Progress, Workspace, identity
 from labeller.workspace.counts import refresh_counts
 from labeller.workspace.definitions import take_in_edits
 from labeller.workspace.inputs.family_carrying import carry_within_families
 from labeller.workspace.opening import annotator_name, new_database, open_workspace, put_in_place
+from labeller.workspace.review.inbox import note_joining
 from labeller.workspace.teams import bundles
 from labeller.workspace.teams.clashes import Choices
-from labeller.workspace.teams.receiving import count, identity, receive, stays_here
+from labeller.workspace.teams.receiving import count, receive, stays_here
 from labeller.workspace.teams.repository import CACHES, CacheRemade, PushRefused, Repository, address
 from labeller.workspace.teams.sharing_originals import files_of, receive_originals, unsent_originals
 
@@ -150,6 +151,7 @@ def join(
             if originals:
                 received += Counter(originals=receive_originals(ws, repository))
             ws.db.set_local(_NO_ORIGINALS, not originals)
+            note_joining(ws)
             # Rows that the repository lacks, such as a merge of two equal schemas, go with the next sync.
             whole = not any(exchange.unsent(ws.db, {}, exchange.reach(ws.db)))
             blobs = [file.blob for file in stored] if whole else []
