@@ -1,5 +1,6 @@
 """The `audit` command."""
 
+import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -27,7 +28,7 @@ def audit(
     from labeller.workspace import auditing
 
     with workspace() as ws:
-        found = auditing.audit(ws)
+        found = auditing.audit(ws, os.cpu_count() or 1)
     if as_json:
         print_json(_as_json(found, limit))
         return

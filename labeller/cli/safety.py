@@ -1,5 +1,6 @@
 """Commands that keep a workspace safe: checking it, copying it, and purging from it."""
 
+import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -51,11 +52,11 @@ def _verify_database(database: Path, repair: bool, as_json: bool) -> bool:
 
     repaired = dropped = 0
     with ProgressLine(options.quiet) as progress:
-        found = verifying.verify(database, progress)
+        found = verifying.verify(database, progress, os.cpu_count() or 1)
         if repair and found.history_is_sound and (repaired := sum(found.counts[c] for c in REPAIRABLE)):
             verifying.repair(database, found, progress)
             dropped = len(found.bad_originals)
-            found = verifying.verify(database, progress)
+            found = verifying.verify(database, progress, os.cpu_count() or 1)
     if as_json:
         findings = [finding._asdict() for finding in found.listed]
         rest = {"counts": found.counts, "repaired": repaired, "notes": found.notes}

@@ -1,12 +1,13 @@
 """What a data card counts: how much the gold covers, and where its labels came from."""
 
 from collections import Counter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from labeller.core.changelog import ReleaseSettings
 from labeller.core.document_state import DocumentState
 from labeller.core.gold import Cell
 from labeller.core.release import GoldDocument, GoldLabel, PartSource
+from labeller.core.sums import add_pairs
 
 
 class Datacard:
@@ -62,6 +63,20 @@ class Datacard:
                 self.assisted += bool(source.runs)
                 self.unassisted += source.unassisted
                 self.earlier_guidelines += source.guidelines != self.settings.guidelines.hash
+
+    def sums(self) -> dict[str, Any]:
+        """All but the lists of documents, as JSON."""
+        counters = {
+            name: list(each.items()) for name, each in vars(self).items() if isinstance(each, Counter)
+        }
+        return counters | {name: each for name, each in vars(self).items() if isinstance(each, int) and each}
+
+    def add(self, sums: dict[str, Any]) -> None:
+        for name, more in sums.items():
+            if isinstance(more, int):
+                setattr(self, name, getattr(self, name) + more)
+            else:
+                add_pairs(getattr(self, name), more)
 
     def counts(self) -> dict[str, int]:
         totals: Counter[str] = Counter()

@@ -91,7 +91,4 @@ CURRENT = "current"
 
 
 def content_hash(schema: str, guidelines: str, digests: Iterable[str]) -> str:
-    running = hashlib.sha256(f"{schema}\n{guidelines}".encode())
-    for each in digests:
-        running.update(f"\n{each}".encode())
-    return "sha256:" + running.hexdigest()
+    return "sha256:" + hashlib.sha256("\n".join([schema, guidelines, *digests]).encode()).hexdigest()

@@ -21,7 +21,7 @@ class Batch:
     def __init__(self, db: Connection, source: str) -> None:
         self._db = db
         self._source = source
-        self._id: int | None = None
+        self.id: int | None = None
         self._rows: list[Row] = []
         self._parts: list[originals.Part] = []
         self._attached: list[tuple[Attachment, bytes | None]] = []
@@ -69,24 +69,24 @@ class Batch:
         if not (self._rows or self._touched or self._parts):
             return
         with self._db.writing():
-            if self._id is None:
+            if self.id is None:
                 self._db.run("INSERT INTO batches (source) VALUES (?)", self._source)
-                self._id = self._db.one("SELECT last_insert_rowid()")
-            assert self._id is not None
-            log.insert(self._db, self._rows, self._id)
-            originals.insert(self._db, self._parts, self._attached, self._id)
+                self.id = self._db.one("SELECT last_insert_rowid()")
+            assert self.id is not None
+            log.insert(self._db, self._rows, self.id)
+            originals.insert(self._db, self._parts, self._attached, self.id)
             self._db.run_many(
-                "INSERT OR IGNORE INTO unsettled VALUES (?, ?)", ((doc, self._id) for doc in self._touched)
+                "INSERT OR IGNORE INTO unsettled VALUES (?, ?)", ((doc, self.id) for doc in self._touched)
             )
         self._rows, self._touched, self._size = [], set(), 0
         self._parts, self._attached = [], []
 
     def publish(self) -> None:
         self.flush()
-        if self._id is None and not self.local:
+        if self.id is None and not self.local:
             return
         with self._db.writing():
-            self._db.run("UPDATE batches SET published = 1 WHERE id = ?", self._id)
+            self._db.run("UPDATE batches SET published = 1 WHERE id = ?", self.id)
             self.check_published()
             for key, value in self.local.items():
                 self._db.set_local(key, value)

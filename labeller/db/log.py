@@ -121,11 +121,14 @@ def ids_starting(db: Connection, prefix: str) -> list[str]:
     return db.column(sql, prefix, prefix + "\U0010ffff")
 
 
-def events(db: Connection, docs: Sequence[str]) -> dict[str, list[Event]]:
+def events(
+    db: Connection, docs: Sequence[str], fields: Sequence[str] | None = None
+) -> dict[str, list[Event]]:
     found: dict[str, list[Event]] = {doc: [] for doc in docs}
-    for doc, body in db.stream(
-        f"SELECT doc, body FROM events WHERE doc {AMONG} AND {PUBLISHED}", dumps(docs)
-    ):
+    sql, given = f"SELECT doc, body FROM events WHERE doc {AMONG} AND {PUBLISHED}", [dumps(docs)]
+    if fields is not None:
+        sql, given = f"{sql} AND +field {AMONG}", [*given, dumps(fields)]
+    for doc, body in db.stream(sql, *given):
         found[doc].append(decode_event(body))
     return found
 
@@ -234,6 +237,22 @@ def documents_written_directly(db: Connection, after: Mapping[str, int]) -> list
     """Those with a mark or an event after these row numbers that came in no batch."""
     sql = " UNION ".join(f"SELECT doc FROM {t} WHERE seq > ? AND +batch = 0" for t in ("marks", "events"))
     return db.column(sql, after["marks"], after["events"])
+
+
+def documents_written(db: Connection, after: Mapping[str, int]) -> list[str]:
+    """Those with a text, a mark, an event or a prediction after these row numbers."""
+    tables = ("texts", "marks", "events", "predictions")
+    sql = " UNION ALL ".join(f"SELECT doc FROM {table} NOT INDEXED WHERE seq > ?" for table in tables)
+    return db.column(f"SELECT DISTINCT doc FROM ({sql})", *(after[table] for table in tables))
+
+
+def fields_decided(db: Connection, fields: Sequence[str], rules: Sequence[str]) -> dict[str, set[str]]:
+    """By document, the fields with an event that is of one of these fields or cites one of these rules."""
+    found: dict[str, set[str]] = {}
+    sql = f"SELECT doc, field FROM events WHERE (field {AMONG} OR rule {AMONG}) AND {PUBLISHED}"
+    for doc, field in db.stream(sql, dumps(fields), dumps(rules)) if fields or rules else ():
+        found.setdefault(doc, set()).add(field)
+    return found
 
 
 def event_ids_after(db: Connection, doc: str, seq: int) -> set[str]:

@@ -70,6 +70,11 @@ def attachments(db: Connection, *, superseded: bool = False) -> list[Attachment]
     return list(map(_attachment, db.rows(f"SELECT {_COLUMNS} FROM attachments WHERE seq IN ({latest})")))
 
 
+def attachments_mark(db: Connection) -> list[int]:
+    """Changes whenever an original is attached or dropped."""
+    return list(db.rows("SELECT count(*), coalesce(max(rowid), 0) FROM attachments")[0])
+
+
 def packed_boxes(db: Connection, doc: str, edition: str) -> bytes | None:
     stored: bytes | None = db.one(f"SELECT boxes {_LATEST}", doc, edition)
     return stored

@@ -35,6 +35,14 @@ def each_row(db: Connection, ancestry: Sequence[str]) -> Iterator[tuple[str, str
             yield doc, digest, seq
 
 
+def digests_by_release(db: Connection) -> dict[str, dict[str, str | None]]:
+    """Of each release's own rows. None says that the document has left."""
+    found: dict[str, dict[str, str | None]] = {}
+    for release, doc, each in db.stream(f"SELECT release, doc, digest FROM release_rows WHERE {PUBLISHED}"):
+        found.setdefault(release, {})[doc] = each
+    return found
+
+
 def purged_rows(db: Connection) -> dict[int, str | None]:
     """From the number of each row that a purge has emptied to its remnant, if it left one."""
     sql = f"SELECT seq, remnants.body FROM {_WITH_REMNANTS}"

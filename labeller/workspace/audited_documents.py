@@ -14,7 +14,7 @@ from labeller.core.field_types import type_of
 from labeller.core.gold import Cell, by_field, key_cells
 from labeller.core.parts import KeyPath, Target, joined, key_field, target_at
 from labeller.core.predictions import Prediction
-from labeller.db import log
+from labeller.db import families, log
 from labeller.quality.audit.cases import AuditedDocument
 from labeller.workspace.base import Workspace
 from labeller.workspace.families import family_text
@@ -38,7 +38,8 @@ def audited_document(ws: Workspace, state: DocumentState) -> AuditedDocument | N
             labels[path] = key.label and _with_own_evidence(key.label, cell, target_at(field, key_path))
             predictions[path] = {run: _of_key(whole, key_path) for run, whole in runs.items()}
     read_text: Callable[[], FrozenText] | None = None
-    if family := family_text(ws, info.id):
+    is_linked = info.amends or families.ever_amending(ws.db, [info.id])
+    if family := family_text(ws, info.id) if is_linked else None:
         read_text = lambda: family  # noqa: E731
     elif info.edition:
         read_text = partial(log.frozen_text, ws.db, info.edition)

@@ -1,7 +1,8 @@
 """Auditing the current gold, as far as this annotator may see it. It changes no label."""
 
+import dataclasses
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
 from labeller.core.checks import related_fields
@@ -12,8 +13,9 @@ from labeller.core.field_types import value_key
 from labeller.core.gold import BLOCKING, Cell, by_field, cell_state
 from labeller.core.learning.weights import Learned
 from labeller.core.parts import Target, target_at, targets_of
+from labeller.core.sums import merge_into
 from labeller.core.target_events import events_at
-from labeller.quality.audit.cases import GoldCell
+from labeller.quality.audit.cases import AuditedDocument, GoldCell
 from labeller.quality.audit.findings import Audit, Suspect
 from labeller.quality.audit.questions import Patterns
 from labeller.quality.audit.ranking import likeliest_first, of_an_object, suspect_in
@@ -23,68 +25,118 @@ from labeller.workspace.base import Workspace
 from labeller.workspace.counts import changed_rules, included_ids
 from labeller.workspace.families import family_text
 from labeller.workspace.learning import Learner
+from labeller.workspace.shares import in_shares
 from labeller.workspace.visibility import confirm_showing, visible_states
 
 
-def audit(ws: Workspace) -> Audit:
-    """Two passes, since a disagreement weighs by the run's record on all the gold."""
-    survey, patterns, counts = Survey(), Patterns(), Counter[str]()
-    docs, matching = [], defaultdict[str, Counter[str]](Counter)
-    confirm_showing(ws)
-    for state in visible_states(ws, included_ids(ws), "Measuring the runs"):
+@dataclasses.dataclass
+class _Findings:
+    """Of some documents, in either pass."""
+
+    survey: Survey = dataclasses.field(default_factory=Survey)
+    patterns: Patterns = dataclasses.field(default_factory=Patterns)
+    counts: Counter[str] = dataclasses.field(default_factory=Counter)
+    matching: dict[str, Counter[str]] = dataclasses.field(default_factory=lambda: defaultdict(Counter))
+    labelled: list[str] = dataclasses.field(default_factory=list)
+    suspects: list[Suspect] = dataclasses.field(default_factory=list)
+    targets: list[Suspect] = dataclasses.field(default_factory=list)
+
+    def merge(self, other: "_Findings") -> None:
+        self.survey.merge(other.survey)
+        self.patterns.merge(other.patterns)
+        self.counts.update(other.counts)
+        merge_into(self.matching, other.matching)
+        self.labelled += other.labelled
+        self.suspects += other.suspects
+        self.targets += other.targets
+
+
+def _surveyor(ws: Workspace) -> Callable[[Sequence[str]], _Findings]:
+    return partial(_surveyed, ws)
+
+
+def _surveyed(ws: Workspace, docs: Sequence[str]) -> _Findings:
+    found = _Findings()
+    for state in visible_states(ws, docs, None):
         case = audited_document(ws, state)
-        counts["withheld"] += state.independent or state.unassisted
+        found.counts["withheld"] += state.independent or state.unassisted
         if case is None:
             continue
         cells = list(case.cells())
-        survey.add(case, cells)
+        found.survey.add(case, cells)
         for run, agrees in _whole_answers(state, cells):
-            matching[run].update(hits=int(agrees), total=1)
+            found.matching[run].update(hits=int(agrees), total=1)
         audited = len({cell.cell_name for cell in cells})
-        counts["cells"] += audited
-        counts["without_text"] += 0 if case.read_text else audited
-        counts["unsettled"] += sum(cell.state in BLOCKING for cell in state.cells.values())
+        found.counts["cells"] += audited
+        found.counts["without_text"] += 0 if case.read_text else audited
+        found.counts["unsettled"] += sum(cell.state in BLOCKING for cell in state.cells.values())
         for name in _without_a_rule(ws, state):
-            patterns.add_no_rule(case.id, name)
+            found.patterns.add_no_rule(case.id, name)
         if case.labels:
-            docs.append(case.id)
-    suspects, targets, learner = [], [], Learner(ws)
+            found.labelled.append(case.id)
+    return found
 
-    @cache
-    def learned(doc_type: str, path: str) -> Learned:
+
+class _Auditor:
+    def __init__(self, survey: Survey, ws: Workspace) -> None:
+        self._survey, self._ws, self._learner = survey, ws, Learner(ws)
+        self._learned = cache(self._learn)
+
+    def _learn(self, doc_type: str, path: str) -> Learned:
         """Only a "not stated" asks. That teaches nothing, so one answer does for every document."""
-        return learner.learned("", doc_type, targets_of(ws.schema.types[doc_type])[path])
+        return self._learner.learned("", doc_type, targets_of(self._ws.schema.types[doc_type])[path])
 
-    for state in visible_states(ws, docs, "Auditing"):
-        case, quiet = audited_document(ws, state), set()
-        found: dict[str, list[tuple[Target, Suspect]]] = {}
-        if case:
-            case.learned = partial(learned, case.doc_type.name)
-        for cell in case.cells() if case else ():
-            patterns.add(cell, survey)
-            if suspect := suspect_in(cell, survey):
+    def __call__(self, docs: Sequence[str]) -> _Findings:
+        found = _Findings()
+        for state in visible_states(self._ws, docs, None):
+            if case := audited_document(self._ws, state):
+                case.learned = partial(self._learned, case.doc_type.name)
+                self._take(state, case, found)
+        self._learner.save()
+        return found
+
+    def _take(self, state: DocumentState, case: AuditedDocument, found: _Findings) -> None:
+        ws, quiet = self._ws, set()
+        by_cell: dict[str, list[tuple[Target, Suspect]]] = {}
+        for cell in case.cells():
+            found.patterns.add(cell, self._survey)
+            if suspect := suspect_in(cell, self._survey):
                 if _is_quiet(ws, state, cell) and not _doubts_new_evidence(ws, state, cell, suspect):
                     quiet.add(cell.cell_name)
                 else:
-                    target = targets_of(cell.case.doc_type)[cell.field.name]
-                    found.setdefault(cell.cell_name, []).append((target, suspect))
-                    targets.append(suspect)
-        counts["quiet"] += len(quiet - found.keys())
-        for name, own in found.items():
+                    target = targets_of(case.doc_type)[cell.field.name]
+                    by_cell.setdefault(cell.cell_name, []).append((target, suspect))
+                    found.targets.append(suspect)
+        found.counts["quiet"] += len(quiet - by_cell.keys())
+        for name, own in by_cell.items():
             label = state.cells[name].label or state.cells[name].gold_keys
-            suspects.append(of_an_object(own, label and label.value) if own[0][0].key_path else own[0][1])
-    learner.save()
+            found.suspects.append(
+                of_an_object(own, label and label.value) if own[0][0].key_path else own[0][1]
+            )
+
+
+def audit(ws: Workspace, workers: int = 1) -> Audit:
+    """Two passes, since a disagreement weighs by the run's record on all the gold."""
+    confirm_showing(ws)
+    found = _Findings()
+    with in_shares(ws, "Measuring the runs", _surveyor, included_ids(ws), workers) as results:
+        for each in results:
+            found.merge(each)
+    survey = found.survey
+    with in_shares(ws, "Auditing", partial(_Auditor, survey), found.labelled, workers) as results:
+        for each in results:
+            found.merge(each)
     by_cell, by_part = (
         {run: (each[run]["hits"], each[run]["total"]) for run in ws.runs if run in each}
-        for each in (matching, survey.parts)
+        for each in (found.matching, survey.parts)
     )
     return Audit(
-        likeliest_first(suspects),
-        patterns.questions(survey),
-        likeliest_first(targets),
+        likeliest_first(found.suspects),
+        found.patterns.questions(survey),
+        likeliest_first(found.targets),
         strengths=by_cell,
         part_strengths={run: share for run, share in by_part.items() if share != by_cell.get(run)},
-        **counts,
+        **found.counts,
     )
 
 

@@ -68,6 +68,15 @@ def heads(versions: list[Record[Definition]]) -> list[Record[Definition]]:
     return [version for version in versions if version.id not in parents]
 
 
+def _reading_of(schema: Schema, type_name: str) -> list[tuple[Any, ...]]:
+    fields = schema.types[type_name].active.values()
+    return [(f.name, f.was, f.shape, f.terms, f.synonyms, f.address) for f in fields]
+
+
+def _basis_of(schema: Schema, type_name: str) -> str:
+    return digest(dumps([schema.locale, _reading_of(schema, type_name)]))[7:19]
+
+
 class Workspace:
     def __init__(self, root: Path, db: Connection, annotator: str, progress: Progress | None = None) -> None:
         self.root = root
@@ -94,6 +103,7 @@ class Workspace:
         self._schemas: dict[str, Schema] = {}
         self._guidelines: dict[str, Guidelines] = {}
         self._revisions: dict[str, Revision] = {}
+        self._read_alike: dict[tuple[str, str], set[str]] = {}
         self.blind_documents: set[str] | None = None
         """Kept here by `visibility`, since only a new record can change it."""
         for name in ("schema", "guidelines", "conventions", "prediction_basis", "unit_history"):
@@ -115,9 +125,12 @@ class Workspace:
 
     def guidelines_at(self, version_hash: str) -> Guidelines:
         if version_hash not in self._guidelines:
-            names = [name for doc_type in self.schema.types.values() for name in doc_type.current_names]
-            self._guidelines[version_hash] = parse_guidelines(self.text_of("guidelines", version_hash), names)
+            self._guidelines[version_hash] = self.parsed_guidelines(self.text_of("guidelines", version_hash))
         return self._guidelines[version_hash]
+
+    def parsed_guidelines(self, text: str) -> Guidelines:
+        names = [name for doc_type in self.schema.types.values() for name in doc_type.current_names]
+        return parse_guidelines(text, names)
 
     def guidelines_name(self, version_hash: str) -> str:
         """The version that the text states, or else its number among the stored ones."""
@@ -152,18 +165,19 @@ class Workspace:
     @cached_property
     def prediction_basis(self) -> dict[str, str]:
         """For each document type, a digest of all in the schema that bears on reading a prediction."""
-        return {
-            name: digest(
-                dumps(
-                    [
-                        self.schema.locale,
-                        [(f.name, f.was, f.shape, f.terms, f.synonyms, f.address) for f in fields],
-                    ]
-                )
-            )[7:19]
-            for name, doc_type in self.schema.types.items()
-            if (fields := doc_type.active.values())
-        }
+        return {name: _basis_of(self.schema, name) for name in self.schema.types}
+
+    def fields_read_alike(self, type_name: str, basis: str) -> set[str]:
+        """Those whose predictions are read today as under the schema that had this basis."""
+        if (type_name, basis) not in self._read_alike:
+            schemas = (self.schema_at(each.body.hash) for each in reversed(self.versions["schema"]))
+            then = next(
+                (s for s in schemas if type_name in s.types and _basis_of(s, type_name) == basis), None
+            )
+            earlier = _reading_of(then, type_name) if then and then.locale == self.schema.locale else []
+            alike = {each[0] for each in _reading_of(self.schema, type_name) if each in earlier}
+            self._read_alike[type_name, basis] = alike
+        return self._read_alike[type_name, basis]
 
     def run(self, name: str) -> Record[Run]:
         if name not in self.runs:

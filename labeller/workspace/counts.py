@@ -51,7 +51,7 @@ def count_document(ws: Workspace, state: DocumentState) -> DocumentCounts:
                 tally.update({f"seen\t{annotator}\t{key}": n for key, n in difference.items() if n})
         for queue, waiting in queues.items():
             if queue not in BLOCKING:
-                tally.update(_queue_keys(queue, waiting))
+                tally.update(queue_keys(queue, waiting))
         # An inbox holds the ids of its messages, so that those that were read cost no loading.
         for message in messages(state.doc_type, state.events, info.replies, ws.unit_history):
             queues.setdefault(f"inbox:{message.to}", []).append(message.id)
@@ -96,7 +96,7 @@ def _progress(state: DocumentState, line: DocumentLine) -> Counter[str]:
         tally[f"complete\t{line.scope}"] = 1
     for name, cell in state.cells.items():
         if cell.state in BLOCKING:
-            tally.update(_queue_keys(cell.state, [name]))
+            tally.update(queue_keys(cell.state, [name]))
     return tally
 
 
@@ -105,7 +105,7 @@ def _counted_state(cell: Cell) -> State:
     return "unlabelled" if cell.state == "gold" and cell.open_keys else cell.state
 
 
-def _queue_keys(queue: str, fields: list[str]) -> dict[str, int]:
+def queue_keys(queue: str, fields: list[str]) -> dict[str, int]:
     return {f"queue\t{queue}": len(fields)} | {f"waiting\t{queue}\t{name}": 1 for name in fields}
 
 

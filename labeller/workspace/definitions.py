@@ -19,6 +19,7 @@ from labeller.workspace.counts import refresh_counts
 from labeller.workspace.guideline_history import renumbering_warnings
 from labeller.workspace.log_writes import checked_batch
 from labeller.workspace.row_checks import has_field
+from labeller.workspace.rule_queue import requeue, touched_cells
 
 
 def version_row(ws: Workspace, kind: str, text: str, parents: Sequence[str]) -> Row:
@@ -80,12 +81,15 @@ def store_version(ws: Workspace, kind: str, text: str, as_saved: str | None = No
         check_guidelines(text)
     with checked_batch(ws, kind) as batch:
         batch.add(version_row(ws, kind, text, [head.id for head in heads(ws.versions[kind])]))
-        batch.touch(derived.document_ids(ws.db))
+        cells = None if kind == "schema" else touched_cells(ws, ws.parsed_guidelines(text))
+        batch.touch(derived.document_ids(ws.db) if cells is None else cells)
         if as_saved:
             batch.local[f"file:{kind}"] = [as_saved, digest(text)]
     ws.catch_up()
     if not as_saved:
         restore(ws, kind)
+    if cells:
+        requeue(ws, cells, batch.id)
     refresh_counts(ws)
     name = ws.guidelines_name(digest(text)) if kind == "guidelines" else len(ws.versions[kind])
     ws.notices.append(f"{FILES[kind]} has changed, and is stored as version {name}.")

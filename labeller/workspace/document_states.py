@@ -1,6 +1,7 @@
 """Loading documents with nothing hidden. Whatever shows them to a person goes through `visibility`."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from labeller.core.document_state import DocumentState
 from labeller.core.finding import Finder
@@ -41,14 +42,21 @@ def load_states(ws: Workspace, docs: Sequence[str], *, predictions: bool = True)
                 if doc in kept and kept[doc][0] == basis:
                     state.predictions = kept[doc][1]
                 else:
-                    earlier = kept[doc][1] if doc in kept and _same_but_runs(kept[doc][0], basis) else {}
+                    earlier = _still_right(ws, info, doc_type, *kept[doc]) if doc in kept else {}
                     state.predictions, state.fresh_basis = read_runs(ws, info, doc_type, earlier), basis
             states.append(state)
         return states
 
 
-def _same_but_runs(basis: str, other: str) -> bool:
-    return basis.rpartition(" ")[0] == other.rpartition(" ")[0]
+def _still_right(
+    ws: Workspace, info: DocumentInfo, doc_type: DocumentType, basis: str, kept: Predictions
+) -> Predictions:
+    """Of the predictions that were read on another basis."""
+    place, _, of_schema = basis.rpartition(" ")[0].rpartition(" ")
+    alike = (
+        ws.fields_read_alike(doc_type.name, of_schema) if place == f"{info.edition} {doc_type.name}" else ()
+    )
+    return {name: runs for name, runs in kept.items() if name in alike}
 
 
 def load_state(ws: Workspace, doc: str) -> DocumentState | None:
@@ -56,11 +64,12 @@ def load_state(ws: Workspace, doc: str) -> DocumentState | None:
 
 
 def each_state(
-    ws: Workspace, docs: Sequence[str], task: str, *, predictions: bool = True
+    ws: Workspace, docs: Sequence[str], task: str | None, *, predictions: bool = True
 ) -> Iterator[DocumentState]:
     for start in range(0, len(docs), AT_ONCE):
         yield from load_states(ws, docs[start : start + AT_ONCE], predictions=predictions)
-        ws.progress(task, min(start + AT_ONCE, len(docs)), len(docs))
+        if task:
+            ws.progress(task, min(start + AT_ONCE, len(docs)), len(docs))
 
 
 def finder_for(ws: Workspace, info: DocumentInfo) -> Finder | None:
@@ -71,8 +80,11 @@ def finder_for(ws: Workspace, info: DocumentInfo) -> Finder | None:
 
 
 def read_runs(ws: Workspace, info: DocumentInfo, doc_type: DocumentType, earlier: Predictions) -> Predictions:
-    finder = finder_for(ws, info)
-    language = Conventions.of_text(finder.frozen.text) if finder else Conventions()
+    @cache
+    def text() -> tuple[Finder | None, Conventions]:
+        finder = finder_for(ws, info)
+        return finder, Conventions.of_text(finder.frozen.text) if finder else Conventions()
+
     entries = log.entries_of(ws.db, info.id)
     predictions: Predictions = {}
     for run, record in ws.runs.items():
@@ -82,6 +94,7 @@ def read_runs(ws: Workspace, info: DocumentInfo, doc_type: DocumentType, earlier
                 continue
             prediction = earlier.get(field.name, {}).get(run)
             if prediction is None:
+                finder, language = text()
                 column = Conventions(*record.body.conventions.get(given_name, ()))
                 conventions = column.or_else(ws.conventions).or_else(language)
                 prediction = read_prediction(field, entry, finder, conventions)

@@ -86,7 +86,7 @@ def visible_state(ws: Workspace, doc: str) -> DocumentState:
 
 
 def visible_states(
-    ws: Workspace, docs: Sequence[str], task: str, *, predictions: bool = True
+    ws: Workspace, docs: Sequence[str], task: str | None, *, predictions: bool = True
 ) -> Iterator[DocumentState]:
     """It steps around the documents of a blind pass. Call `confirm_showing` first to have them too."""
     blind = blind_documents(ws)

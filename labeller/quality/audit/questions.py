@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import cast
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from labeller.core.differences import Difference as PartDifference
 from labeller.core.field_types import type_of
 from labeller.core.plain_text import counted, listed
+from labeller.core.sums import merge_into
 from labeller.quality.audit.cases import GoldCell, stated_parts
 from labeller.quality.audit.findings import GuidelineQuestion, QuestionKind
 from labeller.quality.audit.not_in_text import swapped_in_text
@@ -29,10 +31,13 @@ class Patterns:
     """Keeps only the differences that could form one."""
 
     def __init__(self) -> None:
-        self._differences: dict[Key, dict[str, list[Difference]]] = defaultdict(lambda: defaultdict(list))
+        self._differences: dict[Key, dict[str, list[Difference]]] = defaultdict(partial(defaultdict, list))
         self._choices: set[Key] = set()
         self._swapped: dict[str, list[str]] = defaultdict(list)
         self._no_rule: dict[str, list[str]] = defaultdict(list)
+
+    def merge(self, other: "Patterns") -> None:
+        merge_into(vars(self), vars(other))
 
     def add(self, cell: GoldCell, survey: Survey) -> None:
         field, field_type, gold = cell.field, type_of(cell.field), cell.gold

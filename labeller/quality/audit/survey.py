@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
+from typing import Any
 
 from labeller.core.field_types import type_of
 from labeller.core.field_types.base import Part
 from labeller.core.finding import can_locate
+from labeller.core.sums import merge_into
 from labeller.quality.audit.cases import (
     Answer,
     AuditedDocument,
@@ -44,6 +46,9 @@ class Share:
         self.hits += hit
         self.total += 1
 
+    def __iadd__(self, other: "Share") -> "Share":
+        return Share(self.hits + other.hits, self.total + other.total)
+
     def near(self, prior: float, cells: int = PRIOR_CELLS) -> float:
         return (self.hits + prior * cells) / (self.total + cells)
 
@@ -52,9 +57,9 @@ class Survey:
     """Add every document first, and ask afterwards: the answers are kept."""
 
     def __init__(self) -> None:
-        self.values: dict[str, dict[Key, Share]] = defaultdict(lambda: defaultdict(Share))
+        self.values: dict[str, dict[Key, Share]] = defaultdict(partial(defaultdict, Share))
         """By run: its stated values that match the gold."""
-        self.key_values: dict[str, dict[Key, Share]] = defaultdict(lambda: defaultdict(Share))
+        self.key_values: dict[str, dict[Key, Share]] = defaultdict(partial(defaultdict, Share))
         """The same for the keys of objects. In `values` an object counts once, whole."""
         self.silences: dict[str, Share] = defaultdict(Share)
         """By run: its "not stated" that match the gold."""
@@ -72,12 +77,26 @@ class Survey:
         """Cells that some run answers, and in which the gold or a run has a value."""
         self.failed: dict[Key, list[str]] = defaultdict(list)
         """Their documents, where no run matches."""
-        self.ratios: dict[Key, dict[str, Counter[float]]] = defaultdict(lambda: defaultdict(Counter))
+        self.ratios: dict[Key, dict[str, Counter[float]]] = defaultdict(partial(defaultdict, Counter))
         """By run: what its differing numbers are as multiples of the gold."""
+        self._keep_answers()
+
+    def _keep_answers(self) -> None:
         self.usual_ratio = cache(self._usual_ratio)
         self.overall = cache(self._overall)
         self.strength = cache(self._strength)
         self.failed_by_all = cache(self._failed_by_all)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What was added, without the answers that are kept."""
+        return {name: each for name, each in vars(self).items() if not callable(each) and name[0] != "_"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._keep_answers()
+
+    def merge(self, other: "Survey") -> None:
+        merge_into(vars(self), other.__getstate__())
 
     def add(self, case: AuditedDocument, cells: list[GoldCell]) -> None:
         self._add_objects(case, cells)

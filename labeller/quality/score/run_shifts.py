@@ -1,6 +1,6 @@
 """What a change of the gold does to each run's score, and whether the gold is drifting toward a run."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +10,7 @@ from labeller.core.field_types import type_of
 from labeller.core.predictions import Prediction
 from labeller.core.release import GoldDocument
 from labeller.core.schema import Schema
+from labeller.core.sums import add_pairs
 from labeller.quality.matching import gives
 from labeller.quality.score.drift import equals_prediction
 from labeller.quality.score.judging import as_scored, judge
@@ -47,6 +48,17 @@ class RunShift:
         return f1_of(*(sum(row[at + i] * times for row, times in self.rows.items()) for i in (0, 1)))
 
 
+class SteadyCounts:
+    """What some documents would add to `RunShifts` in a later comparison that finds them unchanged."""
+
+    def __init__(self, schema: Schema) -> None:
+        self.labelled = LabelledCells(schema)
+        self.rows: dict[str, Counter[CountRow]] = defaultdict(Counter)
+
+    def sums(self) -> list[Any]:
+        return [self.labelled.sums(), {run: list(rows.items()) for run, rows in self.rows.items()}]
+
+
 class RunShifts:
     """Takes one document at a time, and keeps only counts."""
 
@@ -66,9 +78,13 @@ class RunShifts:
         predictions_before: _ByField,
         predictions_after: _ByField,
         queues: Mapping[str, str | None],
+        steady: SteadyCounts | None = None,
     ) -> None:
+        """With `steady`, the comparison is whole only once its sums are given to `add`."""
         if pair[1]:
-            self.labelled.take(pair[1], {run: _answers(predictions_after, run) for run in self.runs}, queues)
+            (steady or self).labelled.take(
+                pair[1], {run: _answers(predictions_after, run) for run in self.runs}, queues
+            )
         self._take_alternatives(changes, predictions_after)
         old, new = self._scored(self._before, pair[0]), self._scored(self._after, pair[1])
         valued = [change for change in changes if change.kind in ("corrected", "added")]
@@ -85,11 +101,20 @@ class RunShifts:
             )
             if (old and old.labels) or (new and new.labels):
                 shift.rows[after + before] += 1
+            if steady and new and new.labels:
+                steady.rows[run][after + after] += 1
             for change in valued:
                 if equals_prediction(change, answers):
                     shift.matching[change.kind] += 1
                     if change.kind == "corrected" and change.after.label:
                         shift.on_screen += run in change.after.label.runs
+
+    def add(self, sums: list[Any], *, was_read: bool) -> None:
+        """The sums of `SteadyCounts`. Documents that were read have been scored already."""
+        labelled, rows = sums
+        self.labelled.add(labelled)
+        for run in () if was_read else rows:
+            add_pairs(self.runs[run].rows, rows[run])
 
     def _take_alternatives(self, changes: list[Change], predictions: _ByField) -> None:
         for change in changes:

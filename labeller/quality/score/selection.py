@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from labeller.core.plain_text import counted, listed
 from labeller.core.release import GoldDocument
 from labeller.core.schema import Schema
+from labeller.core.sums import add_pairs
 from labeller.quality.score.judging import Answers
 from labeller.quality.score.strata import any_differ, given_value
 from labeller.quality.statistics.distributions import beta_cdf
@@ -107,6 +109,18 @@ class LabelledCells:
                 counts[3] += 1
         for trait, counts in here.items():
             self._traits[trait].add(*counts)
+
+    def sums(self) -> list[Any]:
+        traits = {name: vars(trait) for name, trait in self._traits.items()}
+        return [traits, list(self._fields.items()), list(self._queues.items())]
+
+    def add(self, sums: list[Any]) -> None:
+        traits, fields, queues = sums
+        for name, more in traits.items():
+            own = vars(self._traits[name])
+            own.update({key: own[key] + count for key, count in more.items()})
+        add_pairs(self._fields, fields)
+        add_pairs(self._queues, queues)
 
     def warning(self) -> str | None:
         labelled, cells = self._queues.total(), self._fields.total()

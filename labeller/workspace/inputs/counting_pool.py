@@ -9,7 +9,7 @@ from pathlib import Path
 from labeller.db import derived, opening
 from labeller.workspace.base import DATABASE, Workspace
 from labeller.workspace.counts import refresh_counts_among
-from labeller.workspace.inputs.pools import pool_of
+from labeller.workspace.pools import pool_of
 
 DOCUMENTS_WORTH_A_POOL = 600
 _ANCHORING_COSTS = 5

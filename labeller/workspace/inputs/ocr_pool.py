@@ -12,7 +12,7 @@ from labeller.core.errors import LabellerError
 from labeller.ingest.reading import ReadDocument, finish_document, read_scanned_page
 from labeller.ingest.scanned_file import PageReading, ScannedFile
 from labeller.workspace.base import Progress
-from labeller.workspace.inputs.pools import pool_of
+from labeller.workspace.pools import pool_of
 
 ReadResult = tuple[Path, ReadDocument | str]
 """A file with its text, or with the line that says why it has none."""

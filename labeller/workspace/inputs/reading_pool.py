@@ -12,7 +12,7 @@ from labeller.ingest.options import USUAL_OPTIONS, ReadOptions
 from labeller.ingest.reading import open_document
 from labeller.workspace.base import Progress
 from labeller.workspace.inputs.ocr_pool import OpenResult, ReadResult, with_scans_read
-from labeller.workspace.inputs.pools import pool_of
+from labeller.workspace.pools import pool_of
 
 _SHARE = 125_000
 """The work in one task, in bytes of plain text. Any other kind of file is a task of its own."""

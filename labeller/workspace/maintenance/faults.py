@@ -63,6 +63,17 @@ class Verification:
         if check == "derived" and doc is not None:
             self.to_rebuild.add(doc)
 
+    def merge(self, other: "Verification") -> None:
+        """What a check of some documents found."""
+        for fault in other.listed:
+            self.add(fault.check, fault.problem, fault.doc)
+        self.counts += other.counts - Counter(fault.check for fault in other.listed)
+        self.checked.update(other.checked)
+        self.orphans += other.orphans
+        self.to_rebuild |= other.to_rebuild
+        self.new_gaps |= other.new_gaps
+        self.recorded_gaps |= other.recorded_gaps
+
     @contextmanager
     def trying(self, check: Stage, what: str, doc: str | None = None) -> Iterator[None]:
         try:

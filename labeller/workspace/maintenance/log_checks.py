@@ -1,11 +1,11 @@
 """Whether the log is as it was written: each row by itself, then the rows against each other."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable, Iterator
 
 from labeller.core.document_state import DocumentState
 from labeller.core.exact_json import digest
 from labeller.core.plain_text import counted
-from labeller.core.records import Purge
+from labeller.core.records import Purge, Release
 from labeller.core.release import content_hash
 from labeller.db import inspecting, log, purging, releases
 from labeller.db.connection import Connection
@@ -81,13 +81,12 @@ def check_releases(ws: Workspace, found: Verification) -> None:
     known = all_releases(ws)
     ids, hashes = {r.id for r in known}, {v.body.hash for kind in FILES for v in ws.versions[kind]}
     found.checked["releases"] = len(known)
-    for done, release in enumerate(known, 1):
-        rows = releases.each_row(ws.db, [each.id for each in ancestry(ws, release)])
+    for done, (release, digests) in enumerate(_with_digests(ws, known), 1):
         if release.parent not in (None, *ids):
             found.add("releases", f"the release before {release.version} is missing")
         elif not {release.schema, release.guidelines} <= hashes:
             found.add("releases", f"the schema or guidelines of release {release.version} are missing")
-        elif content_hash(release.schema, release.guidelines, (each for _, each, _ in rows)) != release.hash:
+        elif content_hash(release.schema, release.guidelines, digests) != release.hash:
             found.add("releases", f"release {release.version} does not match its hash")
         ws.progress("Checking releases", done, len(known))
     for row in inspecting.published_rows(ws.db, "release_rows"):
@@ -105,6 +104,24 @@ def check_releases(ws: Workspace, found: Verification) -> None:
                     if not (span.doc and within is None) and (problem := quote_problem(span, within)):
                         found.add("quotes", f"{name}, release row {row_id}: {problem}", doc)
     _check_purged_rows(ws, found)
+
+
+def _with_digests(ws: Workspace, known: list[Release]) -> Iterator[tuple[Release, Iterable[str]]]:
+    """A release that follows the one before it costs only its own rows."""
+    own, last, digests = releases.digests_by_release(ws.db), None, dict[str, str]()
+    for release in known:
+        if release.parent != last:
+            line = [each.id for each in ancestry(ws, release)]
+            digests = {doc: each for doc, each, _ in releases.each_row(ws.db, line)}
+        rows = own.pop(release.id, {})
+        is_in_order = all(doc in digests for doc in rows)
+        for doc, each in rows.items():
+            if each is None:
+                digests.pop(doc, None)
+            else:
+                digests[doc] = each
+        digests, last = digests if is_in_order else dict(sorted(digests.items())), release.id
+        yield release, digests.values()
 
 
 def _check_purged_rows(ws: Workspace, found: Verification) -> None:

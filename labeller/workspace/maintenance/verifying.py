@@ -1,7 +1,7 @@
-"""Checking a whole workspace at one moment, and rebuilding what is derived from its log."""
+"""Checking a whole workspace, and rebuilding what is derived from its log."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import islice
@@ -21,11 +21,12 @@ from labeller.workspace.maintenance import log_checks
 from labeller.workspace.maintenance.faults import NONSENSE, Verification
 from labeller.workspace.maintenance.original_checks import check_originals
 from labeller.workspace.row_checks import gap_row, recorded_gaps
+from labeller.workspace.shares import in_shares
 
 _tally = decoder(dict[str, int]).decode
 
 
-def verify(database: Path, progress: Progress) -> Verification:
+def verify(database: Path, progress: Progress, workers: int = 1) -> Verification:
     """Only reads. A stage that others rest on ends the check if it finds anything."""
     found = Verification()
     with closing(opening.connect_as_it_is(database, partial(busy, progress))) as db, db.reading():
@@ -42,7 +43,7 @@ def verify(database: Path, progress: Progress) -> Verification:
                 return found
             with found.trying("rows", "the workspace's records"):
                 check_originals(db, found, progress)
-                _check_contents(Workspace(database.parent, db, "", progress), found)
+                _check_contents(Workspace(database.parent, db, "", progress), found, workers)
         except DatabaseError as error:
             # Otherwise it is the machine that failed, as with no room for the temporary index.
             if found.ok and not opening.is_damage(error):
@@ -51,27 +52,20 @@ def verify(database: Path, progress: Progress) -> Verification:
     return found
 
 
-def _check_contents(ws: Workspace, found: Verification) -> None:
+def _check_contents(ws: Workspace, found: Verification, workers: int) -> None:
     log_checks.check_records(ws, found)
-    log_checks.check_releases(ws, found)
-    total, gaps = sum(1 for _ in inspecting.document_ids(ws.db)), recorded_gaps(ws)
-    for docs in _chunks(inspecting.document_ids(ws.db)):
-        for state in load_states(ws, docs, predictions=False):
-            log_checks.check_document(ws, state, gaps, found)
-        _check_derived(ws, docs, found)
-        found.checked["documents"] += len(docs)
-        ws.progress("Checking documents", found.checked["documents"], total)
+    docs = list(inspecting.document_ids(ws.db))
+    with in_shares(ws, "Checking documents", _document_checker, docs, workers) as results:
+        log_checks.check_releases(ws, found)
+        _check_index(ws, found)
+        for each in results:
+            found.merge(each)
     for table, doc in inspecting.strays(ws.db, derived=False):
         found.add("rows", f"it has {table}, and its marks are gone", doc)
     for table, doc in inspecting.strays(ws.db, derived=True):
         found.add("derived", f"it is in {table}, and not in the log", doc)
     if _summed_tallies(ws.db, found) != derived.tallies(ws.db):
         found.add("derived", "the workspace's counts are not the sums of its documents'")
-    for done, texts in inspecting.index_texts_afresh(ws.db):
-        ws.progress("Checking the search index", done, texts)
-    with ws.busy("Comparing the search index"):
-        if not inspecting.index_is_sound(ws.db):
-            found.add("search", "the search index does not match the texts")
     if ws.db.local(purging.UNWIPED):
         found.add("purge", "a purge was cut short, so its text may still be in the file; run it again")
     if lagging := derived.uncounted_total(ws.db):
@@ -97,15 +91,37 @@ def _chunks(docs: Iterable[str]) -> Iterator[list[str]]:
         yield chunk
 
 
-def _check_derived(ws: Workspace, docs: list[str], found: Verification) -> None:
-    lagging = {doc for doc, _ in derived.uncounted_among(ws.db, docs)}
-    for doc in docs:
-        with found.trying("derived", "its counts or anchors", doc):
-            [state] = load_states(ws, [doc])
-            if not _predictions_hold(ws, state):
-                found.add("derived", "its stored anchors are not those of its predictions", doc)
-            elif doc not in lagging and derived.stored(ws.db, [doc]).get(doc) != count_document(ws, state):
-                found.add("derived", "its counts or queues are not what its decisions give", doc)
+def _check_index(ws: Workspace, found: Verification) -> None:
+    for done, texts in inspecting.index_texts_afresh(ws.db):
+        ws.progress("Checking the search index", done, texts)
+    with ws.busy("Comparing the search index"):
+        if not inspecting.index_is_sound(ws.db):
+            found.add("search", "the search index does not match the texts")
+
+
+def _document_checker(ws: Workspace) -> Callable[[Sequence[str]], Verification]:
+    return partial(_check_documents, ws)
+
+
+def _check_documents(ws: Workspace, docs: Sequence[str]) -> Verification:
+    """A worker sees a later moment than the rest of the check. A document must be sound at every moment."""
+    found = Verification(checked=Counter(documents=len(docs)))
+    with ws.db.reading():
+        gaps, lagging = recorded_gaps(ws), {doc for doc, _ in derived.uncounted_among(ws.db, docs)}
+        try:
+            states, stored = load_states(ws, docs), derived.stored(ws.db, docs)
+        except NONSENSE:  # Each is then read by itself, to name the one at fault.
+            states, stored = load_states(ws, docs, predictions=False), {}
+        for state in states:
+            log_checks.check_document(ws, state, gaps, found)
+            with found.trying("derived", "its counts or anchors", doc := state.info.id):
+                [whole] = [state] if stored else load_states(ws, [doc])
+                counts = (stored or derived.stored(ws.db, [doc])).get(doc)
+                if not _predictions_hold(ws, whole):
+                    found.add("derived", "its stored anchors are not those of its predictions", doc)
+                elif doc not in lagging and counts != count_document(ws, whole):
+                    found.add("derived", "its counts or queues are not what its decisions give", doc)
+    return found
 
 
 def _predictions_hold(ws: Workspace, state: DocumentState) -> bool:

@@ -1,6 +1,6 @@
 """Comparing two versions of the gold, for `diff` and for a release's changelog."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,7 +16,7 @@ from labeller.core.release import CURRENT, GoldDocument, GoldLabel
 from labeller.core.schema import Field
 from labeller.db import derived, log
 from labeller.quality.score.match_rules import Rules, rules_named
-from labeller.quality.score.run_shifts import RunShifts
+from labeller.quality.score.run_shifts import RunShifts, SteadyCounts
 from labeller.words.differences import difference_words
 from labeller.workspace.base import Workspace
 from labeller.workspace.document_states import load_state
@@ -67,6 +67,7 @@ class GoldComparison:
         self.withheld: dict[tuple[str, str], Withheld] = {}
         self.typed: dict[str, dict[str, GoldLabel]] = {}
         self.shifts = RunShifts(ws.runs if runs is None else runs, self.before.schema, after.schema, rules)
+        self.steady_counts: Callable[[str], SteadyCounts | None] = lambda doc: None
         self.state: DocumentState | None = None
         """Of the document that the later version gave last."""
         self._known_guidelines = {version.body.hash for version in ws.versions["guidelines"]}
@@ -97,6 +98,7 @@ class GoldComparison:
             predictions_under(self._ws, self.before.schema, old, state),
             predictions_under(self._ws, self.after.schema, new, state),
             state.first_queues() if state else {},
+            self.steady_counts(either.id),
         )
 
     def _with_agreed(self, change: Change, cause: ChangeCause) -> ChangeCause:
@@ -123,10 +125,10 @@ class GoldComparison:
             self.state = state
             yield document
 
-    def current_documents(self) -> Iterator[GoldDocument]:
+    def current_documents(self, docs: Sequence[str] | None = None) -> Iterator[GoldDocument]:
         """The gold as it stands, noting on the way why each withheld cell is withheld."""
         for state in included_states(
-            self._ws, self._hidden, "Reading the gold", predictions=bool(self._ws.runs)
+            self._ws, self._hidden, "Reading the gold", docs, predictions=bool(self._ws.runs)
         ):
             self.state = state
             document = gold_document(state)

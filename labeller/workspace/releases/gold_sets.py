@@ -1,6 +1,6 @@
 """The gold as a whole: as it stands now, and as each release froze it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from itertools import islice
@@ -92,9 +92,9 @@ def unreadable_imports(state: DocumentState) -> dict[str, GoldLabel]:
 
 
 def included_states(
-    ws: Workspace, hidden: Hidden, task: str, *, predictions: bool = True
+    ws: Workspace, hidden: Hidden, task: str, among: Sequence[str] | None = None, *, predictions: bool = True
 ) -> Iterator[DocumentState]:
-    docs = [doc for doc in included_ids(ws) if doc not in hidden.labels]
+    docs = [doc for doc in (included_ids(ws) if among is None else among) if doc not in hidden.labels]
     return (_without(hidden, state) for state in each_state(ws, docs, task, predictions=predictions))
 
 

@@ -34,6 +34,11 @@ class Measuring:
         if self._since:
             self._since.take(document, row_digest)
 
+    def take_unchanged(self, rows: releases.Contents) -> None:
+        """Documents that were not read, as the last release has them. No two people labelled one."""
+        if self._since:
+            self._since.take_stored(rows)
+
     def result(self) -> Measurements:
         checked = CheckedRelease(*self._checked, self._since.total()) if self._since else None
         return Measurements(*self._agreement.measured(), checked, self._unfinished)
@@ -63,6 +68,13 @@ class _ChangesSince:
             self._changed += len(document.labels)
         elif row[0] != row_digest:
             self._count((next(releases.documents(self._ws.db, {document.id: row}), None), document))
+
+    def take_stored(self, rows: releases.Contents) -> None:
+        other = {doc: row for doc, row in rows.items() if self._unseen.get(doc, ("",))[0] != row[0]}
+        for doc in rows.keys() - other.keys():
+            del self._unseen[doc]
+        for document in releases.documents(self._ws.db, other):
+            self.take(document, other[document.id][0])
 
     def _count(self, pair: Pair) -> None:
         changes = document_changes(pair, self._schema, self._ws.schema)

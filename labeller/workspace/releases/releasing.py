@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -20,13 +21,14 @@ from labeller.quality.score.match_rules import rules_named
 from labeller.words.changelog import comparison_blocks, entry_text
 from labeller.words.datacard import datacard_text
 from labeller.workspace.base import Workspace, new_id, now
-from labeller.workspace.counts import refresh_counts
+from labeller.workspace.counts import included_ids, refresh_counts
 from labeller.workspace.families import warn_of_split_families
 from labeller.workspace.log_writes import checked_batch
 from labeller.workspace.releases.comparing import GoldComparison, settings_of
 from labeller.workspace.releases.entries import worked_out
 from labeller.workspace.releases.evidence_pages import with_evidence_pages
 from labeller.workspace.releases.gold_sets import with_typed
+from labeller.workspace.releases.kept_counts import KeptCounts
 from labeller.workspace.releases.measurements import Measuring, has_news
 from labeller.workspace.releases.versions import all_releases, all_samples, check_version, contents_of
 from labeller.workspace.status import RELEASED_AT
@@ -60,9 +62,9 @@ def make_release(
             if not withhold:
                 _refuse_blocked(then, hidden)
             keep = (lambda row: None) if dry_run else batch.add
-            release = _freeze(then, keep, earlier, version, message.strip(), rules)
+            release, counted_groups = _freeze(then, keep, earlier, version, message.strip(), rules)
         if not dry_run:
-            batch.local[RELEASED_AT] = [last_event, ""]
+            batch.local |= counted_groups | {RELEASED_AT: [last_event, ""]}
             batch.add(ws.record(release, release.id))
     warn_of_split_families(ws)
     if hidden:
@@ -94,7 +96,8 @@ def _freeze(
     version: str | None,
     message: str,
     rules: str | None,
-) -> Release:
+) -> tuple[Release, dict[str, Any]]:
+    """With the local values that spare the next release its unchanged documents."""
     release_id, parent = new_id(), earlier[-1] if earlier else None
     released = contents_of(ws, parent) if parent else {}
     # A purged document's values must not come back in the changelog, nor its empty row be inherited.
@@ -104,8 +107,14 @@ def _freeze(
     comparison = GoldComparison(
         ws, settings_of(ws, parent) if parent else None, today, chosen, NOTHING_HIDDEN
     )
-    digests: dict[str, str] = {}
-    card, measuring = Datacard(today), Measuring(ws, earlier)
+    card, measuring, kept = (
+        Datacard(today),
+        Measuring(ws, earlier),
+        KeptCounts(ws, parent, today, chosen.name),
+    )
+    comparison.steady_counts = kept.steady_counts
+    unchanged = {doc: row for doc, row in inherited.items() if kept.holds(doc)}
+    digests = {doc: unchanged[doc][0] if doc in unchanged else "" for doc in included_ids(ws)}
 
     def stored(documents: Iterable[GoldDocument]) -> Iterator[GoldDocument]:
         for document in documents:
@@ -114,13 +123,16 @@ def _freeze(
             digests[document.id] = digest(body)
             if inherited.get(document.id, ("",))[0] != digests[document.id]:
                 keep(releases.release_row(release_id, document.id, digests[document.id], body))
-            card.take(document, comparison.state)
+            kept.take(document, comparison.state, card)
             measuring.take(document, digests[document.id], comparison.state)
             yield document
 
     typed = parent.typed if parent else {}
-    before = (with_typed(each, typed.get(each.id)) for each in releases.documents(ws.db, inherited))
-    deque(comparison.walk(before, stored(comparison.current_documents())), maxlen=0)
+    rows = releases.documents(ws.db, {doc: row for doc, row in inherited.items() if doc not in unchanged})
+    after = comparison.current_documents([doc for doc in digests if doc not in unchanged])
+    deque(comparison.walk((with_typed(each, typed.get(each.id)) for each in rows), stored(after)), maxlen=0)
+    measuring.take_unchanged(unchanged)
+    counted_groups = kept.add_to(card, comparison.shifts, release_id)
     for doc in released:
         if doc not in digests:
             keep(releases.release_row(release_id, doc, None, None))
@@ -163,7 +175,9 @@ def _freeze(
         selection_warning=warning,
     )
     blocks = comparison_blocks(comparison.changelog, comparison.shifts, comparison.before, today)
-    return replace(release, changelog=entry_text(release, blocks, purged, same_rows=same_rows))
+    return replace(
+        release, changelog=entry_text(release, blocks, purged, same_rows=same_rows)
+    ), counted_groups
 
 
 def _workspace_facts(ws: Workspace) -> WorkspaceFacts:
