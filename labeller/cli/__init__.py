@@ -15,6 +15,7 @@ from labeller.cli import (  # noqa: F401
     briefing,
     gating,
     guidelines,
+    help_text,
     inbox,
     inputs,
     looking,
@@ -33,23 +34,7 @@ from labeller.cli.printing import reader_may_leave
 from labeller.core.plain_text import one_line
 
 _GLOBAL_OPTIONS = ("-w", "--workspace", "--as", "-q", "--quiet")
-# The help follows the course of a project.
-_FIRST = (
-    inputs,
-    predicting,
-    annotating,
-    looking,
-    auditing,
-    spot_checks,
-    releases,
-    samples,
-    scoring,
-    run_comparisons,
-    gating,
-    briefing,
-)
-_PLACES = {module.__name__: place - len(_FIRST) for place, module in enumerate(_FIRST)}
-app.registered_commands.sort(key=lambda command: _PLACES.get(command.callback.__module__, 0))
+help_text.use_for(app)
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -36,7 +36,7 @@ def open_screen(review: "Review", greeting: str | None = None) -> None:
 
 @app.command()
 def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("labeller-demo")) -> None:
-    """Try labeller on six fictional leases, with mistakes planted in their predictions."""
+    """Try labeller on eight fictional leases, with mistakes planted in their predictions."""
     from labeller.workspace.demo import open_demo
     from labeller.workspace.review.reviews import FullReview
 

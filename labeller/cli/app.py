@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from labeller.cli.help_text import Commands
 from labeller.cli.printing import ProgressLine, on_a_terminal, warn
 from labeller.core.plain_text import listed, visible
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from labeller.workspace.base import Workspace
 
 app = typer.Typer(
+    cls=Commands,
     help="Review a model's contract extractions and turn them into versioned gold. Try `labeller demo`.",
     no_args_is_help=True,
     pretty_exceptions_enable=False,

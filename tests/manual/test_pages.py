@@ -133,6 +133,23 @@ def test_the_command_page_names_every_command():
             assert f"`{words}" in page
 
 
+def test_the_help_groups_the_commands_as_the_page_does():
+    rows = re.findall(
+        r"(?m)^\| ([A-Z][a-z ]+) \| (`.*?) \|", (ROOT / "docs/commands.md").read_text(encoding="utf-8")
+    )
+    on_page = {task: list(dict.fromkeys(re.findall(r"`([\w-]+)[^`]*`", names))) for task, names in rows}
+    printed = Project(ROOT)("--help").partition("\nStart:")[2]
+    sections = re.findall(r"(?m)^(\w.*):\n((?: .*\n)+)", f"Start:{printed}")
+    assert {task: re.findall(r"(?m)^  (\S+)", names) for task, names in sections} == on_page
+
+
+def test_no_help_names_a_python_type():
+    for name, command in typer.main.get_command(app).commands.items():
+        for words in [(name, each) for each in getattr(command, "commands", {})] or [(name,)]:
+            printed = Project(ROOT)(*words, "--help")
+            assert not re.search(r"<(str|int|float|path|list|bool)|x[<>]=|\{[A-Z]", printed), printed
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
