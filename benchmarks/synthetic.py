@@ -17,7 +17,7 @@ _TRADES = ("Bakery", "Optics", "Freight", "Ceramics", "Robotics", "Textiles", "D
 _TOWNS = ("Marrow Creek, Ohio 43001", "Port Ansel, Oregon 97001", "Tilling, Vermont 05001")
 _USES = ("office", "retail", "industrial")
 _TERMS = {12: "one (1) year", 24: "two (2) years", 36: "thirty-six (36) months", 60: "five (5) years"}
-_FILLER = (
+FILLER = (
     "Repairs\nTenant shall keep the Premises clean and in good repair, fair wear excepted. Landlord shall "
     "maintain the roof, the foundation and the outer walls, and begin a repair within {n} days of notice.",
     "Insurance\nTenant shall carry liability insurance of at least ${n}0,000 for each occurrence, and shall "
@@ -57,7 +57,7 @@ class Corpus:
     gold: Path
 
 
-def _spelt(day: date) -> str:
+def spelt(day: date) -> str:
     return f"{day:%B} {day.day}, {day.year}"
 
 
@@ -77,8 +77,8 @@ def lease(number: int, seed: int = 0) -> Lease:
         "property_address": (address, address),
         "premises_area_sqft": (area, f"{area:,} square feet"),
         "property_type": (use, f"only for {use} purposes"),
-        "lease_start_date": (start.isoformat(), f"commences on {_spelt(start)}"),
-        "lease_end_date": (end.isoformat(), f"expires on {_spelt(end)}"),
+        "lease_start_date": (start.isoformat(), f"commences on {spelt(start)}"),
+        "lease_end_date": (end.isoformat(), f"expires on {spelt(end)}"),
         "term_length_months": (months, _TERMS[months]),
         "base_rent_amount": (rent, f"base rent of ${rent:,}.00"),
         "rent_frequency": ("monthly", "per month"),
@@ -91,7 +91,7 @@ def lease(number: int, seed: int = 0) -> Lease:
             quotes
         ),
         "Rent\nTenant shall pay {base_rent_amount} {rent_frequency}, in advance.".format_map(quotes),
-        *(clause.format(n=chance.randint(10, 90)) for clause in chance.sample(_FILLER, len(_FILLER))),
+        *(clause.format(n=chance.randint(10, 90)) for clause in chance.sample(FILLER, len(FILLER))),
     ]
     opening = f"LEASE NO. {number}\n\nThis invented lease is between " + (
         "{landlord_name} and {tenant_name}.\n".format_map(quotes)

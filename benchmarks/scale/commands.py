@@ -21,6 +21,9 @@ SECONDS = {
     ("add", "import quoted predictions"): {1_000: 3},
     ("release", "export"): {1_000: 1.5, 100_000: 60},
     ("score",): {10_000: 5},
+    ("release of 10 changed labels",): {100_000: 3},
+    ("audit",): {100_000: 80},
+    ("verify",): {100_000: 100},
 }
 CHANGED = 10
 MOST_FOR_VARIANTS = 10_000
@@ -66,6 +69,7 @@ class Commands:
         scores = json.loads(self._run("score", size, root, "score", "model", "--json"))
         audit = json.loads(self._run("audit", size, root, "audit", "--json"))
         assert scores["cells"] == audit["cells"] == size * 10
+        self._run("verify", size, root, "verify")
         self._release_changes(root, size)
         if size <= MOST_FOR_VARIANTS:
             self._variants(root, size)
@@ -88,8 +92,8 @@ class Commands:
     def _variants(self, root: Path, size: int) -> None:
         self._run("score by another harness's rules", size, root, "score", "model", "--rules", "leaselens")
         with (root / "guidelines.md").open("a", encoding="utf-8") as guidelines:
-            guidelines.write("\nWhen in doubt, flag the cell.\n")
-        self._run("status after a guidelines edit", size, root, "status")
+            guidelines.write("\n## 99 Tax\n\nTake the `base_rent_amount` before tax.\n")
+        self._run("status after a rule's edit", size, root, "status")
         quoted = root.parent / "quoted.jsonl"
         quoted.write_text("\n".join(json.dumps(predicted(each, "2", quoted=True)) for each in leases(size)))
         self._run("import quoted predictions", size, root, "import", "predictions", quoted)

@@ -62,6 +62,8 @@ def show_inbox(
     for item in items:
         place = f"{item.doc} {item.field}" if item.doc else "guidelines"
         say("", one_line(f"{place}: {item.kind}, by {item.by}"), f"  {one_line(item.text)}")
+    if clear and items:
+        confirm_done("", "All of it is now marked as read.")
     return suggest("review --queue inbox") if any(item.doc for item in items) and not clear else None
 
 

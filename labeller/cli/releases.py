@@ -167,6 +167,7 @@ def export(
         )
     else:
         confirm_done(
-            f"Exported {done.release.version} as {format} to {out} ({counted(len(done.files), 'file')})."
+            f"Exported {done.release.version} as {format} to {out} ({counted(len(done.files), 'file')})"
+            + (", with pseudonyms and without remarks." if public else ".")
         )
     notify(*done.warnings)

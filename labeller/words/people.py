@@ -52,7 +52,7 @@ def people_blocks(report: PeopleReport) -> Iterator[Section]:
     rows = [[name, _rate(each.changed), _rate(each.accepted_wrong)] for name, each in people]
     notes = [
         "A label that nobody looked at again cannot have been changed, so these are no error rates.",
-        "Brackets hold a 95% interval over documents. It needs two documents that differ.",
+        "Brackets hold a 95% interval over documents. A pace needs two documents to have one.",
     ]
     yield Section(
         "Labels that did not stand", [["", "changed by others", "accepted, and wrong"], *rows], notes

@@ -96,8 +96,9 @@ def start_training(
                 raise LabellerError(f"{state.info.id} cannot train {trainee}: {why}")
         else:
             is_reviewed = any(cell.reviewed for cell in state.cells.values())
+            is_thin = sum(cell.state == "gold" for cell in state.cells.values()) * 2 < len(state.cells)
             found[state.info.id] = (
-                (-_disagreements(ws, state), not is_reviewed, -len(paths), draw.random()),
+                (is_thin, -_disagreements(ws, state), not is_reviewed, -len(paths), draw.random()),
                 paths,
             )
     if not found or len(found) < len(named):

@@ -59,6 +59,12 @@ def test_documents_where_people_disagreed_come_first(firm):
         assert started["documents"] == ["two.txt"]
 
 
+def test_a_document_with_little_gold_comes_last_whatever_was_disagreed(firm):
+    firm.lead("label", "three", "rent", "--value", "1200")
+    firm.lead.by("bob")("label", "three", "rent", "--value", "950", "--reason", "With the fee.")
+    assert firm.lead.json("training", "start", "--for", "tam")["documents"][-1] == "three.txt"
+
+
 def test_only_settled_gold_that_is_new_to_the_trainee_can_train(firm, trainee):
     assert "not settled" in trainee.refused("training", "start", "--doc", "three")
     assert "seen its answers" in trainee.refused("training", "start", "--doc", "one")
