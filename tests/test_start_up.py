@@ -45,6 +45,12 @@ def test_looking_imports_no_screen_and_no_reader(root, command):
     assert not modules & (SCREEN | READERS)
 
 
+def test_review_registers_only_the_commands_beside_it(root):
+    modules = imported_by("-w", root, "--as", "review", "review", "--help")
+    assert "labeller.cli.annotating" in modules and "labeller.cli.teams" not in modules
+    assert "labeller.cli.teams" in imported_by("--as", "review", "-w", root, "status")
+
+
 def test_adding_imports_the_readers_under_the_name_that_is_watched(root):
     assert imported_by("-w", root, "add", root.parent / "lease.txt") & READERS
 

@@ -3,44 +3,38 @@
 import gc
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 import typer
 
-# Importing them registers their commands.
-from labeller.cli import (  # noqa: F401
-    agreement,
-    annotating,
-    auditing,
-    blind,
-    briefing,
-    gating,
-    guidelines,
-    help_text,
-    inbox,
-    inputs,
-    looking,
-    predicting,
-    releases,
-    run_comparisons,
-    safety,
-    samples,
-    scoring,
-    spot_checks,
-    teams,
-    training,
-)
+from labeller.cli import help_text
 from labeller.cli.app import app
 from labeller.cli.printing import reader_may_leave
 from labeller.core.plain_text import one_line
 
-_GLOBAL_OPTIONS = ("-w", "--workspace", "--as", "-q", "--quiet")
-help_text.use_for(app)
+_WITH_VALUES = ("-w", "--workspace", "--as")
+_GLOBAL_OPTIONS = (*_WITH_VALUES, "-q", "--quiet")
+_MODULES = (
+    "agreement", "annotating", "auditing", "blind", "briefing", "gating", "guidelines", "inbox", "inputs",
+    "looking", "predicting", "releases",
+    "run_comparisons", "safety", "samples", "scoring", "spot_checks", "teams", "training",
+)  # fmt: skip
+
+
+def with_commands(arguments: Sequence[str] = ()) -> typer.Typer:
+    """Importing a module registers its commands. The screen's start does not wait for all the others."""
+    words = iter(arguments)
+    command = next((w for w in words if not (w in _WITH_VALUES and next(words, None))), None)
+    for name in ("annotating",) if command == "review" else _MODULES:
+        import_module(f"labeller.cli.{name}")
+    help_text.use_for(app)
+    return app
 
 
 def run(arguments: Sequence[str]) -> int:
     """Returns the exit code: 0 on success, 1 when a gate or check fails, 2 on bad input."""
     try:
-        code = app(list(arguments), prog_name="labeller", standalone_mode=False)
+        code = with_commands(arguments)(list(arguments), prog_name="labeller", standalone_mode=False)
         with reader_may_leave():
             sys.stdout.flush()
     except typer.Abort:

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from labeller.cli import app
+from labeller.cli import with_commands
 from tests.driving import Project
 from tests.ingest import files
 from tests.scoring.collection import Collection
@@ -128,7 +128,7 @@ def test_the_python_examples_run(tmp_path, monkeypatch, capsys):
 
 def test_the_command_page_names_every_command():
     page = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
-    for name, command in typer.main.get_command(app).commands.items():
+    for name, command in typer.main.get_command(with_commands()).commands.items():
         for words in [f"{name} {each}" for each in getattr(command, "commands", {})] or [name]:
             assert f"`{words}" in page
 
@@ -144,7 +144,7 @@ def test_the_help_groups_the_commands_as_the_page_does():
 
 
 def test_no_help_names_a_python_type():
-    for name, command in typer.main.get_command(app).commands.items():
+    for name, command in typer.main.get_command(with_commands()).commands.items():
         for words in [(name, each) for each in getattr(command, "commands", {})] or [(name,)]:
             printed = Project(ROOT)(*words, "--help")
             assert not re.search(r"<(str|int|float|path|list|bool)|x[<>]=|\{[A-Z]", printed), printed

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 import typer.main
 
-from labeller.cli.app import app
+from labeller.cli import with_commands
 from tests.commands.sample import cell, edit, files_in
 from tests.driving import Project
 from tests.safety.meddling import execute, exported, findings, scribble
@@ -134,7 +134,7 @@ def test_every_command_refuses_a_bad_file_and_leaves_it_alone(project, tmp_path,
     others = {"init", "join", "gate"}
     if do is scribble:
         others.add("verify")
-    for name in typer.main.get_command(app).commands.keys() - others:
+    for name in typer.main.get_command(with_commands()).commands.keys() - others:
         message = project.refused(name, *arguments.get(name, ()))
         assert words in message and "labeller.db" in message and message.count("\n") == 1, name
     assert "already" in project.refused("init", project.root, "--pack", "lease")

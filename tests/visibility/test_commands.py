@@ -11,7 +11,7 @@ from itertools import product
 import pytest
 import typer
 
-from labeller.cli.app import app
+from labeller.cli import with_commands
 from tests.visibility.twins import PLAIN, SECRET, SECRETS, copy_of, make_twin, without_chance
 
 ARGUMENTS = {
@@ -53,7 +53,7 @@ MAKES_ITS_OWN = {"demo"}
 
 
 def commands(group=None, path=()):
-    for name, command in (group or typer.main.get_command(app)).commands.items():
+    for name, command in (group or typer.main.get_command(with_commands())).commands.items():
         if hasattr(command, "commands"):
             yield from commands(command, (*path, name))
         elif name not in MAKES_ITS_OWN:
