@@ -1,13 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint interop installs
+.PHONY: demo test trials compiled lint interop installs
 
 demo: .venv/installed
 	$(BIN)/labeller demo
 
-test: .venv/installed-dev
-	$(BIN)/pytest -q -n auto
+test: compiled
+	$(BIN)/pytest -q -n auto -m 'not trial'
+
+# Kills, full disks, random keys, OCR, and all that reads real contracts.
+trials: compiled
+	$(BIN)/pytest -q -n auto -m trial
+
+# Many tests start the command. Where Python is told to write no bytecode, each would compile it again.
+compiled: .venv/installed-dev
+	$(BIN)/python -m compileall -q labeller
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

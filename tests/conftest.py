@@ -12,6 +12,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """Besides those that are marked: everything in trials/, on real data, or with OCR."""
+    for item in items:
+        needs = " ".join(mark.kwargs["reason"] for mark in item.iter_markers("skipif"))
+        if item.path.parent.name == "trials" or "../shared" in needs or "Tesseract" in needs:
+            item.add_marker(pytest.mark.trial)
+
+
 @pytest.fixture(autouse=True, scope="session")
 def no_progress_lines():
     """Whether one is printed depends on the machine's speed. A test of them asks for `progress_at_once`."""

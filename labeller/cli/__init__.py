@@ -16,8 +16,8 @@ _WITH_VALUES = ("-w", "--workspace", "--as")
 _GLOBAL_OPTIONS = (*_WITH_VALUES, "-q", "--quiet")
 _MODULES = (
     "agreement", "annotating", "auditing", "blind", "briefing", "gating", "guidelines", "inbox", "inputs",
-    "looking", "predicting", "releases",
-    "run_comparisons", "safety", "samples", "scoring", "spot_checks", "teams", "training",
+    "looking", "predicting", "releases", "run_comparisons", "safety", "samples", "scoring", "spot_checks",
+    "teams", "training",
 )  # fmt: skip
 
 

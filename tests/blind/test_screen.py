@@ -2,6 +2,8 @@
 
 import dataclasses
 
+import pytest
+
 from labeller.tui import bindings
 from labeller.workspace.review.blind_review import BlindReview
 from tests.driving import new_project
@@ -27,6 +29,7 @@ def every_screen(project):
     return seen
 
 
+@pytest.mark.trial
 def test_no_pane_search_history_ranking_or_highlight_gives_an_answer_away(tmp_path):
     """Two workspaces differ only in what is hidden, so their blind screens must not differ at all."""
     screens = []

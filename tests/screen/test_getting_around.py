@@ -213,6 +213,7 @@ def test_every_binding_has_its_action_and_the_manual_lists_them_all():
 
 
 @pytest.mark.parametrize(("seed", "size"), [(1, (80, 24)), (2, (200, 60)), (3, (60, 16)), (4, (100, 30))])
+@pytest.mark.trial
 def test_any_keys_leave_a_whole_screen(tmp_path, seed, size):
     project = workspace_with(
         tmp_path,

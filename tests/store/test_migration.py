@@ -64,6 +64,7 @@ def test_counting_that_was_cut_short_is_finished_by_the_next_command(old, right)
 
 
 @pytest.mark.parametrize("mode", ["delete", "wal"])
+@pytest.mark.trial
 def test_first_openers_at_once_all_see_the_same(old, right, mode):
     execute(old, f"PRAGMA journal_mode = {mode}")
     command = [sys.executable, "-m", "labeller", "-q", "-w", old.root, "--as", "ann", "status", "--json"]

@@ -12,6 +12,7 @@ CELLS = [("a", "tenant"), ("a", "rent"), ("b", "rent")]
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("LABELLER_SEEDS", "3"))))
+@pytest.mark.trial
 def test_three_copies_that_work_at_random_reach_the_same_gold(team, seed):
     draw = random.Random(seed)
     copies = [team.ann, team.joined("bob"), team.copied("cy")]

@@ -96,6 +96,7 @@ syncing.sync(opening.open_workspace(Path(sys.argv[1]), "ann"))
 
 
 @pytest.mark.parametrize("at", ["Batch.publish", "Repository.commit", "Repository.push", "syncing._remember"])
+@pytest.mark.trial
 def test_a_killed_sync_is_whole_or_absent_and_the_next_one_finishes(team, at):
     ann, bob = team.ann, team.joined("bob")
     ann("label", "a", "tenant", "--absent")

@@ -70,6 +70,7 @@ def invocations(words, command):
 
 
 @pytest.mark.parametrize(("words", "command"), list(commands()))
+@pytest.mark.trial
 def test_no_command_tells_the_twins_apart(twins, words, command, tmp_path, monkeypatch):
     for arguments in invocations(words, command):
         printed = []

@@ -29,6 +29,7 @@ def screens_after(project, key):
 
 
 @pytest.mark.parametrize("key", [binding.keys[0] for binding in BINDINGS["review"]])
+@pytest.mark.trial
 def test_no_key_tells_the_twins_apart(twins, key, tmp_path):
     first, second = (screens_after(copy_of(twin, tmp_path / "copy"), key) for twin in twins)
     assert not [secret for secret in SECRETS if secret in first + second]
