@@ -32,6 +32,14 @@ def no_viewer(tmp_path_factory):
         yield
 
 
+@pytest.fixture(autouse=True, scope="session")
+def default_keys():
+    """Whoever runs the tests may have a key file."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LABELLER_KEYS", os.devnull)
+        yield
+
+
 @pytest.fixture
 def progress_at_once(monkeypatch):
     monkeypatch.setattr(ProgressLine, "_DELAY", 0)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 
 from labeller.core.plain_text import counted, one_line
 from labeller.tui.app import ReviewApp
+from labeller.tui.bindings import key_for
+from labeller.tui.key_file import load_keys
 from labeller.tui.mode import Mode
 from labeller.tui.modes.prompts import Confirming
 from labeller.tui.modes.reviewing import Reviewing
@@ -17,13 +19,14 @@ from labeller.workspace.review.reviews import Review
 if TYPE_CHECKING:
     from labeller.workspace.training import Lesson
 
-_GREETINGS = {
-    "demo": [
+
+def _demo_greeting() -> list[str]:
+    return [
         "Welcome to the demo",
         "These leases are fictional, and some predictions are wrong on purpose.",
-        "Right? Press a. Wrong? Press a candidate's digit, then Enter.",
+        f"Right? Press {key_for('accept')}. "
+        f"Wrong? Press a candidate's digit, then {key_for('choose', 'rule')}.",
     ]
-}
 
 
 def _resting_modes(session: Session) -> list[Mode]:
@@ -64,12 +67,14 @@ def review_app(review: Review, greeting: str | None = None) -> ReviewApp:
     session = Session(
         review, CommonModes(_resting_modes, Confirming, _help, _look_up, _follow_reference, _lesson)
     )
-    session.notice = _GREETINGS.get(greeting or "", session.notice)
+    if greeting == "demo":
+        session.notice = _demo_greeting()
     return ReviewApp(session)
 
 
 def review_in_terminal(review: Review, greeting: str | None = None) -> list[str]:
     """Returns what to print once the screen has closed."""
+    load_keys()
     # Keys get their turn sooner while candidates are being found in another thread.
     sys.setswitchinterval(0.001)
     app = review_app(review, greeting)

@@ -17,6 +17,7 @@ from textual import events
 from textual.app import App, ComposeResult
 from textual.screen import Screen
 
+from labeller.tui.bindings import QUIT_KEYS
 from labeller.tui.focus import Focus
 from labeller.tui.layout import Placement, fit_text, placements, wanted_picture
 from labeller.tui.modes.prompts import ask_to_quit
@@ -160,9 +161,9 @@ class ReviewApp(App[None], inherit_bindings=False):
 
     async def _press(self, key: str) -> None:
         session = self.session
-        if key in ("ctrl+c", "ctrl+q"):
+        if key in QUIT_KEYS:
             return session.act(partial(ask_to_quit, session))
-        if session.mode.needs_findings(key) and session.focus.findings is None:
+        if session.mode.needs_findings(session.mode.action_of(key)) and session.focus.findings is None:
             focus = session.focus
             session.take_findings(focus, await asyncio.wrap_future(self._start_search()))
             await self._draw()

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from labeller.core.events import TRAINING
 from labeller.core.plain_text import counted
-from labeller.tui.bindings import Binding, key_name
+from labeller.tui.bindings import Binding, key_for, key_name
 from labeller.tui.cell_lines import shortened
 from labeller.tui.lines import Line, bar, fit, joined, width_of, wrap
 from labeller.tui.session import Session
@@ -38,10 +38,11 @@ def header(session: Session, width: int) -> Line:
 def _document_marks(view: DocumentView) -> list[str]:
     marks = {
         "TRAINING" if (view.blind or "").startswith(TRAINING) else "BLIND": bool(view.blind),
-        f"{counted(len(view.notices), 'notice')} (i)": bool(view.notices),
+        f"{counted(len(view.notices), 'notice')} ({key_for('notices')})": bool(view.notices),
     }
     if family := view.family:
-        marks[f"{family.by_doc[view.id].short_name} of {len(family.members)} texts (F)"] = True
+        own = family.by_doc[view.id].short_name
+        marks[f"{own} of {len(family.members)} texts ({key_for('next_text')})"] = True
     if isinstance(view, FullView):
         info = view.info
         marks |= {
@@ -57,8 +58,8 @@ def _document_marks(view: DocumentView) -> list[str]:
 
 def footer(session: Session, width: int) -> Line:
     mode = session.mode
-    help_key = None if mode.context == "page" else "F1" if mode.editor else "?"
-    return _hints(tuple(mode.bindings()), help_key, width)
+    help_key = None if mode.context in ("page", "wait") else mode.help_key
+    return _hints(tuple(each for each in mode.bindings() if each.keys), help_key, width)
 
 
 @lru_cache(maxsize=32)

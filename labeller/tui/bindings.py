@@ -1,21 +1,27 @@
-"""Every key. The router, the footer, the help, the palette and `docs/keys.md` all read this one table."""
+"""Every key. The router, the footer, the help, the palette and `docs/keys.md` all read this one table.
+
+`DEFAULTS` is the table as it ships, and `BINDINGS` the one in use, with the user's own keys.
+"""
 
 from typing import NamedTuple
 
 DIGITS = tuple("123456789")
+QUIT_KEYS = ("ctrl+c", "ctrl+q")
+TYPING = ("value", "part", "reason", "reply", "prompt")
+"""The modes in which text is typed."""
 
 
 class Binding(NamedTuple):
     keys: tuple[str, ...]
     action: str
-    """The name of a method of the mode."""
+    """The name of a method of the mode. Users' key files name it too, so a new name breaks them."""
     help: str
     hint: str = ""
     """For the footer, which shows as many hints as fit, in this order."""
 
     @property
     def shown(self) -> str:
-        return "1-9" if self.keys == DIGITS else " ".join(map(key_name, self.keys))
+        return "1-9" if self.action in NUMBERED else " ".join(map(key_name, self.keys))
 
 
 def key_name(key: str) -> str:
@@ -139,7 +145,7 @@ TITLES = {
     "wait": "Waiting for a score, an audit or a release",
 }
 
-BINDINGS: dict[str, list[Binding]] = {
+DEFAULTS: dict[str, list[Binding]] = {
     "review": [
         _bind("a", "accept", "accept what is shown, and go to the next open cell", "accept"),
         _bind("1-9", "take", "correct to that candidate, with its evidence", "take"),
@@ -164,7 +170,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("+", "add_span", "select one more span of evidence"),
         _bind("-", "remove_span", "remove the span in focus, or reject the anchor"),
         _bind("escape", "back", "clear the search, or else the unsaved evidence"),
-        _bind("w", "cite", "cite a rule first, to go with a or x"),
+        _bind("w", "cite", "cite a rule first, to go with accepting or “not stated”"),
         _bind("M", "reply", "reply to the flag, or hand it to someone, without deciding"),
         _bind("W", "inbox", "walk what waits for me: answers, my changed labels and changed rules"),
         _bind("A", "accept_also", "the run's answer is right too, beside the gold; again, it is not"),
@@ -188,7 +194,7 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("m", "marks", "notes, tags, held-out mark, exclusion and family of this document"),
         _bind("Q", "queues", "choose a queue, or one field across all documents", "queues"),
         _bind("r", "runs", "choose the run to review"),
-        _bind("S", "scoreboard", "scoreboard; Enter there opens the failing cells"),
+        _bind("S", "scoreboard", "scoreboard, and from there the failing cells"),
         _bind("U", "people", "each person's pace, and how often their labels were changed"),
         _bind("R", "release", "release the gold"),
         _bind("C", "changelog", "read the changelog"),
@@ -210,7 +216,7 @@ BINDINGS: dict[str, list[Binding]] = {
     "grid": [
         _bind("a", "accept", "accept the row, and go to the next that is still to check", "accept"),
         _bind("c", "correct", "correct the value in focus by typing", "correct"),
-        _bind("x d", "reject", "reject the row; a brings it back", "reject"),
+        _bind("x d", "reject", "reject the row; accepting brings it back", "reject"),
         _bind("o", "insert_below", "type a new row below", "new row"),
         _bind("e", "select", "select the value in focus, or rows of a table, in the text", "select"),
         _bind("1-9", "take", "take that candidate, or that side of a disputed row", "take"),
@@ -251,7 +257,7 @@ BINDINGS: dict[str, list[Binding]] = {
     ],
     "passages": [
         _bind("a", "accept", "accept the passage, and go to the next that is still to check", "accept"),
-        _bind("x d", "reject", "reject the passage; a brings it back", "reject"),
+        _bind("x d", "reject", "reject the passage; accepting brings it back", "reject"),
         _bind("e c", "select", "move the passage's ends", "ends"),
         _bind("o +", "add_span", "select one more passage", "add"),
         _bind("1-9", "take", "add that candidate, or take that side of a disputed passage", "take"),
@@ -378,9 +384,7 @@ BINDINGS: dict[str, list[Binding]] = {
     ],
     "scoreboard": [
         _bind("enter", "choose", "make a queue of the cells that fail on this line", "failing cells"),
-        _bind(
-            "c", "compare", "what the newer of two runs fixed and broke; Enter there opens a queue", "compare"
-        ),
+        _bind("c", "compare", "what the newer of two runs fixed and broke, each as a queue", "compare"),
         _bind("/", "filter", "filter the list", "filter"),
         _bind("tab", "switch", "move down"),
         *_MOVING,
@@ -391,8 +395,8 @@ BINDINGS: dict[str, list[Binding]] = {
         _bind("/", "search", "search the page", "search"),
         _bind("n", "next_hit", "next hit", "next hit"),
         _bind("N", "previous_hit", "previous hit"),
-        *_MOVING,
-        _bind("space", "page_down", "move a page down", "more"),
+        _bind("space pagedown ctrl+d", "page_down", "move a page down", "more"),
+        *(each for each in _MOVING if each.action != "page_down"),
         _bind("escape q enter", "back", "go back", "back"),
     ],
     "prompt": [
@@ -408,10 +412,25 @@ BINDINGS: dict[str, list[Binding]] = {
     "wait": [_bind("escape", "back", "cancel", "cancel")],
 }
 
-ACTIONS = {
-    context: {key: binding.action for binding in bindings for key in binding.keys}
-    for context, bindings in BINDINGS.items()
-}
+NUMBERED = {each.action for bindings in DEFAULTS.values() for each in bindings if each.keys == DIGITS}
+"""The actions that are given the digit that was pressed."""
+BINDINGS: dict[str, list[Binding]] = {}
+ACTIONS: dict[str, dict[str, str]] = {}
+
+
+def use(table: dict[str, list[Binding]]) -> None:
+    BINDINGS.update(table)
+    for context, bindings in table.items():
+        ACTIONS[context] = {key: binding.action for binding in bindings for key in binding.keys}
+
+
+use(DEFAULTS)
+
+
+def key_for(action: str, context: str = "review") -> str:
+    """The key to name in a hint."""
+    keys = next(binding.keys for binding in BINDINGS[context] if binding.action == action)
+    return key_name(keys[0]) if keys else "(no key)"
 
 
 def manual() -> str:
@@ -420,9 +439,14 @@ def manual() -> str:
         "# Keys\n\n`?` lists the keys that work where you are, and so does F1 while you type.\n"
         "Ctrl+C and Ctrl+Q quit from anywhere, after a warning if something typed is not saved.\n"
         "In typed text, the arrows, Home, End, Ctrl+W, Ctrl+U and Ctrl+K work as in a shell.\n"
-        "Alt (Option on a Mac) with ←, →, B or F moves by a word, and with Backspace or D deletes one.\n"
+        "Alt (Option on a Mac) with ←, →, B or F moves by a word, and with Backspace or D deletes one.\n",
+        "To [choose your own keys](annotating.md#your-own-keys), use the modes' and actions' names below.\n",
     ]
-    for context, bindings in BINDINGS.items():
-        rows = (f"| {' '.join(f'`{key}`' for key in b.shown.split())} | {b.help} |\n" for b in bindings)
-        parts.append(f"## {TITLES[context]}\n\n| Key | Does |\n|---|---|\n{''.join(rows)}")
+    for context, bindings in DEFAULTS.items():
+        rows = "".join(
+            f"| {' '.join(f'`{key}`' for key in b.shown.split())} | {b.help} | `{b.action}` |\n"
+            for b in bindings
+        )
+        head = f"| Key | Does | Action in `[{context}]` |\n|---|---|---|"
+        parts.append(f"## {TITLES[context]}\n\n{head}\n{rows}")
     return "\n".join(parts)

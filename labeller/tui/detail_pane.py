@@ -10,6 +10,7 @@ from labeller.core.plain_text import counted, one_line
 from labeller.core.predictions import Prediction
 from labeller.core.scanning.near_quotes import differences
 from labeller.core.schema import Field
+from labeller.tui.bindings import key_for
 from labeller.tui.candidate_list import candidate_rows
 from labeller.tui.cell_lines import (
     anchor_mark,
@@ -79,7 +80,10 @@ def _list_rows(focus: Focus, width: int, height: int, wanted_below: int) -> list
     rest = counted(preview.left_out, f"more {item_noun(cell_view.field)}") if preview.left_out else "the rest"
     return [
         *preview.lines,
-        [("c " if focus.is_whole_seen else "a ", "key"), (f"opens it, with {rest}", "dim")],
+        [
+            (key_for("correct" if focus.is_whole_seen else "accept"), "key"),
+            (f" opens it, with {rest}", "dim"),
+        ],
     ]
 
 
@@ -93,9 +97,9 @@ def _warnings(session: Session, width: int, spare: int) -> list[Line]:
     lines = session.review.warnings(session.view, session.focus.name)
     lines = [*lines, *family_warnings(session.view, session.focus.name, session.focus.evidence)]
     if doubt := doubt_warning(session.view.frozen, session.focus.evidence):
-        lines = [*lines, f"{doubt}; P shows the page."]
+        lines = [*lines, f"{doubt}; {key_for('page')} shows the page."]
     if session.focus.name in session.drafted():
-        lines = [*lines, "You have a draft; a or c opens it."]
+        lines = [*lines, f"You have a draft; {key_for('accept')} or {key_for('correct')} opens it."]
     most = max(1 + spare, 4 // max(1, len(lines)))
     return [row for line in lines for row in wrap([("! ", "warn"), (line, "warn")], width, 2, most)]
 
@@ -109,7 +113,7 @@ def _thread(session: Session, width: int, spare: int) -> list[Line]:
         return []
     from labeller.words.inbox import reply_words, speaker_words
 
-    more = f" (h has all {len(thread)})" if thread[1:] else ""
+    more = f" ({key_for('history')} has all {len(thread)})" if thread[1:] else ""
     last: Line = [(f"{speaker_words(thread[-1])}: ", "accent"), (reply_words(thread[-1]), ""), (more, "dim")]
     return wrap([("↳ ", "accent"), *last], width, 2, 2 + spare)
 
@@ -159,11 +163,12 @@ def _prediction(field: Field, run: str, prediction: Prediction, width: int, spar
     said = size_words(field, prediction.value) if prediction.usable else prediction_words(field, prediction)
     words: Line = [(said, "strong" if prediction.usable else "bad")]
     marks = joined([[(run, "dim")], confidence_mark(prediction), anchor_mark(prediction)], " ")
-    if width_of(words) + width_of(marks) + 3 <= width:
-        lines = [apart([("a " if prediction.usable else "  ", "key"), *words], marks, width)]
+    key = f"{key_for('accept')} " if prediction.usable else "  "
+    if len(key) + width_of(words) + width_of(marks) + 1 <= width:
+        lines = [apart([(key, "key"), *words], marks, width)]
     else:
         lines = [
-            *wrap([("a " if prediction.usable else "  ", "key"), *words], width, 2, 2 * spare),
+            *wrap([(key, "key"), *words], width, 2, 2 * spare),
             [("  ", ""), *marks],
         ]
     if note := prediction.problem or prediction.anchor.note:
@@ -191,7 +196,7 @@ def _evidence(session: Session, width: int, spare: int) -> list[Line]:
                 [(f"  not in the text: “{one_line(quotes[0].text, 300)}”", "warn")], width, 2, 1 + spare
             )
         if prediction and not label and prediction.anchor.status == "missing":
-            return [[("  not found in the text; e selects evidence", "warn")]]
+            return [[(f"  not found in the text; {key_for('select')} selects evidence", "warn")]]
         if label and label.citations:
             return [[("  cites " + "; ".join(place_names(frozen, label.citations)), "dim")]]
     if (place := focus.place) and place.part:
@@ -205,9 +210,9 @@ def _evidence(session: Session, width: int, spare: int) -> list[Line]:
     if focus.draft is not None:
         notes.append("changed, not saved")
     elif label and focus.evidence != label.evidence:
-        notes.append("a adds this as evidence")
+        notes.append(f"{key_for('accept')} adds this as evidence")
     if len(focus.places) > 1:
-        notes.append(f"place {focus.index + 1} of {len(focus.places)} (. steps)")
+        notes.append(f"place {focus.index + 1} of {len(focus.places)} ({key_for('next_place')} steps)")
     note = joined([(each, "warn" if focus.draft is not None else "dim")] for each in notes)
     return [*lines, [("  ", ""), *note]] if note else lines
 
@@ -225,9 +230,14 @@ def _doubts(focus: Focus, prediction: Prediction, session: Session, width: int, 
         lines = wrap([("  ", ""), *line], width, 2, 2 + spare)
     else:
         lines = [[("  ", ""), *in_context(session.view.frozen, place, width - 2)]]
-    keys: Line = [("  t ", "key"), ("takes it", "dim"), (" - ", "key"), ("rejects it", "dim")]
+    keys: Line = [
+        (f"  {key_for('take_anchor')} ", "key"),
+        ("takes it", "dim"),
+        (f" {key_for('remove_span')} ", "key"),
+        ("rejects it", "dim"),
+    ]
     if len(focus.places) > 1:
-        keys += [(" . ", "key"), (f"{focus.index + 1} of {len(focus.places)}", "dim")]
+        keys += [(f" {key_for('next_place')} ", "key"), (f"{focus.index + 1} of {len(focus.places)}", "dim")]
     return [*lines, keys]
 
 
@@ -242,16 +252,19 @@ def _term_rows(session: Session, width: int, height: int) -> list[Line]:
     if height < 1:
         return []
     is_learned = findings.learned and findings.learned.examples
+    searching = f"{key_for('search')} searches."
     if not hits and is_learned:
         return wrap(
-            [("Nothing here reads like the gold of other documents. / searches.", "dim")], width, 2, height
+            [(f"Nothing here reads like the gold of other documents. {searching}", "dim")], width, 2, height
         )
     if not hits and not field.search:
-        return wrap([("This field has no search terms in schema.toml. / searches.", "dim")], width, 2, height)
+        return wrap(
+            [(f"This field has no search terms in schema.toml. {searching}", "dim")], width, 2, height
+        )
     if not hits:
         return wrap([(f"No search term is in the text: {', '.join(field.terms)}", "dim")], width, 2, height)
     count = counted(len(hits), "likely place" if is_learned else "search-term hit")
     if len(hits) >= 50:
         count += " or more"
     lines = [in_context(session.view.frozen, hit, width - 2, "term") for hit in hits[: min(height - 1, 8)]]
-    return [[("n ", "key"), (count, "dim")], *([("  ", ""), *line] for line in lines)]
+    return [[(f"{key_for('next_hit')} ", "key"), (count, "dim")], *([("  ", ""), *line] for line in lines)]

@@ -9,6 +9,7 @@ from labeller.core.errors import LabellerError
 from labeller.core.field_types import type_of
 from labeller.core.guidelines import Rule
 from labeller.core.scanning.folding import fold
+from labeller.tui.bindings import key_for
 from labeller.tui.text_pane import Highlight, lit
 from labeller.workspace.review.cell_views import CellView, SearchResults
 
@@ -114,7 +115,7 @@ class Focus:
 
     def step(self, by: int) -> None:
         if not self.places:
-            raise LabellerError("There is no evidence to step through. e selects some.")
+            raise LabellerError(f"There is no evidence to step through. {key_for('select')} selects some.")
         self.index = (self.index + by) % len(self.places)
 
     def take_doubtful(self) -> None:

@@ -7,6 +7,7 @@ from textual.geometry import Region
 from labeller.core.field_types import show_value
 from labeller.core.schema import Field
 from labeller.tui.bars import footer, header, message_rows
+from labeller.tui.bindings import key_for
 from labeller.tui.cell_lines import rules_rows
 from labeller.tui.field_list import fields_panel
 from labeller.tui.lines import fit, wrap
@@ -190,4 +191,4 @@ def _rules(session: Session, width: int, height: int) -> Panel:
     if is_key and field.description and not any(field.description in rule.text for rule in rules):
         rows = wrap([(field.description, "")], width, most=max(1, height - len(rules)))
     rows += rules_rows(rules, width, height - len(rows))
-    return Panel(title, rows or wrap([(about, "dim")], width), "g")
+    return Panel(title, rows or wrap([(about, "dim")], width), key_for("guidelines"))

@@ -3,7 +3,7 @@
 from typing import ClassVar, Literal
 
 from labeller.core.document import Span
-from labeller.tui.bindings import BINDINGS, Binding
+from labeller.tui.bindings import ACTIONS, BINDINGS, Binding, key_for, key_name
 from labeller.tui.line_editor import LineEditor
 from labeller.tui.lines import Line
 from labeller.tui.text_pane import Highlight
@@ -36,6 +36,21 @@ class Mode:
     def bindings(self) -> list[Binding]:
         return BINDINGS[self.context]
 
+    def action_of(self, key: str) -> str | None:
+        return ACTIONS[self.context].get(key)
+
+    def key_for(self, action: str) -> str:
+        return key_for(action, self.context)
+
+    @property
+    def help_key(self) -> str:
+        """F1 works in a mode that has no key for it."""
+        return key_name(next((key for key, does in ACTIONS[self.context].items() if does == "help"), "f1"))
+
+    def do(self, action: str) -> None:
+        """What its key does, whichever that is."""
+        getattr(self, action)()
+
     def press(self, key: str) -> None:
         raise NotImplementedError
 
@@ -49,8 +64,8 @@ class Mode:
         """Returns keys that were held back and are now due."""
         return []
 
-    def needs_findings(self, key: str) -> bool:
-        """Whether the key waits until the candidates are ranked and drawn."""
+    def needs_findings(self, action: str | None) -> bool:
+        """Whether its key waits until the candidates are ranked and drawn."""
         return False
 
     def unsent(self) -> str | None:

@@ -12,6 +12,7 @@ from labeller.core.families import joined_evidence
 from labeller.core.finding import Finder
 from labeller.core.guidelines import Rule
 from labeller.core.plain_text import counted
+from labeller.tui.bindings import key_for
 from labeller.tui.focus import Focus
 from labeller.tui.lines import Line
 from labeller.tui.mode import Mode
@@ -85,7 +86,7 @@ class Session:
         start = review.start()
         self._show(review.view(start.doc), start.field)
         if waiting := review.waiting_words():
-            self.notice = ["Waiting for you", f"{waiting}.", "W walks it."]
+            self.notice = ["Waiting for you", f"{waiting}.", f"{key_for('inbox')} walks it."]
         if start.unsent:
             self.say(f"Typed here last time, and not saved: {start.unsent}", "warn")
 
@@ -221,7 +222,9 @@ class Session:
     def next_text(self) -> None:
         family, pane = self.view.family, self.pane
         if family is None or pane is None:
-            raise LabellerError("This document has no family with a text. m links an amendment to its base.")
+            raise LabellerError(
+                f"This document has no family with a text. {key_for('marks')} links an amendment to its base."
+            )
         here = (self.pages and self.pages.view and self.pages.member) or family.member_at(pane.offset_in_view)
         self._left_at[here.doc] = min(max(pane.top, here.start), here.end - 1)
         there = next(each for each in family.members if each.rank == (here.rank + 1) % len(family.members))
@@ -363,7 +366,8 @@ class Session:
         if self.just_marked:
             self.just_marked = False
             raise LabellerError(
-                "u undoes labels and flags, not a mark or a reply. Press u again to undo a decision."
+                f"{key_for('undo')} undoes labels and flags, not a mark or a reply. "
+                f"Press {key_for('undo')} again to undo a decision."
             )
         event = self.review.undo()
         self._passed.discard((event.doc, event.path))

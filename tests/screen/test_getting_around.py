@@ -122,7 +122,7 @@ def test_the_scoreboard_opens_failing_cells_and_shows_what_a_change_did(typed):
 
 def test_help_is_contextual_the_palette_runs_commands_and_a_refused_key_says_why(typed):
     with reviewing(typed) as screen:
-        assert "w does nothing here" in screen.press("w")
+        assert "y does nothing here" in screen.press("y")
         assert "first document" in screen.press("[")
         assert "Keys: selecting evidence" in screen.press("e", "?")
         screen.press("escape", "escape", "ctrl+p").type("next doc").press("enter")

@@ -5,6 +5,7 @@ from dataclasses import replace
 from labeller.core.errors import LabellerError
 from labeller.core.events import rule_words
 from labeller.core.field_types import same
+from labeller.tui.bindings import key_for
 from labeller.tui.cell_lines import brief_value
 from labeller.tui.modes.rule_picker import RulePicker
 from labeller.tui.session import Session
@@ -15,7 +16,9 @@ def accept_also(session: Session) -> None:
     ws, view, cell_view = session.full_review.ws, session.view, session.focus.cell_view
     gold, prediction = confirmation(view, session.focus.name), cell_view.prediction
     if prediction is None or prediction.status != "stated":
-        raise LabellerError("The run under review gives no usable value here. r chooses another run.")
+        raise LabellerError(
+            f"The run under review gives no usable value here. {key_for('runs')} chooses another run."
+        )
     value = prediction.value
     words = brief_value(cell_view.field, value)
     if any(same(cell_view.field, each.value, value) for each in cell_view.cell.also):

@@ -2,7 +2,7 @@
 
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import counted
-from labeller.tui.bindings import ACTIONS, DIGITS, key_name
+from labeller.tui.bindings import NUMBERED, key_for, key_name
 from labeller.tui.mode import Mode
 from labeller.tui.session import Session
 from labeller.tui.text_pane import Highlight
@@ -13,20 +13,24 @@ class SessionMode(Mode):
         self.session = session
 
     def press(self, key: str) -> None:
-        if action := ACTIONS[self.context].get(key):
-            getattr(self, action)(*([int(key)] if key in DIGITS else []))
+        if action := self.action_of(key):
+            if action in NUMBERED:
+                getattr(self, action)(int(key))
+            else:
+                self.do(action)
         elif self.editor and self.editor.press(key):
             self.edited()
         elif key == "f1":
             self.help()
         else:
-            raise LabellerError(
-                f"{key_name(key)} does nothing here. {'F1' if self.editor else '?'} lists the keys."
-            )
+            raise LabellerError(f"{key_name(key)} does nothing here. {self.help_key} lists the keys.")
 
     def paste(self, text: str) -> None:
         if self.editor is None:
-            raise LabellerError("Nothing here takes pasted text. c opens the editor, and / the search.")
+            raise LabellerError(
+                f"Nothing here takes pasted text. {key_for('correct')} opens the editor, "
+                f"and {key_for('search')} the search."
+            )
         self.editor.insert(" ".join(text.split()))
         self.edited()
 
@@ -56,7 +60,8 @@ class SessionMode(Mode):
     def retrace(self) -> None:
         pane = self.session.pane
         if pane is None or (left := pane.retrace()) is None:
-            raise LabellerError("There is no jump to go back from. Ctrl+G follows a reference.")
+            follow = self.key_for("follow_reference")
+            raise LabellerError(f"There is no jump to go back from. {follow} follows a reference.")
         self.session.say(
             f"Back, with {counted(left, 'jump')} before this." if left else "Back where you began."
         )

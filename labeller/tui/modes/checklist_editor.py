@@ -34,7 +34,10 @@ class ChecklistEditor(Editor):
 
     def read(self) -> Value:
         if not (marks := {item: self._marks[item] for item in self._items if item in self._marks}):
-            raise Unreadable("no item is labelled; y marks one as expected, and x as not expected")
+            raise Unreadable(
+                f"no item is labelled; {self.key_for('expected')} marks one as expected, "
+                f"and {self.key_for('not_expected')} as not expected"
+            )
         return marks
 
     def _mark(self, mark: str | bool | None, step: int = 1) -> None:

@@ -20,7 +20,7 @@ from labeller.workspace.review.cell_views import Candidate, contenders, evidence
 from labeller.workspace.review.deciding import Decision, settles_spelling
 
 _NARROWEST = 25
-_PASSED_DOWN = {"c", "x", "f", "tab", "u", "g", "q"}
+_PASSED_DOWN = {"correct", "not_stated", "flag", "next_open", "undo", "guidelines", "quit"}
 
 
 class Contenders(SessionMode):
@@ -41,14 +41,14 @@ class Contenders(SessionMode):
             settles_spelling(session.view, session.focus.name, each.value) for each in self._candidates
         )
 
-    def press(self, key: str) -> None:
-        if key in _PASSED_DOWN:
-            self.below().press(key)
+    def do(self, action: str) -> None:
+        if action in _PASSED_DOWN:
+            self.below().do(action)
         else:
-            super().press(key)
+            super().do(action)
 
-    def needs_findings(self, key: str) -> bool:
-        return key in ("c", "x")
+    def needs_findings(self, action: str | None) -> bool:
+        return action in ("correct", "not_stated")
 
     def pick(self, number: int) -> None:
         if number > len(self._candidates):

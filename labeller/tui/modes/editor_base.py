@@ -6,6 +6,7 @@ from labeller.core.errors import LabellerError, Unreadable
 from labeller.core.field_types import part_of, show_value, type_of, value_key
 from labeller.core.schema import Field, Value
 from labeller.core.values import Conventions
+from labeller.tui.bindings import key_for
 from labeller.tui.cell_lines import evidence_rows
 from labeller.tui.lines import Line, wrap
 from labeller.tui.modes.base import SessionMode
@@ -62,18 +63,18 @@ class Editor(SessionMode):
         super().back()
         if self.unsent():
             self.session.kept_editors[self.session.cell_key] = self
-            self.session.say("Not saved. c brings back what you typed.")
+            self.session.say(f"Not saved. {key_for('correct')} brings back what you typed.")
 
     def reopen(self) -> None:
         """The evidence may have been changed since it was left."""
         self._ways = None
         self.edited()
-        self.session.say("This is what you typed before. Ctrl+Z starts again.")
+        self.session.say(f"This is what you typed before. {self.key_for('restart')} starts again.")
 
     def restart(self) -> None:
         self.session.pop()
         self.session.kept_editors.pop(self.session.cell_key, None)
-        self.session.mode.press("c")
+        self.session.mode.do("correct")
 
     def read(self) -> Value:
         raise NotImplementedError
@@ -141,5 +142,6 @@ class Editor(SessionMode):
                 self.session.view.frozen, self.evidence, width, max(1, height - len(rows) - 1)
             )
             if len(self._ways) > 2 and self.evidence and self.context == "value":
-                rows.append([(f"  place {self._way + 1} of {len(self._ways) - 1}; Tab for the next", "dim")])
+                place = f"place {self._way + 1} of {len(self._ways) - 1}"
+                rows.append([(f"  {place}; {key_for('next_place', 'value')} for the next", "dim")])
         return rows[:height]

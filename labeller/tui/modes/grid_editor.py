@@ -250,7 +250,10 @@ class GridEditor(RowsEditor):
             remarks.append([(f"no place in the text for {listed(lacking)}", "warn")])
         pane = self.session.text_in_view
         if pane and any(not row.is_lit(span) and not pane.shows(span.start) for span in row.evidence):
-            remarks.append([(". shows evidence that is out of view, which is not saved unseen", "warn")])
+            step = self.key_for("next_place")
+            remarks.append(
+                [(f"{step} shows evidence that is out of view, which is not saved unseen", "warn")]
+            )
         return remarks
 
     def _own_spans(self, row: Row) -> Sequence[Span]:

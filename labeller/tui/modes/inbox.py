@@ -5,6 +5,7 @@ import re
 from labeller.core.errors import LabellerError
 from labeller.core.events import rule_words
 from labeller.core.inbox import thread_of
+from labeller.tui.bindings import key_for
 from labeller.tui.line_editor import LineEditor
 from labeller.tui.lines import Line, wrap
 from labeller.tui.modes.base import SessionMode
@@ -27,14 +28,14 @@ def open_inbox(session: Session) -> None:
         raise LabellerError("Nothing waits for you.")
     if queue.documents:
         session.follow(queue)
-        session.say("Tab goes to the next cell that waits for you.")
+        session.say(f"{key_for('next_open')} goes to the next cell that waits for you.")
     if rules:
         lines = [
             each
             for item in rules
             for each in (IndentedLine([(f"{item.by}: ", "accent"), *_marked(item.text)], 2), IndentedLine([]))
         ]
-        session.push(TextPage(session, "Rules that changed; Esc goes on", lines))
+        session.push(TextPage(session, f"Rules that changed; {key_for('back', 'page')} goes on", lines))
         mark_read(review.ws, (item.id for item in rules))
 
 

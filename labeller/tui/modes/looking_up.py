@@ -28,6 +28,7 @@ class LookingUp(SessionMode):
         self._pane, self._references = session.pane, session.finder.references
         self._pane.references = self._references
         self.room = "wide" if session.mode.room == "wide" else "column"
+        self._opener = session.mode
         self._in_view, self._nearest = _in_view(session, self._references)
         if not (self._in_view or self._references.definitions):
             raise LabellerError("No defined term or cross-reference is in view.")
@@ -36,7 +37,10 @@ class LookingUp(SessionMode):
 
     def _choice(self) -> tuple[Reference, Place]:
         if not self._choices:
-            raise LabellerError("No defined term or cross-reference is in view. Ctrl+T, then /, finds one.")
+            raise LabellerError(
+                "No defined term or cross-reference is in view. "
+                f"{self._opener.key_for('look_up')}, then {self.key_for('filter')}, finds one."
+            )
         return self._choices[self._index]
 
     def down(self) -> None:
@@ -88,7 +92,7 @@ class LookingUp(SessionMode):
 
     def _go(self, target: Place) -> None:
         self._pane.follow(self._choice()[0][:2], target)
-        self.session.say(f"{self._title()}. Ctrl+O goes back.")
+        self.session.say(f"{self._title()}. {self._opener.key_for('retrace')} goes back.")
 
     def retrace(self) -> None:
         super().retrace()
@@ -110,7 +114,8 @@ class LookingUp(SessionMode):
 
     def panel(self, width: int, height: int) -> Panel:
         if not self._choices:
-            words = "None is in view. / finds a term." if self._choices is self._in_view else "None matches."
+            none_in_view = f"None is in view. {self.key_for('filter')} finds a term."
+            words = none_in_view if self._choices is self._in_view else "None matches."
             return Panel("Defined terms", [[(words, "dim")]])
         target, frozen = self._choice()[1], self._pane.frozen
         if self._shown is None or self._shown[0] != target:
@@ -129,10 +134,10 @@ class _Naming(Filtering):
     """The arrows step through the terms that match."""
 
     def up(self) -> None:
-        self.below().press("up")
+        self.below().do("up")
 
     def down(self) -> None:
-        self.below().press("down")
+        self.below().do("down")
 
 
 def _excerpt(frozen: FrozenText, start: int, end: int) -> FrozenText:

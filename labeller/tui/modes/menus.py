@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any
 
 from labeller.core.errors import LabellerError
+from labeller.tui.bindings import key_for
 from labeller.tui.lines import wrap
 from labeller.tui.modes.lists import Menu, MenuItem
 from labeller.tui.modes.navigation import DocumentChoice
@@ -99,7 +100,7 @@ def marks_menu(session: Session) -> Menu:
     def ask(label: str, done: str, key: str) -> None:
         def answer(text: str) -> None:
             if not text:
-                raise LabellerError("Type something, or press Esc.")
+                raise LabellerError(f"Type something, or press {key_for('back', 'prompt')}.")
             mark(done, **{key: text.replace(",", " ").split() if key == "tag" else text})
 
         session.push(Prompt(session, label, answer, precious=True))

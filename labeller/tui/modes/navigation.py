@@ -7,7 +7,7 @@ from labeller.core.document import stem
 from labeller.core.errors import LabellerError
 from labeller.core.plain_text import one_line
 from labeller.core.search_query import query_words
-from labeller.tui.bindings import DIGITS
+from labeller.tui.bindings import NUMBERED
 from labeller.tui.cell_lines import shortened, signed
 from labeller.tui.lines import Line, apart, bar, fit
 from labeller.tui.mode import Mode
@@ -92,7 +92,8 @@ class DocumentList(ListMode):
     def narrow(self, text: str) -> None:
         self._ids = self._review.documents(SHOWINGS[self._showing], text.split())
         self.title = (
-            f"Documents: {SHOWINGS[self._showing]} (Tab shows others; / filters by name, type or tag)"
+            f"Documents: {SHOWINGS[self._showing]} ({self.key_for('switch')} shows others; "
+            f"{self.key_for('filter')} filters by name, type or tag)"
         )
         self.cursor = 0
 
@@ -211,11 +212,11 @@ def palette(session: Session, mode: Mode) -> Menu:
         [
             MenuItem(
                 binding.help[0].upper() + binding.help[1:],
-                partial(mode.press, binding.keys[0]),
+                partial(mode.do, binding.action),
                 binding.shown,
             )
             for binding in mode.bindings()
-            if binding.keys != DIGITS and binding.action != "palette"
+            if binding.action not in NUMBERED and binding.action != "palette"
         ],
     )
     menu.room = "body"

@@ -10,6 +10,7 @@ from pathlib import Path
 from labeller.core.decoding import decode
 from labeller.core.errors import LabellerError
 from labeller.core.field_types import show_value
+from labeller.tui.bindings import key_for
 from labeller.tui.modes.waiting import Waiting
 from labeller.tui.session import Session
 from labeller.workspace import new_rules
@@ -30,7 +31,7 @@ def write_rule(session: Session, then: Callable[[str], None]) -> None:
         waiting = session.full_review.queue_size("rule-changed")
         session.message += [
             (f" Rule {rule} is added. ", "good"),
-            (f"Labels to check again (Q): {waiting:,}.", "dim"),
+            (f"Labels to check again ({key_for('queues')}): {waiting:,}.", "dim"),
         ]
 
     def edit() -> None:

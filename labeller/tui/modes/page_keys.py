@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 class PageKeys(SessionMode):
     def _shown_page(self) -> "PageView":
         if self.session.page is None:
-            raise LabellerError("No page is shown. P shows it.")
+            raise LabellerError(f"No page is shown. {self.key_for('page')} shows it.")
         return self.session.page
 
     def page(self) -> None:

@@ -12,6 +12,7 @@ from labeller.core.plain_text import one_line
 from labeller.core.schema import Field
 from labeller.tui.bindings import TITLES
 from labeller.tui.cell_lines import SYMBOLS, clause_words, precedent_line, rule_heading
+from labeller.tui.key_file import key_file
 from labeller.tui.lines import Line
 from labeller.tui.modes.text_page import IndentedLine, TextPage
 from labeller.tui.session import Session
@@ -36,7 +37,10 @@ def help_page(session: Session) -> TextPage:
     mode = session.mode
     bindings = mode.bindings()
     column = max(len(binding.shown) for binding in bindings) + 2
-    lines = [IndentedLine([(b.shown.ljust(column), "key"), (b.help, "")], column) for b in bindings]
+    lines = [
+        IndentedLine([(b.shown.ljust(column), "key"), (b.help, ""), (f"  {b.action}", "dim")], column)
+        for b in bindings
+    ]
     if mode.editor:
         lines += [
             IndentedLine([]),
@@ -51,6 +55,8 @@ def help_page(session: Session) -> TextPage:
         lines += [
             IndentedLine([(words, style), (f" {meaning}", "")], 3) for words, style, meaning in _IN_TEXT
         ]
+    where = f'To change a key, write action = "key" under [{mode.context}] in {key_file()}'
+    lines += [IndentedLine([]), IndentedLine([(where, "dim")])]
     return TextPage(session, f"Keys: {TITLES[mode.context].lower()}", lines)
 
 

@@ -54,7 +54,8 @@ class PassagesEditor(RowsEditor):
         row = self.rows.row
         if row and not row.evidence and row.state in ("unseen", "offered", "rejected") and self.session.pane:
             raise LabellerError(
-                "The text does not have these words. e selects the passage, and x rejects it."
+                f"The text does not have these words. {self.key_for('select')} selects the passage, "
+                f"and {self.key_for('reject')} rejects it."
             )
         super().accept()
 
@@ -107,8 +108,11 @@ class PassagesEditor(RowsEditor):
 
     def _remarks(self, row: Row) -> list[Line]:
         if not row.evidence:
-            return [[("not found in the text; e selects it", "warn")]] if self.session.finder else []
-        return [] if self._versions() or not row.versions else [[("v compares its ends with others'", "dim")]]
+            missing = f"not found in the text; {self.key_for('select')} selects it"
+            return [[(missing, "warn")]] if self.session.finder else []
+        if self._versions() or not row.versions:
+            return []
+        return [[(f"{self.key_for('contest')} compares its ends with others'", "dim")]]
 
 
 def _words(row: Row) -> str:

@@ -137,7 +137,10 @@ class Searching(Prompt):
     def _go(self, query: str) -> None:
         self._search(query)
         if hits := self.session.hits:
-            hint = ". n and N step; e selects it." if hits.spans and not self._then else ""
+            hint = ""
+            if hits.spans and not self._then:
+                key = self.session.mode.key_for
+                hint = f". {key('next_hit')} and {key('previous_hit')} step; {key('select')} selects it."
             self.session.say(hits.words() + hint)
             if self._then and hits.spans:
                 self._then()
@@ -177,7 +180,12 @@ class Confirming(Overlay):
         self._then()
 
     def prompt(self, width: int) -> Line:
-        return [(self._question + " ", "warn"), ("y", "key"), (" / ", "dim"), ("n", "key")]
+        return [
+            (self._question + " ", "warn"),
+            (self.key_for("yes"), "key"),
+            (" / ", "dim"),
+            (self.key_for("back"), "key"),
+        ]
 
 
 def ask_to_quit(session: Session) -> None:

@@ -4,6 +4,7 @@ from functools import partial
 
 from labeller.core.plain_text import counted
 from labeller.core.records import Release
+from labeller.tui.bindings import key_for
 from labeller.tui.modes.pages import changelog_page, markdown_page
 from labeller.tui.modes.prompts import Confirming, Prompt
 from labeller.tui.modes.waiting import Waiting
@@ -30,7 +31,8 @@ def start_release(session: Session) -> None:
     def ask(proposed: Release) -> None:
         if not review.hides():
             session.push(markdown_page(session, f"Not released yet: {proposed.version}", proposed.changelog))
-        session.push(Prompt(session, f"Enter releases {proposed.version}. Message:", release, precious=True))
+        label = f"{key_for('done', 'prompt')} releases {proposed.version}. Message:"
+        session.push(Prompt(session, label, release, precious=True))
 
     def try_out() -> None:
         session.push(Waiting(session, partial(make_release, withhold=bool(blocked), dry_run=True), ask))

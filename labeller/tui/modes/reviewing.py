@@ -8,7 +8,7 @@ from labeller.core.errors import LabellerError
 from labeller.core.field_types import type_of
 from labeller.core.plain_text import counted
 from labeller.core.schema import Value
-from labeller.tui.bindings import ACTIONS, Binding
+from labeller.tui.bindings import Binding, key_for
 from labeller.tui.detail_pane import detail_panel
 from labeller.tui.modes.page_keys import PageKeys
 from labeller.tui.modes.prompts import Searching, ask_to_quit, step_hit
@@ -29,8 +29,7 @@ _REVIEW_ONLY = (
 class Reviewing(PageKeys):
     context = "review"
 
-    def needs_findings(self, key: str) -> bool:
-        action = ACTIONS[self.context].get(key)
+    def needs_findings(self, action: str | None) -> bool:
         shown = self.session.focus.cell_view.shown
         is_ready = shown and shown.evidence and not isinstance(shown.value, list)
         return action not in _LEAVING and not (action == "accept" and is_ready)
@@ -62,7 +61,10 @@ class Reviewing(PageKeys):
             why = "There is no prediction to accept"
         else:
             why = "The extraction failed" if prediction.status == "failed" else "The prediction is invalid"
-        raise LabellerError(f"{why}. Take a candidate with 1-9, type with c, or press x.")
+        raise LabellerError(
+            f"{why}. Take a candidate with 1-9, type with {key_for('correct')}, "
+            f"or press {key_for('not_stated')}."
+        )
 
     def _accept(self, value: Value) -> None:
         session, focus = self.session, self.session.focus
@@ -83,7 +85,10 @@ class Reviewing(PageKeys):
     def take(self, number: int) -> None:
         candidates = self.session.findings().candidates
         if number > len(candidates):
-            raise LabellerError(f"There is no candidate {number}. c types a value, and e selects one.")
+            raise LabellerError(
+                f"There is no candidate {number}. "
+                f"{key_for('correct')} types a value, and {key_for('select')} selects one."
+            )
         candidate, focus = candidates[number - 1], self.session.focus
         if candidate.is_item:
             from labeller.tui.modes.editors import list_editor_for
@@ -149,11 +154,14 @@ class Reviewing(PageKeys):
 
     def remove_span(self) -> None:
         self.session.focus.remove_place()
-        self.session.say("Removed. a saves the value with the evidence that is left; Esc puts it back.")
+        self.session.say(
+            f"Removed. {key_for('accept')} saves the value with the evidence that is left; "
+            f"{key_for('back')} puts it back."
+        )
 
     def take_anchor(self) -> None:
         self.session.focus.take_doubtful()
-        self.session.say("Taken as evidence. a saves it.")
+        self.session.say(f"Taken as evidence. {key_for('accept')} saves it.")
 
     def _step_place(self, by: int) -> None:
         self.session.focus.step(by)
@@ -179,7 +187,9 @@ class Reviewing(PageKeys):
         index = names.index(self.session.focus.name) + by
         if not 0 <= index < len(names):
             raise LabellerError(
-                "This is the last field. ] goes on." if by > 0 else "This is the first field."
+                f"This is the last field. {key_for('next_document')} goes on."
+                if by > 0
+                else "This is the first field."
             )
         self.session.go_to_field(names[index])
 

@@ -8,6 +8,7 @@ from labeller.core.plain_text import counted, listed
 from labeller.core.schema import Value
 from labeller.core.table_rows import TableRows, rows_in
 from labeller.tui import text_steps
+from labeller.tui.bindings import key_for
 from labeller.tui.cell_lines import clause_words
 from labeller.tui.lines import Line, joined
 from labeller.tui.modes.rows_editor import RowsEditor
@@ -82,7 +83,10 @@ class GridSelection(ListSelection):
     def _value(self) -> Value:
         """For the value in focus, or as one more item. Raises Unreadable."""
         if self._column is None and type_of(self._rows.item).has_keys:
-            raise Unreadable("select lines of a table, or press Esc and then o to type a row")
+            raise Unreadable(
+                f"select lines of a table, or press {self.key_for('back')} "
+                f"and then {key_for('insert_below', 'grid')} to type a row"
+            )
         field = (self._column or self._rows.columns[0]).field
         if not type_of(field).read_from_selection or len(self.span.quote) > LONGEST_READ:
             raise Unreadable("the selection is evidence only")
@@ -110,13 +114,17 @@ class GridSelection(ListSelection):
         elif self._rows.lacking([item := Version((), value, (self.span,))]):
             self._rows.add([item], "entered")
         else:
-            raise LabellerError("The list has this item already. o types it a second time.")
+            raise LabellerError(
+                f"The list has this item already. {key_for('insert_below', 'grid')} types it a second time."
+            )
         return None
 
     def accept(self) -> None:
         row = self._rows.row
         if self._column is None or row is None or value_at(row.value, self._column.key_path) is OMITTED:
-            raise LabellerError("There is no value in focus for this to back. Enter reads one from it.")
+            raise LabellerError(
+                f"There is no value in focus for this to back. {self.key_for('done')} reads one from it."
+            )
         self._rows.set_part(self._column, value_at(row.value, self._column.key_path), [self.span])
         self._close()
 
@@ -139,7 +147,10 @@ class GridSelection(ListSelection):
         found, new, means_rows = self._table_rows(), self._new_rows(), self._means_rows()
         known = len(found.rows) - len(new)
         rows: list[Line] = [
-            [("Enter " if means_rows else "r ", "key"), (f"takes {counted(len(new), 'row')}", "good")],
+            [
+                (self.key_for("done" if means_rows else "take_rows"), "key"),
+                (f" takes {counted(len(new), 'row')}", "good"),
+            ],
             [(f"{known:,} in the list already" if known else "", "dim")],
             [(f"{counted(found.unread, 'line')} not read" if found.unread else "", "warn")],
         ]
@@ -149,7 +160,7 @@ class GridSelection(ListSelection):
         try:
             value = show_value((self._column or self._rows.columns[0]).field, self._value())
             name = f"{self._column.path} = ".lstrip() if self._column else "adds "
-            outcome: Line = [("Enter ", "key"), (name + value, "good")]
+            outcome: Line = [(f"{self.key_for('done')} ", "key"), (name + value, "good")]
         except Unreadable as error:
             outcome = [(str(error), "dim")]
         return [outcome, joined(rows) if found.rows else []]
@@ -209,7 +220,7 @@ class PassageSelection(ListSelection):
             if span.start < self.span.end and self.span.start < span.end
         ]
         remarks: list[Line] = [
-            [("Enter ", "key"), (does, "good")],
+            [(f"{self.key_for('done')} ", "key"), (does, "good")],
             [(counted(len(words), "word"), "dim")],
             [(f"overlaps passage {listed(shared)}" if shared else "", "warn")],
         ]

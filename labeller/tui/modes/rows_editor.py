@@ -10,6 +10,7 @@ from labeller.core.field_types import same, show_value
 from labeller.core.learning.weights import Learned
 from labeller.core.plain_text import counted, one_line
 from labeller.core.schema import Field, Value
+from labeller.tui.bindings import key_for
 from labeller.tui.grid_lines import gutter
 from labeller.tui.lines import Line, fit, joined, thumb_at, width_of, window, wrap
 from labeller.tui.modes.editor_base import Editor
@@ -103,7 +104,7 @@ class RowsEditor(Editor, PageKeys):
         elif then != now:
             what = "text" if then.text != now.text else "field" if then.shape != now.shape else "cell"
             words, style = f"The {what} has changed since your draft, so check it again.", "warn"
-        session.say(f"{words} Ctrl+Z starts again.", style)
+        session.say(f"{words} {self.key_for('restart')} starts again.", style)
         rows = RowList(self.field, found)
         rows.go_to(draft.cursor if then == now else rows.first_open())
         self._worked = True
@@ -175,7 +176,7 @@ class RowsEditor(Editor, PageKeys):
             (i for i, row in enumerate(rows.rows) if same(rows.item, row.value, candidate.value)), None
         )
         if had is not None and rows.rows[had].is_kept:
-            self.session.say(f"The list has this {self.noun} already. x rejects it.")
+            self.session.say(f"The list has this {self.noun} already. {self.key_for('reject')} rejects it.")
             return self._go_to(had)
         rows.add([Version((), candidate.value, candidate.evidence)], "entered")
         return self.changed()
@@ -207,7 +208,7 @@ class RowsEditor(Editor, PageKeys):
             self.session.hits = None
             return
         if self._worked:
-            self.session.say("Not saved yet. Your draft is kept, and c goes on with it.")
+            self.session.say(f"Not saved yet. Your draft is kept, and {key_for('correct')} goes on with it.")
             self._store()
         if self._inner:
             self.session.pop()
@@ -223,7 +224,9 @@ class RowsEditor(Editor, PageKeys):
         self.rows.start_again(self._starting_rows())
         self._worked = self._unstored = False
         self._arrive()
-        self.session.say("Started again from what the cell shows. u brings your work back.")
+        self.session.say(
+            f"Started again from what the cell shows. {self.key_for('undo')} brings your work back."
+        )
 
     def undo(self) -> None:
         self.rows.undo()
@@ -286,7 +289,9 @@ class RowsEditor(Editor, PageKeys):
         row = self.rows.in_focus()
         spans = list(dict.fromkeys([*row.evidence, *self._rival_spans(row), *self._whole]))
         if not spans:
-            raise LabellerError("There is no evidence to step through. e selects some.")
+            raise LabellerError(
+                f"There is no evidence to step through. {self.key_for('select')} selects some."
+            )
         self._span = (self._span + 1) % len(spans)
         self.session.reveal(spans[self._span])
 
@@ -306,8 +311,8 @@ class RowsEditor(Editor, PageKeys):
 
     # Deciding rows
 
-    def needs_findings(self, key: str) -> bool:
-        return key.isdigit()
+    def needs_findings(self, action: str | None) -> bool:
+        return action == "take"
 
     def _shows_more(self, row: Row) -> bool:
         """Moves on to what has not been on screen of this row, if there is any."""
@@ -352,7 +357,9 @@ class RowsEditor(Editor, PageKeys):
                 raise LabellerError(f"There is no side {number}.")
             return self._take_version(versions[number - 1])
         if number not in self._offered:
-            raise LabellerError(f"No candidate {number} is shown. e selects from the text.")
+            raise LabellerError(
+                f"No candidate {number} is shown. {self.key_for('select')} selects from the text."
+            )
         return self.take_candidate(self._offered[number])
 
     def _take_version(self, version: Version) -> None:
@@ -408,7 +415,10 @@ class RowsEditor(Editor, PageKeys):
         first = self.rows.first_open()
         middle = min(first + (self._rows_shown - 1) // 2, len(self.rows.rows) - 1)
         self._go_to(first if self._must_be_lit(self.rows.rows[first]) else middle)
-        self.session.say(f"Not saved yet: {counted(left, self.noun)} had not been on screen. Enter goes on.")
+        self.session.say(
+            f"Not saved yet: {counted(left, self.noun)} had not been on screen. "
+            f"{self.key_for('done')} goes on."
+        )
 
     def _value(self) -> list[Value]:
         return self.rows.value()
@@ -537,7 +547,8 @@ class RowsEditor(Editor, PageKeys):
         if len(lines) > height:
             size = max(1, height - 1)
             self._next_page = self._page + size
-            return [*lines[:size], [(f"{counted(len(lines) - size, 'more line')}; a shows them", "warn")]]
+            more = f"{counted(len(lines) - size, 'more line')}; {self.key_for('accept')} shows them"
+            return [*lines[:size], [(more, "warn")]]
         remarks = self._row_remarks(row) if row else self._last_remarks()
         lines += wrap(joined(remarks), width, most=min(2, height - len(lines))) if remarks else []
         if not versions and len(lines) < height:
@@ -549,7 +560,8 @@ class RowsEditor(Editor, PageKeys):
         remarks = self._remarks(row)
         if row.state == "offered":
             who = ", ".join(name for each in row.versions if each.value is not None for name in each.sources)
-            remarks.insert(0, [(f"Only in {who}: a adds it, x leaves it out", "warn")])
+            keys = f"{self.key_for('accept')} adds it, {self.key_for('reject')} leaves it out"
+            remarks.insert(0, [(f"Only in {who}: {keys}", "warn")])
         elif not self._versions() and any(each.value is None for each in row.versions) and row.is_kept:
             who = ", ".join(name for each in row.versions if each.value is None for name in each.sources)
             remarks.append([(f"not in {who}", "dim")])
@@ -558,14 +570,21 @@ class RowsEditor(Editor, PageKeys):
     def _last_remarks(self) -> list[Line]:
         counts = self.rows.counts()
         if counts["open"]:
-            return [[(f"{counted(counts['open'], self.noun)} still to check. Enter goes there.", "warn")]]
+            left = counted(counts["open"], self.noun)
+            return [[(f"{left} still to check. {self.key_for('done')} goes there.", "warn")]]
         states = ("accepted", "agreed", "corrected", "entered", "rejected")
         done = ", ".join(f"{counts[state]:,} {state}" for state in states if counts[state])
         kept = len(self.rows.value())
         says = f"says that no {self.noun} is missing" if kept else "says that it is not stated"
         return [
-            [("Enter ", "key"), (f"{says}, and {'goes back' if self._inner else 'saves'}", "")],
-            [("o ", "key"), ("adds one", "")],
+            [
+                (f"{self.key_for('done')} ", "key"),
+                (f"{says}, and {'goes back' if self._inner else 'saves'}", ""),
+            ],
+            [
+                (self.key_for("insert_below" if self.context == "grid" else "add_span"), "key"),
+                (" adds one", ""),
+            ],
             [(done, "dim")],
             [(f"{counts['offered']:,} offered and left out" if counts["offered"] else "", "warn")],
         ]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from labeller.core.errors import LabellerError
 from labeller.core.events import NO_RULE, rule_words
 from labeller.core.guidelines import Rule
+from labeller.tui.bindings import key_for
 from labeller.tui.cell_lines import brief_value, evidence_rows, precedent_line, rule_heading
 from labeller.tui.line_editor import LineEditor
 from labeller.tui.lines import Line, fit, wrap
@@ -127,7 +128,10 @@ class RulePicker(PendingDecision):
 
     def choose(self) -> None:
         if self._filtered and not self._rules:
-            raise LabellerError("No rule has these words. Esc, then 0, says that no rule covers this.")
+            raise LabellerError(
+                f"No rule has these words. {key_for('back', 'prompt')}, then {self.key_for('no_rule')}, "
+                "says that no rule covers this."
+            )
         self._then(self._marked.id if self._marked else None)
 
     def by_position(self, number: int) -> None:
@@ -171,14 +175,24 @@ class RulePicker(PendingDecision):
             lines=lambda shown: [self._line(index) for index in shown],
             click=lambda index: self.by_position(index + 1),
             above=above,
-            below=[[("  0 ", "badge"), ("No rule covers this", ""), *self._writing_hint()]],
+            below=[
+                [
+                    (f"  {self.key_for('no_rule')} ", "badge"),
+                    ("No rule covers this", ""),
+                    *self._writing_hint(),
+                ]
+            ],
         )
         return panel._replace(
             targets=[*targets, *panel.targets, ClickTarget(len(panel.rows) - 1, self.no_rule)]
         )
 
     def _writing_hint(self) -> Line:
-        return [] if self.session.view.blind else [("  n ", "key"), ("writes one", "dim")]
+        return (
+            []
+            if self.session.view.blind
+            else [(f"  {self.key_for('new_rule')} ", "key"), ("writes one", "dim")]
+        )
 
     def _line(self, index: int) -> Line:
         rule = self._rules[index]
@@ -212,7 +226,7 @@ class ReasonPrompt(PendingDecision):
 
     def done(self) -> None:
         if self._why and not self.editor.text.strip():
-            raise LabellerError(f"{self._why} Type one, or press Esc.")
+            raise LabellerError(f"{self._why} Type one, or press {self.key_for('back')}.")
         save(self.session, replace(self.decision, reason=self.editor.text.strip() or None))
 
     def cite(self) -> None:
@@ -235,7 +249,7 @@ class ReasonPrompt(PendingDecision):
         return self.editor.text or None
 
     def panel(self, width: int, height: int) -> Panel:
-        why = self._why or "A note and a rule are optional: Enter is enough."
+        why = self._why or f"A note and a rule are optional: {self.key_for('done')} is enough."
         cited = rule_words(self.decision.rule)
         rows = [
             *self.heading(width, height),

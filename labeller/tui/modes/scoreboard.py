@@ -10,6 +10,7 @@ from labeller.core.parts import joined
 from labeller.core.plain_text import counted, listed
 from labeller.quality.score.scores import GroupScore, RunScore, Scores, Tally
 from labeller.quality.statistics.figures import Figure, rounded
+from labeller.tui.bindings import key_for
 from labeller.tui.lines import Line, bar, fit, wrap
 from labeller.tui.modes.lists import ListMode
 from labeller.tui.modes.run_comparison import open_comparison
@@ -158,7 +159,7 @@ def _failures(entry: ScoreRow, ws: Workspace) -> list[QueueItem]:
             paths = [part.pair.left_path or part.pair.right_path or cell.field for part in parts]
             why = f"{entry.run} fails {counted(len(parts), 'part')}: {listed(paths, 6)}"
         if cell.outcome == "wrong":
-            why += ". A accepts it too"
+            why += f". {key_for('accept_also')} accepts it too"
         items.append(QueueItem(cell.doc, cell.field, (why,)))
         if len(items) == _MOST_FAILURES:
             break

@@ -30,7 +30,10 @@ class Selecting(Selection):
 
     def keep(self) -> None:
         self._kept = list(dict.fromkeys([*self._kept, self.span]))
-        self.session.say("Kept. Select the next span; Enter or a when you have them all.")
+        self.session.say(
+            "Kept. Select the next span; "
+            f"{self.key_for('done')} or {self.key_for('accept')} when you have them all."
+        )
 
     def _selected_value(self) -> Value:
         """The value that the selection gives. Raises Unreadable."""
@@ -76,11 +79,11 @@ class Selecting(Selection):
 
     def accept(self) -> None:
         self._hand_back(same_value=True)
-        self.session.mode.press("a")
+        self.session.mode.do("accept")
 
     def not_stated(self) -> None:
         self._hand_back(same_value=False)
-        self.session.mode.press("x")
+        self.session.mode.do("not_stated")
 
     def highlights(self) -> list[Highlight]:
         hits = self.session.hits.highlights() if self.session.hits else []
@@ -103,12 +106,16 @@ class Selecting(Selection):
             (one_line(self.span.quote[:1000]), "strong"),
         ]
         rows = wrap(quote, width, most=max(1, min(6, height - 5)))
-        rows += wrap([("Enter ", "key"), self._outcome()], width, 2, 3)
+        rows += wrap([(f"{self.key_for('done')} ", "key"), self._outcome()], width, 2, 3)
         if doubt := doubt_warning(self._pane.frozen, [self.span]):
             rows += wrap([(f"! {doubt}", "warn")], width, 2, 2)
         if cell_view.shown:
             rows.append(
-                [("a ", "key"), ("keeps ", "dim"), (show_value(cell_view.field, cell_view.shown.value), "")]
+                [
+                    (f"{self.key_for('accept')} ", "key"),
+                    ("keeps ", "dim"),
+                    (show_value(cell_view.field, cell_view.shown.value), ""),
+                ]
             )
         others = len({*self._inherited, *self._kept} - {self.span})
         return Panel(

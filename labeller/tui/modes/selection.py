@@ -37,7 +37,10 @@ class Selection(SessionMode):
             raise LabellerError("The selection cannot get any smaller.")
         span, family = self._pane.frozen.span(start, end), self.session.view.family
         if family and family.stored(span) is None:
-            raise LabellerError("A selection lies within one text of the family. F goes to the next.")
+            raise LabellerError(
+                f"A selection lies within one text of the family. "
+                f"{self.key_for('next_text')} goes to the next."
+            )
         self.span = span
         edge = end - 1 if show_end else start
         self._pane.reveal(self._pane.frozen.span(edge, edge + 1), context=False)

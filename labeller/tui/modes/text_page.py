@@ -96,7 +96,7 @@ class TextPage(Scrolling):
 
     def _step(self, by: int) -> None:
         if not self._query:
-            raise LabellerError("Nothing is being searched for. / starts a search.")
+            raise LabellerError(f"Nothing is being searched for. {self.key_for('search')} starts a search.")
         words = self._query.lower()
         found = [i for i, paragraph in enumerate(self._paragraphs) if words in paragraph.text.lower()]
         if not found:

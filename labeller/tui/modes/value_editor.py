@@ -3,6 +3,7 @@
 from labeller.core.errors import LabellerError, Unreadable
 from labeller.core.field_types import editable, read_value, type_of
 from labeller.core.schema import Value
+from labeller.tui.bindings import key_for
 from labeller.tui.line_editor import LineEditor
 from labeller.tui.lines import Line, wrap
 from labeller.tui.modes.editor_base import Editor, suggestions
@@ -26,7 +27,8 @@ class ValueEditor(Editor):
         text = self.editor.text
         if not text.strip():
             raise Unreadable(
-                f"type {type_of(self.field).typing_hint(self.field)}; or Esc, then x, if it is not stated"
+                f"type {type_of(self.field).typing_hint(self.field)}; "
+                f"or {self.key_for('back')}, then {key_for('not_stated')}, if it is not stated"
             )
         return (
             self._prefilled[1]

@@ -24,7 +24,7 @@ class Waiting(Overlay, Generic[T]):
         self._typed_ahead: list[str] = []
 
     def press(self, key: str) -> None:
-        if key == "escape" and not self._typed_ahead:
+        if self.action_of(key) == "back" and not self._typed_ahead:
             self.back()
         else:
             self._typed_ahead.append(key)

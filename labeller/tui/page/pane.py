@@ -11,8 +11,9 @@ from textual.geometry import Size
 from labeller.core.boxes import PageBoxes
 from labeller.core.errors import LabellerError
 from labeller.core.families import Member
+from labeller.tui.bindings import key_for
 from labeller.tui.page.graphics import Graphics
-from labeller.tui.page.view import ZOOMS, PageView
+from labeller.tui.page.view import ZOOMS, PageView, sideways_keys
 from labeller.tui.page.viewer import copy_for_viewer, open_in_viewer
 from labeller.tui.text_pane import TextPane
 from labeller.workspace.background_tasks import BackgroundTask
@@ -67,9 +68,15 @@ class PagePane:
         if pages.differs:
             return "This text was frozen by an older reader, so some of its words have no place on the page."
         if self.graphics and pages.original and self.wants_pictures:
-            return "} { turn pages · z Z zoom · I as text · V viewer · P closes"
-        switch = "" if self.wants_pictures else " · I as a picture"
-        return f"}} {{ turn pages · H L sideways{switch} · V viewer · P closes"
+            own = f"{key_for('zoom_in')} {key_for('zoom_out')} zoom · {key_for('pictures')} as text"
+        else:
+            own = f"{sideways_keys()} sideways"
+            if not self.wants_pictures:
+                own += f" · {key_for('pictures')} as a picture"
+        return (
+            f"{key_for('next_page')} {key_for('previous_page')} turn pages · {own} · "
+            f"{key_for('viewer')} viewer · {key_for('page')} closes"
+        )
 
     def following(self) -> PageView | None:
         """The pages of whichever text of the family the pane was last sent to."""
@@ -104,13 +111,16 @@ class PagePane:
             return f"A picture needs the original, which is not kept here. {ATTACH}"
         if self.graphics is None:
             return (
-                "A picture needs a terminal with sixel or kitty graphics, outside tmux. V opens the original."
+                "A picture needs a terminal with sixel or kitty graphics, outside tmux. "
+                f"{key_for('viewer')} opens the original."
             )
         return None
 
     def zoom(self, by: int) -> None:
         if not (self.view and self.view.is_picture):
-            raise LabellerError(self._why_no_picture() or "Only a picture has a zoom. I switches to it.")
+            raise LabellerError(
+                self._why_no_picture() or f"Only a picture has a zoom. {key_for('pictures')} switches to it."
+            )
         if not 0 <= self._zoom + by < len(ZOOMS):
             raise LabellerError("This is the closest view." if by > 0 else "The whole page is in view.")
         self._zoom += by
@@ -120,7 +130,7 @@ class PagePane:
         self.wants_pictures = not self.wants_pictures if self.graphics or not self.view else True
         self._review.prefer("pictures", self.wants_pictures)
         if not self.wants_pictures:
-            return "Pages are shown as text, until you press I again."
+            return f"Pages are shown as text, until you press {key_for('pictures')} again."
         return (self.view and self._why_no_picture()) or "Pages are pictures, where the terminal draws them."
 
     def open_original(self, document: DocumentView) -> None:

@@ -11,6 +11,7 @@ from labeller.core.boxes import PageBoxes, TextBox
 from labeller.core.errors import LabellerError
 from labeller.core.families import Member
 from labeller.pictures.requests import Colour, PageRaster, PictureRequest
+from labeller.tui.bindings import key_for
 from labeller.tui.lines import Line, thumb_at, wrap
 from labeller.tui.page.graphics import Graphics
 from labeller.tui.page.sheets import PictureSheet, Sheet, TextSheet
@@ -29,6 +30,11 @@ _LIT: dict[str, Colour] = {
     "selection": (40, 120, 240),
 }
 """Of the text's highlights, those that a picture shows. Paper is white in every theme."""
+
+
+def sideways_keys() -> str:
+    """Those of a list, which by default work everywhere. The arrows move between a list's columns."""
+    return f"{key_for('table_left', 'grid')} {key_for('table_right', 'grid')}"
 
 
 class PageView:
@@ -215,7 +221,8 @@ class PageView:
         if isinstance(sheet, TextSheet):
             rows = sheet.lines(window, self._on_page(highlights))
             if not sheet.places:
-                rows = wrap([("No text was read from this page. V opens the original.", "dim")], window.width)
+                words = f"No text was read from this page. {key_for('viewer')} opens the original."
+                rows = wrap([(words, "dim")], window.width)
             if failure := self.failures.get(self.page):
                 rows = [*wrap([(f"No picture of {failure}", "warn")], window.width, most=2), *rows]
         else:
@@ -227,7 +234,10 @@ class PageView:
             + (f" · {self._member.doc}" if self._member else ""),
             rows,
             " ".join(
-                filter(None, (sideways and f"H L {sideways} ·", zoom if self.is_picture else "as text"))
+                filter(
+                    None,
+                    (sideways and f"{sideways_keys()} {sideways} ·", zoom if self.is_picture else "as text"),
+                )
             ),
             thumb_at(window.y, window.bottom, sheet.size.height, window.height),
         )
