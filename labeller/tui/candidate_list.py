@@ -7,7 +7,7 @@ from labeller.core.differences import differing_parts
 from labeller.core.field_types import show_value, type_of
 from labeller.core.field_types.base import candidate_field
 from labeller.core.schema import Field
-from labeller.tui.cell_lines import brief_value, in_context
+from labeller.tui.cell_lines import brief_value, context_rows, in_context
 from labeller.tui.focus import Focus
 from labeller.tui.lines import Line, apart, fit, width_of
 from labeller.tui.session import Session
@@ -23,8 +23,12 @@ def candidate_rows(
     click: Callable[[int], None],
     top: int,
     taken: Sequence[int] = (),
+    context_height: int = 1,
 ) -> tuple[list[Line], list[ClickTarget]]:
-    """The rows will stand `top` rows down their panel. `click` takes a candidate's number."""
+    """The rows will stand `top` rows down their panel. `click` takes a candidate's number.
+
+    Where a context stands under its candidate, it gets `context_height` rows.
+    """
     focus = session.focus
     field, candidates = focus.cell_view.field, focus.findings.candidates if focus.findings else ()
     if height < 1:
@@ -43,17 +47,14 @@ def candidate_rows(
     owners: list[int] = []
     for owner, (number, value, candidate) in enumerate(zip(numbers, values, candidates, strict=True), 1):
         sources: Line = [(", ".join(candidate.sources) + " ", "warn")] if candidate.sources else []
-        room = width - 2 - (0 if roomy else max(column, len(value) + 1) + width_of(sources))
-        context = (
-            in_context(session.view.frozen, candidate.evidence[0], room, said=value)
-            if candidate.evidence and room > 3 and not isinstance(candidate.value, list)
-            else []
-        )
+        place = None if isinstance(candidate.value, list) else next(iter(candidate.evidence), None)
         if roomy:
             lines.append(apart([number, (value, "")], sources, width))
-            if context:
-                lines.append([("  ", ""), *context])
+            if place:
+                lines += context_rows(session.view.frozen, place, width, context_height, said=value)
         else:
+            room = width - 2 - max(column, len(value) + 1) - width_of(sources)
+            context = in_context(session.view.frozen, place, room, said=value) if place and room > 3 else []
             # The value matters more than its context, which the text pane shows too.
             whole = fit([(value, "")], column - 1) if len(value) < column else [(value, "")]
             if isinstance(candidate.value, list):

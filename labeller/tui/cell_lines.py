@@ -32,6 +32,8 @@ _ANCHORS = {
     "exact": ("=", "good"), "folded": ("=", "good"), "located": ("◎", "accent"), "ambiguous": ("?", "warn"),
     "approximate": ("≈", "warn"), "missing": ("✗", "bad"), "invalid": ("✗", "bad"), "failed": ("✗", "bad"),
 }  # fmt: skip
+NARROW = 46
+"""In a panel with fewer columns, one row holds too little of a value, or of the words around a quote."""
 _BRIEF_ITEMS = 6
 _LEAST_LEAD = 8
 _LONGEST_PLACE = 20
@@ -138,9 +140,21 @@ def in_context(frozen: FrozenText | None, span: Span, width: int, style: str = "
     return [(clause + " ", "accent"), (before, "dim"), (quote, style), (after, "dim")]
 
 
-def evidence_rows(
-    frozen: FrozenText | None, spans: Sequence[Span], width: int, most: int, said: str = ""
+def context_rows(
+    frozen: FrozenText | None, span: Span, width: int, rows: int, style: str = "", said: str = ""
 ) -> list[Line]:
+    """`in_context`, indented, on at most that many rows."""
+    if rows == 1:
+        return [[("  ", ""), *in_context(frozen, span, width - 2, style, said)]]
+    # Wrapping leaves the ends of rows empty, and the quote must not be pushed off the last.
+    line = in_context(frozen, span, rows * (width - 7), style or "strong", said)
+    return wrap([("  ", ""), *line], width, 2, rows)
+
+
+def evidence_rows(
+    frozen: FrozenText | None, spans: Sequence[Span], width: int, most: int, said: str = "", extra: int = 0
+) -> list[Line]:
+    """`extra` rows are for more of a quote, or of the words around it."""
     if not spans:
         return [[("  no evidence", "dim")]]
     if len(spans) == 1 and len(spans[0].quote) > width - 12 and one_line(spans[0].quote) != said:
@@ -148,10 +162,9 @@ def evidence_rows(
             ("  " + clause_words(frozen, spans[0]) + " ", "accent"),
             (one_line(spans[0].quote[:2000]), ""),
         ]
-        return wrap(quote, width, 2, most)
-    rows: list[Line] = [
-        [("  ", ""), *in_context(frozen, span, width - 2, said=said)] for span in spans[:most]
-    ]
+        return wrap(quote, width, 2, most + extra)
+    each = 1 + extra // len(spans) if len(spans) <= most else 1
+    rows = [row for span in spans[:most] for row in context_rows(frozen, span, width, each, said=said)]
     if len(spans) > most:
         places = dict.fromkeys(clause_words(frozen, span) for span in spans)
         rows[-1] = [(f"  {len(spans)} spans: ", "dim"), (" · ".join(places), "accent")]

@@ -13,9 +13,11 @@ from labeller.core.schema import Field
 from labeller.tui.bindings import key_for
 from labeller.tui.candidate_list import candidate_rows
 from labeller.tui.cell_lines import (
+    NARROW,
     anchor_mark,
     cell_symbol,
     confidence_mark,
+    context_rows,
     evidence_rows,
     held_words,
     in_context,
@@ -33,6 +35,7 @@ from labeller.words.doubtful_words import doubt_warning
 from labeller.workspace.review.document_views import FullView
 from labeller.workspace.review.family_views import family_warnings
 
+_MOST_EXTRA_ROWS = 2
 _DIFFERENCE_STYLES = {"same": "", "quote": "struck", "text": "warn"}
 
 
@@ -49,6 +52,7 @@ def detail_panel(session: Session, width: int, height: int, take: Callable[[int]
     head += [*_list_rows(focus, width, height - 3 - len(head), len(evidence)), *evidence]
     if focus.findings is None:
         return Panel(title, [*head, [("Looking for candidates…", "dim")]], field.type)
+    is_whole = len(head) <= height - 3
     head = head[: max(2, height - 3)]
     shown, hits = focus.cell_view.shown, focus.findings.term_hits
     in_doubt = shown is None or shown.value is None or not focus.places
@@ -56,11 +60,24 @@ def detail_panel(session: Session, width: int, height: int, take: Callable[[int]
     room = height - len(head) - len(gap)
     # Whoever may be about to say "not stated" must see where the field's words are.
     kept = min(1 + len(hits), max(2, room // 3)) if in_doubt and session.finder else 0
-    candidates, targets = candidate_rows(session, width, room - kept - len(gap), take, len(head) + len(gap))
-    terms = _term_rows(session, width, room - len(candidates) - len(gap)) if session.finder else []
-    rows = [*head, *gap, *candidates, *gap[: len(candidates)], *terms]
-    for index, row in enumerate(range(len(rows) - len(terms) + 1, len(rows))[: len(hits)]):
-        targets.append(ClickTarget(row, partial(_go_to_term_hit, session, index)))
+    numbered = partial(candidate_rows, session, width, room - kept - len(gap), take)
+    candidates, targets = numbered(len(head) + len(gap))
+    left = room - len(candidates) - len(gap) - max(kept, 1)
+    if width < NARROW and left > 0 and is_whole:
+        # The rows that are left go first to the words around the evidence, then to those around candidates.
+        fuller = _evidence(session, width, spare, min(left, _MOST_EXTRA_ROWS))
+        head = [*head[: len(head) - len(evidence)], *fuller]
+        left -= len(fuller) - len(evidence)
+        context_height = 2 if left >= len(focus.findings.candidates) else 1
+        candidates, targets = numbered(len(head) + len(gap), context_height=context_height)
+    rows = [*head, *gap, *candidates, *gap[: len(candidates)]]
+    if session.finder:
+        room = height - len(head) - len(candidates) - 2 * len(gap)
+        rows += _term_heading(session, width, room)
+        for index, hit in enumerate(_hit_rows(session, width, room - 1, in_doubt=in_doubt)):
+            go_there = partial(_go_to_term_hit, session, index)
+            targets += [ClickTarget(len(rows) + row, go_there) for row in range(len(hit))]
+            rows += hit
     return Panel(title, rows, field.type, targets=targets)
 
 
@@ -126,7 +143,7 @@ def _state(session: Session, width: int, spare: int) -> list[Line]:
     if label := cell.label:
         origin = f" (origin {label.origin})" if label.origin != "human" else ""
         who = f"gold, {label.how} by {label.annotator}{origin}"
-        if spare > 1:
+        if spare > 1 and width >= NARROW:
             who += f" on {when(label.time)}"
         agreeing = [
             run
@@ -153,7 +170,7 @@ def _state(session: Session, width: int, spare: int) -> list[Line]:
         words = f"{cell.state} ({who})" + (f": {held}" if (held := held_words(field, cell)) else "")
         if cell.flags and cell.flags[-1].typed is not None:
             words += f"; {cell.flags[-1].reason}"
-        lines += wrap([(f"{symbol} {words}", style)], width, 2, 1 + spare)
+        lines += wrap([(f"{symbol} {words}", style)], width, 2, 2 * spare if width < NARROW else 1 + spare)
     if prediction and cell_view.run and (cell_view.shown or not prediction.usable):
         return [*lines, *_prediction(field, cell_view.run, prediction, width, spare)]
     return lines or [[("· unlabelled" if session.view.blind else "· unlabelled, and no prediction", "dim")]]
@@ -177,11 +194,11 @@ def _prediction(field: Field, run: str, prediction: Prediction, width: int, spar
     return lines
 
 
-def _evidence(session: Session, width: int, spare: int) -> list[Line]:
+def _evidence(session: Session, width: int, spare: int, extra: int = 0) -> list[Line]:
     focus, frozen = session.focus, session.view.frozen
     cell_view, prediction = focus.cell_view, focus.cell_view.prediction
     if focus.doubtful and prediction:
-        return _doubts(focus, prediction, session, width, spare)
+        return _doubts(focus, prediction, session, width, spare, extra)
     if focus.draft is None and (
         cell_view.shown is None or not (focus.places or cell_view.shown.value is not None)
     ):
@@ -204,7 +221,7 @@ def _evidence(session: Session, width: int, spare: int) -> list[Line]:
         lines = [[(name, "dim"), *in_context(frozen, place, width - len(name))]]
     else:
         said = size_words(cell_view.field, cell_view.shown.value) if cell_view.shown else ""
-        lines = evidence_rows(frozen, focus.evidence, width, spare, said)
+        lines = evidence_rows(frozen, focus.evidence, width, spare, said, extra)
     label = cell_view.cell.label
     notes = []
     if focus.draft is not None:
@@ -217,7 +234,9 @@ def _evidence(session: Session, width: int, spare: int) -> list[Line]:
     return [*lines, [("  ", ""), *note]] if note else lines
 
 
-def _doubts(focus: Focus, prediction: Prediction, session: Session, width: int, spare: int) -> list[Line]:
+def _doubts(
+    focus: Focus, prediction: Prediction, session: Session, width: int, spare: int, extra: int
+) -> list[Line]:
     place = focus.place
     assert place is not None
     if prediction.anchor.status == "approximate" and len(prediction.quotes) == 1:
@@ -227,9 +246,9 @@ def _doubts(focus: Focus, prediction: Prediction, session: Session, width: int, 
         line = [
             (marks[kind].format(_abridged(kind, words)), _DIFFERENCE_STYLES[kind]) for kind, words in runs
         ]
-        lines = wrap([("  ", ""), *line], width, 2, 2 + spare)
+        lines = wrap([("  ", ""), *line], width, 2, 2 + spare + extra)
     else:
-        lines = [[("  ", ""), *in_context(session.view.frozen, place, width - 2)]]
+        lines = context_rows(session.view.frozen, place, width, 1 + extra)
     keys: Line = [
         (f"  {key_for('take_anchor')} ", "key"),
         ("takes it", "dim"),
@@ -246,7 +265,7 @@ def _abridged(kind: str, words: str) -> str:
     return " ".join([*parts[:2], "…", *parts[-2:]]) if kind == "same" and len(parts) > 5 else words
 
 
-def _term_rows(session: Session, width: int, height: int) -> list[Line]:
+def _term_heading(session: Session, width: int, height: int) -> list[Line]:
     findings, field = session.findings(), session.focus.cell_view.field
     hits = findings.term_hits
     if height < 1:
@@ -266,5 +285,15 @@ def _term_rows(session: Session, width: int, height: int) -> list[Line]:
     count = counted(len(hits), "likely place" if is_learned else "search-term hit")
     if len(hits) >= 50:
         count += " or more"
-    lines = [in_context(session.view.frozen, hit, width - 2, "term") for hit in hits[: min(height - 1, 8)]]
-    return [[(f"{key_for('next_hit')} ", "key"), (count, "dim")], *([("  ", ""), *line] for line in lines)]
+    return [[(f"{key_for('next_hit')} ", "key"), (count, "dim")]]
+
+
+def _hit_rows(session: Session, width: int, height: int, *, in_doubt: bool) -> list[list[Line]]:
+    """Of each hit that is shown. In a narrow panel a few that can be read are worth more than many."""
+    hits, most, each = session.findings().term_hits, 8, 1
+    if width < NARROW and not in_doubt:
+        most, each = 2, 2
+    elif width < NARROW and height >= 2 * min(len(hits), 3):
+        each = 2
+    shown = hits[: max(0, min(height // each, most))]
+    return [context_rows(session.view.frozen, hit, width, each, "term") for hit in shown]

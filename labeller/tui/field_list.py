@@ -4,6 +4,7 @@ from functools import partial
 
 from labeller.core.plain_text import counted
 from labeller.tui.cell_lines import (
+    NARROW,
     anchor_mark,
     brief_value,
     cell_symbol,
@@ -11,7 +12,7 @@ from labeller.tui.cell_lines import (
     held_words,
     shortened,
 )
-from labeller.tui.lines import Line, apart, fit, joined, thumb_at, window
+from labeller.tui.lines import Line, apart, fit, joined, thumb_at, width_of, window
 from labeller.tui.session import Session
 from labeller.tui.widgets.panel import ClickTarget, Panel
 from labeller.words.cells import prediction_words
@@ -24,19 +25,23 @@ _INDENT = 2
 def fields_panel(session: Session, width: int, height: int) -> Panel:
     view, outline = session.view, session.view.outline
     cursor = next(i for i, row in enumerate(outline) if row.path == session.focus.name)
-    shown = window(cursor, len(outline), height)
     column = min(max(_INDENT * len(row.above) + len(row.name) for row in outline) + 1, width // 2)
     drafted = session.drafted()
-    rows = [
-        _object_line(view, row, width)
-        if row.keys
-        else _target_line(session, row, column, width, has_draft=row.path in drafted)
-        for row in outline[shown.start : shown.stop]
-    ]
-    targets = [
-        ClickTarget(row, partial(session.go_to_field, next(iter(outline[index].keys), outline[index].path)))
-        for row, index in enumerate(shown)
-    ]
+
+    def lines(row: OutlineRow) -> list[Line]:
+        if row.keys:
+            return [_object_line(view, row, width)]
+        return _target_lines(session, row, column, width, height, has_draft=row.path in drafted)
+
+    in_focus = lines(outline[cursor])
+    shown = window(cursor, len(outline), max(1, height + 1 - len(in_focus)))
+    rows: list[Line] = []
+    targets = []
+    for row in outline[shown.start : shown.stop]:
+        go_there = partial(session.go_to_field, next(iter(row.keys), row.path))
+        for line in in_focus if row is outline[cursor] else lines(row):
+            targets.append(ClickTarget(len(rows), go_there))
+            rows.append(line)
     total, left = len(view.cells), sum(cell.state != "gold" for cell in view.cells.values())
     note = f"{counted(left, 'part')} left" if left and len(outline) > total else f"{total - left}/{total}"
     # The title names the objects whose own rows have scrolled away.
@@ -60,7 +65,10 @@ def _object_line(view: DocumentView, row: OutlineRow, width: int) -> Line:
     return apart([(" " * (1 + _INDENT * len(row.above)) + "▾ ", "dim"), (row.name, "accent")], [note], width)
 
 
-def _target_line(session: Session, row: OutlineRow, column: int, width: int, *, has_draft: bool) -> Line:
+def _target_lines(
+    session: Session, row: OutlineRow, column: int, width: int, height: int, *, has_draft: bool
+) -> list[Line]:
+    """One, or two for the cell in focus where a narrow list would cut its value."""
     in_focus = row.path == session.focus.name
     cell_view = cell_view_of(session.view, row.path, session.review.run)
     field, cell, prediction = cell_view.field, cell_view.cell, cell_view.prediction
@@ -83,6 +91,15 @@ def _target_line(session: Session, row: OutlineRow, column: int, width: int, *, 
     if has_draft:
         marks = [("draft", "warn")]
     indent = min(_INDENT * len(row.above), column // 2)
-    name = fit([(row.name, "strong" if in_focus else "")], column - 1 - indent)
-    line = [("▶" if in_focus else " ", "key"), (f"{' ' * indent}{symbol} ", style), *name, (" ", ""), value]
-    return fit(apart(line, marks, width), width, "cursor" if in_focus else "")
+    lead: Line = [("▶" if in_focus else " ", "key"), (f"{' ' * indent}{symbol} ", style)]
+    name: Line = [(row.name, "strong" if in_focus else "")]
+    name_width, under = column - 1 - indent, "cursor" if in_focus else ""
+    if width < NARROW:
+        # A long value takes the blanks after a short name, and the name in focus is not cut.
+        beside = width - width_of([*lead, value, *marks]) - (2 if marks else 1)
+        if in_focus and beside < width_of(name) and value[0] and height > 1:
+            below = [(" " * width_of(lead), ""), value]
+            return [fit(apart([*lead, *name], marks, width), width, under), fit(below, width, under)]
+        least = width_of(name) if in_focus else min(name_width, width_of(name))
+        name_width = max(least, min(name_width, beside))
+    return [fit(apart([*lead, *fit(name, name_width), (" ", ""), value], marks, width), width, under)]

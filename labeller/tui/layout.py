@@ -8,7 +8,7 @@ from labeller.core.field_types import show_value
 from labeller.core.schema import Field
 from labeller.tui.bars import footer, header, message_rows
 from labeller.tui.bindings import key_for
-from labeller.tui.cell_lines import rules_rows
+from labeller.tui.cell_lines import NARROW, rules_rows
 from labeller.tui.field_list import fields_panel
 from labeller.tui.lines import fit, wrap
 from labeller.tui.session import Session
@@ -64,7 +64,9 @@ def pane_areas(session: Session, width: int, height: int) -> PaneAreas:
         fields = 1 + min(len(session.view.outline), max(4, above.height // 3))
         return PaneAreas(body, text, rules, above, *above.split_horizontal(fields))
     text, column = body.split_vertical(-min(max(width * 9 // 20, min(42, width // 2)), 96))
-    fields = 1 + min(len(session.view.outline), max(4, height * 3 // 10 if height < 26 else height * 2 // 5))
+    # In a narrow list the value in focus may take a row of its own.
+    listed = len(session.view.outline) + (1 if inside(column).width < NARROW else 0)
+    fields = 1 + min(listed, max(4, height * 3 // 10 if height < 26 else height * 2 // 5))
     if height - fields < 34:
         text, rules = text.split_horizontal(-max(5, height // 4))
     else:

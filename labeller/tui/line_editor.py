@@ -60,6 +60,22 @@ class LineEditor:
         self.text = self.text[:start] + text + self.text[end:]
         self.caret, self._replacing, self.touched = start + len(text), False, True
 
+    def rows(self, width: int, most: int) -> list[Line]:
+        """After a prompt, for prose. Rows break anywhere, as in a shell, so that every blank can be seen."""
+        room, most = width - 2, max(1, most)
+        rows: list[Line] = [[("› ", "key")]]
+        used = 0
+        # A wide character may leave a row's last cell empty.
+        for text, style in self.line(most * (room - 1) + 1):
+            shown = visible(text[: 4 * most * room])
+            for start, end, size in graphemes(shown):
+                if used + size > room:
+                    rows.append([("  ", "")])
+                    used = 0
+                rows[-1].append((shown[start:end], style))
+                used += size
+        return rows[:most]
+
     def line(self, width: int) -> Line:
         """Scrolled so that the caret is in view."""
         if self._replacing:

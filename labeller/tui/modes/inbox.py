@@ -89,7 +89,7 @@ class Replying(SessionMode):
         thread = [row for who, words in said for row in wrap([(f"{who}: ", "accent"), (words, "")], width, 2)]
         hint = rule_words(self._rule).capitalize() or "@name first hands it to someone."
         own: list[Line] = [
-            [("› ", "key"), *self.editor.line(width - 2)],
+            *self.editor.rows(width, height // 2),
             [(hint, "accent" if self._rule else "dim")],
         ]
         return Panel(f"Reply on {focus.name}", [*thread[-max(1, height - len(own)) :], *own])

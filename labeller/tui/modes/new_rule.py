@@ -30,7 +30,7 @@ def write_rule(session: Session, then: Callable[[str], None]) -> None:
         then(rule)
         waiting = session.full_review.queue_size("rule-changed")
         session.message += [
-            (f" Rule {rule} is added. ", "good"),
+            (f"{' ' if session.message else ''}Rule {rule} is added. ", "good"),
             (f"Labels to check again ({key_for('queues')}): {waiting:,}.", "dim"),
         ]
 

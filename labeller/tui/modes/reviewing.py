@@ -5,6 +5,7 @@ The other modes are imported when they are first opened, to keep them off the st
 
 from labeller.core.document import Span
 from labeller.core.errors import LabellerError
+from labeller.core.events import TRAINING
 from labeller.core.field_types import type_of
 from labeller.core.plain_text import counted
 from labeller.core.schema import Value
@@ -24,6 +25,7 @@ _REVIEW_ONLY = (
     "accept", "accept_also", "take_anchor", "contest", "precedents", "documents", "search_corpus", "marks",
     "queues", "runs", "release", "changelog", "scoreboard", "reply", "inbox", "people",
 )  # fmt: skip
+_NOT_IN_TRAINING = ("flag", "undo")
 
 
 class Reviewing(PageKeys):
@@ -35,8 +37,10 @@ class Reviewing(PageKeys):
         return action not in _LEAVING and not (action == "accept" and is_ready)
 
     def bindings(self) -> list[Binding]:
-        blind = not isinstance(self.session.review, FullReview)
-        return [binding for binding in super().bindings() if not (blind and binding.action in _REVIEW_ONLY)]
+        refused: tuple[str, ...] = () if isinstance(self.session.review, FullReview) else _REVIEW_ONLY
+        if self.session.view.blind and self.session.view.blind.startswith(TRAINING):
+            refused += _NOT_IN_TRAINING
+        return [binding for binding in super().bindings() if binding.action not in refused]
 
     def panel(self, width: int, height: int) -> Panel:
         return detail_panel(self.session, width, height, self.take)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from labeller.core.errors import LabellerError
 from labeller.core.events import NO_RULE, rule_words
 from labeller.core.guidelines import Rule
-from labeller.tui.bindings import key_for
+from labeller.tui.bindings import Binding, key_for
 from labeller.tui.cell_lines import brief_value, evidence_rows, precedent_line, rule_heading
 from labeller.tui.line_editor import LineEditor
 from labeller.tui.lines import Line, fit, wrap
@@ -107,6 +107,11 @@ class RulePicker(PendingDecision):
         self._precedents: dict[str, list[Line]] = {}
         self.narrow("")
 
+    def bindings(self) -> list[Binding]:
+        return [
+            each for each in super().bindings() if not (self.session.view.blind and each.action == "new_rule")
+        ]
+
     def narrow(self, text: str) -> None:
         words = text.lower().split()
         found = [r for r in self._all if all(word in f"{r.id} {r.title} {r.text}".lower() for word in words)]
@@ -191,7 +196,7 @@ class RulePicker(PendingDecision):
         return (
             []
             if self.session.view.blind
-            else [(f"  {self.key_for('new_rule')} ", "key"), ("writes one", "dim")]
+            else [(f"  {self.key_for('new_rule')} ", "key"), ("new rule", "dim")]
         )
 
     def _line(self, index: int) -> Line:
@@ -254,7 +259,7 @@ class ReasonPrompt(PendingDecision):
         rows = [
             *self.heading(width, height),
             *wrap([(why, "warn" if self._why else "dim")], width, most=2),
-            [("› ", "key"), *self.editor.line(width - 2)],
-            [(cited[:1].upper() + cited[1:], "accent")],
         ]
+        rows += self.editor.rows(width, height - len(rows) - 1)
+        rows.append([(cited[:1].upper() + cited[1:], "accent")])
         return Panel("Why?" if self._why else f"Flag {self.decision.field}", rows)

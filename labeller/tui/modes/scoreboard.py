@@ -86,7 +86,7 @@ class Scoreboard(ListMode):
         warning = self._scores.selection_warning
         return [
             *(wrap([("! ", "warn"), (warning, "warn")], width, 2, 5) if warning else ()),
-            [("  " + " " * _names(width) + f"{figure:<36} wrong missed invented", "dim")],
+            [("  " + " " * _names(width) + f"{figure:<{_figures(width)}} wrong missed invented", "dim")],
         ]
 
     def beneath(self) -> list[Line]:
@@ -120,8 +120,17 @@ def _groups(result: RunScore) -> Iterator[tuple[str | None, str, GroupScore]]:
         yield from ((name, column, each) for column, each in parts.columns[name].items() if each.tally.cells)
 
 
+def _bar(width: int) -> int:
+    """Shorter where the fields' names need the room."""
+    return 10 if width >= 80 else 5
+
+
+def _figures(width: int) -> int:
+    return 26 + _bar(width)
+
+
 def _names(width: int) -> int:
-    return min(32, max(8, width - 58))
+    return min(32, max(8, width - 22 - _figures(width)))
 
 
 def _line(entry: ScoreRow, width: int) -> Line:
@@ -138,7 +147,7 @@ def _line(entry: ScoreRow, width: int) -> Line:
         )
         figure = [
             (f"{rounded(f1.value)} ", ""),
-            *bar(round(f1.value * 100), 100, 10),
+            *bar(round(f1.value * 100), 100, _bar(width)),
             (interval, "dim"),
             moved,
         ]
@@ -146,7 +155,7 @@ def _line(entry: ScoreRow, width: int) -> Line:
     return [
         *fit([name], _names(width) - 1),
         (" ", ""),
-        *fit(figure, 36),
+        *fit(figure, _figures(width)),
         (counts, "" if tally.failures else "dim"),
     ]
 
@@ -159,7 +168,7 @@ def _failures(entry: ScoreRow, ws: Workspace) -> list[QueueItem]:
             paths = [part.pair.left_path or part.pair.right_path or cell.field for part in parts]
             why = f"{entry.run} fails {counted(len(parts), 'part')}: {listed(paths, 6)}"
         if cell.outcome == "wrong":
-            why += f". {key_for('accept_also')} accepts it too"
+            why += f". Press {key_for('accept_also')} if it is right too"
         items.append(QueueItem(cell.doc, cell.field, (why,)))
         if len(items) == _MOST_FAILURES:
             break
