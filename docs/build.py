@@ -1,10 +1,12 @@
 """Writes the pages and pictures that come from the product itself: `python -m docs.build`."""
 
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import resvg_py
 
+from docs import recording
 from labeller.tui import bindings
 from labeller.workspace.demo import open_demo
 from labeller.workspace.review.reviews import FullReview
@@ -26,12 +28,24 @@ PICTURES = {
 }
 
 
+@contextmanager
+def demo_screen(size):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        open_demo(Path(folder), "demo") as ws,
+        showing(FullReview(ws), size) as screen,
+    ):
+        yield screen
+
+
+def picture_of(screen, cell_width=11):
+    svg = screen.screenshot().replace("Fira Code", "DejaVu Sans Mono")
+    return bytes(resvg_py.svg_to_bytes(svg_string=svg, width=screen.app.size.width * cell_width))
+
+
 def take_picture(name, size, keys):
-    with tempfile.TemporaryDirectory() as folder, open_demo(Path(folder), "demo") as ws:
-        with showing(FullReview(ws), size) as screen:
-            svg = screen.press(*keys).screenshot().replace("Fira Code", "DejaVu Sans Mono")
-        picture = resvg_py.svg_to_bytes(svg_string=svg, width=size[0] * 11)
-    (DOCS / "images" / f"{name}.png").write_bytes(bytes(picture))
+    with demo_screen(size) as screen:
+        (DOCS / "images" / f"{name}.png").write_bytes(picture_of(screen.press(*keys)))
 
 
 if __name__ == "__main__":
@@ -39,3 +53,5 @@ if __name__ == "__main__":
     (DOCS / "images").mkdir(exist_ok=True)
     for name, (size, keys) in PICTURES.items():
         take_picture(name, size, keys)
+    with demo_screen(recording.SIZE) as screen:
+        recording.record(screen, picture_of, DOCS / "images" / "demo.gif")
