@@ -172,7 +172,7 @@ DEFAULTS: dict[str, list[Binding]] = {
         _bind("escape", "back", "clear the search, or else the unsaved evidence"),
         _bind("w", "cite", "cite a rule first, to go with accepting or “not stated”"),
         _bind("M", "reply", "reply to the flag, or hand it to someone, without deciding"),
-        _bind("W", "inbox", "walk what waits for me: answers, my changed labels and changed rules"),
+        _bind("W", "inbox", "walk what waits for me: answers, and changes to my labels or the rules"),
         _bind("A", "accept_also", "the run's answer is right too, beside the gold; again, it is not"),
         _bind("v", "contest", "see the contenders side by side"),
         _bind("J", "line_down", "scroll the text a line down"),

@@ -117,7 +117,7 @@ def test_the_scoreboard_opens_failing_cells_and_shows_what_a_change_did(typed):
         assert screen.place == ("a.txt", "seller")
         assert "m1, wrong" in screen
         screen.press("1", "enter", "!", "enter")
-        assert "1.000 ━━━━━━━━━━ +0.500" in screen.press("S")
+        assert "1.000 ━━━━━ +0.500" in screen.press("S")
 
 
 def test_help_is_contextual_the_palette_runs_commands_and_a_refused_key_says_why(typed):
@@ -136,7 +136,7 @@ def test_the_wheel_scrolls_the_position_shows_and_a_click_picks_a_field(demo):
         assert screen.session.pane.top > 0
         assert screen.lines[1] != before
         assert "100%" in screen.press("G").lines[1]
-        assert screen.mouse(events.MouseDown, 50, 4).place[1] == "property_address"
+        assert screen.mouse(events.MouseDown, 50, 5).place[1] == "property_address"
 
 
 def test_themes_switch_and_are_remembered_and_no_color_has_none(typed, monkeypatch):
