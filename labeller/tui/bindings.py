@@ -5,6 +5,8 @@
 
 from typing import NamedTuple
 
+from labeller.words.keys import OWN_KEYS
+
 DIGITS = tuple("123456789")
 QUIT_KEYS = ("ctrl+c", "ctrl+q")
 TYPING = ("value", "part", "reason", "reply", "prompt")
@@ -422,15 +424,17 @@ def use(table: dict[str, list[Binding]]) -> None:
     BINDINGS.update(table)
     for context, bindings in table.items():
         ACTIONS[context] = {key: binding.action for binding in bindings for key in binding.keys}
-
-
-use(DEFAULTS)
+        if table is not DEFAULTS or OWN_KEYS:
+            OWN_KEYS.update({(context, each.action): key_for(each.action, context) for each in bindings})
 
 
 def key_for(action: str, context: str = "review") -> str:
     """The key to name in a hint."""
     keys = next(binding.keys for binding in BINDINGS[context] if binding.action == action)
     return key_name(keys[0]) if keys else "(no key)"
+
+
+use(DEFAULTS)
 
 
 def manual() -> str:

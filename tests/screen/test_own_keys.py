@@ -135,3 +135,9 @@ def test_every_hint_names_an_action_of_the_table():
                 action, *context = (each.value for each in call.args)
                 contexts = (context or ["review"]) if name == "key_for" else bindings.DEFAULTS
                 assert any(action in bindings.ACTIONS[each].values() for each in contexts), (file, action)
+
+
+def test_a_refusal_from_below_the_screen_names_the_users_key(demo, keys):
+    keys('[grid]\nrestart = "Ctrl+E"')
+    with reviewing(demo) as screen:
+        assert "Ctrl+E starts again" in screen.press(*"l/ground", "enter", "enter", *"jjjcu")

@@ -7,6 +7,7 @@ from labeller.core.events import Event
 from labeller.core.gold import UNLABELLED, cells_of
 from labeller.core.plain_text import listed
 from labeller.db import log
+from labeller.words.keys import key_or
 from labeller.workspace.base import Workspace
 from labeller.workspace.blind_passes import answers, open_pass
 from labeller.workspace.document_ids import find_document
@@ -119,5 +120,6 @@ class BlindReview(PassReview):
 
     def next_steps(self) -> list[str]:
         return [
-            "q quits. Then `labeller agreement` gives the figures, and `labeller reconcile` the differences."
+            f"{key_or('q', 'quit')} quits. Then `labeller agreement` gives the figures, "
+            "and `labeller reconcile` the differences."
         ]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from labeller.core.boxes import PageBoxes
 from labeller.core.errors import LabellerError
 from labeller.db import originals
+from labeller.words.keys import key_or
 from labeller.workspace.base import Workspace
 from labeller.workspace.originals import Original, boxes_of, original_of
 from labeller.workspace.review.document_views import DocumentView
@@ -27,7 +28,10 @@ def pages_of(ws: Workspace, view: DocumentView) -> Pages:
     if attached and boxes and boxes.pages:
         return Pages(boxes, kept, attached.differs)
     if attached and kept:
-        raise LabellerError(f"A {attached.kind} file has no fixed pages. V opens it in the system's viewer.")
+        raise LabellerError(
+            f"A {attached.kind} file has no fixed pages. {key_or('V', 'viewer')} opens it in the "
+            "system's viewer."
+        )
     if attached or (view.frozen and not view.frozen.pages):
         raise LabellerError("This document's text has no pages. Only PDFs and scans have them.")
     raise LabellerError(f"This document's original is not kept here. {ATTACH}")

@@ -11,6 +11,7 @@ from labeller.core.guidelines import Rule
 from labeller.core.plain_text import counted
 from labeller.core.schema import Field
 from labeller.db import derived
+from labeller.words.keys import key_or
 from labeller.workspace.base import Workspace
 from labeller.workspace.counts import changed_rules, document_line, refresh_counts
 from labeller.workspace.document_ids import find_document
@@ -267,9 +268,12 @@ class FullReview(Review):
             for name, size in sizes.items()
             if size and name not in (self.queue.name, "no-text")
         ]
-        steps = [f"Q opens another queue: {', '.join(waiting)}."] if waiting else []
+        steps = [f"{key_or('Q', 'queues')} opens another queue: {', '.join(waiting)}."] if waiting else []
         if not any(sizes[state] for state in ("flagged", "disputed", "stale")):
-            return [*steps, "R releases the gold. Then: labeller export --format F --out DIR"]
+            return [
+                *steps,
+                f"{key_or('R', 'release')} releases the gold. Then: labeller export --format F --out DIR",
+            ]
         return [*steps, "Flagged, disputed and stale cells must be settled, or withheld, to release."]
 
     def documents(self, showing: str, words: list[str]) -> list[str]:

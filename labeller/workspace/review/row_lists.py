@@ -14,6 +14,7 @@ from labeller.core.field_types import part_of, same, type_of, value_key
 from labeller.core.field_types.lists import refuse_too_many
 from labeller.core.parts import OMITTED, KeyPath, key_field, key_paths, spans_under, within
 from labeller.core.schema import Field, Value
+from labeller.words.keys import key_or
 
 RowState = Literal["unseen", "agreed", "accepted", "corrected", "entered", "offered", "disputed", "rejected"]
 """An agreed row is one that people have labelled alike, so it only has to be seen."""
@@ -138,17 +139,26 @@ class RowList:
 
     def in_focus(self) -> Row:
         if self.row is None:
-            raise LabellerError("No row is in focus. k moves up, and o adds one.")
+            raise LabellerError(
+                f"No row is in focus. {key_or('k', 'up', 'grid')} moves up, and "
+                f"{key_or('o', 'insert_below', 'grid')} adds one."
+            )
         return self.row
 
     def accept(self, *, as_one_change: bool = False) -> None:
         """With `as_one_change`, one undo also takes back the change before."""
         row = self.in_focus()
         if row.state == "disputed":
-            raise LabellerError("This row is disputed. A digit takes it from one side, and c corrects it.")
+            raise LabellerError(
+                "This row is disputed. A digit takes it from one side, and "
+                f"{key_or('c', 'correct', 'grid')} corrects it."
+            )
         if row.unreadable or row.is_blank:
             what = "is empty" if not row.unreadable else "has a value that cannot be read"
-            raise LabellerError(f"This row {what}. c types a value, and x rejects the row.")
+            raise LabellerError(
+                f"This row {what}. {key_or('c', 'correct', 'grid')} types a value, and "
+                f"{key_or('x', 'reject', 'grid')} rejects the row."
+            )
         if not row.seen:
             raise LabellerError("Not all of this row has been on screen.")
         self._put(row if row.state in ("corrected", "entered") else replace(row, state="accepted"))
@@ -237,7 +247,10 @@ class RowList:
 
     def undo(self) -> None:
         if not self._undos:
-            raise LabellerError("Nothing to undo since this list was opened. Ctrl+Z starts again.")
+            raise LabellerError(
+                f"Nothing to undo since this list was opened. {key_or('Ctrl+Z', 'restart', 'grid')} "
+                "starts again."
+            )
         self.rows, self.cursor = self._undos.pop()
 
     # The result

@@ -2,6 +2,7 @@
 
 from labeller.core.errors import LabellerError
 from labeller.core.events import Event
+from labeller.words.keys import key_or
 from labeller.words.training import verdict_words
 from labeller.workspace.base import Workspace
 from labeller.workspace.review.blind_review import PassReview
@@ -47,5 +48,5 @@ class TrainingReview(PassReview):
         result = result_of(self.ws, self._training)
         return [
             verdict_words(result.score, result.cells, self._training.pass_mark),
-            "q quits. `labeller training status` gives it by field and rule.",
+            f"{key_or('q', 'quit')} quits. `labeller training status` gives it by field and rule.",
         ]
