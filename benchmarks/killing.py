@@ -18,8 +18,15 @@ _WAL_WRITE_LOCK = 120
 """The byte of the `-shm` file that SQLite holds during a write transaction."""
 
 
-def start(arguments: Sequence[object], prepare: Callable[[], object] = os.setsid, quiet: bool = True) -> int:
-    """A fork has its imports done, so all of its life is the command's own work."""
+def start(
+    arguments: Sequence[object] | Callable[[], object],
+    prepare: Callable[[], object] = os.setsid,
+    quiet: bool = True,
+) -> int:
+    """A fork has its imports done, so all of its life is the command's own work.
+
+    A function stands for a write that only the screen makes.
+    """
     sys.stdout.flush()
     if pid := os.fork():
         return pid
@@ -28,8 +35,11 @@ def start(arguments: Sequence[object], prepare: Callable[[], object] = os.setsid
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__
         prepare()
-        options = ["-q"] if quiet else []
-        code = run([*options, "--as", "ann", *map(str, arguments)])
+        if callable(arguments):
+            arguments()
+            code = 0
+        else:
+            code = run([*(["-q"] if quiet else []), "--as", "ann", *map(str, arguments)])
     except BaseException:
         traceback.print_exc()
     finally:

@@ -19,20 +19,22 @@ from random import Random
 from typing import Any
 
 from benchmarks import killing, soak_screen
-from benchmarks.soak_jobs import JOBS, prepared, state_of
+from benchmarks.soak_jobs import JOBS, Work, prepared, state_of
 from labeller.core.exact_json import loads
 from labeller.words.layout import table
-from tests.driving import Project
+from tests.driving import Outcome, Project
 
 KINDS = ["screen", *JOBS]
 MID_WRITE = {"transaction": "In a transaction", "rows": "Between transactions", "files": "Writing files"}
 _ALREADY_DONE = ("already", "backup.db exists", "nothing has changed", "was purged", "no document")
+_NEW_EACH_TIME = ("label", "reply", "sample", "training")
+"""A second run of one of these that had finished would be a second decision."""
 
 
 class Command:
     """A command, with what its folder holds before it and after it."""
 
-    def __init__(self, folder: Path, arguments: list[object]) -> None:
+    def __init__(self, folder: Path, arguments: Work) -> None:
         self.folder, self.arguments = folder, arguments
         self.project, self.reset = Project(folder / "ws"), _resetting(folder)
         self.littered = 0
@@ -40,10 +42,17 @@ class Command:
         self.before = state_of(folder)
         self.status_before = self._status_of_a_copy()
         self.reset()
-        self.project(*arguments[2:])
+        first = self._run()
+        assert first.code == 0, first.err
         self.after, self.status_after = state_of(folder), self.project.json("status")
         assert self.before != self.after, "the command changes nothing"
         self.seconds = sorted(self._timed() for _ in range(3))[1]
+
+    def _run(self) -> Outcome:
+        if callable(self.arguments):
+            self.arguments()
+            return Outcome(0, "", "")
+        return self.project.attempt(*self.arguments[2:])
 
     def _timed(self) -> float:
         self.reset()
@@ -79,8 +88,10 @@ class Command:
             assert found in (self.before[part], self.after[part]), f"the {part} is half done"
         done = left["workspace"] == self.after["workspace"]
         assert status == (self.status_after if done else self.status_before), "status is not that of the log"
-        if not (done and "label" in self.arguments):  # A second run would be a second decision.
-            again = self.project.attempt(*self.arguments[2:])
+        if done and (callable(self.arguments) or self.arguments[2] in _NEW_EACH_TIME):
+            self.project("status")  # Any command brings guidelines.md up to its stored version.
+        else:
+            again = self._run()
             excused = left == self.after and any(words in again.err for words in _ALREADY_DONE)
             assert again.code == 0 or excused, f"the second run failed: {again.err}"
         assert state_of(self.folder) == self.after, "the second run did not finish the job"
