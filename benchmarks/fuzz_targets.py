@@ -7,6 +7,10 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
+from benchmarks.fuzz_damage import damaged, damaged_json, ends_well
+from benchmarks.fuzz_imports import json_schema, label_studio, response, squad
+from benchmarks.fuzz_tables import document_table, workbook
+from benchmarks.fuzz_values import value
 from labeller.core.exact_json import digest, dumps
 from labeller.core.guidelines import parse_guidelines
 from labeller.core.schema_text import parse_schema
@@ -27,39 +31,6 @@ from tests.ingest.files import assert_tiles, read
 Round = Callable[[Random], object]
 _TOML_VALUES = ["0", "-1", "1e400", "nan", "true", '""', '"("', "[]", "[[]]", '[""]', "[1]", "{}", "{a = {}}"]
 _TOML_VALUES += ["1979-05-27", '"list"', '"object"', '"checklist"', '"choice"', "9" * 5000, "[" * 3000]
-
-
-def damaged(data: bytes, chance: Random) -> bytes:
-    """A few bytes changed, the end cut off, or a short stretch repeated many times."""
-    at, way = chance.randrange(len(data)), chance.random()
-    if way < 0.1:
-        return data[:at]
-    if way < 0.2:
-        return data[:at] + data[at : at + chance.randint(1, 6)] * chance.choice([70, 3000]) + data[at:]
-    return chance.choice([documents.damaged, data_files.damaged])(data, chance)
-
-
-def with_one_odd_part(value: object, chance: Random) -> object:
-    if not value or not isinstance(value, dict | list) or chance.random() < 0.1:
-        return chance.choice(data_files.ODD)
-    copy = value.copy()
-    key = chance.choice(list(copy) if isinstance(copy, dict) else range(len(copy)))
-    if chance.random() < 0.1:
-        del copy[key]
-    else:
-        copy[key] = with_one_odd_part(copy[key], chance)
-    return copy
-
-
-def damaged_json(data: bytes, chance: Random) -> bytes:
-    if chance.random() < 0.25:
-        return damaged(data, chance)
-    return json.dumps(with_one_odd_part(json.loads(data), chance)).encode()
-
-
-def _ends_well(project: Project, *arguments: object) -> None:
-    outcome = project.attempt("-q", *arguments)
-    assert outcome.code in (0, 1) or (outcome.code, outcome.err.count("\n")) == (2, 1), outcome
 
 
 def _released(folder: Path) -> tuple[Project, Path]:
@@ -131,7 +102,7 @@ def baseline(folder: Path) -> Round:
 
     def round(chance: Random) -> None:
         path.write_bytes(damaged_json(sound, chance))
-        _ends_well(project, "gate", folder / "export", run, "--baseline", path)
+        ends_well(project, "gate", folder / "export", run, "--baseline", path)
 
     return round
 
@@ -143,10 +114,10 @@ def manifest(folder: Path) -> Round:
     def round(chance: Random) -> None:
         path.write_bytes(damaged_json(sound, chance))
         shutil.rmtree(folder / "new", ignore_errors=True)
-        _ends_well(project, "verify", path.parent)
-        _ends_well(project, "gate", path.parent, run, "--floor", "0.1")
-        _ends_well(project, "import", "gold", path.parent)
-        _ends_well(project, "init", folder / "new", "--from", path.parent)
+        ends_well(project, "verify", path.parent)
+        ends_well(project, "gate", path.parent, run, "--floor", "0.1")
+        ends_well(project, "import", "gold", path.parent)
+        ends_well(project, "init", folder / "new", "--from", path.parent)
 
     return round
 
@@ -189,13 +160,16 @@ def bundle(folder: Path) -> Round:
         with copy.open() as ws:
             receive(ws, source, [source.file], {}, Choices(merge=True))
         for command in ("status", "show a", "log", "changelog", "score m", "release --dry-run --withhold"):
-            _ends_well(copy, *command.split())
-        _ends_well(copy, "export", "--format", "native", "--out", folder / "copy/out")
+            ends_well(copy, *command.split())
+        ends_well(copy, "export", "--format", "native", "--out", folder / "copy/out")
 
     return round
 
 
 TARGETS: dict[str, Callable[[Path], Round]] = {
     target.__name__: target
-    for target in (document, data_file, schema, guidelines, baseline, manifest, bundle)
+    for target in (
+        *(document, document_table, data_file, workbook, label_studio, squad, response),
+        *(json_schema, schema, guidelines, value, baseline, manifest, bundle),
+    )
 }

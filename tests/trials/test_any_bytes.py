@@ -20,7 +20,7 @@ from tests.ingest.files import read
 
 @pytest.mark.parametrize("reader", TARGETS)
 def test_damaged_input_ends_in_a_result_or_a_refusal(reader):
-    rounds = range(25 if reader in ("manifest", "bundle") else 80)
+    rounds = range(25 if reader in ("manifest", "bundle", "label_studio", "squad", "response") else 80)
     assert [(number, failure) for number, _, failure in fuzz(reader, rounds) if failure] == []
 
 
