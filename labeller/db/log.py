@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from labeller.core.document import Clause, FrozenText
 from labeller.core.entries import Entry
+from labeller.core.errors import LabellerError
 from labeller.core.events import Event
 from labeller.core.exact_json import decoder, digest, dumps
 from labeller.core.layout import NO_LAYOUT, Layout
@@ -170,7 +171,11 @@ def citing(db: Connection, rule: str, limit: int) -> list[Event]:
 
 
 def frozen_text(db: Connection, edition: str) -> FrozenText:
-    [(layout, text)] = db.rows("SELECT layout, body FROM texts WHERE id = ?", edition)
+    if not (found := db.rows("SELECT layout, body FROM texts WHERE id = ?", edition)):
+        raise LabellerError(
+            "a document's text is gone, as when it is purged meanwhile; try again, then `labeller verify`"
+        )
+    [(layout, text)] = found
     return FrozenText(text, *decode_layout(layout))
 
 
