@@ -81,6 +81,14 @@ class Monkey:
             self.rival.close()
         self._check()
 
+    def _open(self, person: str) -> Workspace:
+        project = Project(self.folder / "ws", person)
+        try:
+            return project.open()
+        except LabellerError:  # The second process has made a bad edit, and is about to take it back.
+            self.rival.wait()
+            return project.open()
+
     def _review(self, kind: str, ws: Workspace) -> Review:
         if kind != "full":
             return BlindReview(ws) if kind == "blind" else TrainingReview(ws)
@@ -95,7 +103,7 @@ class Monkey:
         """From opening the screen to closing it."""
         end = min(self.steps, self.step + min(40, self.steps // len(_SITTINGS) + 1))
         self.step += 1
-        with Project(self.folder / "ws", PEOPLE[kind]).open() as ws:
+        with self._open(PEOPLE[kind]) as ws:
             try:
                 review = self._review(kind, ws)
                 if review.why_empty():
