@@ -45,6 +45,7 @@ class Command:
         first = self._run()
         assert first.code == 0, first.err
         self.after, self.status_after = state_of(folder), self.project.json("status")
+        self.guidelines_after = self._guidelines()
         assert self.before != self.after, "the command changes nothing"
         self.seconds = sorted(self._timed() for _ in range(3))[1]
 
@@ -53,6 +54,9 @@ class Command:
             self.arguments()
             return Outcome(0, "", "")
         return self.project.attempt(*self.arguments[2:])
+
+    def _guidelines(self) -> bytes:
+        return (self.project.root / "guidelines.md").read_bytes()
 
     def _timed(self) -> float:
         self.reset()
@@ -88,14 +92,14 @@ class Command:
             assert found in (self.before[part], self.after[part]), f"the {part} is half done"
         done = left["workspace"] == self.after["workspace"]
         assert status == (self.status_after if done else self.status_before), "status is not that of the log"
-        if done and (callable(self.arguments) or self.arguments[2] in _NEW_EACH_TIME):
-            self.project("status")  # Any command brings guidelines.md up to its stored version.
-        else:
+        if not (done and (callable(self.arguments) or self.arguments[2] in _NEW_EACH_TIME)):
             again = self._run()
             excused = left == self.after and any(words in again.err for words in _ALREADY_DONE)
             assert again.code == 0 or excused, f"the second run failed: {again.err}"
         assert state_of(self.folder) == self.after, "the second run did not finish the job"
         assert self.project.json("status") == self.status_after, "status is wrong after the second run"
+        # The file may lag behind its stored version, but only until the next command.
+        assert self._guidelines() == self.guidelines_after, "guidelines.md is not the stored version"
         self.littered += bool(killing.unfinished_files(self.folder))
         verdict = self.project.attempt("verify")
         assert verdict.code == 0, verdict

@@ -269,7 +269,6 @@ def state_of(folder: Path) -> dict[str, Any]:
         "text on the disk": any(
             b"LEASE NO. 0\n" in path.read_bytes() for path in folder.glob("ws/labeller.db*")
         ),
-        "guidelines.md": [path.read_bytes() for path in folder.glob("ws/guidelines.md")],
         "backup": _published(folder / "backup.db"),
         "backup before migrating": [*map(_published, folder.glob("ws/*.backup.db"))],
         "export": {path.relative_to(folder): path.read_bytes() for path in export},
