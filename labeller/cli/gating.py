@@ -87,4 +87,6 @@ def gate(
         say(as_text([Section(title, notes=notes)]))
         say(table([[metric_named(name).title, each.words()] for name, each in shown.items()], "  "), "")
         say(*gate_lines(result))
+        if not result.passed:
+            notify("To see each failure, import the run into the workspace and use `labeller brief`.")
     raise typer.Exit(0 if result.passed else 1)

@@ -212,6 +212,11 @@ def report_run(ws: "Workspace", name: str, result: "Imported", as_json: bool) ->
         if anchors:
             ordered = sorted(anchors.items(), key=lambda item: -item[1])
             confirm_done(f"Anchors: {', '.join(f'{n:,} {status}' for status, n in ordered)}.")
+            if {"missing", "none"} <= anchors.keys():
+                notify(
+                    "An anchor is a value's place in the text. missing: not found there. none: "
+                    "not looked for."
+                )
     notify(*result.warnings)
 
 

@@ -201,6 +201,8 @@ def draft_guidelines(schema: Schema) -> str:
 def _rule(field: Field) -> str:
     advice = type_of(field).advice(field)
     meaning = field.description or f"What the document gives as the {' '.join(keys.words(field.name))}."
+    if advice and not meaning.rstrip().endswith((".", "?", "!", "。")):
+        meaning = f"{meaning.rstrip()}."
     return _as_text(f"{meaning} {advice}")
 
 

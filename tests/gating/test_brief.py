@@ -148,3 +148,18 @@ def test_prose_names_a_place_as_the_contract_does_and_json_keeps_its_path(projec
     assert "anlage" not in prose
     [failure] = [each for each in project.json("brief", "run")["failures"] if each["doc"] == "annexed"]
     assert failure["run_clause"]["clause"] == "anlage-a/2"
+
+
+def test_a_failing_key_is_credited_to_its_own_decision(tmp_path):
+    (tmp_path / "fields.toml").write_text(
+        '[types.deal.fields]\nfee = { type = "object", keys = { amount = "money", currency = "text" } }\n'
+    )
+    project = new_project(tmp_path / "ws", "--schema", tmp_path / "fields.toml")
+    write_rows(tmp_path / "run.jsonl", [{"doc": "a", "fee": {"amount": 50, "currency": "EUR"}}])
+    project("import", "predictions", tmp_path / "run.jsonl", "--name", "m")
+    project.by("bob")("label", "a", "fee.amount", "--value", "1200", "--rule", "fee", "--reason", "Yearly.")
+    project("label", "a", "fee.currency", "--value", "EUR")
+    printed = project("brief", "m")
+    assert (
+        re.search(r"labelled by: +bob", printed) and "cited by the label" in printed and "Yearly." in printed
+    )

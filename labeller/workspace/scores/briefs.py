@@ -14,7 +14,7 @@ from labeller.core.finding import Finder
 from labeller.core.guidelines import Guidelines
 from labeller.core.parts import spans_within
 from labeller.core.place_names import place_name, place_names
-from labeller.core.release import CURRENT, GoldDocument
+from labeller.core.release import CURRENT, GoldDocument, GoldLabel, PartSource
 from labeller.core.schema import Field
 from labeller.db import log
 from labeller.quality.patterns import find_patterns
@@ -115,7 +115,6 @@ def _failure(gold: GoldDocument, field: Field, cell: Judged, rules: Rules) -> Fa
     ):
         kind = "violation"
     carried = gold.carried.get("notes")
-    origin = {"model": "model-labelled", "unknown": "origin unknown"}.get(label.origin)
     return Failure(
         doc=gold.id,
         field=field.name,
@@ -127,12 +126,23 @@ def _failure(gold: GoldDocument, field: Field, cell: Judged, rules: Rules) -> Fa
         why=cell.why or "",
         match_rule=rules.words(field),
         confidence=given.confidence if given else None,
-        labelled_by=", ".join(filter(None, (label.annotator, label.how, origin))),
+        labelled_by=_labelled_by(label),
         reason=label.reason,
         notes=(*gold.notes, carried) if isinstance(carried, str) and carried.strip() else gold.notes,
         tags=gold.tags,
         held_out=gold.held_out,
     )
+
+
+def _labelled_by(source: GoldLabel | PartSource) -> str:
+    origin = {"model": "model-labelled", "unknown": "origin unknown"}.get(source.origin)
+    return ", ".join(filter(None, (source.annotator, source.how, origin)))
+
+
+def _source_of(label: GoldLabel, paths: Iterable[str]) -> GoldLabel | PartSource:
+    """Where an object's keys were decided apart, that of the first key that fails."""
+    own = (each for path in paths for key, each in label.parts.items() if f"{path}.".startswith(f"{key}."))
+    return next(own, label)
 
 
 class _Context:
@@ -173,7 +183,9 @@ class _Context:
         if not label.evidence and failure.run_clause and failure.run_clause.clause in label.citations:
             # The gold names only the clause, whose opening words say less than the run's place in it.
             gold_clause = _named_only(labelled, label.citations)
-        cited = None if label.rule == NO_RULE else label.rule
+        source = _source_of(label, (each.path for each in found))
+        failure = replace(failure, labelled_by=_labelled_by(source), reason=source.reason)
+        cited = None if source.rule == NO_RULE else source.rule
         rule = cited or next((each.id for each in self._guidelines.governing(field)), None)
         if known := self._guidelines.rules.get(rule or ""):
             self.rules[known.id] = f"{known.title}: {known.text}"
