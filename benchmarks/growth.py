@@ -4,6 +4,8 @@ Run `python -m benchmarks.growth [SIZE...]` in the checkout, on Linux.
 """
 
 import json
+import os
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -26,16 +28,18 @@ def append(path: Path, text: str) -> None:
     path.write_text(path.read_text("utf-8") + text, "utf-8")
 
 
-def screen(root: Path) -> None:
+def screen(title: str, root: Path) -> None:
+    print(f"  the screen, {title}")
+    os.sync()  # Otherwise its commits would wait for earlier writes to reach the disk.
     bare, ours = start_times(root, "invented")
-    print(f"  start: {ours:.0f} ms, {ours / bare:.2f} times the bare app")
+    print(f"    start: {ours:.0f} ms, {ours / bare:.2f} times the bare app")
     for name, times in key_times(root, "invented", 100).items():
-        print(f"  {name}: p50 {median(times):.1f} ms, p95 {quantiles(times, n=20)[-1]:.1f} ms")
+        print(f"    {name}: p50 {median(times):.1f} ms, p95 {quantiles(times, n=20)[-1]:.1f} ms")
     with Terminal(labeller(root, "review")) as terminal:
         terminal.wait_for("lease-")
         for key in ("j" * 12 + "]") * 12:
             terminal.press(key).settle(0.05)
-        print(f"  peak memory on the screen: {peak_megabytes(terminal):.0f} MB")
+        print(f"    peak memory: {peak_megabytes(terminal):.0f} MB")
 
 
 def contracts(folder: Path, size: int) -> None:
@@ -47,6 +51,7 @@ def contracts(folder: Path, size: int) -> None:
     timed("add", root, "add", corpus / "documents")
     for name in long_leases.RUNS:
         timed(f"import the {name} run", root, "import", "predictions", corpus / f"{name}.jsonl")
+    screen("with no gold yet", shutil.copytree(root, folder / "unlabelled"))
     timed("import gold", root, "import", "gold", corpus / "gold.jsonl")
     timed("release", root, "release")
     rows = ({"doc_id": f"lease-{n:06}.md", "fields": {"base_rent_amount": 1}} for n in range(10))
@@ -55,7 +60,7 @@ def contracts(folder: Path, size: int) -> None:
     timed("release of ten changes", root, "release")
     for command in ("status", "score", "audit", "verify"):
         timed(command, root, command)
-    screen(root)
+    screen("confirming imported gold, before it has learned from any", root)
     append(root / "schema.toml", '\n[types.lease.fields.guarantor]\ntype = "name"\n')
     timed("status after adding a field", root, "status")
     append(root / "guidelines.md", "\n## 99 Fees\n\nTake the `water_fee` before tax.\n")

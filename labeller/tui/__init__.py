@@ -76,7 +76,7 @@ def review_in_terminal(review: Review, greeting: str | None = None) -> list[str]
     """Returns what to print once the screen has closed."""
     load_keys()
     # Keys get their turn sooner while candidates are being found in another thread.
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0002)
     app = review_app(review, greeting)
     try:
         app.run()

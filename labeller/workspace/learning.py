@@ -24,7 +24,9 @@ MOST_TEACHERS = 24
 """Only the latest labels teach, so that learning costs the same in a workspace of any size."""
 _MOST_LOOKED_AT = 10 * MOST_TEACHERS
 _SCANNED_CHARACTERS = 500_000
-"""How much text is kept scanned. It is also the most that the screen waits for, beyond one document."""
+"""How much text is kept scanned, beyond one document."""
+_AWAITED_CHARACTERS = 100_000
+"""How much new text a field's candidates wait for. They wait for one longer text if nothing else teaches."""
 
 
 class Teacher(NamedTuple):
@@ -61,20 +63,11 @@ class Learner:
         """In a hurry, as after a large import, some texts are left to `backlog`."""
         with self._ws.db.reading():
             teachers = list(islice(self._teachers(doc, doc_type, target), MOST_TEACHERS))
-            unread: dict[Key, Finder] = {}
-            size = 0
-            for teacher in teachers:
-                if self._is_known(teacher.key):
-                    continue
-                self._waiting[teacher.key] = teacher
-                if hurried and size > _SCANNED_CHARACTERS:
-                    continue
-                finder = self._finder(teacher.edition)
-                size += len(finder.frozen.text)
-                if not hurried:
-                    self._learn(teacher, finder)
-                elif size <= _SCANNED_CHARACTERS or not unread:
-                    unread[teacher.key] = finder
+            due = [teacher for teacher in teachers if not self._is_known(teacher.key)]
+            self._waiting.update((teacher.key, teacher) for teacher in due)
+            unread = self._awaited(due, is_taught=len(due) < len(teachers)) if hurried else {}
+            for teacher in () if hurried else due:
+                self._learn(teacher, self._finder(teacher.edition))
 
         def learn() -> Learned:
             for teacher in teachers:
@@ -88,6 +81,20 @@ class Learner:
             return last[1]
 
         return learn
+
+    def _awaited(self, due: list[Teacher], *, is_taught: bool) -> dict[Key, Finder]:
+        """Scanning takes most of the time, so a text that is scanned already teaches at once."""
+        found = {each.key: self._finders[each.edition] for each in due if each.edition in self._finders}
+        size = 0
+        for teacher in due:
+            if teacher.key not in found:
+                frozen = log.frozen_text(self._ws.db, teacher.edition)
+                size += len(frozen.text)
+                if size > _AWAITED_CHARACTERS and (found or is_taught):
+                    break
+                found[teacher.key] = Finder(frozen, self._ws.conventions)
+                self.keep_scanned(teacher.edition, found[teacher.key])
+        return found
 
     def backlog(self) -> Callable[[], None] | None:
         """Learning all that one more document teaches, for when the screen is idle."""

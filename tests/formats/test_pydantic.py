@@ -289,7 +289,8 @@ def test_a_label_from_a_program_keeps_its_python_type(tmp_path):
     with terms_project(tmp_path) as project:
         for name, value in TERMS.model_dump().items():
             project.label("a", name, value)
-        assert project.release().models(Terms) == {"a": TERMS}
+        with pytest.warns(UserWarning, match="no Terms for 1 document"):
+            assert project.release().models(Terms) == {"a": TERMS}
         with pytest.raises(labeller.LabellerError, match="stands twice"):
             project.label("b", "fees", [{"key": "A", "value": 1}, {"key": "A", "value": 2}])
 

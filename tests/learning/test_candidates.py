@@ -185,13 +185,25 @@ def test_only_the_latest_labels_are_read(project, monkeypatch):
 
 
 def test_the_screen_does_not_wait_for_all_of_a_large_import(project, monkeypatch):
-    monkeypatch.setattr(learning, "_SCANNED_CHARACTERS", 10)
+    monkeypatch.setattr(learning, "_AWAITED_CHARACTERS", 10)
     label_forum(project, 0, 1, 2)
     with reviewing(project, doc="5.txt") as screen:
         assert len(screen.session.findings().learned.examples) == 1
         while learn := screen.session.review.learner.backlog():
             learn()
         assert len(screen.press("j", "k").session.findings().learned.examples) == 3
+
+
+def test_the_next_field_learns_from_the_text_that_is_scanned_and_waits_for_no_other(project, monkeypatch):
+    monkeypatch.setattr(learning, "_AWAITED_CHARACTERS", 10)
+    label_forum(project, 0, 1, 2)
+    for n in (2, 1, 0):
+        project("label", f"{n}.txt", "expiry", "--value", f"2025-03-0{n + 1}")
+    with reviewing(project, doc="5.txt") as screen:
+        assert on_screen(screen)[0] == "Alaska"
+        assert on_screen(screen.press("j"))[0] == "2025-03-06"
+        screen.session.review.learner.save()
+    assert kept(project) == ["2.txt", "2.txt"]
 
 
 def test_the_audit_finds_an_overlooked_value_with_no_run(project):
