@@ -2,7 +2,8 @@
 
 import gc
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from importlib import import_module
 
 import typer
@@ -21,20 +22,31 @@ _MODULES = (
 )  # fmt: skip
 
 
-def with_commands(arguments: Sequence[str] = ()) -> typer.Typer:
-    """Importing a module registers its commands. The screen's start does not wait for all the others."""
-    words = iter(arguments)
-    command = next((w for w in words if not (w in _WITH_VALUES and next(words, None))), None)
-    for name in ("annotating",) if command == "review" else _MODULES:
+def with_commands(modules: Sequence[str] = _MODULES) -> typer.Typer:
+    """Importing a module registers its commands."""
+    for name in modules:
         import_module(f"labeller.cli.{name}")
     help_text.use_for(app)
     return app
 
 
+def _modules_for(arguments: Sequence[str]) -> tuple[str, ...]:
+    """The screen's start does not wait for all the other commands."""
+    words = iter(arguments)
+    command = next((w for w in words if not (w in _WITH_VALUES and next(words, None))), None)
+    return ("annotating",) if command == "review" else _MODULES
+
+
+@cache
+def _command(modules: tuple[str, ...]) -> Callable[..., object]:
+    """Typer would build it again for each run in a process, which takes longer than most commands."""
+    return typer.main.get_command(with_commands(modules))
+
+
 def run(arguments: Sequence[str]) -> int:
     """Returns the exit code: 0 on success, 1 when a gate or check fails, 2 on bad input."""
     try:
-        code = with_commands(arguments)(list(arguments), prog_name="labeller", standalone_mode=False)
+        code = _command(_modules_for(arguments))(list(arguments), prog_name="labeller", standalone_mode=False)
         with reader_may_leave():
             sys.stdout.flush()
     except typer.Abort:
