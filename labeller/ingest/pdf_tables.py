@@ -4,9 +4,11 @@ import re
 from bisect import bisect_left
 from itertools import pairwise
 
-from labeller.ingest.pdf_lines import GAP, LABEL, PrintedLine, PrintedTable, joined, line_of
+from labeller.ingest.pdf_lines import GAP, LABEL, Block, PrintedLine, PrintedTable, joined, line_of
 from labeller.ingest.pdf_words import Word, WordPage
 
+LOST_COLUMNS = "a mark on {pages} may have lost its column, so compare it with the page"
+_TICK = re.compile(r"[Xx✓✔✗✘√]")
 _BEFORE = re.compile(r"[^\w\s—]|o|US\$")
 _SIGNING = re.compile(r"(?i)(?:By|(?:Print(?:ed)? )?Name|Title|Its|Dated?):|(?:By: )?/s/|[☐☒☑]")
 _CURRENCY = re.compile(r"(?:US)?[$€£¥]\(?")
@@ -40,6 +42,24 @@ def with_tables(rows: list[_Row], page: WordPage) -> list[_Row | PrintedTable]:
         blocks += [*rows[done:at], _table(rows[at:end], bounds, page)]
         done = at = end
     return [*blocks, *rows[done:]]
+
+
+def loses_columns(lines: list[PrintedLine], blocks: list[Block]) -> bool:
+    """Whether a mark means something by where it stands across the page, and the blocks do not say where."""
+    margin = min((line.left for line in lines), default=0)
+    marks = {
+        line.words[0] for line in lines if _TICK.fullmatch(line.text) and line.left > margin + 4 * line.height
+    }
+    for block in blocks if marks else ():
+        if isinstance(block, PrintedLine):
+            if marks.intersection(block.words):
+                return True
+            continue
+        for column in zip(*block.rows, strict=True):
+            own = [word for cell in column for line in cell for word in line.words if word in marks]
+            if own and max(word.left for word in own) > min(word.right + word.height for word in own):
+                return True
+    return False
 
 
 def _cells(row: _Row) -> _Row:

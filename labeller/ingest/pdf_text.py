@@ -1,5 +1,6 @@
 """Pages of words become one text, with its tables, its struck words and each character's place."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
@@ -11,6 +12,7 @@ from labeller.ingest.pdf_lines import PrintedLine, PrintedTable, printed_lines
 from labeller.ingest.pdf_margins import without_running_text
 from labeller.ingest.pdf_order import in_reading_order
 from labeller.ingest.pdf_paragraphs import Hyphens, opens, usual_pitch
+from labeller.ingest.pdf_tables import LOST_COLUMNS, loses_columns
 from labeller.ingest.pdf_words import Word, WordPage
 
 DOUBTFUL_BELOW = 60
@@ -39,7 +41,11 @@ def page_text(pages: list[WordPage]) -> FileText:
                 previous = None
             writer.line(block, previous)
             previous = block
-    return writer.file_text(_notices(pages, footers))
+    by_page = [
+        [*page.notices, LOST_COLUMNS] if loses_columns(lines, its_blocks) else page.notices
+        for page, lines, its_blocks in zip(pages, kept, blocks, strict=True)
+    ]
+    return writer.file_text(_notices(by_page, footers))
 
 
 def name_pages(numbers: list[int]) -> str:
@@ -48,10 +54,10 @@ def name_pages(numbers: list[int]) -> str:
     return f"page {ranges}" if len(numbers) == 1 else f"pages {ranges}"
 
 
-def _notices(pages: list[WordPage], footers: list[str]) -> tuple[str, ...]:
+def _notices(by_page: Sequence[Sequence[str]], footers: list[str]) -> tuple[str, ...]:
     where: dict[str, list[int]] = {}
-    for number, page in enumerate(pages, 1):
-        for notice in dict.fromkeys(page.notices):
+    for number, own in enumerate(by_page, 1):
+        for notice in dict.fromkeys(own):
             where.setdefault(notice, []).append(number)
     notices = [notice.replace("{pages}", name_pages(numbers)) for notice, numbers in where.items()]
     if footers:

@@ -1,5 +1,7 @@
 """Tables and margins in a PDF. The type is Courier, 6 points wide."""
 
+import pytest
+
 from labeller.core.boxes import PageShape
 from labeller.core.layout import DoubtfulWord, Table
 from labeller.ingest import read_document
@@ -33,6 +35,22 @@ def test_empty_cells_keep_their_columns(tmp_path):
 def test_marks_keep_their_columns_without_a_header(tmp_path):
     rows = [["Roof", "X", ""], ["Windows", "", "X"]]
     assert tables(read(tmp_path, "a.pdf", pdf([grid(rows, (72, 250, 400))])).frozen) == [rows]
+
+
+@pytest.mark.parametrize(
+    "drawn",
+    [
+        grid([["Item", "Landlord", "Tenant"], ["Roof", "X", ""], ["Door", "", "X"]], (72, 102, 156)),
+        grid([["Item", "LL", "TT"], ["Roof", "X", ""], ["Door", "", "X"]], (72, 140, 158)),
+        [(72, 700, "Item Landlord Tenant"), (72, 680, "Roof"), (170, 680, "x")],
+    ],
+    ids=["prose", "one column for two", "one row"],
+)
+def test_a_mark_whose_column_was_not_found_gets_a_notice(tmp_path, drawn):
+    whole = grid([["", "Landlord", "Tenant"], ["Gate", "X", ""], ["Windows", "", "X"]], (72, 250, 400))
+    signed = [(72, 700, "Signed for the 3 x 4 sign"), (72, 680, "X"), (100, 680, "__________")]
+    [notice] = read(tmp_path, "a.pdf", pdf([whole, drawn, signed])).notices
+    assert notice.startswith("a mark on page 2 may have lost its column")
 
 
 def test_a_cell_of_several_lines_stays_in_its_row(tmp_path):
