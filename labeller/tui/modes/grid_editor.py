@@ -15,7 +15,8 @@ from labeller.tui.lines import Line
 from labeller.tui.modes.part_editor import PartEditor
 from labeller.tui.modes.passages_editor import PassagesEditor
 from labeller.tui.modes.row_selecting import GridSelection
-from labeller.tui.modes.rows_editor import InnerList, RowsEditor
+from labeller.tui.modes.rows_editor import RowsEditor
+from labeller.tui.modes.rows_view import InnerList
 from labeller.tui.session import Session
 from labeller.tui.widgets.panel import ClickTarget
 from labeller.workspace.review.cell_views import Candidate
