@@ -1,6 +1,7 @@
 """What the latest labels teach about candidates, kept so that their texts need not be read again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from heapq import merge
 from typing import NamedTuple
 
 from msgspec import DecodeError, msgpack
@@ -24,17 +25,22 @@ class Key(NamedTuple):
     basis: str
 
 
-def lately_labelled(db: Connection, doc_type: str, names: Sequence[str]) -> list[str]:
-    """The documents with a label that states a value under one of these names, newest first."""
-    sql = f"""
-        SELECT max(seq), doc FROM (
-            SELECT seq, doc FROM events INDEXED BY events_stating
-            WHERE field = ? AND kind = 'label' AND instr(body, '"value":') AND {PUBLISHED}
-            ORDER BY seq DESC LIMIT {_MOST_LABELS}
-        ) CROSS JOIN documents ON documents.id = doc WHERE type = ? AND scope = 'text' GROUP BY doc
+def lately_labelled(db: Connection, doc_type: str, names: Sequence[str]) -> Iterator[str]:
+    """The documents with a label that states a value under one of these names, newest first.
+
+    They are read as they are asked for, since the screen asks with each key, and needs only the first few.
     """
-    rows = sorted((row for name in names for row in db.rows(sql, name, doc_type)), reverse=True)
-    return list(dict.fromkeys(doc for _, doc in rows))
+    sql = f"""
+        SELECT seq, (SELECT id FROM documents WHERE id = doc AND type = ? AND scope = 'text')
+        FROM events INDEXED BY events_stating
+        WHERE field = ? AND kind = 'label' AND instr(body, '"value":') AND {PUBLISHED}
+        ORDER BY seq DESC LIMIT {_MOST_LABELS}
+    """
+    seen = {None}
+    for _, doc in merge(*(db.stream(sql, doc_type, name) for name in names), reverse=True):
+        if doc not in seen:
+            seen.add(doc)
+            yield doc
 
 
 def sizes_in_log(db: Connection, docs: Sequence[str]) -> dict[str, tuple[int, int]]:

@@ -53,7 +53,7 @@ class Learner:
 
     def has_gold(self, doc: str, doc_type: str, target: Target) -> bool:
         """Whether there may be anything to learn. It is much quicker than finding out what."""
-        return bool(self._documents(doc, doc_type, target))
+        return any(self._documents(doc, doc_type, target))
 
     def learned(self, doc: str, doc_type: str, target: Target) -> Learned:
         """What the other documents teach about a field of this one."""
@@ -131,14 +131,16 @@ class Learner:
         if len(self._examples) > 4 * MOST_TEACHERS * (len(self._learned) + 10) and not self._unsaved:
             self._examples, self._gold = {}, {}
 
-    def _documents(self, besides: str, doc_type: str, target: Target) -> list[str]:
+    def _documents(self, besides: str, doc_type: str, target: Target) -> Iterator[str]:
         docs = examples.lately_labelled(self._ws.db, doc_type, (target.cell.name, *target.cell.was))
-        return [doc for doc in docs if doc != besides and doc not in self._leaving_out][:_MOST_LOOKED_AT]
+        return islice(
+            (doc for doc in docs if doc != besides and doc not in self._leaving_out), _MOST_LOOKED_AT
+        )
 
     def _teachers(self, besides: str, doc_type: str, target: Target) -> Iterator[Teacher]:
         docs = self._documents(besides, doc_type, target)
-        for start in range(0, len(docs), MOST_TEACHERS):
-            self._read_gold(some := docs[start : start + MOST_TEACHERS])
+        while some := list(islice(docs, MOST_TEACHERS)):
+            self._read_gold(some)
             yield from filter(None, (self._gold[doc][1].get(target.field.name) for doc in some))
 
     def _read_gold(self, docs: list[str]) -> None:
