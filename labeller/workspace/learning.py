@@ -23,7 +23,7 @@ from labeller.workspace.visibility import visible_states
 MOST_TEACHERS = 24
 """Only the latest labels teach, so that learning costs the same in a workspace of any size."""
 _MOST_LOOKED_AT = 10 * MOST_TEACHERS
-_SCANNED_CHARACTERS = 500_000
+_SCANNED_CHARACTERS = 350_000
 """How much text is kept scanned, beyond one document."""
 _AWAITED_CHARACTERS = 100_000
 """How much new text a field's candidates wait for. They wait for one longer text if nothing else teaches."""
