@@ -12,6 +12,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from labeller.cli import run
+from labeller.core.errors import LabellerError
 
 _AIMING_SECONDS = 0.5
 _WAL_WRITE_LOCK = 120
@@ -40,6 +41,10 @@ def start(
             code = 0
         else:
             code = run([*(["-q"] if quiet else []), "--as", "ann", *map(str, arguments)])
+    except LabellerError as error:
+        # The screen shows such an error as a line of text, and goes on.
+        print(error, file=sys.stderr, flush=True)
+        code = 2
     except BaseException:
         traceback.print_exc()
     finally:

@@ -27,8 +27,8 @@ from tests.driving import Outcome, Project
 KINDS = ["screen", *JOBS]
 MID_WRITE = {"transaction": "In a transaction", "rows": "Between transactions", "files": "Writing files"}
 _ALREADY_DONE = ("already", "backup.db exists", "nothing has changed", "was purged", "no document")
-_NEW_EACH_TIME = ("label", "reply", "sample", "training")
-"""A second run of one of these that had finished would be a second decision."""
+_NEW_EACH_TIME = ("label", "mark", "reply", "sample", "training")
+"""A second run of one of these that had finished would be a second decision, or a second link."""
 
 
 class Command:
