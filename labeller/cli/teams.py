@@ -62,7 +62,7 @@ def assign(
 
     if remove and (overlap != "0" or limit):
         raise LabellerError("--remove takes no --overlap or --docs; choose with --doc, --tag or --type")
-    selection = assigning.Selection(doc or (), tag or (), type_name, sample)
+    selection = assigning.WorkToAssign(doc or (), tag or (), type_name, sample)
     with workspace() as ws:
         if remove:
             done = assigning.unassign(ws, names, selection)

@@ -26,7 +26,7 @@ _KEPT = "EXISTS (SELECT 1 FROM originals WHERE originals.hash = attachments.hash
 Part = tuple[str, int, bytes]
 
 
-class Damaged(LabellerError):
+class DamagedOriginal(LabellerError):
     def __init__(self, doc: str) -> None:
         super().__init__(f"{doc}: its original is damaged; run `labeller verify --repair`, and add it again")
 

@@ -41,7 +41,7 @@ class _Rule(NamedTuple):
     declarations: list[tuple[bool, str, str]]
 
 
-class Match(NamedTuple):
+class MatchedStyles(NamedTuple):
     own: Style
     parts: Mapping[str, Style]
     """For ::before, ::after and ::marker."""
@@ -49,7 +49,7 @@ class Match(NamedTuple):
     """The rules that the element and its ancestors began to match, each with its next step."""
 
 
-NO_MATCH = Match({}, {}, frozenset())
+NO_MATCH = MatchedStyles({}, {}, frozenset())
 
 
 def is_for_screen(media: str) -> bool:
@@ -67,7 +67,7 @@ class Stylesheet:
         self._rules: list[_Rule] = []
         self._by_first_name: dict[str, list[int]] = defaultdict(list)
         self._names: set[str] = set()
-        self._matches: dict[tuple[object, ...], Match] = {}
+        self._matches: dict[tuple[object, ...], MatchedStyles] = {}
         self._steps = 0
         for sheet in sheets:
             for rule in _screen_rules(tinycss2.parse_stylesheet(sheet, True, True)):
@@ -75,7 +75,7 @@ class Stylesheet:
                 for selector in tinycss2.serialize(rule.prelude).split(","):
                     self._add(selector.strip(), declarations)
 
-    def match(self, parent: Match, tag: str, attributes: Mapping[str, str]) -> Match:
+    def match(self, parent: MatchedStyles, tag: str, attributes: Mapping[str, str]) -> MatchedStyles:
         names: frozenset[str] = frozenset()
         if self._rules:
             classes = ("." + name for name in attributes.get("class", "").split())
@@ -85,7 +85,7 @@ class Stylesheet:
             self._matches[key] = self._match(*key)
         return self._matches[key]
 
-    def _match(self, pending: frozenset[tuple[int, int]], names: frozenset[str], style: str) -> Match:
+    def _match(self, pending: frozenset[tuple[int, int]], names: frozenset[str], style: str) -> MatchedStyles:
         tried = [*pending, *((index, 0) for name in names for index in self._by_first_name.get(name, ()))]
         matched, following = set(), set()
         for index, position in tried:
@@ -107,7 +107,7 @@ class Stylesheet:
         parts: dict[str, dict[str, str]] = {}
         for part, (_, name, value) in sorted(found, key=lambda pair: pair[1][0]):
             parts.setdefault(part, {})[name] = value
-        return Match(parts.pop("", {}), parts, frozenset(following))
+        return MatchedStyles(parts.pop("", {}), parts, frozenset(following))
 
     def _add(self, selector: str, declarations: list[tuple[bool, str, str]]) -> None:
         part = _PSEUDO_ELEMENT.search(selector)

@@ -7,7 +7,7 @@ from typing import Any
 
 from labeller.core.errors import LabellerError
 from labeller.ingest import limits
-from labeller.ingest.css import NO_MATCH, Match, Stylesheet
+from labeller.ingest.css import NO_MATCH, MatchedStyles, Stylesheet
 from labeller.ingest.file_text import PAGE_NUMBER, FileText, Paragraph, lay_out, tidy
 from labeller.ingest.html_counters import Counters, integer
 from labeller.ingest.html_look import LOOK_ATTRIBUTES, Look, look_of
@@ -15,7 +15,7 @@ from labeller.ingest.html_margins import without_margins
 from labeller.ingest.html_runs import FIELD_EDGE, Piece, paragraphs_of
 from labeller.ingest.html_source import STRIKE_END, Declarations, parse, unwrapped, with_strike_ends
 from labeller.ingest.symbol_fonts import UNKNOWN_SYMBOL, from_symbol_font
-from labeller.ingest.tables import Cell, table
+from labeller.ingest.tables import TableCell, table
 
 _NOT_TEXT = frozenset(
     ("title", "script", "style", "template", "datalist", "rt", "rp", "annotation", "ix:header", "sec-header")
@@ -56,7 +56,7 @@ def read_html(source: str, name: str, notices: tuple[str, ...] = ()) -> FileText
 class _Element:
     tag: str
     attributes: Any
-    match: Match
+    match: MatchedStyles
     look: Look
     is_text: bool = True
     children: int = 0
@@ -80,7 +80,7 @@ class _Page:
         self._name = name
         unknown = links_a_sheet or styles.has_unknown_backgrounds
         self._open = [_Element("", {}, NO_MATCH, Look(background=None) if unknown else Look())]
-        self._tables: list[list[list[Cell]]] = []
+        self._tables: list[list[list[TableCell]]] = []
         self._pieces: list[Piece] = []
         self._marker: list[Piece] = []
         self._options: list[tuple[bool, list[str]]] | None = None
@@ -245,7 +245,7 @@ class _Page:
         columns, down = (integer(element.attributes.get(name), 1) for name in ("colspan", "rowspan"))
         header = element.tag == "th" or any(above.tag == "thead" for above in self._open[-3:])
         rows[-1].append(
-            Cell(paragraphs, columns, down or limits.TAGS, header, self._plain == element.plain_before)
+            TableCell(paragraphs, columns, down or limits.TAGS, header, self._plain == element.plain_before)
         )
 
     def _start_content(self, tag: str, attributes: Any) -> None:

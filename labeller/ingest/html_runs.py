@@ -6,8 +6,8 @@ from itertools import groupby, pairwise
 
 from labeller.ingest.file_text import Paragraph, tidy
 from labeller.ingest.html_look import Look
-from labeller.ingest.runs import Run, paragraph_of
-from labeller.ingest.tables import Cell, table
+from labeller.ingest.runs import TextRun, paragraph_of
+from labeller.ingest.tables import TableCell, table
 
 Piece = tuple[str, Look]
 
@@ -21,7 +21,7 @@ _EMPTY_LINE = re.compile(r"\n[^\S\n]*\n")
 
 def paragraphs_of(pieces: list[Piece], nested: bool, name: str) -> list[Paragraph]:
     heading = any(look.heading for text, look in pieces if text.strip())
-    blocks: list[list[Run]] = [[]]
+    blocks: list[list[TextRun]] = [[]]
     last, at_edge = "", False
     for text, look in _with_signs(pieces):
         if text == FIELD_EDGE:
@@ -32,8 +32,8 @@ def paragraphs_of(pieces: list[Piece], nested: bool, name: str) -> list[Paragrap
         if fraction or index or (at_edge and last.isalnum() and text[:1].isalnum()):
             text = " " + text
         first, *others = _EMPTY_LINE.split(text) if look.preformatted else [text]
-        blocks[-1].append(Run(first, look.struck, look.raised))
-        blocks += [[Run(other, look.struck, look.raised)] for other in others]
+        blocks[-1].append(TextRun(first, look.struck, look.raised))
+        blocks += [[TextRun(other, look.struck, look.raised)] for other in others]
         last, at_edge = text[-1:], False
     typed = all(look.preformatted for _, look in pieces)
     return [
@@ -43,7 +43,7 @@ def paragraphs_of(pieces: list[Piece], nested: bool, name: str) -> list[Paragrap
     ]
 
 
-def _typed_table(runs: list[Run], name: str) -> list[Paragraph]:
+def _typed_table(runs: list[TextRun], name: str) -> list[Paragraph]:
     """Preformatted lines that gaps part into three or more columns, or none."""
     if any(run.struck or run.raised for run in runs):
         return []
@@ -53,7 +53,7 @@ def _typed_table(runs: list[Run], name: str) -> list[Paragraph]:
     inked = {index for line in lines if line.strip("-=_ ") for index, sign in enumerate(line) if sign.strip()}
     starts = sorted(index for index in inked if inked.isdisjoint(range(index - 3, index)))
     columns = list(pairwise([0, *starts[1:], width]))
-    rows = [[Cell(paragraph_of([Run(line[start:end])])) for start, end in columns] for line in lines]
+    rows = [[TableCell(paragraph_of([TextRun(line[start:end])])) for start, end in columns] for line in lines]
     if len(columns) < 3 or sum(sum(bool(cell.paragraphs) for cell in row) > 1 for row in rows) < 2:
         return []
     paragraphs = table(rows, name)

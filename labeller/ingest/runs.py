@@ -22,7 +22,7 @@ _CONTEXT = 8
 """How many characters on each side of a raised mark tell what it is."""
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     struck: bool = False
     raised: bool = False
@@ -54,10 +54,10 @@ def write_raised(text: str, before: str, after: str = "") -> str:
     return lead + mark + trail
 
 
-def paragraph_of(runs: Iterable[Run], heading: bool = False, nested: bool = False) -> list[Paragraph]:
+def paragraph_of(runs: Iterable[TextRun], heading: bool = False, nested: bool = False) -> list[Paragraph]:
     """One paragraph, or none where nothing is printed. Its text is empty where all of it is struck."""
     merged = [
-        Run("".join(run.text for run in group), *kind)
+        TextRun("".join(run.text for run in group), *kind)
         for kind, group in groupby(
             (run for run in _with_strokes_struck(runs) if run.text),
             key=lambda run: (run.struck, run.raised and not run.struck),
@@ -96,7 +96,7 @@ def paragraph_of(runs: Iterable[Run], heading: bool = False, nested: bool = Fals
     return [Paragraph(text, heading, nested, passages)] if text or passages else []
 
 
-def _with_strokes_struck(runs: Iterable[Run]) -> Iterator[Run]:
+def _with_strokes_struck(runs: Iterable[TextRun]) -> Iterator[TextRun]:
     runs = list(runs)
     if not any(STROKE in run.text for run in runs):
         yield from runs
@@ -105,7 +105,7 @@ def _with_strokes_struck(runs: Iterable[Run]) -> Iterator[Run]:
     for (struck, raised), group in groupby(runs, key=lambda run: (run.struck, run.raised)):
         for index, part in enumerate(_STROKED_PASSAGE.split("".join(run.text for run in group))):
             is_stroked = index % 2 == 1
-            yield Run(part.replace(STROKE, "") if is_stroked else part, struck or is_stroked, raised)
+            yield TextRun(part.replace(STROKE, "") if is_stroked else part, struck or is_stroked, raised)
 
 
 def _passage(text: str, at: int, printed: str) -> Struck:

@@ -26,7 +26,7 @@ _MOST_HEADER_ROWS = 4
 _MOST_CELLS = 5_000_000
 
 
-class Cell(NamedTuple):
+class TableCell(NamedTuple):
     paragraphs: Sequence[Paragraph] = ()
     columns: int = 1
     rows: int = 1
@@ -46,7 +46,7 @@ class _Placed:
     line: Paragraph
 
 
-def table(rows: Sequence[Sequence[Cell]], name: str) -> list[Paragraph]:
+def table(rows: Sequence[Sequence[TableCell]], name: str) -> list[Paragraph]:
     """A merged cell's text stands once, in its first row and column. Spacer rows and columns are dropped."""
     placed = _with_signs_joined(_place(rows, name))
     live = [cells for row in placed if (cells := [cell for cell in row if cell.line.text])]
@@ -101,7 +101,7 @@ def count_header_rows(rows: Sequence[Sequence[str]]) -> int:
     return int(len(rows) > 1 and len(first) > 2 and names)
 
 
-def _place(rows: Sequence[Sequence[Cell]], name: str) -> list[list[_Placed]]:
+def _place(rows: Sequence[Sequence[TableCell]], name: str) -> list[list[_Placed]]:
     """The cells that hold something, with the columns that they cover."""
     placed, width = [], 0
     above: dict[int, tuple[int, int]] = {}

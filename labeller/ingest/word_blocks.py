@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 from labeller.ingest import limits
 from labeller.ingest.file_text import Paragraph, joined
-from labeller.ingest.runs import Run, paragraph_of
-from labeller.ingest.tables import Cell, table
+from labeller.ingest.runs import TextRun, paragraph_of
+from labeller.ingest.tables import TableCell, table
 from labeller.ingest.word_fields import Fields
 from labeller.ingest.word_notes import Notes
 from labeller.ingest.word_notices import Omission, notices_of
 from labeller.ingest.word_numbering import Numbering
 from labeller.ingest.word_package import Package
-from labeller.ingest.word_runs import DELETIONS, UNPRINTED, Draft, Place, RunReader
+from labeller.ingest.word_runs import DELETIONS, UNPRINTED, OpenParagraph, Place, RunReader
 from labeller.ingest.word_styles import Styles, is_shaded
 from labeller.ingest.word_xml import W, descendant, integer, is_on, setting
 
@@ -110,11 +110,11 @@ class BlockReader:
 
     def _read(self, blocks: list[tuple[Any, Place]]) -> list[Paragraph]:
         paragraphs: list[Paragraph] = []
-        draft = Draft()
+        draft = OpenParagraph()
         for block, place in blocks:
             if block.tag == W + "tbl":
                 paragraphs += self._finish(draft) + self._table(block, place)
-                draft = Draft()
+                draft = OpenParagraph()
                 continue
             properties = descendant(block, "pPr")
             style = setting(properties, "pStyle")
@@ -135,9 +135,9 @@ class BlockReader:
                 label, depth = self._numbering.label(properties, style)
                 if label and draft.label:
                     paragraphs += self._finish(draft)
-                    draft = Draft()
+                    draft = OpenParagraph()
                 if not draft.label:
-                    draft.label = Run(f"{label} ", mark.struck) if label else None
+                    draft.label = TextRun(f"{label} ", mark.struck) if label else None
                     draft.nested = depth > 0
                 draft.heading |= level < 9 or self._styles.setting(style, "name") == "Title"
             self._runs.read(block, draft, place, mark)
@@ -147,10 +147,10 @@ class BlockReader:
             if mark.hidden:
                 draft.label = None
             paragraphs += self._finish(draft)
-            draft = Draft()
+            draft = OpenParagraph()
         return paragraphs + self._finish(draft)
 
-    def _finish(self, draft: Draft) -> list[Paragraph]:
+    def _finish(self, draft: OpenParagraph) -> list[Paragraph]:
         if draft.label:
             # The number stands beside the first words, even if a page break comes before them.
             first = next(
@@ -168,23 +168,23 @@ class BlockReader:
 
     def _table(self, element: Any, place: Place) -> list[Paragraph]:
         place = Place(place.deleted, place.margin, table_style=setting(element, "tblPr", "tblStyle"))
-        rows: list[list[Cell]] = []
+        rows: list[list[TableCell]] = []
         for row, within in _children(element, (W + "tr",), place):
             if setting(row, "trPr", "del") is not None:
                 within = within._replace(deleted=True)
             header = is_on(setting(row, "trPr", "tblHeader"))
             before = min(integer(setting(row, "trPr", "gridBefore"), 0), _MOST_COLUMNS)
-            cells = [Cell(columns=before)] if before else []
+            cells = [TableCell(columns=before)] if before else []
             for cell, inside in _children(row, (W + "tc",), within):
                 columns = min(integer(setting(cell, "tcPr", "gridSpan"), 1), _MOST_COLUMNS)
                 deleted = inside.deleted or setting(cell, "tcPr", "cellDel") is not None
                 # The empty paragraph under a merged cell takes no number.
                 covered = bool(rows) and setting(cell, "tcPr", "vMerge") in ("", "continue")
                 if covered and _is_empty(cell):
-                    cells.append(Cell((), columns))
+                    cells.append(TableCell((), columns))
                 else:
                     cells.append(
-                        Cell(self._blocks(cell, inside._replace(deleted=deleted)), columns, 1, header)
+                        TableCell(self._blocks(cell, inside._replace(deleted=deleted)), columns, 1, header)
                     )
             rows.append(cells)
         return table(rows, self._name)

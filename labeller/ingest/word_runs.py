@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from labeller.ingest.runs import Run
+from labeller.ingest.runs import TextRun
 from labeller.ingest.symbol_fonts import UNKNOWN_SYMBOL, from_symbol_font, is_symbol_font
 from labeller.ingest.word_equations import STRUCTURES, M, written_out
 from labeller.ingest.word_fields import PAGE_FIELDS, Fields, chosen_option, field_name
@@ -51,12 +51,12 @@ class Place(NamedTuple):
 
 
 @dataclass
-class Draft:
+class OpenParagraph:
     """A paragraph being gathered."""
 
-    lines: list[list[Run]] = field(default_factory=lambda: [[]])
+    lines: list[list[TextRun]] = field(default_factory=lambda: [[]])
     boxes: list[tuple[Any, Place]] = field(default_factory=list)
-    label: Run | None = None
+    label: TextRun | None = None
     heading: bool = False
     nested: bool = False
     gap: bool = False
@@ -119,7 +119,7 @@ class RunReader:
             )
         return True
 
-    def read(self, children: Any, draft: Draft, place: Place, look: Look) -> None:
+    def read(self, children: Any, draft: OpenParagraph, place: Place, look: Look) -> None:
         for child in children:
             if isinstance(child, str):
                 self._print(child, draft, place, look)
@@ -135,7 +135,7 @@ class RunReader:
             elif child.tag not in UNPRINTED:
                 self._element(child, draft, place, look)
 
-    def _element(self, element: Any, draft: Draft, place: Place, look: Look) -> None:
+    def _element(self, element: Any, draft: OpenParagraph, place: Place, look: Look) -> None:
         tag = element.tag
         unseen = place.deleted or look.hidden or self._in_code > 0
         if tag in DELETIONS:
@@ -189,7 +189,7 @@ class RunReader:
         else:
             self.read(element, draft, place, look)
 
-    def _print(self, text: str, draft: Draft, place: Place, look: Look) -> None:
+    def _print(self, text: str, draft: OpenParagraph, place: Place, look: Look) -> None:
         line = draft.lines[-1]
         if not text or self._in_code:
             return
@@ -202,7 +202,7 @@ class RunReader:
                 self._omissions[Omission.HIDDEN] += not (self._after_hidden or place.deleted)
                 self._after_hidden = True
             if not look.hidden:
-                line.append(Run(" "))
+                line.append(TextRun(" "))
             return
         self._after_hidden = self._after_hidden and not text.strip()
         last = line[-1].text[-1] if line else ""
@@ -211,7 +211,7 @@ class RunReader:
         if apart and last.isalnum() and text[0].isalnum():
             text = f" {text}"
         draft.gap, draft.lowered = False, look.lowered
-        line.append(Run(text, look.struck or place.deleted, look.raised))
+        line.append(TextRun(text, look.struck or place.deleted, look.raised))
 
     def _shapes(self, font: str, text: str) -> str:
         shown = from_symbol_font(font, text)
@@ -225,7 +225,7 @@ class RunReader:
         except (ValueError, OverflowError):
             return self._shapes(font, UNKNOWN_SYMBOL)
 
-    def _control(self, control: Any, draft: Draft, place: Place, look: Look) -> None:
+    def _control(self, control: Any, draft: OpenParagraph, place: Place, look: Look) -> None:
         box = control.find(f"{W}sdtPr/{_W14}checkbox")
         # A box is normally drawn by its content, which other programs may leave out.
         if box is not None and next(control.iter(W + "t", W + "delText", W + "sym"), None) is None:
@@ -235,7 +235,7 @@ class RunReader:
         elif self.admit_control(control, place):
             self.read(control, draft, place, look)
 
-    def _field_step(self, element: Any, draft: Draft, place: Place, look: Look) -> None:
+    def _field_step(self, element: Any, draft: OpenParagraph, place: Place, look: Look) -> None:
         step = element.get(W + "fldCharType")
         if step == "begin":
             self._open.append(_Field(element))
@@ -246,7 +246,7 @@ class RunReader:
         elif step == "end":
             self._end_field(draft, place, look)
 
-    def _end_field(self, draft: Draft, place: Place, look: Look) -> None:
+    def _end_field(self, draft: OpenParagraph, place: Place, look: Look) -> None:
         if not self._open:
             return
         ended = self._open.pop()

@@ -28,7 +28,7 @@ def original_of(ws: Workspace, doc: str, edition: str | None = None) -> Original
     attached = originals.attachment(ws.db, doc, edition)
     if attached and (data := originals.file_bytes(ws.db, attached.hash)):
         if digest(data) != attached.hash:
-            raise originals.Damaged(doc)
+            raise originals.DamagedOriginal(doc)
         return Original(attached.hash, attached.kind, data, attached.differs)
     file_hash = attached.hash if attached else info.source.original
     # A plain file that is its own text is not stored twice.

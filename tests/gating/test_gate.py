@@ -9,7 +9,7 @@ from labeller.db.log import Row
 from labeller.quality.score.gate import MeasuredRun
 from labeller.workspace.base import now
 from labeller.workspace.scores import score_history
-from labeller.workspace.teams.bundles import Damaged
+from labeller.workspace.teams.bundles import DamagedBundle
 from labeller.workspace.teams.vetting import vet_records
 from labeller.workspace.visibility import NOTHING_HIDDEN
 from tests.commands.sample import edit, import_gold
@@ -194,5 +194,5 @@ def test_sync_refuses_a_damaged_score(project):
         vet_records(ws, ws)
         with ws.db.writing():
             log.insert(ws.db, [Row("records", ("id", "score", "ann", now(), '{"run": 7}'))])
-        with pytest.raises(Damaged, match="history of scores"):
+        with pytest.raises(DamagedBundle, match="history of scores"):
             vet_records(ws, ws)

@@ -3,20 +3,20 @@ import pytest
 from labeller.core.errors import LabellerError
 from labeller.core.layout import Struck, Table
 from labeller.ingest.file_text import Paragraph, lay_out
-from labeller.ingest.runs import Run, paragraph_of
-from labeller.ingest.tables import Cell, table
+from labeller.ingest.runs import TextRun, paragraph_of
+from labeller.ingest.tables import TableCell, table
 from tests.ingest.files import read
 
 
 def written(source):
     """Runs are parted by |. One that starts with ~ is struck, and with ^ raised."""
     return paragraph_of(
-        Run(part.lstrip("~^"), part[:1] == "~", part[:1] == "^") for part in source.split("|")
+        TextRun(part.lstrip("~^"), part[:1] == "~", part[:1] == "^") for part in source.split("|")
     )
 
 
 def cell(source, **spans):
-    return Cell([paragraph for line in source.split("\n") for paragraph in written(line)], **spans)
+    return TableCell([paragraph for line in source.split("\n") for paragraph in written(line)], **spans)
 
 
 def grid(*rows):
@@ -103,7 +103,7 @@ def test_a_named_column_of_signs_is_kept():
 
 
 def test_an_inner_table_stays_in_its_cell():
-    inner = Cell(grid(["Year", "Rent"], ["One", "$5"]))
+    inner = TableCell(grid(["Year", "Rent"], ["One", "$5"]))
     assert grid(["Unit", "Terms"], ["A", inner])[1].text == "A\tYear|Rent; One|$5"
 
 
@@ -112,12 +112,12 @@ def test_tables_that_hang_a_number_or_frame_a_page_are_paragraphs():
         Paragraph(text) for text in ("1. Rent", "It is due.", "(a) Monthly")
     ]
     inner = grid(["Year", "Rent"], ["One", "$5"])
-    assert grid([Cell([Paragraph("Lease"), *inner])]) == [Paragraph("Lease"), *inner]
+    assert grid([TableCell([Paragraph("Lease"), *inner])]) == [Paragraph("Lease"), *inner]
 
 
 def test_a_vast_sparse_table_is_refused():
     with pytest.raises(LabellerError, match="cells in a table"):
-        table([[Cell()] * 3000, *[[cell("a")]] * 3000], "a.html")
+        table([[TableCell()] * 3000, *[[cell("a")]] * 3000], "a.html")
 
 
 def test_prose_across_the_top_of_a_table_is_a_paragraph():

@@ -58,7 +58,7 @@ def test_a_bundle_whose_time_could_not_be_shown_is_kept_out(time):
         return bundles.unpack(*next(bundles.pack([row], "w")))[1]
 
     assert unpacked("2026-01-02T03:04:05Z")
-    with pytest.raises(bundles.Damaged, match="line 2"):
+    with pytest.raises(bundles.DamagedBundle, match="line 2"):
         unpacked(time)
 
 

@@ -6,9 +6,9 @@ from labeller.core.document import Span
 from labeller.core.field_types import type_of
 from labeller.core.field_types.base import Units
 from labeller.core.schema import Field
-from labeller.quality.audit.alternatives import alternatives, where_stated
 from labeller.quality.audit.cases import Answer, AuditedDocument, GoldCell, has_rows, place_words
 from labeller.quality.audit.findings import Reason
+from labeller.quality.audit.other_values import other_values, where_stated
 from labeller.quality.audit.survey import Survey
 from labeller.quality.matching import why_not
 
@@ -28,7 +28,7 @@ def disagreement(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     support = max((survey.strength(a.run, key) for a in cell.answers if a.agrees), default=0.0)
     # A run that agrees with the gold is a witness for it, but may also be where the gold came from.
     doubt = 1 - support / 2
-    for alternative in () if has_rows(cell.field) else alternatives(cell, survey):
+    for alternative in () if has_rows(cell.field) else other_values(cell, survey):
         best = alternative.best
         if len(alternative.answers) == 1 and not survey.is_strong(best.run, key):
             continue

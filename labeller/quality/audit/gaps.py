@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from labeller.core.document import Span
-from labeller.quality.audit.alternatives import alternatives, where_stated
 from labeller.quality.audit.cases import GoldCell, has_rows, place_words
 from labeller.quality.audit.findings import Reason
+from labeller.quality.audit.other_values import other_values, where_stated
 from labeller.quality.audit.survey import Survey
 
 IN_TEXT = 2.0
@@ -27,7 +27,7 @@ def factor_and_place(cell: GoldCell, stated: bool | None, spans: tuple[Span, ...
 def gaps(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     if cell.gold is not None or has_rows(cell.field):
         return
-    for alternative in alternatives(cell, survey):
+    for alternative in other_values(cell, survey):
         run = alternative.best.run
         stated, spans = where_stated(cell, alternative)
         if not (stated or len(alternative.answers) > 1 or survey.is_strong(run, cell.key)):

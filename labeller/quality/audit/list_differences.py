@@ -12,9 +12,9 @@ from labeller.core.parts import enclosing
 from labeller.core.plain_text import one_line
 from labeller.core.schema import Value
 from labeller.quality.audit import disagreement, gaps
-from labeller.quality.audit.alternatives import Alternative
 from labeller.quality.audit.cases import Answer, GoldCell, has_rows
 from labeller.quality.audit.findings import Reason
+from labeller.quality.audit.other_values import OtherValue
 from labeller.quality.audit.survey import Survey
 from labeller.quality.matching import agree
 
@@ -31,7 +31,7 @@ def list_differences(cell: GoldCell, survey: Survey) -> Iterator[Reason]:
     answers.sort(key=lambda answer: -survey.strength(answer.run, cell.key))
     touched = {answer.run: {each.before_path for each in answer.differences} for answer in answers}
     for difference, alike in _groups(answers):
-        alternative = Alternative(alike, sum(survey.strength(a.run, cell.key) for a in alike))
+        alternative = OtherValue(alike, sum(survey.strength(a.run, cell.key) for a in alike))
         is_backed = len(alike) > 1 or survey.is_strong(alternative.best.run, cell.key)
         if difference.before is None:
             yield from _gap(cell, difference, alternative, is_backed)
@@ -56,7 +56,7 @@ def _groups(answers: list[Answer]) -> Iterator[_Group]:
     return (group for groups in at.values() for group in groups)
 
 
-def _gap(cell: GoldCell, each: Difference, alternative: Alternative, is_backed: bool) -> Iterator[Reason]:
+def _gap(cell: GoldCell, each: Difference, alternative: OtherValue, is_backed: bool) -> Iterator[Reason]:
     stated, spans = _where_stated(cell, each, alternative.best)
     if not (stated or is_backed):
         return
@@ -70,7 +70,7 @@ def _gap(cell: GoldCell, each: Difference, alternative: Alternative, is_backed: 
     yield Reason("gap", factor * alternative.strength, words, alternative.best.run, spans, parts)
 
 
-def _disagreement(cell: GoldCell, each: Difference, alternative: Alternative, doubt: float) -> Reason:
+def _disagreement(cell: GoldCell, each: Difference, alternative: OtherValue, doubt: float) -> Reason:
     path, run, weight = each.before_path or "", alternative.best.run, alternative.strength * doubt
     name = part_name(cell.field, path)
     if each.kind == "reordered":

@@ -20,7 +20,7 @@ from labeller.tui.modes.rows_view import InnerList
 from labeller.tui.session import Session
 from labeller.tui.widgets.panel import ClickTarget
 from labeller.workspace.review.cell_views import Candidate
-from labeller.workspace.review.row_lists import Column, Row, Version
+from labeller.workspace.review.row_lists import Column, Row, RowVersion
 from labeller.workspace.review.row_places import RowPlaces
 
 
@@ -238,7 +238,7 @@ class GridEditor(RowsEditor):
             ]
         return [line] if line else []
 
-    def _version_words(self, row: Row, version: Version) -> str:
+    def _version_words(self, row: Row, version: RowVersion) -> str:
         differing = [column for column in self.rows.columns if self._differs(row, column)]
         parts = (f"{c.path} {part_words(c, version.value) or 'left out'}".strip() for c in differing)
         return " · ".join(parts) or "this row"

@@ -12,7 +12,7 @@ from labeller.tui.modes.row_selecting import PassageSelection
 from labeller.tui.modes.rows_editor import RowsEditor
 from labeller.tui.text_pane import Highlight, lit
 from labeller.workspace.review.cell_views import Candidate
-from labeller.workspace.review.row_lists import Row, Version
+from labeller.workspace.review.row_lists import Row, RowVersion
 
 
 class PassagesEditor(RowsEditor):
@@ -100,7 +100,7 @@ class PassagesEditor(RowsEditor):
     def _rest_of(self, row: Row) -> list[Line]:
         return [] if row.evidence or len(_words(row)) <= self._width else [[(_words(row), "")]]
 
-    def _version_words(self, row: Row, version: Version) -> str:
+    def _version_words(self, row: Row, version: RowVersion) -> str:
         words = " ".join(str(version.value).split())
         size = f"{counted(len(words.split()), 'word')}: "
         room = self._width - len(size) - len(", ".join(version.sources))

@@ -15,7 +15,7 @@ from labeller.tui.modes.rows_editor import RowsEditor
 from labeller.tui.modes.selection import LONGEST_READ, Selection
 from labeller.tui.text_pane import Highlight, lit
 from labeller.tui.widgets.panel import Panel
-from labeller.workspace.review.row_lists import Column, Version
+from labeller.workspace.review.row_lists import Column, RowVersion
 
 
 class ListSelection(Selection):
@@ -111,7 +111,7 @@ class GridSelection(ListSelection):
             raise LabellerError(f"Not taken: {error}.") from None
         if self._column:
             self._rows.set_part(self._column, value, [self.span])
-        elif self._rows.lacking([item := Version((), value, (self.span,))]):
+        elif self._rows.lacking([item := RowVersion((), value, (self.span,))]):
             self._rows.add([item], "entered")
         else:
             raise LabellerError(
@@ -128,8 +128,8 @@ class GridSelection(ListSelection):
         self._rows.set_part(self._column, value_at(row.value, self._column.key_path), [self.span])
         self._close()
 
-    def _new_rows(self) -> list[Version]:
-        return self._rows.lacking([Version((), *row) for row in self._table_rows().rows])
+    def _new_rows(self) -> list[RowVersion]:
+        return self._rows.lacking([RowVersion((), *row) for row in self._table_rows().rows])
 
     def take_rows(self) -> None:
         self._add_rows()
@@ -202,7 +202,7 @@ class PassageSelection(ListSelection):
         if any(span in row.evidence for row in others):
             raise LabellerError("The list has this passage already.")
         if self._adding:
-            rows.add([Version((), span.quote, (span,))], "entered")
+            rows.add([RowVersion((), span.quote, (span,))], "entered")
         else:
             rows.set_part(rows.columns[0], span.quote, [span])
         # Whoever selects a passage has been over it.

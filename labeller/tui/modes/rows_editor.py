@@ -12,7 +12,7 @@ from labeller.tui.modes.rule_picker import cite_and_save, save
 from labeller.tui.session import Session
 from labeller.workspace.review.cell_views import Candidate
 from labeller.workspace.review.deciding import Decision
-from labeller.workspace.review.row_lists import Basis, Row, RowList, Version
+from labeller.workspace.review.row_lists import Basis, Row, RowList, RowVersion
 from labeller.workspace.review.starting_rows import beside_others, reread, rows_of, rows_of_raw, starting_rows
 
 
@@ -91,7 +91,7 @@ class RowsEditor(RowsView):
         if had is not None and rows.rows[had].is_kept:
             self.session.say(f"The list has this {self.noun} already. {self.key_for('reject')} rejects it.")
             return self._go_to(had)
-        rows.add([Version((), candidate.value, candidate.evidence)], "entered")
+        rows.add([RowVersion((), candidate.value, candidate.evidence)], "entered")
         return self.changed()
 
     # The draft
@@ -250,7 +250,7 @@ class RowsEditor(RowsView):
             )
         return self.take_candidate(self._offered[number])
 
-    def _take_version(self, version: Version) -> None:
+    def _take_version(self, version: RowVersion) -> None:
         if self._next_page and self._shows_more(self.rows.in_focus()):
             return
         self.rows.take_version(version)

@@ -17,7 +17,7 @@ from labeller.tui.session import Session
 from labeller.tui.text_pane import Highlight, lit
 from labeller.tui.widgets.panel import ClickTarget, Panel
 from labeller.workspace.review.cell_views import Candidate
-from labeller.workspace.review.row_lists import Row, RowList, Version
+from labeller.workspace.review.row_lists import Row, RowList, RowVersion
 
 
 class InnerList(NamedTuple):
@@ -66,7 +66,7 @@ class RowsView(Editor, PageKeys):
         """What its line has no room for."""
         raise NotImplementedError
 
-    def _version_words(self, row: Row, version: Version) -> str:
+    def _version_words(self, row: Row, version: RowVersion) -> str:
         raise NotImplementedError
 
     def _remarks(self, row: Row) -> list[Line]:
@@ -127,7 +127,7 @@ class RowsView(Editor, PageKeys):
     def last(self) -> None:
         self._go_to(len(self.rows.rows))
 
-    def _versions(self) -> tuple[Version, ...]:
+    def _versions(self) -> tuple[RowVersion, ...]:
         """Those that the digits take."""
         row = self.rows.row
         return row.versions if row and (self._comparing or row.state == "disputed") else ()

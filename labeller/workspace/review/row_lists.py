@@ -40,7 +40,7 @@ class Column(NamedTuple):
         return ".".join(self.key_path)
 
 
-class Version(Struct, frozen=True, omit_defaults=True):
+class RowVersion(Struct, frozen=True, omit_defaults=True):
     """A row as one run or annotator has it. The value is None if they have no such row."""
 
     sources: tuple[str, ...]
@@ -58,7 +58,7 @@ class Row(Struct, frozen=True, omit_defaults=True):
     """The places that have been lit on screen for this row."""
     seen: bool = False
     """Whether all of its value has been on screen."""
-    versions: tuple[Version, ...] = ()
+    versions: tuple[RowVersion, ...] = ()
     """Empty where nobody has it otherwise."""
     unreadable: dict[str, str] = {}
     """What a file gave that could not be read, by the column's path."""
@@ -168,7 +168,7 @@ class RowList:
     def reject(self) -> None:
         self._put(replace(self.in_focus(), state="rejected"))
 
-    def take_version(self, version: Version) -> None:
+    def take_version(self, version: RowVersion) -> None:
         """It is still to be accepted."""
         row = self.in_focus()
         if version.value is None:
@@ -200,7 +200,7 @@ class RowList:
         self._last_id += 1
         return Row(self._last_id, value, state, tuple(evidence))
 
-    def add(self, found: Sequence[Version], state: RowState) -> None:
+    def add(self, found: Sequence[RowVersion], state: RowState) -> None:
         """Rows that stand together in the text go where the text puts them among the others."""
         refuse_too_many([*(row for row in self.rows if row.is_kept), *found])
         self._before_change()
@@ -218,7 +218,7 @@ class RowList:
                 self.cursor = len(starts)
             self.rows.insert(self.cursor, self._new_row(each.value, state, each.evidence))
 
-    def lacking(self, found: Sequence[Version]) -> list[Version]:
+    def lacking(self, found: Sequence[RowVersion]) -> list[RowVersion]:
         """Those that are not kept already. A row that is found twice has to be there twice."""
         had = Counter(value_key(self.item, row.value) for row in self.rows if row.is_kept)
         new = []

@@ -17,7 +17,7 @@ from labeller.core.schema import Field, Value
 from labeller.core.values import Conventions
 from labeller.words.cells import as_typed
 from labeller.workspace.review.cell_views import Candidate, CellView, contenders
-from labeller.workspace.review.row_lists import Basis, Row, RowState, Version
+from labeller.workspace.review.row_lists import Basis, Row, RowState, RowVersion
 
 
 def spans_by_row(spans: Iterable[Span]) -> dict[int, tuple[Span, ...]]:
@@ -99,7 +99,7 @@ def beside_others(
     field, sides = cell_view.field, contenders(cell_view)
     item = type_of(field).item(field)
     ids = count(max((row.id for row in rows), default=-1) + 1)
-    versions: dict[int, dict[int, Version]] = defaultdict(dict)
+    versions: dict[int, dict[int, RowVersion]] = defaultdict(dict)
     for number, side in enumerate(sides):
         paired = []
         for row, version in _paired(field, rows, side, finder):
@@ -109,7 +109,7 @@ def beside_others(
         rows = paired
     compared = []
     for row in rows:
-        theirs = tuple(versions[row.id].get(n, Version(side.sources)) for n, side in enumerate(sides))
+        theirs = tuple(versions[row.id].get(n, RowVersion(side.sources)) for n, side in enumerate(sides))
         own = row.value if row.is_kept else None
         if all(each.value is own or same(item, own, each.value) for each in theirs):
             compared.append(replace(row, versions=()))
@@ -122,18 +122,18 @@ def beside_others(
 
 def _paired(
     field: Field, rows: list[Row], side: Candidate, finder: Finder | None
-) -> list[tuple[Row | None, Version]]:
+) -> list[tuple[Row | None, RowVersion]]:
     values = [row.value for row in rows]
     if values == side.value and not type_of(field).is_verbatim:
-        return [(row, Version(side.sources, row.value, row.evidence)) for row in rows]
+        return [(row, RowVersion(side.sources, row.value, row.evidence)) for row in rows]
     theirs = rows_of(field, side.value, side.evidence, finder)
     pairs = paired_items(field, values, [row.value for row in theirs], "exact", _spans(rows), _spans(theirs))
     return [
         (
             None if ours is None else rows[ours],
-            Version(side.sources)
+            RowVersion(side.sources)
             if other is None
-            else Version(side.sources, theirs[other].value, theirs[other].evidence),
+            else RowVersion(side.sources, theirs[other].value, theirs[other].evidence),
         )
         for ours, other in pairs
     ]

@@ -21,7 +21,7 @@ from labeller.workspace.scores.samples import sample_of, unfinished_cells
 
 
 @dataclass(frozen=True)
-class Selection:
+class WorkToAssign:
     docs: Sequence[str] = ()
     tags: Sequence[str] = ()
     type_name: str | None = None
@@ -32,7 +32,7 @@ class Selection:
 def assign(
     ws: Workspace,
     names: Sequence[str],
-    selection: Selection,
+    selection: WorkToAssign,
     *,
     overlap: str = "0",
     each: int = 2,
@@ -83,7 +83,7 @@ def assign(
     return dict(sorted(dealt.items()))
 
 
-def unassign(ws: Workspace, names: Sequence[str], selection: Selection) -> dict[str, list[str]]:
+def unassign(ws: Workspace, names: Sequence[str], selection: WorkToAssign) -> dict[str, list[str]]:
     """Returns who was taken off each document. Their labels stay."""
     names, freed = _names(names), {}
     with checked_batch(ws, "assign") as batch:
@@ -111,7 +111,9 @@ def _drawn(ws: Workspace) -> dict[str, list[str]]:
     return {doc: fields for doc, fields, _ in unfinished_cells(ws, sample_of(ws))}
 
 
-def _selected(ws: Workspace, selection: Selection, among: Container[str] | None) -> Iterator[DocumentState]:
+def _selected(
+    ws: Workspace, selection: WorkToAssign, among: Container[str] | None
+) -> Iterator[DocumentState]:
     types = [ws.schema.type(selection.type_name).name] if selection.type_name else []
     docs = derived.document_ids(ws.db, ["text"], types)
     if selection.docs:

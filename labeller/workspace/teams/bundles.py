@@ -32,7 +32,7 @@ class Header(Struct):
     workspace: str = ""
 
 
-class Damaged(LabellerError):
+class DamagedBundle(LabellerError):
     def __init__(self, place: str, why: object) -> None:
         super().__init__(
             f"{place} is damaged ({why}), so nothing was taken in; remove the bad bundle from the "
@@ -126,12 +126,12 @@ def _field_format(field: Field) -> int:
 
 def unpack(path: str, content: bytes) -> tuple[Header, list[Row]]:
     if path != path_of(content):
-        raise Damaged(path, "its content does not match its name")
+        raise DamagedBundle(path, "its content does not match its name")
     lines, rows = content.removesuffix(b"\n").split(b"\n"), []
     try:
         header = msgspec.json.decode(lines[0], type=Header)
     except (msgspec.DecodeError, ValueError, RecursionError):
-        raise Damaged(path, "it has no header") from None
+        raise DamagedBundle(path, "it has no header") from None
     if header.format > FORMAT:
         raise LabellerError(f"{path}: written by a newer labeller (this one reads format {FORMAT}); upgrade")
     for number, line in enumerate(lines[1:], 2):
@@ -148,7 +148,7 @@ def unpack(path: str, content: bytes) -> tuple[Header, list[Row]]:
             KeyError,
             RecursionError,
         ) as error:
-            raise Damaged(f"{path}, line {number},", error) from None
+            raise DamagedBundle(f"{path}, line {number},", error) from None
     return header, rows
 
 

@@ -20,7 +20,7 @@ from labeller.workspace.base import FILES, Workspace, heads
 from labeller.workspace.definitions import lowered_revision, version_row
 from labeller.workspace.inputs.carrying import carried_labels
 from labeller.workspace.releases.versions import all_releases, check_version
-from labeller.workspace.teams.bundles import Damaged
+from labeller.workspace.teams.bundles import DamagedBundle
 
 
 @dataclass(frozen=True)
@@ -125,7 +125,7 @@ def _carried(merged: Workspace, lost: Mark, kept: Mark) -> list[Row]:
     info = log.infos(merged.db, [lost.doc])[lost.doc]
     info.edition, info.text_hash = lost.value["edition"], lost.value["hash"]
     if not all(log.has_row(merged.db, "texts", mark.value["edition"]) for mark in (lost, kept)):
-        raise Damaged(f"the repository's data on {lost.doc}", "its text is missing")
+        raise DamagedBundle(f"the repository's data on {lost.doc}", "its text is missing")
     old, new = (log.frozen_text(merged.db, mark.value["edition"]) for mark in (lost, kept))
     events, _ = carried_labels(merged, info, new, Alignment(old.text, new.text))
     return list(map(log.event_row, events))

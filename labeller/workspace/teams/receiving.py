@@ -42,7 +42,7 @@ def receive(
     ws: Workspace, repository: Repository, new: Sequence[Stored], sent: exchange.Reach, choices: Choices
 ) -> Counter[str]:
     if huge := next((file for file in new if file.size > bundles.MAX_BYTES), None):
-        raise bundles.Damaged(huge.path, f"it is larger than {bundles.MAX_BYTES:,} bytes")
+        raise bundles.DamagedBundle(huge.path, f"it is larger than {bundles.MAX_BYTES:,} bytes")
     with checked_batch(ws, "sync", checked=True) as batch:
         exchange.forget_held(ws.db)
         incoming, own = _Incoming(ws, batch, choices.private_runs), identity(ws)

@@ -59,7 +59,7 @@ def files_of(ws: Workspace, attachments: Sequence[Attachment]) -> Iterator[tuple
     infos = log.infos(ws.db, [attached.doc for attached in attachments])
     for done, attached in enumerate(attachments, 1):
         if digest(data := originals.file_bytes(ws.db, attached.hash)) != attached.hash:
-            raise originals.Damaged(attached.doc)
+            raise originals.DamagedOriginal(attached.doc)
         yield _file_path(attached.hash), data
         shared = _Shared(attached, originals.packed_boxes(ws.db, attached.doc, attached.edition))
         yield _attachment_path(attached.doc, infos[attached.doc].text_hash or ""), msgpack.encode(shared)

@@ -147,7 +147,7 @@ def join(
                 )
             received = receive(ws, repository, stored, {}, Choices())
             if not ws.versions["schema"]:
-                raise bundles.Damaged(repository.name, "it has no schema")
+                raise bundles.DamagedBundle(repository.name, "it has no schema")
             if originals:
                 received += Counter(originals=receive_originals(ws, repository))
             ws.db.set_local(_NO_ORIGINALS, not originals)

@@ -24,7 +24,7 @@ from labeller.workspace.row_checks import (
     recorded_gaps,
 )
 from labeller.workspace.scores.score_history import history
-from labeller.workspace.teams.bundles import Damaged
+from labeller.workspace.teams.bundles import DamagedBundle
 
 
 class Orphans(LabellerError):
@@ -44,7 +44,7 @@ def _trying(what: str) -> Iterator[None]:
         TypeError,
         ValueError,
     ) as e:
-        raise Damaged(f"the repository's data on {what}", str(e) or "a part is missing") from None
+        raise DamagedBundle(f"the repository's data on {what}", str(e) or "a part is missing") from None
 
 
 def vet_records(ws: Workspace, merged: Workspace) -> None:
@@ -52,20 +52,22 @@ def vet_records(ws: Workspace, merged: Workspace) -> None:
     for kind, name in FILES.items():
         ids = {version.id for version in merged.versions[kind]}
         if not ids or any(not set(version.body.parents) <= ids for version in merged.versions[kind]):
-            raise Damaged(f"the repository's history of {name}", "a version is missing")
+            raise DamagedBundle(f"the repository's history of {name}", "a version is missing")
     parents = {record.id: record.body.parent for record in log.records(merged.db, Release)}
     rooted = {None}
     while more := {release for release, parent in parents.items() if parent in rooted} - rooted:
         rooted |= more  # type: ignore[arg-type]
     if parents.keys() - rooted:
-        raise Damaged("the repository's line of releases", "a parent is missing")
+        raise DamagedBundle("the repository's line of releases", "a parent is missing")
     own = {release.id for release in all_releases(ws)}
     for release in all_releases(merged):
         if release.id not in own:
             digests = (digest for digest, _ in contents_of(merged, release).values())
             defined = release.schema in hashes["schema"] and release.guidelines in hashes["guidelines"]
             if not defined or content_hash(release.schema, release.guidelines, digests) != release.hash:
-                raise Damaged(f"the repository's release {release.version}", "it does not match its hash")
+                raise DamagedBundle(
+                    f"the repository's release {release.version}", "it does not match its hash"
+                )
     with _trying("the history of scores"):
         history(merged)
 
@@ -98,7 +100,7 @@ def vet_documents(ws: Workspace, merged: Workspace, docs: Sequence[str], theirs:
                 count_document(merged, state)
                 gold_document(state)
     if missing:
-        raise Damaged(f"the repository's data on {min(missing)}", "the document itself is missing")
+        raise DamagedBundle(f"the repository's data on {min(missing)}", "the document itself is missing")
     return list(gaps.values())
 
 

@@ -1,4 +1,4 @@
-"""The alternatives of a cell: runs that differ from the gold, grouped by what they say."""
+"""The other values of a cell: runs that differ from the gold, grouped by what they say."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from labeller.quality.audit.survey import Survey
 from labeller.quality.matching import agree
 
 
-class Alternative(NamedTuple):
+class OtherValue(NamedTuple):
     answers: list[Answer]
     """Strongest first."""
     strength: float
@@ -26,7 +26,7 @@ class Alternative(NamedTuple):
         return f"{listed(others)} and {last} {verb}" if others else f"{last} {verb}s"
 
 
-def alternatives(cell: GoldCell, survey: Survey) -> list[Alternative]:
+def other_values(cell: GoldCell, survey: Survey) -> list[OtherValue]:
     """Of stated values. Matching is not transitive, so each run is compared with a group's strongest."""
     differing = [answer for answer in cell.answers if not answer.agrees and answer.value is not None]
     groups: list[list[Answer]] = []
@@ -36,10 +36,10 @@ def alternatives(cell: GoldCell, survey: Survey) -> list[Alternative]:
             alike.append(answer)
         else:
             groups.append([answer])
-    return [Alternative(group, sum(survey.strength(a.run, cell.key) for a in group)) for group in groups]
+    return [OtherValue(group, sum(survey.strength(a.run, cell.key) for a in group)) for group in groups]
 
 
-def where_stated(cell: GoldCell, alternative: Alternative) -> tuple[bool | None, tuple[Span, ...]]:
+def where_stated(cell: GoldCell, alternative: OtherValue) -> tuple[bool | None, tuple[Span, ...]]:
     """Whether the text states it, or None where that cannot be told, and the place to look at."""
     case, field, (_, prediction, value, *_) = cell.case, cell.field, alternative.best
     spans = prediction.evidence
