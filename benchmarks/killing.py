@@ -37,18 +37,23 @@ def start(
         sys.stdin, sys.stdout, sys.stderr = sys.__stdin__, sys.__stdout__, sys.__stderr__
         prepare()
         if callable(arguments):
-            arguments()
-            code = 0
+            code = _as_on_the_screen(arguments)
         else:
             code = run([*(["-q"] if quiet else []), "--as", "ann", *map(str, arguments)])
-    except LabellerError as error:
-        # The screen shows such an error as a line of text, and goes on.
-        print(error, file=sys.stderr, flush=True)
-        code = 2
     except BaseException:
         traceback.print_exc()
     finally:
         os._exit(code)
+
+
+def _as_on_the_screen(write: Callable[[], object]) -> int:
+    """The screen shows a refusal as a line of text. A command has to report its own."""
+    try:
+        write()
+    except LabellerError as error:
+        print(error, file=sys.stderr, flush=True)
+        return 2
+    return 0
 
 
 def finish(pid: int) -> int:
