@@ -7,7 +7,7 @@ from pathlib import Path
 import resvg_py
 
 from docs import recording
-from labeller.tui import bindings
+from docs.keys_page import keys_page
 from labeller.workspace.demo import open_demo
 from labeller.workspace.review.reviews import FullReview
 from tests.screen.keyboard import showing
@@ -49,7 +49,7 @@ def take_picture(name, size, keys):
 
 
 if __name__ == "__main__":
-    (DOCS / "keys.md").write_text(bindings.manual(), encoding="utf-8")
+    (DOCS / "keys.md").write_text(keys_page(), encoding="utf-8")
     (DOCS / "images").mkdir(exist_ok=True)
     for name, (size, keys) in PICTURES.items():
         take_picture(name, size, keys)

@@ -9,6 +9,7 @@ import pytest
 from rich.cells import cell_len
 from textual import events
 
+from docs.keys_page import keys_page
 from labeller.tui import bindings, modes
 from labeller.tui.mode import Mode
 from tests.driving import new_project
@@ -209,7 +210,7 @@ def test_every_binding_has_its_action_and_the_manual_lists_them_all():
         assert {action for action in wanted if not hasattr(mode, action)} <= (
             passed_down if mode.context == "contest" else set()
         )
-    assert (Path(__file__).parents[2] / "docs/keys.md").read_text(encoding="utf-8") == bindings.manual()
+    assert (Path(__file__).parents[2] / "docs/keys.md").read_text(encoding="utf-8") == keys_page()
 
 
 @pytest.mark.parametrize(("seed", "size"), [(1, (80, 24)), (2, (200, 60)), (3, (60, 16)), (4, (100, 30))])
